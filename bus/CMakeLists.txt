@@ -1,0 +1,11 @@
+sils_library(sils_bus_runtime SOURCES condition.cpp conversion.cpp value.cpp)
+
+sils_library(sils_bus
+  SOURCES
+    input/condition_json.cpp input/csv_table.cpp input/input_error.cpp input/json_document.cpp
+    input/json_parser.cpp input/signal_json.cpp input/text_file.cpp
+    os/files.cpp os/process.cpp
+    trace/export.cpp trace/hasher.cpp trace/trace.cpp trace/trace_file.cpp
+    json_output.cpp log.cpp signal.cpp
+  PUBLIC sils_bus_runtime Boost::headers fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::xxhash spdlog::spdlog)

@@ -1,0 +1,71 @@
+#include "bus/conversion.hpp"
+
+#include <algorithm>
+
+namespace sils {
+namespace {
+
+bool is_negative(Value integer, Type type) {
+  return is_signed(type) && static_cast<std::int64_t>(integer) < 0;
+}
+
+Value saturate_integer(Value integer, Type type, IntegerRange range) {
+  if (!is_negative(integer, type)) return std::min(integer, range.highest);
+  return static_cast<Value>(std::max(static_cast<std::int64_t>(integer), range.lowest));
+}
+
+Value round_and_saturate(double number, IntegerRange range) {
+  if (number <= static_cast<double>(range.lowest)) return static_cast<Value>(range.lowest);
+  if (number >= static_cast<double>(range.highest)) return range.highest;
+  if (number >= 0x1p63) return static_cast<Value>(number);
+  // Truncating and looking at the exact remainder avoids a call to libm in every tick.
+  const auto whole = static_cast<std::int64_t>(number);
+  const double remainder = number - static_cast<double>(whole);
+  return static_cast<Value>(whole + (remainder >= 0.5 ? 1 : 0) - (remainder <= -0.5 ? 1 : 0));
+}
+
+double scaled(Value raw, const Conversion& conversion) {
+  const double number = to_double(raw, conversion.raw_type);
+  if (conversion.scaling.is_identity()) return number;
+  return (number * conversion.scaling.factor) + conversion.scaling.offset;
+}
+
+}  // namespace
+
+std::optional<Value> Conversion::to_raw(Value signal) const {
+  if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity()) {
+    return saturate_integer(signal, signal_type, integer_range(raw_type, raw_bits));
+  }
+  double number = to_double(signal, signal_type);
+  if (!scaling.is_identity()) number = (number - scaling.offset) / scaling.factor;
+  if (raw_type == Type::kF64) return from_double(number);
+  if (raw_type == Type::kF32) return from_double(static_cast<float>(number));
+  if (std::isnan(number)) return std::nullopt;
+  return round_and_saturate(number, integer_range(raw_type, raw_bits));
+}
+
+std::optional<Value> Conversion::to_signal(Value raw) const {
+  if (signal_type == Type::kF64) return from_double(scaled(raw, *this));
+  if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity()) {
+    if (saturate_integer(raw, raw_type, integer_range(signal_type)) != raw) return std::nullopt;
+    return raw;
+  }
+  const double number = scaled(raw, *this);
+  if (signal_type == Type::kF32) {
+    const auto rounded = static_cast<float>(number);
+    if (std::isinf(rounded) && !std::isinf(number)) return std::nullopt;
+    return from_double(rounded);
+  }
+  // 30 * 0.1 is a whole number, although the product of the two doubles is not.
+  constexpr double kScalingNoise = 1e-9;
+  const double nearest = std::round(number);
+  const bool is_whole = !scaling.is_identity() && std::fabs(number - nearest) <= kScalingNoise;
+  return to_value(is_whole ? nearest : number, signal_type);
+}
+
+std::string Conversion::describe_misfit(Value raw) const {
+  const Number physical = scaling.is_identity() ? to_number(raw, raw_type) : scaled(raw, *this);
+  return "is " + format_number(physical) + ", which " + std::string(type_name(signal_type)) + " cannot hold";
+}
+
+}  // namespace sils

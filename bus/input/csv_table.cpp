@@ -1,0 +1,89 @@
+#include "bus/input/csv_table.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "bus/input/input_error.hpp"
+#include "bus/input/text_file.hpp"
+
+namespace sils {
+namespace {
+
+/// Judged by the last line, since the first may be a title. Commas come last: they may be decimal marks.
+char find_separator(std::string_view text) {
+  text = trim(text);
+  const std::string_view last_line = text.substr(text.rfind('\n') + 1);
+  std::string unquoted;
+  bool quoted = false;
+  for (const char letter : last_line) {
+    quoted = quoted != (letter == '"');
+    if (!quoted) unquoted += letter;
+  }
+  for (const char separator : {';', '\t'}) {
+    if (unquoted.find(separator) != std::string::npos) return separator;
+  }
+  return ',';
+}
+
+/// Takes a quoted cell's text off the front, from its opening quote to its closing one.
+std::string take_quoted(std::string_view& text, const Origin& origin) {
+  std::string cell;
+  while (true) {
+    const std::size_t close = text.find('"', 1);
+    if (close == std::string_view::npos) origin.fail("a quote opens here and is never closed");
+    cell += text.substr(1, close - 1);
+    text.remove_prefix(close + 1);
+    if (!text.starts_with('"')) return cell;
+    cell += '"';
+  }
+}
+
+CsvRow take_row(std::string_view& text, char separator, Origin& origin) {
+  CsvRow row{origin.line, {}};
+  const std::string ends = {separator, '\n'};
+  for (char end = separator; end == separator;) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    std::string cell = text.starts_with('"') ? take_quoted(text, origin) : std::string();
+    origin.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+    const std::size_t length = std::min(text.find_first_of(ends), text.size());
+    row.cells.emplace_back(trim(cell.append(text.substr(0, length))));
+    end = length < text.size() ? text[length] : '\n';
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  ++origin.line;
+  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  return row;
+}
+
+template <class T>
+std::optional<T> parse_whole_text(std::string_view text) {
+  T value{};
+  const auto result = std::from_chars(text.begin(), text.end(), value);
+  return result.ec == std::errc() && result.ptr == text.end() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name) {
+  const std::string content = read_text_file(file, shown_name);
+  CsvTable table{shown_name, find_separator(content), {}};
+  Origin origin{shown_name, 1, ""};
+  for (std::string_view rest = content; !rest.empty();) {
+    CsvRow row = take_row(rest, table.separator, origin);
+    if (!row.cells.empty()) table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::optional<Number> parse_decimal(std::string text, char decimal_mark) {
+  if (decimal_mark != '.' && text.find('.') != std::string::npos) return std::nullopt;
+  std::ranges::replace(text, decimal_mark, '.');
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  if (const auto whole = parse_whole_text<std::uint64_t>(text)) return static_cast<Number>(*whole);
+  if (const auto whole = parse_whole_text<std::int64_t>(text)) return static_cast<Number>(*whole);
+  const auto real = parse_whole_text<double>(text);
+  return real && std::isfinite(*real) ? std::optional<Number>(*real) : std::nullopt;
+}
+
+}  // namespace sils

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bus/value.hpp"
+
+namespace sils {
+
+struct CsvRow {
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+};
+
+/// A CSV file as spreadsheets save it: commas, semicolons or tabs, quoted or not.
+struct CsvTable {
+  std::string shown_name;
+  char separator = ',';
+  /// Without the rows that are empty. Cells are trimmed.
+  std::vector<CsvRow> rows;
+};
+
+CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name);
+
+/// A finite number written with that decimal mark, or nothing.
+std::optional<Number> parse_decimal(std::string text, char decimal_mark);
+
+}  // namespace sils

@@ -1,0 +1,103 @@
+#include "bus/input/text_file.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <boost/locale/utf.hpp>
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include "bus/input/input_error.hpp"
+#include "bus/os/files.hpp"
+
+namespace sils {
+namespace {
+
+namespace utf = boost::locale::utf;
+
+/// Takes one character, or one malformed byte, off the front.
+std::optional<utf::code_point> take_character(std::string_view& text) {
+  const auto* position = text.begin();
+  const utf::code_point code = utf::utf_traits<char>::decode(position, text.end());
+  const bool malformed = code == utf::illegal || code == utf::incomplete;
+  text.remove_prefix(malformed ? 1 : static_cast<std::size_t>(position - text.begin()));
+  return malformed ? std::nullopt : std::optional(code);
+}
+
+std::size_t valid_utf8_length(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t position = text.size() - rest.size();
+    if (!take_character(rest)) return position;
+  }
+  return text.size();
+}
+
+std::optional<std::string> convert_to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text(bytes.size() * 3, '\0');
+  char* input = bytes.data();
+  char* output = text.data();
+  std::size_t input_left = bytes.size();
+  std::size_t output_left = text.size();
+  iconv(converter, &input, &input_left, &output, &output_left);
+  iconv_close(converter);
+  if (input_left != 0) return std::nullopt;
+  text.resize(text.size() - output_left);
+  return text;
+}
+
+/// By the byte-order mark, or by the zero byte beside a first character from ASCII.
+const char* utf16_encoding(std::string_view bytes) {
+  if (bytes.size() < 2) return nullptr;
+  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
+  return nullptr;
+}
+
+std::string decode(std::string bytes, const std::string& shown_name) {
+  if (const char* encoding = utf16_encoding(bytes)) {
+    if (auto text = convert_to_utf8(std::move(bytes), encoding)) return *text;
+    Origin{shown_name, 0, ""}.fail("the file starts like UTF-16 text, but is not");
+  }
+  const std::size_t valid = valid_utf8_length(bytes);
+  if (valid == bytes.size()) return bytes;
+  if (auto text = convert_to_utf8(bytes, "CP932")) return *text;
+  const auto line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, valid), '\n')) + 1;
+  Origin{shown_name, line, ""}.fail("the text is not UTF-8, UTF-16 or Shift-JIS; save it as UTF-8");
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name) {
+  std::string text = decode(os::read_file(file), shown_name);
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const utf::code_point code = take_character(text).value_or(0);
+    const std::string_view bytes = before.substr(0, before.size() - text.size());
+    const bool is_control = (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
+    if (!is_control && code != 0xFFFE && code != 0xFFFF) {
+      result += bytes;
+      continue;
+    }
+    for (const char byte : bytes) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+  }
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+}  // namespace sils

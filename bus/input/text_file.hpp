@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace sils {
+
+/// A user's text file as UTF-8, whether it was saved as that, as UTF-16 or as Shift-JIS.
+/// Errors call the file `shown_name`.
+std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name);
+
+/// The text with malformed UTF-8 and control characters, other than tab and line feed, written as \xNN.
+/// It is then safe in a terminal and in XML.
+std::string printable(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+}  // namespace sils

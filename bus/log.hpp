@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+/// Messages for people, on standard error. The logger is wrapped because its header is slow to compile.
+namespace sils {
+
+void log_info(std::string_view message);
+void log_warning(std::string_view message);
+void log_error(std::string_view message);
+
+}  // namespace sils

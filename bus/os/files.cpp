@@ -1,0 +1,157 @@
+#include "bus/os/files.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <span>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <glob.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "bus/input/input_error.hpp"
+
+namespace sils::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const fs::path& file, std::string_view action, int error = errno) {
+  throw InputError(
+      fmt::format("{}: cannot {}: {}", display_path(file), action, std::generic_category().message(error)));
+}
+
+std::string escape_for_glob(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("*?[]\\").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+void append_matches(const fs::path& folder, const std::string& pattern, std::vector<fs::path>& files) {
+  const fs::path full = fs::path(escape_for_glob(folder.string())) / pattern;
+  glob_t matches{};
+  if (glob(full.c_str(), GLOB_NOSORT, nullptr, &matches) == 0) {  // NOLINT(concurrency-mt-unsafe): no "~"
+    for (const char* match : std::span(matches.gl_pathv, matches.gl_pathc)) {
+      if (fs::is_regular_file(match)) files.push_back(fs::path(match).lexically_normal());
+    }
+  }
+  globfree(&matches);
+}
+
+}  // namespace
+
+Descriptor open_for_reading(const fs::path& file) {
+  Descriptor descriptor(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!descriptor.is_open()) fail(file, "read");
+  return descriptor;
+}
+
+std::string read_file(const fs::path& file) {
+  constexpr std::size_t kLargestFile = std::size_t{1} << 30U;
+  const Descriptor descriptor = open_for_reading(file);
+  std::string bytes;
+  for (std::size_t wanted = 4096; bytes.size() < kLargestFile; wanted = bytes.size()) {
+    const std::size_t start = bytes.size();
+    bytes.resize(start + wanted);
+    const ssize_t got = read_up_to(descriptor.get(), &bytes[start], wanted);
+    if (got < 0) fail(file, "read");
+    bytes.resize(start + static_cast<std::size_t>(got));
+    if (static_cast<std::size_t>(got) < wanted) return bytes;
+  }
+  fail(file, "read", EFBIG);
+}
+
+void make_folders(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) fail(folder, "create the folder", error.value());
+}
+
+std::vector<fs::path> glob_files(const fs::path& folder, const std::string& pattern) {
+  std::vector<fs::path> files;
+  const std::size_t any_depth = pattern.find("**/");
+  if (fs::is_regular_file(folder / pattern)) {
+    files.push_back((folder / pattern).lexically_normal());
+  } else if (any_depth == std::string::npos) {
+    append_matches(folder, pattern, files);
+  } else if (const fs::path top = folder / pattern.substr(0, any_depth); fs::is_directory(top)) {
+    const std::string rest = pattern.substr(any_depth + 3);
+    append_matches(top, rest, files);
+    for (fs::recursive_directory_iterator entry(top); entry != fs::end(entry); ++entry) {
+      if (entry->path().filename().string().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_directory()) {
+        append_matches(entry->path(), rest, files);
+      }
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+AtomicFile::AtomicFile(fs::path file) : file_(std::move(file)) {
+  static std::atomic<unsigned> serial = 0;
+  struct stat status{};
+  // Renaming would replace a link or a device, such as /dev/stdout, instead of writing to it.
+  if (::lstat(file_.c_str(), &status) != 0 || S_ISREG(status.st_mode)) {
+    make_folders(file_.parent_path());
+    temporary_ = file_.parent_path() / fmt::format(".sils-{}-{}.tmp", ::getpid(), serial++);
+  }
+  const fs::path& opened = temporary_.empty() ? file_ : temporary_;
+  descriptor_ = Descriptor(::open(opened.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!descriptor_.is_open()) fail(file_, "write");
+}
+
+AtomicFile::~AtomicFile() {
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  constexpr std::size_t kBufferBytes = std::size_t{1} << 16U;
+  buffer_ += bytes;
+  if (buffer_.size() >= kBufferBytes) flush();
+}
+
+void AtomicFile::flush() {
+  if (!write_all(descriptor_.get(), buffer_)) fail(file_, "write");
+  buffer_.clear();
+}
+
+void AtomicFile::commit() {
+  flush();
+  if (::close(descriptor_.release()) != 0) fail(file_, "write");
+  if (!temporary_.empty() && ::rename(temporary_.c_str(), file_.c_str()) != 0) fail(file_, "write");
+  temporary_.clear();
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  AtomicFile output(file);
+  output.write(bytes);
+  output.commit();
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::canonical(fs::temp_directory_path()) / "sils-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) fail(name, "create the folder");
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+Descriptor lock_folder(const fs::path& folder) {
+  Descriptor descriptor = open_for_reading(folder);
+  while (::flock(descriptor.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) fail(folder, "lock");
+  }
+  return descriptor;
+}
+
+}  // namespace sils::os

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <filesystem>
+
+namespace sils {
+
+/// Converts a trace to the format that `output`'s extension names. A damaged trace leaves no output.
+void export_trace(const std::filesystem::path& trace, const std::filesystem::path& output);
+
+}  // namespace sils

@@ -1,0 +1,33 @@
+sils_library(sils_harness_runtime
+  SOURCES kernel/case_player.cpp kernel/kernel.cpp kernel/sequencer.cpp
+  PUBLIC sils_plant_runtime sils_vecu_runtime)
+
+# Runtime libraries only: it holds no code that reads a case or judges one. Every mapping and every symbol
+# that is bound late would be paid for again in each fork.
+add_executable(sils-worker worker/crash_handler.cpp worker/main.cpp)
+target_link_libraries(sils-worker PRIVATE sils_harness_runtime)
+target_link_options(sils-worker PRIVATE -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL)
+
+sils_library(sils_harness
+  SOURCES
+    cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
+    cases/step_reader.cpp cases/test_case.cpp
+    inspect/doctor.cpp inspect/validation.cpp
+    run/case_runner.cpp run/crash_report.cpp run/observations.cpp run/report_reader.cpp run/suite.cpp
+    run/timeline.cpp run/worker_process.cpp
+    target/requirements.cpp target/rig_scope.cpp target/target.cpp target/workspace.cpp
+    simulation.cpp
+  PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict
+  PRIVATE PkgConfig::cmark)
+
+foreach(name target case verdicts)
+  file(READ schemas/${name}.schema.json ${name}_schema)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schemas/${name}.schema.json)
+endforeach()
+configure_file(schemas/embedded.hpp.in schemas/embedded.hpp @ONLY)
+
+sils_library(sils_report
+  SOURCES report/json_report.cpp report/junit_report.cpp
+  PUBLIC sils_harness
+  PRIVATE pugixml::pugixml)
+target_include_directories(sils_report PRIVATE "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,133 @@
+#include "harness/cases/profile_reader.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
+
+#include "bus/input/csv_table.hpp"
+#include "bus/input/signal_json.hpp"
+
+namespace sils {
+namespace {
+
+/// Returns why the point cannot follow those before it, or nothing.
+std::optional<std::string> add_point(Profile& profile, Number seconds, Number number, const Signal& signal) {
+  const std::optional<std::int64_t> time_ns = nanoseconds_from(seconds);
+  if (!time_ns || *time_ns < 0) return fmt::format("the time {} s is out of range", format_number(seconds));
+  if (!profile.times_ns.empty() && *time_ns <= profile.times_ns.back()) {
+    return fmt::format("times must increase, but {} s follows {} s", format_number(seconds),
+                       format_number(seconds_from_ns(profile.times_ns.back())));
+  }
+  if (auto refusal = refuse_value(number, signal)) return refusal;
+  profile.times_ns.push_back(*time_ns);
+  profile.values.push_back(to_value(number, signal.type).value_or(0));
+  return std::nullopt;
+}
+
+void read_points(const JsonNode& points, const Signal& signal, Profile& profile) {
+  for (const JsonNode& point : points.items()) {
+    if (!point.is(JsonNode::Kind::kArray) || point.items().size() != 2) point.fail_expected("[time, value]");
+    const auto refusal =
+        add_point(profile, point.items()[0].number(), read_literal(point.items()[1], signal), signal);
+    if (refusal) point.fail(*refusal);
+  }
+  if (profile.values.empty()) points.fail("a profile needs at least one point");
+}
+
+class CsvProfile {
+ public:
+  CsvProfile(const std::filesystem::path& file, const Signal& signal)
+      : table_(read_csv_file(file, display_path(file))), signal_(&signal) {
+    // The header is the row before the first that starts like a number; titles may stand above it.
+    const auto first = std::ranges::find_if(table_.rows, [](const CsvRow& row) {
+      return row.cells.size() > 1 && (parse_decimal(row.cells[0], '.') || parse_decimal(row.cells[0], ','));
+    });
+    if (first == table_.rows.end())
+      fail(table_.rows.empty() ? 1 : table_.rows.back().line, "no row holds a time and a value");
+    if (first == table_.rows.begin())
+      fail(first->line, "the first row must be a header, such as: time,value");
+    data_ = {first, table_.rows.end()};
+    refuse_data_in_header({table_.rows.begin(), first});
+    for (const CsvRow& row : data_) {
+      if (row.cells.size() > column_count_) {
+        fail(row.line,
+             fmt::format("this row has {} cells, but the header has {}", row.cells.size(), column_count_));
+      }
+      if (row.cells.size() < 2) fail(row.line, "expected a time and a value");
+      if ((row.cells[0] + row.cells[1]).find(',') != std::string::npos && table_.separator != ',')
+        decimal_mark_ = ',';
+    }
+  }
+
+  void read_into(Profile& profile) const {
+    for (const CsvRow& row : data_) {
+      const auto seconds = parse_decimal(row.cells[0], decimal_mark_);
+      if (!seconds) fail_cell(row, 0, "a time in seconds");
+      const auto refusal = add_point(profile, *seconds, read_value(row), *signal_);
+      if (refusal) fail(row.line, *refusal);
+    }
+  }
+
+ private:
+  [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
+    Origin{table_.shown_name, line, ""}.fail(cause);
+  }
+  [[noreturn]] void fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const {
+    fail(row.line, fmt::format("column {}: expected {}{}, found \"{:.80}\"", column + 1, what,
+                               decimal_mark_ == ',' ? " with a decimal comma, as in other rows" : "",
+                               row.cells[column]));
+  }
+
+  /// A first point whose time is mistyped must not pass for a second row of the header.
+  void refuse_data_in_header(std::span<const CsvRow> rows) {
+    for (const CsvRow& row : rows) column_count_ = std::max(column_count_, row.cells.size());
+    const CsvRow& last = rows.back();
+    if (rows.size() > 1 && last.cells.size() > 1 &&
+        (parse_decimal(last.cells[1], '.') || parse_decimal(last.cells[1], ','))) {
+      fail_cell(last, 0, "a time in seconds");
+    }
+  }
+
+  [[nodiscard]] Number read_value(const CsvRow& row) const {
+    const std::string& cell = row.cells[1];
+    if (const auto number = parse_decimal(cell, decimal_mark_)) return *number;
+    for (const EnumEntry& entry : signal_->enumeration) {
+      if (entry.name == cell) return entry.value;
+    }
+    if (boost::algorithm::iequals(cell, "true")) return 1;
+    if (boost::algorithm::iequals(cell, "false")) return 0;
+    fail_cell(row, 1, "a number");
+  }
+
+  CsvTable table_;
+  const Signal* signal_;
+  std::span<const CsvRow> data_;
+  std::size_t column_count_ = 0;
+  char decimal_mark_ = '.';
+};
+
+}  // namespace
+
+Profile read_profile(const JsonNode& step, const Signal& signal, const std::filesystem::path& case_folder) {
+  constexpr std::array<std::string_view, 2> kInterpolations = {"linear", "hold"};
+  Profile profile;
+  profile.type = signal.type;
+  const JsonNode* interpolate = step.find("interpolate");
+  profile.hold = interpolate != nullptr && interpolate->choice(kInterpolations, "interpolation") == 1;
+  const JsonNode* points = step.find("points");
+  const JsonNode* file = step.find("file");
+  if ((points == nullptr) == (file == nullptr)) step.fail(R"(PLAY takes either "points" or "file")");
+  if (points != nullptr) {
+    read_points(*points, signal, profile);
+    return profile;
+  }
+  const std::filesystem::path path = case_folder / file->nonempty_string();
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(path, unreadable)) file->fail("no file " + display_path(path));
+  CsvProfile(path, signal).read_into(profile);
+  return profile;
+}
+
+}  // namespace sils

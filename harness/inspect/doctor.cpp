@@ -1,0 +1,94 @@
+#include "harness/inspect/doctor.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bus/os/files.hpp"
+#include "bus/os/process.hpp"
+#include "harness/inspect/validation.hpp"
+#include "harness/run/suite.hpp"
+#include "vecu/build/toolchain.hpp"
+
+namespace sils {
+namespace {
+
+using State = Diagnosis::State;
+
+/// Runs `probe`, which returns its finding or throws its complaint.
+Diagnosis examine(std::string subject, State state_on_failure, const auto& probe) {
+  try {
+    std::string detail = probe();
+    return {std::move(subject), State::kOk, std::move(detail)};
+  } catch (const std::runtime_error& error) {
+    return {std::move(subject), state_on_failure, error.what()};
+  }
+}
+
+/// One case must pass and one must fail, which shows that a check can.
+void run_trial_target(const std::string& source_name) {
+  const os::TemporaryFolder folder;
+  os::write_file(folder.path() / source_name, "int in, out;\nvoid step(void) { out = 2 * in; }\n");
+  os::write_file(folder.path() / "target.json", fmt::format(R"({{
+    "signals": {{"in": {{"type": "i32", "initial": 21}}, "out": {{"type": "i32"}}}},
+    "components": [{{"name": "ecu", "kind": "vecu", "sources": ["{}"], "tasks": [{{"call": "step", "period": 0.001}}],
+                    "inputs": {{"in": "in"}}, "outputs": {{"out": "out"}}}}]}})",
+                                                            source_name));
+  for (const char* op : {"eq", "ne"}) {
+    os::write_file(
+        folder.path() / "tests" / (std::string(op) + ".json"),
+        fmt::format(
+            R"({{"case_id": "{0}", "steps": [], "evals": [{{"op": "{0}", "signal": "out", "expected": 42}}]}})",
+            op));
+  }
+  Workspace workspace(folder.path());
+  const SuiteResult suite = run_suite(workspace, {});
+  for (const CaseResult& result : suite.verdicts) {
+    if (result.outcome == (result.case_id == "eq" ? Outcome::kPass : Outcome::kFail)) continue;
+    throw InputError(fmt::format("a trial run ended in {}: {}", outcome_name(result.outcome), result.reason));
+  }
+}
+
+std::string try_language(Language language) {
+  os::Command version{find_compiler(language).command, {}, {}, false};
+  version.arguments.emplace_back("--version");
+  const std::string output = os::run_command(version).output;
+  run_trial_target(language == Language::kC ? "trial.c" : "trial.cpp");
+  return output.substr(0, output.find('\n')) + "; a trial ECU built, ran in the worker and was judged";
+}
+
+void examine_target(const std::filesystem::path& path, std::vector<Diagnosis>& diagnoses) {
+  std::optional<Workspace> workspace;
+  diagnoses.push_back(examine("target", State::kProblem, [&] {
+    const Target& target = workspace.emplace(path).target();
+    return fmt::format("{}: {} signals, rigs {}", display_path(target.file), target.signals.size(),
+                       fmt::join(names_of(target.rigs), ", "));
+  }));
+  if (!workspace) return;
+  for (const BuiltComponent& component : build_components(*workspace)) {
+    diagnoses.push_back({"component " + component.name, component.error ? State::kProblem : State::kOk,
+                         component.error.value_or("builds and binds")});
+  }
+}
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const std::optional<std::filesystem::path>& target) {
+  std::vector<Diagnosis> diagnoses = {
+      examine("C", State::kProblem, [] { return try_language(Language::kC); }),
+      examine("C++", State::kWarning, [] { return try_language(Language::kCxx); }),
+  };
+  if (target) examine_target(*target, diagnoses);
+  return diagnoses;
+}
+
+std::string_view state_name(State state) {
+  if (state == State::kOk) return "ok";
+  return state == State::kWarning ? "warning" : "problem";
+}
+
+bool is_healthy(const std::vector<Diagnosis>& diagnoses) {
+  return std::ranges::count(diagnoses, State::kProblem, &Diagnosis::state) == 0;
+}
+
+}  // namespace sils

@@ -1,0 +1,53 @@
+#include "harness/inspect/validation.hpp"
+
+#include <algorithm>
+
+#include "harness/cases/test_case.hpp"
+
+namespace sils {
+
+std::size_t CheckResult::invalid_count() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(cases, [](const CheckedCase& checked) { return checked.error.has_value(); }));
+}
+
+CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& selection) {
+  const std::vector<CaseFile> files = select_cases(workspace.target(), selection);
+  require_unskipped_case(workspace.target(), files);
+  CheckResult result;
+  for (const CaseFile& found : files) {
+    if (found.skip_reason) {
+      result.skipped.push_back({found.id, *found.skip_reason});
+      continue;
+    }
+    CheckedCase& checked = result.cases.emplace_back(CheckedCase{found.id, found.shown_name, {}, {}});
+    try {
+      checked.unchecked_names = validate_case(found, workspace).unchecked_names;
+    } catch (const InputError& error) {
+      checked.error = error.what();
+    }
+  }
+  return result;
+}
+
+std::vector<BuiltComponent> build_components(Workspace& workspace) {
+  std::vector<BuiltComponent> built;
+  const std::vector<ComponentSpec>& components = workspace.target().components;
+  for (std::size_t index = 0; index < components.size(); ++index) {
+    if (!std::holds_alternative<EcuSpec>(components[index].body)) continue;
+    BuiltComponent& component = built.emplace_back(BuiltComponent{components[index].name, {}, {}});
+    try {
+      component.build = workspace.ecu(index).build();
+    } catch (const InputError& error) {
+      component.error = error.what();
+    }
+  }
+  return built;
+}
+
+bool all_built(const std::vector<BuiltComponent>& components) {
+  return std::ranges::none_of(components,
+                              [](const BuiltComponent& built) { return built.error.has_value(); });
+}
+
+}  // namespace sils

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/run/case_result.hpp"
+#include "harness/target/workspace.hpp"
+
+/// What can be found out without running a case.
+namespace sils {
+
+struct CheckedCase {
+  std::string case_id;
+  std::string file;
+  std::optional<std::string> error;
+  std::vector<std::string> unchecked_names;
+};
+
+struct CheckResult {
+  std::vector<CheckedCase> cases;
+  std::vector<SkippedCase> skipped;
+
+  [[nodiscard]] std::size_t invalid_count() const;
+};
+
+CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& selection);
+
+struct BuiltComponent {
+  std::string name;
+  std::optional<std::string> error;
+  BuildResult build;
+};
+
+/// Builds and binds every `vecu` and `model`.
+std::vector<BuiltComponent> build_components(Workspace& workspace);
+bool all_built(const std::vector<BuiltComponent>& components);
+
+}  // namespace sils

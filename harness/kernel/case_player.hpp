@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/kernel/kernel.hpp"
+#include "harness/kernel/sequencer.hpp"
+
+namespace sils {
+
+/// A SET or FORCE whose value no reader had the chance to see.
+struct MissedWrite {
+  std::uint32_t step_index = 0;
+  Tick tick = 0;
+};
+
+/// Plays a stimulus into a kernel that has started.
+class CasePlayer final : private Sequencer::Listener {
+ public:
+  /// Both must outlive the player.
+  CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time);
+
+  /// Runs to the last sample. `recorder.next_row()` gives room for a sample, and `publish()` says it is
+  /// filled.
+  void play(auto& recorder) {
+    Kernel& kernel = *kernel_;
+    for (Tick now = kernel.now();; ++now) {
+      if (!playing_.empty()) apply_profiles(now);
+      if (now == sequencer_.next_action()) sequencer_.act(now);
+      Value* row = recorder.next_row();
+      kernel.sample(row);
+      recorder.publish();
+      if (sequencer_.is_watching()) sequencer_.observe(now, row);
+      if (now == sequencer_.last_tick()) return;
+      kernel.advance(row);
+    }
+  }
+
+  /// The first one, after `play`.
+  [[nodiscard]] std::optional<MissedWrite> missed_write() const;
+
+ private:
+  struct Playing {
+    SignalId signal = 0;
+    const Profile* profile = nullptr;
+    Tick start = 0;
+    /// The first point that is still ahead.
+    std::size_t next_point = 0;
+  };
+  /// The writes that a signal's driven and forced values come from.
+  struct Sources {
+    std::optional<MissedWrite> driven;
+    std::optional<MissedWrite> forced;
+    /// The driven value was covered by a force before anything read it.
+    bool driven_is_hidden = false;
+  };
+
+  void on_write(std::uint32_t step_index, Tick tick) override;
+  void start_profile(const Step& step, Tick tick);
+  void apply_profiles(Tick now);
+  [[nodiscard]] Value value_at(Playing& playing, Tick now) const;
+  [[nodiscard]] bool is_unread(const std::optional<MissedWrite>& write) const;
+  /// `value` is the one that takes the write's place, if that is known.
+  void replace(std::optional<MissedWrite>& write, std::optional<Value> value);
+
+  Kernel* kernel_;
+  const Stimulus* stimulus_;
+  TimeBase time_;
+  Sequencer sequencer_;
+  std::vector<Playing> playing_;
+  std::vector<Sources> sources_;
+  std::optional<MissedWrite> missed_;
+};
+
+}  // namespace sils

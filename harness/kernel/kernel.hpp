@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bus/component.hpp"
+#include "harness/kernel/plan.hpp"
+
+namespace sils {
+
+/// Steps a plan. Tick k is, in this order:
+///
+/// 1. the caller's writes, forces and releases;
+/// 2. `sample`: each controller in the plan's order, then the recording of sample k;
+/// 3. `advance`: the plants, all reading sample k.
+///
+/// Neither call allocates, looks up a name or makes a system call. Both may throw `ComponentError`.
+class Kernel {
+ public:
+  /// Loads the components. `plan` must outlive the kernel. Throws `SetupError`.
+  explicit Kernel(const Plan& plan);
+
+  /// After `start`, a setup may only add variables to the one before.
+  void set_up(const Setup& setup);
+  /// Applies parameters, initialises, and puts the initial outputs on the bus.
+  void start();
+
+  [[nodiscard]] Tick now() const { return now_; }
+  /// The number of values in a sample: the signals, then the variables.
+  [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size(); }
+
+  void sample(Value* row) {
+    for (Component* controller : controllers_) controller->step(now_, bus_.values());
+    record_signals(row);
+    if (!variables_.empty()) record_variables(row + signal_count_);
+  }
+
+  void advance(const Value* row) {
+    for (Component* plant : plants_) plant->step(now_, row);
+    ++now_;
+  }
+
+  [[nodiscard]] Value read(SignalId id) const;
+  void write(SignalId id, Value value);
+  void force(SignalId id, Value value);
+  void release(SignalId id);
+
+  /// Whether a reader was due from that tick up to the present one. The recorder reads what no component
+  /// does.
+  [[nodiscard]] bool was_read_since(SignalId id, Tick from) const;
+
+  struct CodePlace {
+    std::uint32_t component = 0;
+    std::uint64_t offset = 0;
+  };
+  /// Whose library holds an address. Safe in a signal handler.
+  [[nodiscard]] std::optional<CodePlace> locate(std::uintptr_t address) const;
+  [[nodiscard]] std::vector<std::string> component_names() const;
+
+ private:
+  struct VariableState {
+    Component* component = nullptr;
+    std::uint32_t index = 0;
+    /// While it is forced: the value that release restores.
+    std::optional<Value> driven;
+  };
+
+  void record_signals(Value* row) const {
+    constexpr std::size_t kFewSignals = 24;
+    const Value* values = bus_.values();
+    const std::size_t count = signal_count_;
+    if (count > kFewSignals) {
+      std::copy_n(values, count, row);
+      return;
+    }
+    // One value at a time: a wider load of values that were just stored singly stalls the processor.
+    const volatile Value* source = values;
+    for (std::size_t id = 0; id < count; ++id) row[id] = source[id];
+  }
+  void record_variables(Value* values) const;
+
+  const Plan* plan_;
+  SignalTable bus_;
+  SignalId signal_count_;
+  std::vector<std::unique_ptr<Component>> components_;
+  std::vector<Component*> controllers_;
+  std::vector<Component*> plants_;
+  std::vector<VariableState> variables_;
+  Tick now_ = 0;
+};
+
+}  // namespace sils

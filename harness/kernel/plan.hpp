@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "plant/plant_plan.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
+
+namespace sils {
+
+struct ComponentPlan {
+  std::string name;
+  std::variant<EcuPlan, PlantPlan> body;
+  /// Sorted.
+  std::vector<SignalId> reads;
+
+  void fields(auto& archive) { archive(name, body, reads); }
+};
+
+/// A rig with all names, debug info, scaling and durations resolved. Constant, and free of pointers.
+struct Plan {
+  TimeBase time;
+  /// One for each signal.
+  std::vector<Value> initial;
+  std::vector<ComponentPlan> components;
+
+  void fields(auto& archive) { archive(time, initial, components); }
+};
+
+/// An ECU variable or plant parameter that a case names. Its `SignalId` comes after the signals'.
+struct Variable {
+  std::uint32_t component = 0;
+  /// Among that component's variables.
+  std::uint32_t index = 0;
+
+  void fields(auto& archive) { archive(component, index); }
+};
+
+/// What one case changes about a plan.
+struct Setup {
+  /// One for each component.
+  std::vector<std::variant<EcuSetup, PlantSetup>> components;
+  std::vector<Variable> variables;
+
+  void fields(auto& archive) { archive(components, variables); }
+};
+
+}  // namespace sils

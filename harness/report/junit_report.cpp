@@ -1,0 +1,60 @@
+#include "harness/report/junit_report.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+#include <pugixml.hpp>
+
+#include "bus/input/text_file.hpp"
+
+namespace sils {
+namespace {
+
+void set(pugi::xml_node node, const char* attribute, std::string_view text) {
+  node.append_attribute(attribute) = printable(text).c_str();
+}
+
+void add_totals(pugi::xml_node node, const SuiteResult& suite) {
+  const std::size_t failures = suite.count(Outcome::kFail);
+  set(node, "name", suite.target);
+  set(node, "tests", std::to_string(suite.verdicts.size() + suite.skipped.size()));
+  set(node, "failures", std::to_string(failures));
+  set(node, "errors", std::to_string(suite.verdicts.size() - suite.count(Outcome::kPass) - failures));
+  set(node, "skipped", std::to_string(suite.skipped.size()));
+  set(node, "time", fmt::format("{:.3f}", suite.wall_seconds));
+}
+
+pugi::xml_node add_case(pugi::xml_node parent, const SuiteResult& suite, const std::string& case_id) {
+  const pugi::xml_node node = parent.append_child("testcase");
+  set(node, "name", case_id);
+  set(node, "classname", suite.target);
+  return node;
+}
+
+}  // namespace
+
+std::string junit_report(const SuiteResult& suite) {
+  pugi::xml_document document;
+  pugi::xml_node root = document.append_child("testsuites");
+  const pugi::xml_node cases = root.append_child("testsuite");
+  add_totals(root, suite);
+  add_totals(cases, suite);
+  for (const CaseResult& result : suite.verdicts) {
+    pugi::xml_node node = add_case(cases, suite, result.case_id);
+    set(node, "file", result.file);
+    set(node, "time", fmt::format("{:.3f}", result.wall_seconds));
+    if (result.outcome == Outcome::kPass) continue;
+    const pugi::xml_node problem = node.append_child(result.outcome == Outcome::kFail ? "failure" : "error");
+    set(problem, "type", outcome_name(result.outcome));
+    set(problem, "message", result.reason.substr(0, result.reason.find('\n')));
+    problem.text() = printable(result.reason + result.stopped_at).c_str();
+  }
+  for (const SkippedCase& skipped : suite.skipped) {
+    set(add_case(cases, suite, skipped.case_id).append_child("skipped"), "message", skipped.reason);
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace sils

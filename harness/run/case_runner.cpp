@@ -1,0 +1,93 @@
+#include "harness/run/case_runner.hpp"
+
+#include "bus/log.hpp"
+#include "bus/trace/trace_file.hpp"
+#include "harness/run/crash_report.hpp"
+#include "harness/run/observations.hpp"
+#include "verdict/judge.hpp"
+
+namespace sils {
+
+CaseRunner::CaseRunner(TracePolicy traces)
+    : traces_(std::move(traces)), has_old_files_(std::filesystem::exists(traces_.folder)) {}
+
+void CaseRunner::run(const TestCase& test, CaseResult& result) {
+  if (has_old_files_) {
+    for (const char* extension : {".trace", ".log"}) ::unlink(file_for(result, extension).c_str());
+  }
+  if (traces_.keep_all) {
+    TraceWriter writer(file_for(result, ".trace"), test.header);
+    const std::string output = judge(test, test.wall_limit_seconds, writer, result);
+    writer.finish();
+    result.trace_file = display_path(file_for(result, ".trace"));
+    keep_output(output, result);
+    return;
+  }
+  buffer_.clear();
+  const std::string output = judge(test, test.wall_limit_seconds, buffer_, result);
+  if (result.outcome == Outcome::kPass) return;
+  try {
+    keep_buffered_trace(test, result);
+    keep_output(output, result);
+  } catch (const InputError& error) {
+    log_warning(error.what());
+  }
+}
+
+std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper,
+                              CaseResult& result) {
+  Judge judge(test.expectations);
+  TraceDigest digest(test.header);
+  Timeline timeline(test.request.stimulus, {&judge, &digest, &keeper});
+  WorkerProcess& worker = workers_.try_emplace(test.plan, test.plan->plan).first->second;
+  WorkerEnding ending = worker.run(test.request, wall_limit_seconds, [&timeline](const SampleBlock& samples) {
+    timeline.add_samples(samples);
+  });
+  const bool has_end_marker = ending.has_ended && timeline.end();
+  Observations seen = observe_run(test, ending, timeline, judge.finish());
+  seen.has_end_marker = has_end_marker;
+
+  Classification classification = classify(seen);
+  result.outcome = classification.outcome;
+  result.reason = std::move(classification.reason);
+  result.evals = std::move(seen.evals);
+  result.rig = test.header.rig;
+  result.time = test.header.time;
+  result.samples = timeline.sample_count();
+  if (ending.timed_out) {
+    result.stopped_at = describe_backtrace(ending, test.plan->plan);
+  } else if (!ending.failed_to_load) {
+    result.trace_digest = digest.hex();
+  }
+  return std::move(ending.output);
+}
+
+/// A run too long for the buffer is run again into the file, which costs the cases that pass nothing.
+void CaseRunner::keep_buffered_trace(const TestCase& test, CaseResult& result) {
+  constexpr double kAllowanceForWriting = 5;
+  TraceWriter writer(file_for(result, ".trace"), test.header);
+  if (buffer_.is_whole() || result.outcome == Outcome::kTimeout) {
+    buffer_.copy_to(writer);
+  } else {
+    CaseResult again;
+    judge(test, test.wall_limit_seconds * kAllowanceForWriting, writer, again);
+    if (again.trace_digest != result.trace_digest) {
+      log_warning(result.case_id +
+                  ": the kept trace is from a second run, which differed from the judged one");
+    }
+  }
+  writer.finish();
+  result.trace_file = display_path(file_for(result, ".trace"));
+}
+
+void CaseRunner::keep_output(const std::string& output, CaseResult& result) const {
+  if (output.empty()) return;
+  os::write_file(file_for(result, ".log"), output);
+  result.output_file = display_path(file_for(result, ".log"));
+}
+
+std::filesystem::path CaseRunner::file_for(const CaseResult& result, const char* extension) const {
+  return traces_.folder / (result.case_id + extension);
+}
+
+}  // namespace sils

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "harness/cases/test_case.hpp"
+#include "harness/run/case_result.hpp"
+#include "harness/run/trace_buffer.hpp"
+#include "harness/run/worker_process.hpp"
+
+namespace sils {
+
+struct TracePolicy {
+  std::filesystem::path folder;
+  /// Also for cases that pass.
+  bool keep_all = false;
+};
+
+/// Runs cases one after another, with a worker for each rig. It must stay on one thread.
+class CaseRunner {
+ public:
+  explicit CaseRunner(TracePolicy traces);
+
+  /// Fills in what the run finds. Throws `InputError` if a trace that was asked for cannot be written.
+  void run(const TestCase& test, CaseResult& result);
+
+ private:
+  /// Returns what the ECU printed.
+  std::string judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper, CaseResult& result);
+  void keep_buffered_trace(const TestCase& test, CaseResult& result);
+  void keep_output(const std::string& output, CaseResult& result) const;
+  [[nodiscard]] std::filesystem::path file_for(const CaseResult& result, const char* extension) const;
+
+  TracePolicy traces_;
+  /// Whether the folder may hold files from earlier runs, which would mislead.
+  bool has_old_files_;
+  std::map<const RigPlan*, WorkerProcess> workers_;
+  TraceBuffer buffer_;
+};
+
+}  // namespace sils

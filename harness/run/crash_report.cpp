@@ -1,0 +1,82 @@
+#include "harness/run/crash_report.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include "bus/input/text_file.hpp"
+#include "bus/os/process.hpp"
+#include "vecu/debug/source_map.hpp"
+
+namespace sils {
+namespace {
+
+/// From the last mention of `sign` in the output to the end of its line.
+std::string last_line_with(std::string_view output, std::string_view sign) {
+  constexpr std::size_t kLongestLine = 500;
+  const std::size_t found = output.rfind(sign);
+  if (found == std::string_view::npos) return {};
+  return printable(output.substr(found, std::min(output.find('\n', found) - found, kLongestLine)));
+}
+
+/// What libc and libstdc++ print before they abort.
+std::string reason_for_abort(std::string_view output) {
+  if (std::string line = last_line_with(output, "Assertion `"); !line.empty()) return line;
+  if (std::string line = last_line_with(output, "terminate called"); !line.empty()) {
+    const std::string what = last_line_with(output, "what():");
+    return "uncaught exception: " + line + (what.empty() ? "" : ", " + what);
+  }
+  for (const char* sign :
+       {"*** stack smashing", "*** buffer overflow", "free(): ", "malloc(): ", "double free"}) {
+    if (std::string line = last_line_with(output, sign); !line.empty()) return line;
+  }
+  return {};
+}
+
+std::vector<SourceFrame> source_frames(const WorkerEnding& ending, const Plan& plan) {
+  std::map<std::uint32_t, SourceMap> maps;
+  std::vector<SourceFrame> frames;
+  for (const protocol::Frame& frame : ending.frames) {
+    const std::string& library = std::get<EcuPlan>(plan.components[frame.component].body).library.path;
+    const SourceMap& map = maps.try_emplace(frame.component, library).first->second;
+    for (SourceFrame& source : map.frames_at(frame.offset)) frames.push_back(std::move(source));
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string describe_backtrace(const WorkerEnding& ending, const Plan& plan) {
+  constexpr std::size_t kMostLines = 32;
+  std::vector<SourceFrame> frames = source_frames(ending, plan);
+  std::string text;
+  std::size_t lines = 0;
+  for (auto frame = frames.begin(); frame != frames.end() && lines < kMostLines; ++lines) {
+    const auto next =
+        std::find_if(frame, frames.end(), [&](const SourceFrame& other) { return other != *frame; });
+    text += fmt::format("\n  at {} ({}:{}){}", frame->function, frame->file, frame->line,
+                        next - frame > 1 ? ", recursively" : "");
+    frame = next;
+  }
+  return text;
+}
+
+std::string describe_crash(const WorkerEnding& ending) {
+  // The handler's signal comes first: unwinding a ruined stack can end in a second one.
+  const int signal = ending.signal != 0 ? ending.signal : WTERMSIG(ending.wait_status);
+  std::string cause = signal == SIGABRT ? reason_for_abort(ending.output) : "";
+  if (ending.fault == protocol::Fault::kNullPointer) cause = "a null pointer was followed";
+  if (ending.fault == protocol::Fault::kStackOverflow) cause = "stack overflow";
+  return os::describe_signal(signal) + (cause.empty() ? "" : ": " + cause);
+}
+
+std::string describe_exit(const WorkerEnding& ending) {
+  return fmt::format("the process exited with status {}", WEXITSTATUS(ending.wait_status));
+}
+
+bool ended_by_signal(const WorkerEnding& ending) {
+  return ending.signal != 0 || WIFSIGNALED(ending.wait_status);
+}
+
+}  // namespace sils

@@ -1,0 +1,107 @@
+#include "harness/run/observations.hpp"
+
+#include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
+#include "harness/run/crash_report.hpp"
+#include "verdict/wording.hpp"
+
+namespace sils {
+namespace {
+
+using protocol::ErrorKind;
+
+bool has_integer_figure(const EvalResult& result, const TestCase& test, const Check* check) {
+  if (result.signal) return !is_float(test.header.signals[*result.signal].type);
+  return check != nullptr && std::holds_alternative<CountCheck>(*check);
+}
+
+JudgedEval describe_eval(const TestCase& test, std::size_t index, EvalResult result) {
+  const Check& check = test.expectations.checks[index];
+  JudgedEval eval{std::move(result), false, ""};
+  eval.is_integer = has_integer_figure(eval.result, test, &check);
+  if (eval.result.status == Status::kSuccess) return eval;
+  const Wording wording(test.header, test.expectations.recalls);
+  eval.message = test.eval_nodes[index].origin().message(fmt::format(
+      "expected {}; {}{}", wording.check(check),
+      eval.result.status == Status::kUndecided ? "undecided: " : "", wording.finding(eval.result)));
+  return eval;
+}
+
+JudgedEval describe_expiry(const TestCase& test, const Sequencer::Expiry& expiry, Tick tick) {
+  const Stimulus& stimulus = test.request.stimulus;
+  const Step& step = stimulus.steps[expiry.step_index];
+  JudgedEval eval;
+  eval.result = {Status::kFail,           tick,          expiry.reading.actual, expiry.reading.signal,
+                 expiry.reading.expected, expiry.margin, "WAIT_UNTIL timed out"};
+  eval.is_integer = has_integer_figure(eval.result, test, nullptr);
+  const Wording wording(test.header, stimulus.recalls);
+  eval.message = test.step_nodes[expiry.step_index]->origin().message(
+      fmt::format("expected {} within {}; {}", wording.condition(stimulus.conditions[step.index]),
+                  wording.seconds(step.count), wording.finding(eval.result)));
+  return eval;
+}
+
+std::string describe_missed(const TestCase& test, const MissedWrite& missed) {
+  const Signal& signal = test.header.signals[test.request.stimulus.steps[missed.step_index].signal];
+  return test.step_nodes[missed.step_index]->origin().message(
+      fmt::format("the write to \"{}\" at {} was missed: its value was replaced before any reader was due; "
+                  "hold it for longer, or say \"may_be_missed\": true",
+                  signal.name, Wording(test.header, {}).seconds(missed.tick)));
+}
+
+std::string describe_load_failure(const WorkerEnding& ending) {
+  constexpr std::size_t kShownOutput = 500;
+  if (ending.error_kind != ErrorKind::kNone) return "the rig did not load: " + ending.error;
+  const std::string_view output = trim(ending.output);
+  return fmt::format("the rig did not load: {}{}{}",
+                     ended_by_signal(ending) ? describe_crash(ending) : describe_exit(ending),
+                     output.empty() ? "" : ", after printing: ",
+                     printable(output.substr(output.size() - std::min(output.size(), kShownOutput))));
+}
+
+void observe_process(const TestCase& test, const WorkerEnding& ending, Tick samples, Observations& seen) {
+  // The sample of a tick is recorded between its controllers and its plants.
+  const auto when = [&] {
+    if (!ending.has_started) return std::string(" during start-up");
+    return samples == 0 ? " in the first tick"
+                        : " after the sample at " + Wording(test.header, {}).seconds(samples - 1);
+  };
+  if (ending.timed_out) seen.passed_wall_limit = test.wall_limit_seconds;
+  if (ending.failed_to_load) {
+    seen.setup_error = describe_load_failure(ending);
+  } else if (ending.corrupted_report) {
+    seen.reported_components = seen.rig_components;
+    seen.exception = "the ECU's code overwrote the memory through which its worker reports";
+  } else if (ending.error_kind == ErrorKind::kSetup) {
+    seen.setup_error = ending.error;
+  } else if (ending.error_kind == ErrorKind::kComponent) {
+    seen.component_error = ending.error + "," + when();
+  } else if (ended_by_signal(ending) && !ending.timed_out) {
+    seen.exception = describe_crash(ending) + "," + when() + describe_backtrace(ending, test.plan->plan);
+  } else {
+    seen.early_exit =
+        ending.has_ended ? "the samples do not end where the steps do" : describe_exit(ending) + when();
+  }
+}
+
+}  // namespace
+
+Observations observe_run(const TestCase& test, const WorkerEnding& ending, const Timeline& timeline,
+                         std::vector<EvalResult> results) {
+  Observations seen;
+  seen.rig_components = names_of(test.plan->plan.components);
+  seen.reported_components = ending.components;
+  seen.has_start_marker = ending.has_started;
+  observe_process(test, ending, timeline.sample_count(), seen);
+  if (ending.missed_write) seen.missed_write = describe_missed(test, *ending.missed_write);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    seen.evals.push_back(describe_eval(test, index, std::move(results[index])));
+  }
+  if (const auto& expiry = timeline.expiry()) {
+    seen.evals.push_back(describe_expiry(test, *expiry, timeline.sample_count() - 1));
+  }
+  return seen;
+}
+
+}  // namespace sils

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bus/os/descriptor.hpp"
+#include "harness/run/worker_process.hpp"
+#include "harness/worker/shared_memory.hpp"
+
+namespace sils {
+
+/// The parent's end of the shared memory. Whatever it reads there is untrusted, bounds included.
+class ReportReader {
+ public:
+  explicit ReportReader(const Plan& plan);
+
+  [[nodiscard]] int descriptor() const { return descriptor_.get(); }
+
+  /// Clears the report for a case.
+  void begin(const protocol::Request& request);
+  /// Hands on the full blocks, or once the case is over all that is left. False if the counter is nonsense.
+  bool take_samples(bool case_is_over, const WorkerProcess::SampleHandler& on_samples);
+  /// Once the case is over.
+  void read_into(WorkerEnding& ending) const;
+
+ private:
+  const Plan* plan_;
+  os::Descriptor descriptor_;
+  SharedMemory memory_;
+  protocol::Report* report_;
+  protocol::RingShape ring_;
+  std::size_t step_count_ = 0;
+  Tick samples_taken_ = 0;
+  std::uint32_t blocks_taken_ = 0;
+};
+
+}  // namespace sils

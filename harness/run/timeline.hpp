@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "bus/trace/trace.hpp"
+#include "harness/kernel/sequencer.hpp"
+
+namespace sils {
+
+/// Makes a trace of a worker's samples. It follows the steps itself, wait conditions included, so every
+/// marker is the parent's own finding.
+class Timeline final : private Sequencer::Listener {
+ public:
+  /// The stimulus and the sinks must outlive it.
+  Timeline(const Stimulus& stimulus, std::vector<TraceSink*> sinks);
+
+  void add_samples(const SampleBlock& samples);
+  /// Adds the end marker, and returns true, if the samples stop exactly where the steps do.
+  bool end();
+
+  [[nodiscard]] Tick sample_count() const { return sample_count_; }
+  [[nodiscard]] const std::optional<Sequencer::Expiry>& expiry() const { return sequencer_.expiry(); }
+
+ private:
+  void on_write(std::uint32_t step_index, Tick tick) override;
+  void on_label(LabelId label, Tick tick) override;
+  void follow_steps(const SampleBlock& samples);
+
+  const Stimulus* stimulus_;
+  std::vector<TraceSink*> sinks_;
+  Sequencer sequencer_;
+  /// Those whose sample has not come yet.
+  std::vector<Marker> markers_;
+  Tick sample_count_ = 0;
+};
+
+}  // namespace sils

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/kernel/case_player.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace sils {
+
+/// How a case ended in its worker. Every part has been checked against the plan and the request.
+struct WorkerEnding {
+  bool timed_out = false;
+  /// The rig did not load, so the case never began.
+  bool failed_to_load = false;
+  /// It wrote nonsense into the shared memory.
+  bool corrupted_report = false;
+  int wait_status = 0;
+  std::vector<std::string> components;
+  protocol::ErrorKind error_kind = protocol::ErrorKind::kNone;
+  std::string error;
+  bool has_started = false;
+  bool has_ended = false;
+  std::optional<MissedWrite> missed_write;
+  int signal = 0;
+  protocol::Fault fault = protocol::Fault::kOther;
+  std::vector<protocol::Frame> frames;
+  /// The end of what it printed.
+  std::string output;
+};
+
+/// Supervises one `sils-worker`, which is started when needed and replaced when it cannot be trusted.
+/// It must stay on the thread that first runs it.
+class WorkerProcess {
+ public:
+  using SampleHandler = std::function<void(const SampleBlock&)>;
+
+  /// `plan` must outlive it.
+  explicit WorkerProcess(const Plan& plan);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess(WorkerProcess&&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(WorkerProcess&&) = delete;
+  ~WorkerProcess();
+
+  WorkerEnding run(const protocol::Request& request, double wall_limit_seconds,
+                   const SampleHandler& on_samples);
+
+ private:
+  class Session;
+
+  const Plan* plan_;
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace sils

@@ -1,0 +1,130 @@
+#include "harness/target/rig_scope.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/worker/protocol.hpp"
+#include "plant/plant_json.hpp"
+
+namespace sils {
+
+RigScope::RigScope(Workspace& workspace, const Rig& rig, bool code_may_be_missing)
+    : workspace_(&workspace), rig_(&rig), code_may_be_missing_(code_may_be_missing) {
+  for (const std::size_t index : rig.components) {
+    if (std::holds_alternative<EcuSpec>(target().components[index].body)) {
+      setup_.components.emplace_back(EcuSetup());
+    } else {
+      setup_.components.emplace_back(PlantSetup());
+    }
+  }
+}
+
+SignalId RigScope::size() const { return target().signals.size() + static_cast<SignalId>(variables_.size()); }
+
+SignalId RigScope::resolve(const JsonNode& name) {
+  if (const auto id = target().signals.find(name.string())) return *id;
+  return resolve(name.string(), name.origin());
+}
+
+SignalId RigScope::resolve(const std::string& name, const Origin& where) {
+  if (const auto id = target().signals.find(name)) return *id;
+  if (name.find('.') == std::string::npos) where.fail(target().signals.describe_missing(name));
+  if (const auto known = variable_ids_.find(name); known != variable_ids_.end()) return known->second;
+  if (variables_.size() == protocol::RingShape::kMostVariables) {
+    where.fail(fmt::format("one case can name at most {} variables", variables_.size()));
+  }
+  const Member member = split(name, where);
+  const bool is_in_ecu = std::holds_alternative<EcuSetup>(setup_.components[member.position]);
+  variables_.push_back(is_in_ecu ? expose_in_ecu(member, name, where) : expose_in_plant(member, where));
+  variables_.back().signal.name = name;
+  return variable_ids_[name] = size() - 1;
+}
+
+const Signal& RigScope::signal(SignalId id) const {
+  return is_variable(id) ? variables_[id - target().signals.size()].signal : target().signals[id];
+}
+
+bool RigScope::is_written_by_component(SignalId id) const {
+  return is_variable(id) ? variables_[id - target().signals.size()].is_in_ecu : rig_->writer[id].has_value();
+}
+
+std::optional<std::string> RigScope::refuse_write(SignalId id, Write write) const {
+  const std::string& name = signal(id).name;
+  if (!is_variable(id)) {
+    const std::optional<std::size_t>& writer = rig_->writer[id];
+    if (write == Write::kForce || !writer) return std::nullopt;
+    return fmt::format(R"("{}" is written by "{}" in rig "{}"; use FORCE to override it)", name,
+                       target().components[*writer].name, rig_->name);
+  }
+  const NamedVariable& variable = variables_[id - target().signals.size()];
+  if (write == Write::kForce && variable.is_in_ecu) {
+    return fmt::format(
+        "\"{}\" is an ECU variable, which cannot be forced: the ECU's own writes would get through", name);
+  }
+  if (variable.write_refusal.empty()) return std::nullopt;
+  return fmt::format("cannot write \"{}\": {}", name, variable.write_refusal);
+}
+
+void RigScope::apply_parameters(const JsonNode& parameters) {
+  for (const JsonNode& value : parameters.members()) {
+    const Member member = split(value.key(), value.origin());
+    if (auto* ecu = std::get_if<EcuSetup>(&setup_.components[member.position])) {
+      if (is_taken_on_trust(member, value.key())) continue;
+      const auto more = workspace_->ecu(member.component).parameters(member.path, value);
+      ecu->parameters.insert(ecu->parameters.end(), more.begin(), more.end());
+      continue;
+    }
+    const auto& plan = std::get<PlantPlan>(target().components[member.component].body);
+    Parameters& changed = std::get<PlantSetup>(setup_.components[member.position]).parameters;
+    if (changed.empty()) changed = plan.parameters;
+    assign_plant_parameter(plan.kind, changed, member.path, value);
+  }
+  for (std::size_t position = 0; position < setup_.components.size(); ++position) {
+    const auto* plant = std::get_if<PlantSetup>(&setup_.components[position]);
+    if (plant == nullptr || plant->parameters.empty()) continue;
+    check_plant_parameters(std::get<PlantPlan>(target().components[rig_->components[position]].body),
+                           plant->parameters, parameters);
+  }
+}
+
+RigScope::Member RigScope::split(const std::string& name, const Origin& where) const {
+  const std::size_t dot = name.find('.');
+  if (dot == std::string::npos) where.fail(fmt::format("\"{}\" must be written as component.path", name));
+  const std::string wanted = name.substr(0, dot);
+  std::vector<std::string> names;
+  for (std::uint32_t position = 0; position < rig_->components.size(); ++position) {
+    const std::size_t component = rig_->components[position];
+    names.push_back(target().components[component].name);
+    if (names.back() == wanted) return {position, component, name.substr(dot + 1)};
+  }
+  where.fail(fmt::format(R"(no component "{}" in rig "{}"{})", wanted, rig_->name,
+                         suggestion_or_list(wanted, names)));
+}
+
+bool RigScope::is_taken_on_trust(const Member& member, const std::string& name) {
+  const bool is_missing = code_may_be_missing_ && !workspace_->has_code(member.component);
+  if (is_missing) unchecked_.push_back(name);
+  return is_missing;
+}
+
+RigScope::NamedVariable RigScope::expose_in_ecu(const Member& member, const std::string& name,
+                                                const Origin& where) {
+  EcuVariable variable;
+  if (!is_taken_on_trust(member, name))
+    variable = workspace_->ecu(member.component).variable({member.path, where});
+  std::vector<Location>& exposed = std::get<EcuSetup>(setup_.components[member.position]).variables;
+  setup_.variables.push_back({member.position, static_cast<std::uint32_t>(exposed.size())});
+  exposed.push_back(variable.location);
+  return {variable.signal, true, variable.write_refusal};
+}
+
+RigScope::NamedVariable RigScope::expose_in_plant(const Member& member, const Origin& where) {
+  const auto& plan = std::get<PlantPlan>(target().components[member.component].body);
+  auto& plant = std::get<PlantSetup>(setup_.components[member.position]);
+  const NamedPlantVariable found = find_plant_variable(
+      plan.kind, plant.parameters.empty() ? plan.parameters : plant.parameters, member.path, where);
+  setup_.variables.push_back({member.position, static_cast<std::uint32_t>(plant.variables.size())});
+  plant.variables.push_back(found.variable);
+  return {found.signal, false, found.write_refusal};
+}
+
+}  // namespace sils

@@ -1,0 +1,176 @@
+#include "harness/target/target.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "harness/target/requirements.hpp"
+#include "plant/plant_json.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The built-in plants come first, in the order of `PlantKind`.
+constexpr std::array<std::string_view, 5> kKindNames = {"dyno", "vehicle", "state_space", "vecu", "model"};
+
+fs::path find_target_file(const fs::path& file_or_folder) {
+  std::error_code unreadable;
+  const fs::path given = fs::absolute(file_or_folder.empty() ? "." : file_or_folder);
+  const fs::path file = fs::is_directory(given, unreadable) ? given / "target.json" : given;
+  if (!fs::exists(file, unreadable)) {
+    Origin{display_path(file), 0, ""}.fail("no such target file; name the file or its folder with --target");
+  }
+  return fs::canonical(file.parent_path()) / file.filename();
+}
+
+void list_signals(const EcuSpec& ecu, const JsonNode& /*node*/, ComponentSpec& component) {
+  for (const BindingSpec& input : ecu.inputs) component.reads.push_back(input.signal);
+  for (const BindingSpec& output : ecu.outputs)
+    component.writes.push_back({output.signal, output.path.origin});
+}
+
+void list_signals(const PlantPlan& plant, const JsonNode& node, ComponentSpec& component) {
+  for (const PortBinding& input : plant.inputs) component.reads.push_back(input.link.signal);
+  for (std::size_t index = 0; index < plant.outputs.size(); ++index) {
+    component.writes.push_back(
+        {plant.outputs[index].link.signal, node.members_at("outputs")[index].origin()});
+  }
+}
+
+ComponentSpec read_component(const JsonNode& node, const Target& target) {
+  ComponentSpec component;
+  const JsonNode& name = node.at("name");
+  component.name = name.string();
+  check_declared_name(component.name, name);
+  if (std::ranges::count(target.components, component.name, &ComponentSpec::name) != 0) {
+    name.fail(fmt::format("there is already a component \"{}\"", component.name));
+  }
+  const std::size_t kind = node.at("kind").choice(kKindNames, "kind");
+  if (kind <= static_cast<std::size_t>(PlantKind::kStateSpace)) {
+    component.body = read_plant(static_cast<PlantKind>(kind), node, target.signals);
+  } else {
+    const Phase phase = kKindNames.at(kind) == "vecu" ? Phase::kController : Phase::kPlant;
+    component.body = read_ecu_spec(node, phase, target.folder(), target.signals, target.time);
+  }
+  std::visit([&](const auto& body) { list_signals(body, node, component); }, component.body);
+  std::ranges::sort(component.reads);
+  return component;
+}
+
+Rig make_rig(std::string name, std::vector<std::size_t> members, const Target& target) {
+  std::ranges::sort(members);
+  Rig rig{std::move(name), std::move(members), {}, {}};
+  rig.writer.resize(target.signals.size());
+  rig.is_read.resize(target.signals.size());
+  for (const std::size_t index : rig.components) {
+    const ComponentSpec& component = target.components[index];
+    for (const SignalId signal : component.reads) rig.is_read[signal] = true;
+    for (const ComponentSpec::Write& write : component.writes) {
+      std::optional<std::size_t>& writer = rig.writer[write.signal];
+      if (writer) {
+        write.origin.fail(fmt::format(R"(signal "{}" has two writers in rig "{}": "{}" and "{}")",
+                                      target.signals[write.signal].name, rig.name,
+                                      target.components[*writer].name, component.name));
+      }
+      writer = index;
+    }
+  }
+  return rig;
+}
+
+Rig read_rig(const JsonNode& node, const Target& target) {
+  check_declared_name(node.key(), node);
+  const std::vector<std::string> names = names_of(target.components);
+  std::vector<std::size_t> members;
+  for (const JsonNode& member : node.items()) {
+    const std::size_t index =
+        member.choice(std::vector<std::string_view>(names.begin(), names.end()), "component");
+    if (std::ranges::count(members, index) != 0) member.fail("this component is already in the rig");
+    members.push_back(index);
+  }
+  if (members.empty()) node.fail("a rig needs at least one component");
+  return make_rig(node.key(), std::move(members), target);
+}
+
+void read_rigs(const JsonNode& root, Target& target) {
+  for (const JsonNode& rig : root.members_at("rigs")) target.rigs.push_back(read_rig(rig, target));
+  if (target.rigs.empty()) {
+    std::vector<std::size_t> all(target.components.size());
+    for (std::size_t index = 0; index < all.size(); ++index) all[index] = index;
+    target.rigs.push_back(make_rig("default", std::move(all), target));
+  }
+  if (const JsonNode* name = root.find("default_rig")) {
+    target.default_rig =
+        static_cast<std::size_t>(&target.rig(name->nonempty_string(), name->origin()) - target.rigs.data());
+  } else if (target.rigs.size() == 1) {
+    target.default_rig = 0;
+  }
+}
+
+Tick slowest_period(const Target& target) {
+  Tick slowest = 1;
+  for (const ComponentSpec& component : target.components) {
+    const auto* ecu = std::get_if<EcuSpec>(&component.body);
+    if (ecu == nullptr) continue;
+    for (const TaskSpec& task : ecu->tasks) slowest = std::max(slowest, task.rate.period_ticks);
+  }
+  return slowest;
+}
+
+void read_requirements(const JsonNode& name, Target& target) {
+  const fs::path file = target.folder() / name.nonempty_string();
+  if (!fs::is_regular_file(file)) name.fail(fmt::format("no file \"{}\"", name.string()));
+  target.requirement_ids = read_requirement_ids(file);
+}
+
+}  // namespace
+
+const Rig& Target::rig(const std::string& rig_name, const Origin& where) const {
+  if (rig_name.empty() && default_rig) return rigs[*default_rig];
+  const auto found = std::ranges::find(rigs, rig_name, &Rig::name);
+  if (found != rigs.end()) return *found;
+  where.fail((rig_name.empty() ? R"(name a "rig", since the target has no "default_rig")"
+                               : fmt::format(R"(no rig "{}" in target "{}")", rig_name, name)) +
+             suggestion_or_list(rig_name, names_of(rigs)));
+}
+
+Target read_target(const fs::path& file_or_folder) {
+  Target target;
+  target.file = find_target_file(file_or_folder);
+  target.document = read_json_file(target.file, display_path(target.file));
+  const JsonNode& root = *target.document;
+  check_format(root);
+  root.allow_keys({"$schema", "format", "name", "description", "step", "settle", "wall_limit", "requirements",
+                   "cases", "signals", "components", "rigs", "default_rig"});
+  const JsonNode* name = root.find("name");
+  target.name = name != nullptr ? name->nonempty_string() : target.folder().filename().string();
+  if (const JsonNode* step = root.find("step")) {
+    target.time.step_ns = read_nanoseconds(*step);
+    if (target.time.step_ns <= 0) step->fail_expected("a step of at least one nanosecond");
+  }
+  if (const JsonNode* limit = root.find("wall_limit")) target.wall_limit_seconds = read_wall_limit(*limit);
+  const JsonNode* cases = root.find("cases");
+  target.cases_folder =
+      (target.folder() / (cases != nullptr ? cases->nonempty_string() : "tests")).lexically_normal();
+  if (const JsonNode* requirements = root.find("requirements")) read_requirements(*requirements, target);
+
+  target.signals = SignalCatalog(root.at("signals").members(), fmt::format("target \"{}\"", target.name));
+  for (const JsonNode& component : root.at("components").items()) {
+    target.components.push_back(read_component(component, target));
+  }
+  if (target.components.empty()) root.at("components").fail("a target needs at least one component");
+  read_rigs(root, target);
+  const JsonNode* settle = root.find("settle");
+  target.settle_ticks = settle != nullptr ? read_ticks(*settle, target.time) : 2 * slowest_period(target);
+  return target;
+}
+
+double read_wall_limit(const JsonNode& seconds) {
+  if (read_nanoseconds(seconds) <= 0) seconds.fail_expected("a number of seconds above 0");
+  return seconds.real();
+}
+
+}  // namespace sils

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "plant/plant_plan.hpp"
+#include "vecu/bind/ecu_spec.hpp"
+
+namespace sils {
+
+struct ComponentSpec {
+  struct Write {
+    SignalId signal = 0;
+    Origin origin;
+  };
+
+  std::string name;
+  std::variant<EcuSpec, PlantPlan> body;
+  /// Sorted.
+  std::vector<SignalId> reads;
+  std::vector<Write> writes;
+};
+
+struct Rig {
+  std::string name;
+  /// Positions in `Target::components`, in that order.
+  std::vector<std::size_t> components;
+  /// For each signal: the component that writes it, and whether any reads it.
+  std::vector<std::optional<std::size_t>> writer;
+  std::vector<bool> is_read;
+};
+
+/// A target file, checked as far as that is possible without the ECU's code.
+struct Target {
+  std::string name;
+  /// Both absolute.
+  std::filesystem::path file;
+  std::filesystem::path cases_folder;
+  TimeBase time;
+  Tick settle_ticks = 0;
+  double wall_limit_seconds = 10;
+  std::optional<std::vector<std::string>> requirement_ids;
+  SignalCatalog signals;
+  std::vector<ComponentSpec> components;
+  std::vector<Rig> rigs;
+  std::optional<std::size_t> default_rig;
+  /// Parts of the specs refer into it.
+  JsonDocument document;
+
+  [[nodiscard]] std::filesystem::path folder() const { return file.parent_path(); }
+  [[nodiscard]] std::filesystem::path products_folder() const { return folder() / ".sils"; }
+  /// The default rig for an empty name.
+  [[nodiscard]] const Rig& rig(const std::string& rig_name, const Origin& where) const;
+};
+
+/// Takes the file or its folder. Throws `InputError`.
+Target read_target(const std::filesystem::path& file_or_folder);
+
+double read_wall_limit(const JsonNode& seconds);
+
+}  // namespace sils

@@ -1,0 +1,157 @@
+// sils-worker: loads one rig, then runs each case in a fork of itself. It is never told an expectation.
+#include <cstdio>
+#include <cstdlib>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "bus/os/descriptor.hpp"
+#include "bus/wire.hpp"
+#include "harness/kernel/case_player.hpp"
+#include "harness/worker/crash_handler.hpp"
+#include "harness/worker/ring_recorder.hpp"
+
+namespace sils {
+namespace {
+
+using protocol::ErrorKind;
+using protocol::kControlDescriptor;
+using protocol::Report;
+
+template <class Message>
+Message receive() {
+  protocol::MessageLength length = 0;
+  if (os::read_up_to(kControlDescriptor, &length, sizeof length) != sizeof length) std::_Exit(EXIT_FAILURE);
+  std::string bytes(length, '\0');
+  if (os::read_up_to(kControlDescriptor, bytes.data(), length) != static_cast<ssize_t>(length)) {
+    std::_Exit(EXIT_FAILURE);
+  }
+  return wire::decode<Message>(bytes);
+}
+
+void send(const protocol::Reply& reply) {
+  if (::send(kControlDescriptor, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
+    std::_Exit(EXIT_FAILURE);
+}
+
+void set_limit(auto resource, rlim_t value) {
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(value, limit.rlim_max);
+  ::setrlimit(resource, &limit);
+}
+
+/// A runaway stack or heap ends its own case, instead of starving the others.
+void limit_resources() {
+  set_limit(RLIMIT_CORE, 0);
+  set_limit(RLIMIT_STACK, rlim_t{8} << 20U);
+  set_limit(RLIMIT_DATA, rlim_t{2} << 30U);
+}
+
+void mask_watchdog_signal(int how) {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, protocol::kWatchdogSignal);
+  ::pthread_sigmask(how, &signals, nullptr);
+}
+
+void report_error(Report& report, ErrorKind kind, const std::exception& error) {
+  report.error.append(error.what());
+  report.error_kind = kind;
+}
+
+class Worker {
+ public:
+  Worker(const Plan& plan, const SharedMemory& memory, Report& report)
+      : plan_(&plan), memory_(&memory), report_(&report), kernel_(plan) {
+    for (const std::string& name : kernel_.component_names()) component_names_ += name + '\n';
+    install_crash_handler(report, kernel_);
+    // What constructors printed would otherwise be repeated by every case.
+    static_cast<void>(std::fflush(nullptr));
+  }
+
+  /// The fork comes before its request, so nothing of one case is ever in the memory of the next.
+  [[noreturn]] void serve() {
+    const pid_t self = ::getpid();
+    mask_watchdog_signal(SIG_BLOCK);
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (protocol::Reply reply;;) {
+      send(reply);
+      const pid_t child = ::fork();
+      if (child < 0) std::_Exit(EXIT_FAILURE);
+      if (child == 0) run_case(self);
+      while (::waitpid(child, &reply.wait_status, 0) < 0 && errno == EINTR) {
+      }
+      reply.left_processes = ::waitpid(-1, nullptr, WNOHANG) >= 0 ? 1 : 0;
+    }
+  }
+
+ private:
+  [[noreturn]] void run_case(pid_t parent) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
+    mask_watchdog_signal(SIG_UNBLOCK);
+    const auto request = receive<protocol::Request>();
+    ::close(kControlDescriptor);
+    report_->components.append(component_names_);
+    // Nothing else is caught: an exception of the ECU's must end in std::terminate with its stack intact.
+    try {
+      play(request);
+    } catch (const SetupError& error) {
+      report_error(*report_, ErrorKind::kSetup, error);
+    } catch (const ComponentError& error) {
+      report_error(*report_, ErrorKind::kComponent, error);
+    }
+    static_cast<void>(std::fflush(stdout));
+    std::_Exit(EXIT_SUCCESS);
+  }
+
+  void play(const protocol::Request& request) {
+    kernel_.set_up(request.setup);
+    kernel_.start();
+    CasePlayer player(kernel_, request.stimulus, plan_->time);
+    RingRecorder recorder(*report_, {memory_->bytes(), plan_->initial.size(), kernel_.width()});
+    report_->has_started = 1;
+    player.play(recorder);
+    if (const auto missed = player.missed_write()) {
+      report_->missed_step = missed->step_index + 1;
+      report_->missed_tick = missed->tick;
+    }
+    report_->has_ended = 1;
+  }
+
+  const Plan* plan_;
+  const SharedMemory* memory_;
+  Report* report_;
+  Kernel kernel_;
+  std::string component_names_;
+};
+
+int run_worker() {
+  limit_resources();
+  const auto plan = receive<Plan>();
+  const SharedMemory memory(protocol::kMemoryDescriptor,
+                            protocol::RingShape::memory_bytes(plan.initial.size()));
+  ::close(protocol::kMemoryDescriptor);
+  auto& report = *reinterpret_cast<Report*>(memory.bytes());
+  try {
+    Worker(plan, memory, report).serve();
+  } catch (const SetupError& error) {
+    report_error(report, ErrorKind::kSetup, error);
+  }
+  return EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace sils
+
+// NOLINTNEXTLINE(bugprone-exception-escape): std::terminate reports what the ECU throws
+int main(int argc, char** argv) {
+  if (argc == 2 && std::string_view(argv[1]) == "--serve=" SILS_VERSION) return sils::run_worker();
+  static_cast<void>(
+      std::fputs("sils-worker " SILS_VERSION " is started by sils of the same version\n", stderr));
+  return EXIT_FAILURE;
+}

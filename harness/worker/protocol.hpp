@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <string_view>
+
+#include "harness/kernel/plan.hpp"
+#include "harness/kernel/stimulus.hpp"
+
+/// What `sils` and `sils-worker` say to each other. Layouts are the same in 32- and 64-bit programs.
+///
+/// On the control socket `sils` sends a `Plan`, then one `Request` for each case, each behind its length.
+/// The worker answers each with a `Reply`. Samples and the `Report` go through shared memory.
+namespace sils::protocol {
+
+inline constexpr int kControlDescriptor = 3;
+inline constexpr int kMemoryDescriptor = 4;
+/// An event counter, which the worker raises for each full block of samples.
+inline constexpr int kDoorbellDescriptor = 5;
+/// Asks a case that is out of time where it is.
+inline constexpr int kWatchdogSignal = SIGUSR2;
+
+using MessageLength = std::uint32_t;
+
+struct Request {
+  Setup setup;
+  Stimulus stimulus;
+
+  void fields(auto& archive) { archive(setup, stimulus); }
+};
+
+struct Reply {
+  std::int32_t wait_status = 0;
+  /// The case started processes that are still there, and could reach the next case's memory.
+  std::int32_t left_processes = 0;
+};
+
+enum class ErrorKind : std::uint8_t { kNone, kSetup, kComponent };
+enum class Fault : std::uint8_t { kOther, kNullPointer, kStackOverflow };
+
+struct Frame {
+  alignas(8) std::uint64_t offset = 0;
+  std::uint32_t component = 0;
+};
+
+/// Text of a bounded length.
+template <std::size_t Capacity>
+struct Text {
+  std::uint32_t length = 0;
+  std::array<char, Capacity> letters;
+
+  void append(std::string_view text) {
+    if (length < Capacity)
+      length += static_cast<std::uint32_t>(text.copy(letters.data() + length, Capacity - length));
+  }
+  [[nodiscard]] std::string_view view() const {
+    return {letters.data(), std::min<std::size_t>(length, Capacity)};
+  }
+};
+
+/// The head of the shared memory. ECU code can scribble on it, so `sils` trusts no field.
+/// Arrays are left as they are by initialisation; their lengths say what counts.
+struct Report {  // NOLINT(*-member-init)
+  static constexpr std::size_t kMostFrames = 64;
+
+  alignas(8) std::atomic<Tick> samples_written = 0;
+  alignas(8) Tick missed_tick = 0;
+  /// The only field that `sils` writes during a case. The worker sleeps on it when the ring is full.
+  std::atomic<std::uint32_t> blocks_taken = 0;
+  std::uint32_t has_started = 0;
+  std::uint32_t has_ended = 0;
+  /// One more than the step's index, or 0.
+  std::uint32_t missed_step = 0;
+  std::int32_t signal = 0;
+  std::uint32_t frame_count = 0;
+  ErrorKind error_kind = ErrorKind::kNone;
+  Fault fault = Fault::kOther;
+  std::array<Frame, kMostFrames> frames;
+  Text<2048> error;
+  /// Their names, each followed by a line feed.
+  Text<60'000> components;
+};
+
+inline constexpr std::size_t kRingOffset = std::size_t{1} << 16U;
+static_assert(sizeof(Report) <= kRingOffset && std::atomic<Tick>::is_always_lock_free);
+
+/// The samples' ring has two blocks, so that one is judged while the other is filled.
+struct RingShape {
+  static constexpr std::uint32_t kBlocks = 2;
+  static constexpr std::size_t kMostVariables = 4096;
+
+  /// A block stays in the second-level cache, unless one sample is larger than that.
+  static std::size_t block_values(std::size_t signal_count) {
+    return std::max<std::size_t>(std::size_t{1} << 15U, signal_count + kMostVariables);
+  }
+  static std::size_t memory_bytes(std::size_t signal_count) {
+    return kRingOffset + (kBlocks * block_values(signal_count) * sizeof(Value));
+  }
+
+  RingShape(std::byte* memory, std::size_t signal_count, std::size_t sample_width)
+      : values(reinterpret_cast<Value*>(memory + kRingOffset)),
+        width(sample_width),
+        block_samples(block_values(signal_count) / std::max<std::size_t>(sample_width, 1)) {}
+
+  [[nodiscard]] Value* block(std::uint32_t number) const {
+    return values + (std::size_t{number % kBlocks} * block_samples * width);
+  }
+
+  Value* values;
+  std::size_t width;
+  std::size_t block_samples;
+};
+
+}  // namespace sils::protocol

@@ -1,0 +1,6 @@
+sils_library(sils_plant_runtime
+  SOURCES dyno.cpp plant_component.cpp powertrain.cpp state_space.cpp vehicle.cpp
+  PUBLIC sils_bus_runtime
+  PRIVATE Eigen3::Eigen)
+
+sils_library(sils_plant SOURCES plant_json.cpp PUBLIC sils_bus sils_plant_runtime)

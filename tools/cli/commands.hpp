@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/cli/terminal.hpp"
+
+/// Each command calls the harness and prints what it returns. Unusable calls throw.
+namespace sils::cli {
+
+enum class ExitStatus : std::uint8_t { kAllWell = 0, kDidNotPass = 1, kUnusable = 2 };
+
+struct Arguments {
+  /// How `sils` was called, for the command that replays a failure.
+  std::string program;
+  std::optional<std::string> target;
+  bool json = false;
+  std::vector<std::string> selection;
+  unsigned jobs = 0;
+  std::optional<std::string> junit;
+  std::optional<std::string> trace_folder;
+  std::string schema;
+  std::string input;
+  std::string output;
+};
+
+using Command = ExitStatus (*)(const Arguments&, Terminal&);
+
+ExitStatus run(const Arguments& arguments, Terminal& terminal);
+ExitStatus check(const Arguments& arguments, Terminal& terminal);
+ExitStatus build(const Arguments& arguments, Terminal& terminal);
+ExitStatus doctor(const Arguments& arguments, Terminal& terminal);
+ExitStatus signals(const Arguments& arguments, Terminal& terminal);
+ExitStatus schema(const Arguments& arguments, Terminal& terminal);
+ExitStatus convert(const Arguments& arguments, Terminal& terminal);
+
+}  // namespace sils::cli

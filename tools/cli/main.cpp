@@ -1,0 +1,139 @@
+// The command line: parses the call, and turns errors into an exit status.
+#include <map>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+#include <fcntl.h>
+
+#include "bus/log.hpp"
+#include "bus/os/process.hpp"
+#include "harness/report/json_report.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace sils::cli {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  sils run --target cases/cruise          run every case of a target
+  sils run IT-023 --trace traces          run one case and keep its trace
+  sils export traces/IT-023.trace -o IT-023.csv
+  sils run --help                         the options of one command
+
+Exit status: 0 all is well, 1 something did not pass, 2 the call or the target is unusable.)";
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "sils " SILS_VERSION);
+    app_.require_subcommand(0, 1);
+    CLI::App& runner = add_with_target("run", "Run cases and judge them", run);
+    add_selection(runner);
+    runner.add_option("-j,--jobs", arguments_.jobs, "Cases to run at once (default: one for each core)")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N");
+    runner.add_option("--junit", arguments_.junit, "Also write a JUnit XML report")->type_name("FILE");
+    runner.add_option("--trace", arguments_.trace_folder, "Keep every trace as DIR/CASE_ID.trace")
+        ->type_name("DIR");
+    runner.footer(
+        "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
+    add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
+    add_with_target("build", "Compile the ECU code that has changed, and bind it", build);
+    add_with_target("signals", "List the target's signals", signals);
+    add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
+    add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
+        .add_option("name", arguments_.schema, "target, case or verdicts (default: all three in one object)");
+    CLI::App& exporter = add("export", "Convert a trace to CSV", convert);
+    exporter.add_option("trace", arguments_.input, "A .trace file")->required()->type_name("FILE");
+    exporter.add_option("-o,--output", arguments_.output, "The .csv file to write")
+        ->required()
+        ->type_name("FILE");
+    // Last, since commands inherit the footer that is set when they are added.
+    app_.footer(kFooter);
+  }
+
+  ExitStatus execute(int argc, char** argv, Terminal& terminal) {
+    arguments_.program = argc > 0 ? argv[0] : "sils";
+    if (argc > 1 && *argv[1] != '-' && !commands_.contains(argv[1])) refuse_command(argv[1]);
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text);
+      terminal.print(text.str());
+      return ExitStatus::kAllWell;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(std::string(error.what()) + "; see --help");
+    }
+    if (app_.get_subcommands().empty()) throw InputError("name a command\n\n" + app_.help());
+    return commands_.at(app_.get_subcommands().front()->get_name())(arguments_, terminal);
+  }
+
+  [[nodiscard]] bool wants_json() const { return arguments_.json; }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& description, Command command) {
+    commands_[name] = command;
+    CLI::App& added = *app_.add_subcommand(name, description);
+    added.add_flag("--json", arguments_.json, "Print the result as one JSON object");
+    return added;
+  }
+
+  CLI::App& add_with_target(const std::string& name, const std::string& description, Command command) {
+    CLI::App& added = add(name, description, command);
+    added.add_option("--target", arguments_.target, "The target file or its folder (default: ./target.json)")
+        ->type_name("PATH");
+    return added;
+  }
+
+  void add_selection(CLI::App& command) {
+    command.add_option("cases", arguments_.selection,
+                       "Case files, folders or ids (default: all of the target's)");
+  }
+
+  [[noreturn]] void refuse_command(const std::string& name) const {
+    std::vector<std::string> names;
+    names.reserve(commands_.size());
+    for (const auto& entry : commands_) names.push_back(entry.first);
+    throw InputError("no command \"" + name + "\"" + suggestion_or_list(name, names));
+  }
+
+  CLI::App app_{"Runs compiled ECU software against a plant, and judges each run.", "sils"};
+  Arguments arguments_;
+  std::map<std::string, Command> commands_;
+};
+
+/// If one was closed, the next file opened would take its number and receive what is printed.
+void occupy_standard_descriptors() {
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+ExitStatus execute(int argc, char** argv) {
+  occupy_standard_descriptors();
+  os::end_children_on_termination();
+  Terminal terminal;
+  CommandLine command_line;
+  ExitStatus status = ExitStatus::kUnusable;
+  try {
+    status = command_line.execute(argc, argv, terminal);
+  } catch (const std::runtime_error& error) {
+    terminal.flush();
+    log_error(error.what());
+    if (command_line.wants_json() && !terminal.has_printed()) terminal.print(json_error(error.what()));
+  }
+  terminal.flush();
+  return status;
+}
+
+}  // namespace
+}  // namespace sils::cli
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(sils::cli::execute(argc, argv));
+  } catch (const std::exception& error) {
+    sils::log_error(error.what());
+    return static_cast<int>(sils::cli::ExitStatus::kUnusable);
+  }
+}

@@ -1,0 +1,170 @@
+#include "tools/cli/text_report.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
+
+namespace sils::cli {
+namespace {
+
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+std::string indented(std::string_view text) {
+  std::string result = "    ";
+  for (const char letter : printable(text)) result += letter == '\n' ? "\n    " : std::string(1, letter);
+  return result + "\n";
+}
+
+Colour colour_of(Outcome outcome) {
+  if (outcome == Outcome::kPass) return Colour::kGreen;
+  return outcome == Outcome::kIncomplete ? Colour::kYellow : Colour::kRed;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void print_skipped(Terminal& terminal, const std::vector<SkippedCase>& skipped) {
+  for (const SkippedCase& entry : skipped) {
+    terminal.print(fmt::format("{} {}  {}\n", terminal.paint(Colour::kYellow, "skipped"), entry.case_id,
+                               one_line(entry.reason)));
+  }
+}
+
+std::string values_of(const Signal& signal) {
+  std::vector<std::string> names;
+  for (const EnumEntry& entry : signal.enumeration)
+    names.push_back(entry.name + "=" + format_number(entry.value));
+  if (!names.empty() || (!signal.min && !signal.max)) return fmt::format("{}", fmt::join(names, " "));
+  return (signal.min ? format_number(*signal.min) : "") + ".." +
+         (signal.max ? format_number(*signal.max) : "");
+}
+
+std::string writers_of(const Target& target, SignalId signal) {
+  std::set<std::string> names;
+  for (const Rig& rig : target.rigs) {
+    const std::optional<std::size_t>& writer = rig.writer[signal];
+    names.insert(writer ? target.components[*writer].name : "(case)");
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void print_table(Terminal& terminal, std::vector<std::vector<std::string>> rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (std::vector<std::string>& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = one_line(row[column]);
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  for (const std::vector<std::string>& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column)
+      line += fmt::format("{:{}}", row[column], widths[column] + 2);
+    terminal.print(
+        (&row == rows.data() ? terminal.paint(Colour::kDim, trim(line)) : std::string(trim(line))) + "\n");
+  }
+}
+
+}  // namespace
+
+void VerdictPrinter::print(const CaseResult& result) {
+  std::string text = terminal_->paint(colour_of(result.outcome), outcome_name(result.outcome)) + " " +
+                     one_line(result.case_id);
+  if (!result.requirement_ids.empty()) {
+    text += "  " + terminal_->paint(Colour::kDim,
+                                    one_line(fmt::format("{}", fmt::join(result.requirement_ids, " "))));
+  }
+  text += (result.title.empty() ? "" : "  " + one_line(result.title)) + "\n";
+  if (result.outcome != Outcome::kPass) {
+    const auto [first, is_new] = first_case_with_reason_.emplace(result.reason, result.case_id);
+    const bool is_repeat = !is_new && result.outcome == Outcome::kEnvError;
+    text += indented(is_repeat ? "as for " + first->second : result.reason + result.stopped_at);
+    if (!result.trace_file.empty()) text += indented("trace:  " + result.trace_file);
+    if (!result.output_file.empty()) text += indented("output: " + result.output_file);
+    const std::string file = result.file.starts_with('-') ? "./" + result.file : result.file;
+    if (!is_repeat) text += indented("replay: " + replay_ + " " + shell_word(file));
+  }
+  terminal_->print(text);
+}
+
+void VerdictPrinter::print_summary(const SuiteResult& suite) {
+  print_skipped(*terminal_, suite.skipped);
+  std::vector<std::string> parts;
+  for (std::size_t index = kOutcomeNames.size(); index-- > 0;) {
+    const auto outcome = static_cast<Outcome>(index);
+    if (const std::size_t count = suite.count(outcome); count != 0) {
+      parts.push_back(
+          terminal_->paint(colour_of(outcome), fmt::format("{} {}", count, outcome_name(outcome))));
+    }
+  }
+  if (!suite.skipped.empty()) parts.push_back(fmt::format("{} skipped", suite.skipped.size()));
+  double simulated_seconds = 0;
+  for (const CaseResult& result : suite.verdicts)
+    simulated_seconds += result.time.seconds(std::max<Tick>(result.samples - 1, 0));
+  terminal_->print(fmt::format("\n{}: {} ({:.1f} s simulated in {:.2f} s)\n",
+                               counted(suite.verdicts.size() + suite.skipped.size(), "case"),
+                               fmt::join(parts, ", "), simulated_seconds, suite.wall_seconds));
+}
+
+void print_text(Terminal& terminal, const CheckResult& result) {
+  for (const CheckedCase& checked : result.cases) {
+    if (checked.error) {
+      terminal.print(terminal.paint(Colour::kRed, "invalid") + " " + one_line(checked.case_id) + "\n" +
+                     indented(*checked.error));
+    } else if (!checked.unchecked_names.empty()) {
+      terminal.print(fmt::format("{} {}  there is no code yet to look up: {}\n",
+                                 terminal.paint(Colour::kYellow, "note"), checked.case_id,
+                                 one_line(fmt::format("{}", fmt::join(checked.unchecked_names, ", ")))));
+    }
+  }
+  print_skipped(terminal, result.skipped);
+  terminal.print(fmt::format("{} checked: {} valid, {} invalid\n", counted(result.cases.size(), "case"),
+                             result.cases.size() - result.invalid_count(), result.invalid_count()));
+}
+
+void print_text(Terminal& terminal, const std::vector<BuiltComponent>& components) {
+  if (components.empty()) terminal.print("this target has no code to build\n");
+  for (const BuiltComponent& built : components) {
+    if (built.error) {
+      terminal.print(terminal.paint(Colour::kRed, "failed") + " " + one_line(built.name) + "\n" +
+                     indented(*built.error));
+      continue;
+    }
+    std::string work = fmt::format("compiled {} of {}", built.build.compiled_count,
+                                   counted(built.build.source_count, "source"));
+    if (built.build.compiled_count == 0) work = built.build.source_count == 0 ? "prebuilt" : "up to date";
+    terminal.print(fmt::format("{} {}  {}: {}\n", terminal.paint(Colour::kGreen, "ok"), one_line(built.name),
+                               work, one_line(display_path(built.build.library))));
+  }
+}
+
+void print_text(Terminal& terminal, const std::vector<Diagnosis>& diagnoses) {
+  constexpr std::array<Colour, 3> kColours = {Colour::kGreen, Colour::kYellow, Colour::kRed};
+  for (const Diagnosis& diagnosis : diagnoses) {
+    const std::string state = fmt::format("{:7}", state_name(diagnosis.state));
+    terminal.print(fmt::format("{} {}: {}\n",
+                               terminal.paint(kColours.at(static_cast<std::size_t>(diagnosis.state)), state),
+                               one_line(diagnosis.subject), printable(diagnosis.detail)));
+  }
+}
+
+void print_signal_list(Terminal& terminal, const Target& target) {
+  std::vector<std::vector<std::string>> rows = {
+      {"signal", "type", "unit", "written by", "values", "description"}};
+  for (SignalId id = 0; id < target.signals.size(); ++id) {
+    const Signal& signal = target.signals[id];
+    rows.push_back({signal.name, std::string(type_name(signal.type)), signal.unit, writers_of(target, id),
+                    values_of(signal), signal.description});
+  }
+  print_table(terminal, std::move(rows));
+}
+
+}  // namespace sils::cli

@@ -1,0 +1,12 @@
+sils_library(sils_vecu_runtime
+  SOURCES runtime/ecu_ports.cpp runtime/loaded_library.cpp runtime/memory_access.cpp runtime/virtual_ecu.cpp
+  PUBLIC sils_bus_runtime ${CMAKE_DL_LIBS})
+
+sils_library(sils_vecu
+  SOURCES
+    bind/bound_ecu.cpp bind/c_path.cpp bind/ecu_spec.cpp
+    build/cached_command.cpp build/ecu_builder.cpp build/toolchain.cpp
+    debug/c_type.cpp debug/debug_index.cpp debug/debug_info.cpp debug/die.cpp debug/elf_file.cpp
+    debug/source_map.cpp
+  PUBLIC sils_bus sils_vecu_runtime
+  PRIVATE PkgConfig::libdw)

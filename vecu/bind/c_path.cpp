@@ -1,0 +1,180 @@
+#include "vecu/bind/c_path.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+using Kind = CType::Kind;
+
+bool is_identifier_letter(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter >= 0x80;
+}
+
+class PathWalker {
+ public:
+  PathWalker(const Located& path, const DebugInfo& debug) : path_(&path), debug_(&debug), rest_(path.text) {}
+
+  CObject walk() {
+    object_.location.path = path_->text;
+    const bool is_dereferenced = take("*");
+    enter_variable();
+    while (!rest_.empty()) {
+      walked_ = path_->text.substr(0, path_->text.size() - rest_.size());
+      if (take("->")) {
+        follow_pointer();
+        enter_member();
+      } else if (take(".")) {
+        enter_member();
+      } else if (take("[")) {
+        enter_element();
+      } else {
+        fail(fmt::format(R"(unexpected "{}" after "{}"; a C path looks like a.b[2].c or a->b)", rest_,
+                         walked_));
+      }
+    }
+    walked_ = path_->text.substr(is_dereferenced ? 1 : 0);
+    if (is_dereferenced) follow_pointer();
+    return object_;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view cause) const { path_->origin.fail(cause); }
+  [[noreturn]] void fail_is_not(std::string_view what) const {
+    fail(fmt::format("\"{}\" is of type {}, not {}", walked_, object_.type.spelling(), what));
+  }
+
+  bool take(std::string_view token) {
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  std::string take_identifier() {
+    std::string name(rest_.begin(), std::ranges::find_if_not(rest_, is_identifier_letter));
+    if (name.empty()) fail(fmt::format(R"("{}" is not a C path, such as a.b[2].c or a->b)", path_->text));
+    rest_.remove_prefix(name.size());
+    return name;
+  }
+
+  void move_by(std::uint64_t bytes) {
+    (object_.location.hops.empty() ? object_.location.offset : object_.location.hops.back()) += bytes;
+  }
+
+  void arrive_at(const CType& type) {
+    object_.type = debug_->complete(type);
+    if (type.kind() == Kind::kReference) hop();
+  }
+
+  void hop() {
+    object_.location.hops.push_back(0);
+    arrive_at(object_.type.target());
+  }
+
+  void follow_pointer() {
+    if (object_.type.kind() != Kind::kPointer) fail_is_not("a pointer");
+    hop();
+  }
+
+  void enter_variable() {
+    // The qualifier may hold a file's name, whose dots are not members.
+    const std::size_t separator = rest_.rfind("::");
+    std::string name(rest_.substr(0, separator == std::string_view::npos ? 0 : separator + 2));
+    rest_.remove_prefix(name.size());
+    name += take_identifier();
+    const Definition& variable = debug_->variable(name, path_->origin);
+    object_.location.offset = variable.addresses.front();
+    arrive_at(CType::of(variable.die));
+  }
+
+  void enter_member() {
+    const std::string name = take_identifier();
+    if (object_.type.kind() == Kind::kPointer)
+      fail(fmt::format(R"("{0}" is a pointer; write {0}->{1})", walked_, name));
+    if (object_.type.kind() != Kind::kRecord) fail_is_not("a struct or union");
+    const std::vector<CMember> members = object_.type.members();
+    const auto member = std::ranges::find(members, name, &CMember::name);
+    if (member == members.end()) {
+      fail(fmt::format(R"("{}" has no member "{}"{})", walked_, name,
+                       suggestion_or_list(name, names_of(members))));
+    }
+    move_by(member->offset_bits / 8);
+    object_.location.bit_offset = static_cast<std::uint8_t>(member->offset_bits % 8);
+    object_.location.bit_count = member->bit_count;
+    arrive_at(member->type);
+  }
+
+  void enter_element() {
+    std::uint32_t index = 0;
+    const auto parsed = std::from_chars(rest_.begin(), rest_.end(), index);
+    rest_ = std::string_view(parsed.ptr, rest_.end());
+    if (parsed.ec != std::errc() || !take("]"))
+      fail(fmt::format("expected an index such as [2] after \"{}\"", walked_));
+    if (object_.type.kind() == Kind::kPointer) {
+      hop();
+    } else if (object_.type.kind() == Kind::kArray) {
+      const auto length = object_.type.length();
+      if (length && index >= *length) {
+        fail(fmt::format("index {} is past the end of \"{}\", which has {} elements", index, walked_,
+                         *length));
+      }
+      arrive_at(object_.type.element());
+    } else {
+      fail_is_not("an array");
+    }
+    move_by(index * object_.type.size());
+  }
+
+  const Located* path_;
+  const DebugInfo* debug_;
+  std::string_view rest_;
+  /// The path up to the step being taken, for errors.
+  std::string walked_;
+  CObject object_;
+};
+
+std::string advice_for(const CObject& object) {
+  const std::string& path = object.location.path;
+  const std::vector<CMember> members = object.type.members();
+  if (object.type.kind() == Kind::kArray) return fmt::format("; name an element, such as {}[0]", path);
+  if (object.type.kind() == Kind::kPointer) return fmt::format("; follow it, with *{0} or {0}->member", path);
+  if (!members.empty()) return fmt::format("; name a member, such as {}.{}", path, members.front().name);
+  return {};
+}
+
+}  // namespace
+
+CObject resolve_path(const Located& path, const DebugInfo& debug) { return PathWalker(path, debug).walk(); }
+
+CObject resolve_number(const Located& path, const DebugInfo& debug) {
+  CObject object = resolve_path(path, debug);
+  const std::optional<Type> type = object.type.scalar();
+  if (!type) {
+    path.origin.fail(fmt::format("\"{}\" is of type {}, which no signal can hold{}", path.text,
+                                 object.type.spelling(), advice_for(object)));
+  }
+  object.location.type = *type;
+  return object;
+}
+
+bool overlap(const Location& left, const Location& right) {
+  if (left.hops.size() != right.hops.size()) return false;
+  if (!left.hops.empty() && (left.offset != right.offset ||
+                             !std::equal(left.hops.begin(), left.hops.end() - 1, right.hops.begin()))) {
+    return false;
+  }
+  const auto first_bit = [](const Location& location) {
+    return (8 * (location.hops.empty() ? location.offset : location.hops.back())) + location.bit_offset;
+  };
+  const auto end_bit = [&](const Location& location) {
+    return first_bit(location) +
+           (location.bit_count != 0 ? location.bit_count : 8 * size_in_bytes(location.type));
+  };
+  return first_bit(left) < end_bit(right) && first_bit(right) < end_bit(left);
+}
+
+}  // namespace sils

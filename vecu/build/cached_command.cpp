@@ -1,0 +1,137 @@
+#include "vecu/build/cached_command.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <sstream>
+
+#include <sys/stat.h>
+
+#include "bus/input/text_file.hpp"
+#include "bus/os/files.hpp"
+#include "bus/trace/hasher.hpp"
+#include "vecu/runtime/loaded_library.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::system_clock;
+
+fs::path with_suffix(fs::path file, const char* suffix) { return file += suffix; }
+
+std::vector<std::string> parse_make_rule(std::string_view rule) {
+  std::vector<std::string> files(1);
+  for (std::size_t at = rule.find(": ") + 1; at < rule.size(); ++at) {
+    const std::string_view pair = rule.substr(at, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      files.back() += rule[++at];
+    } else if (pair == "\\\n" || rule[at] == ' ' || rule[at] == '\n') {
+      files.emplace_back();
+    } else {
+      files.back() += rule[at];
+    }
+  }
+  return files;
+}
+
+std::vector<std::string> parse_linker_list(const std::string& list) {
+  std::vector<std::string> files;
+  std::istringstream lines(list);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\\')) line.pop_back();
+    if (line.starts_with(' ')) files.emplace_back(trim(line));
+  }
+  return files;
+}
+
+std::vector<fs::path> inputs_of(const BuildStep& step) {
+  const std::string text = os::read_file(with_suffix(step.output, ".d"));
+  std::vector<fs::path> inputs;
+  for (const std::string& file : step.is_link ? parse_linker_list(text) : parse_make_rule(text)) {
+    if (!file.empty()) inputs.push_back(step.command.folder / file);
+  }
+  for (const std::string& argument : step.command.arguments) {
+    if (argument.starts_with('@')) inputs.push_back(step.command.folder / argument.substr(1));
+  }
+  return inputs;
+}
+
+bool is_system_file(const fs::path& file) {
+  return file.native().starts_with("/usr/include/") || file.native().starts_with("/usr/lib/") ||
+         file.native().starts_with("/lib/");
+}
+
+/// The names under which an #include could have found the file.
+std::vector<fs::path> include_names(const fs::path& file, const std::vector<fs::path>& search_folders) {
+  std::vector<fs::path> names = {file.filename()};
+  if (is_system_file(file)) return names;
+  for (const fs::path& folder : search_folders) {
+    const fs::path name = file.lexically_normal().lexically_relative(folder);
+    if (name.has_parent_path() && *name.begin() != "..") names.push_back(name);
+  }
+  return names;
+}
+
+bool changed_since(const fs::path& file, Clock::time_point time) {
+  struct stat status{};
+  if (::stat(file.c_str(), &status) != 0) return false;
+  return std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec) >
+         time.time_since_epoch();
+}
+
+}  // namespace
+
+StepResult BuildCache::run(const BuildStep& step) {
+  const fs::path stamp = with_suffix(step.output, ".stamp");
+  if (fs::exists(stamp) && fs::exists(with_suffix(step.output, ".d")) &&
+      os::read_file(stamp) == signature(step, inputs_of(step))) {
+    return {};
+  }
+  fs::remove(stamp);
+  // Removed rather than overwritten, since a running worker may have it mapped.
+  fs::remove(step.output);
+  const Clock::time_point start = Clock::now();
+  const os::CommandResult result = os::run_command(step.command);
+  if (result.succeeded && fs::exists(with_suffix(step.output, ".d"))) {
+    const std::vector<fs::path> inputs = inputs_of(step);
+    const std::string built_from = signature(step, inputs);
+    // A file saved while the compiler ran may or may not be in the output.
+    if (std::ranges::none_of(inputs, [&](const fs::path& input) { return changed_since(input, start); })) {
+      os::write_file(stamp, built_from);
+    }
+  }
+  return {result.succeeded, true, result.output};
+}
+
+std::string BuildCache::signature(const BuildStep& step, const std::vector<fs::path>& inputs) {
+  Hasher hasher;
+  hasher.add_text(step.tool_identity);
+  hasher.add_text(step.command.folder.native());
+  hasher.add_text(file_stamp(step.output));
+  for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
+  for (const fs::path& input : inputs) {
+    hasher.add_text(fingerprint(input));
+    if (step.search_folders.empty()) continue;
+    for (const fs::path& name : include_names(input, step.search_folders)) {
+      for (const fs::path& folder : step.search_folders) hasher.add_text(fingerprint(folder / name));
+    }
+  }
+  return hasher.hex();
+}
+
+/// By content, since an edit need not change a file's time or size. Packages are trusted to.
+std::string BuildCache::fingerprint(const fs::path& file) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = fingerprints_.try_emplace(file.native());
+  std::error_code unreadable;
+  if (is_new && is_system_file(file)) {
+    entry->second = file_stamp(file);
+  } else if (is_new && fs::is_regular_file(file, unreadable)) {
+    Hasher hasher;
+    hasher.add_text(os::read_file(file));
+    entry->second = hasher.hex();
+  }
+  return entry->second;
+}
+
+}  // namespace sils

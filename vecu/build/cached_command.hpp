@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "bus/os/process.hpp"
+
+namespace sils {
+
+/// A compiler or linker run that writes `output`, and lists the files it read in `output` + ".d".
+struct BuildStep {
+  os::Command command;
+  std::string tool_identity;
+  std::filesystem::path output;
+  /// The linker lists one file to a line without escapes, where a compiler writes a rule for make.
+  bool is_link = false;
+  /// A new file in one of these can hide a header that was found elsewhere.
+  std::vector<std::filesystem::path> search_folders;
+};
+
+struct StepResult {
+  bool succeeded = true;
+  bool ran = false;
+  std::string messages;
+};
+
+/// Runs build steps only if their command or a file that they read has changed. For several threads.
+class BuildCache {
+ public:
+  StepResult run(const BuildStep& step);
+
+ private:
+  std::string signature(const BuildStep& step, const std::vector<std::filesystem::path>& inputs);
+  std::string fingerprint(const std::filesystem::path& file);
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::string> fingerprints_;
+};
+
+}  // namespace sils

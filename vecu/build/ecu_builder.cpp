@@ -1,0 +1,170 @@
+#include "vecu/build/ecu_builder.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
+#include "bus/log.hpp"
+#include "bus/os/files.hpp"
+#include "bus/trace/hasher.hpp"
+#include "vecu/build/cached_command.hpp"
+#include "vecu/build/toolchain.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+/// A file name that is readable, plain and still tells apart all that differ in `identity`.
+std::string product_name(std::string readable, const std::string& identity) {
+  constexpr std::size_t kLongestStem = 64;
+  std::ranges::replace_if(readable, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  Hasher hasher;
+  hasher.add_text(identity);
+  return readable.substr(0, kLongestStem) + "-" + hasher.hex().substr(0, 12);
+}
+
+std::string nearest_file(const fs::path& folder, const std::string& pattern) {
+  std::vector<std::string> names;
+  for (const fs::path& file : os::glob_files(folder, (fs::path(pattern).parent_path() / "*").string())) {
+    names.push_back((fs::path(pattern).parent_path() / file.filename()).string());
+  }
+  return suggestion(pattern, names);
+}
+
+std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
+  std::vector<fs::path> sources;
+  for (const Located& pattern : recipe.sources) {
+    const std::vector<fs::path> matches = os::glob_files(recipe.folder, pattern.text);
+    if (matches.empty()) {
+      pattern.origin.fail(
+          fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(recipe.folder, pattern.text)));
+    }
+    for (const fs::path& file : matches) {
+      if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
+      if (std::ranges::count(sources, file) == 0) sources.push_back(file);
+    }
+  }
+  return sources;
+}
+
+std::string shorten(const std::string& messages) {
+  constexpr std::size_t kLongest = 6000;
+  // An error can stand behind any number of warnings.
+  const std::size_t error = messages.size() > kLongest ? messages.find("error: ") : std::string::npos;
+  const std::size_t start = error == std::string::npos ? 0 : messages.rfind('\n', error) + 1;
+  return printable(trim(messages.substr(start, kLongest))) +
+         (messages.size() > start + kLongest ? "\n..." : "");
+}
+
+class Builder {
+ public:
+  Builder(const BuildRecipe& recipe, const fs::path& products)
+      : recipe_(&recipe), sources_(find_sources(recipe)) {
+    for (const fs::path& source : sources_) {
+      const Language language = language_of(source).value_or(Language::kC);
+      if (!compilers_.contains(language)) compilers_.emplace(language, find_compiler(language));
+    }
+    products_ = products / product_name(recipe.name, recipe.name + linker().command.back());
+  }
+
+  BuildResult build() {
+    os::make_folders(products_);
+    const os::Descriptor lock = os::lock_folder(products_);
+    std::vector<BuildStep> steps;
+    steps.reserve(sources_.size());
+    for (const fs::path& source : sources_) steps.push_back(compile_step(source));
+    std::vector<StepResult> results(steps.size());
+    std::atomic<std::size_t> next = 0;
+    os::run_in_parallel(std::min<std::size_t>(steps.size(), os::available_cores()), [&] {
+      for (std::size_t index = next++; index < steps.size(); index = next++)
+        results[index] = cache_.run(steps[index]);
+    });
+    report(results, "compile");
+    const BuildStep link = link_step(steps);
+    report({cache_.run(link)}, "link");
+    return {link.output, sources_.size(),
+            static_cast<std::size_t>(std::ranges::count_if(results, &StepResult::ran))};
+  }
+
+ private:
+  /// The C++ compiler, if any source needs it.
+  [[nodiscard]] const Compiler& linker() const { return compilers_.rbegin()->second; }
+
+  [[nodiscard]] BuildStep start_step(const Compiler& compiler, const fs::path& output) const {
+    BuildStep step;
+    step.command.arguments = compiler.command;
+    step.command.folder = recipe_->folder;
+    step.tool_identity = compiler.identity;
+    step.output = output;
+    return step;
+  }
+
+  [[nodiscard]] BuildStep compile_step(const fs::path& source) const {
+    const Language language = language_of(source).value_or(Language::kC);
+    const Compiler& compiler = compilers_.at(language);
+    const std::string relative = source.lexically_relative(recipe_->folder).string();
+    BuildStep step =
+        start_step(compiler, products_ / (product_name(source.stem().string(), relative) + ".o"));
+    std::vector<std::string>& arguments = step.command.arguments;
+    append(arguments, default_compile_flags(compiler, language));
+    step.search_folders.push_back(source.parent_path());
+    for (const Located& folder : recipe_->include) {
+      step.search_folders.push_back((recipe_->folder / folder.text).lexically_normal());
+      if (!fs::is_directory(step.search_folders.back()))
+        folder.origin.fail("no folder \"" + folder.text + "\"");
+      append(arguments, {"-I", folder.text});
+    }
+    append(arguments, recipe_->flags);
+    append(arguments,
+           {"-fPIC", "-MD", "-MT", "object", "-MF", step.output.string() + ".d", "-o", step.output.string(),
+            "-c", relative.find_first_of("-@") == 0 ? "./" + relative : relative});
+    return step;
+  }
+
+  [[nodiscard]] BuildStep link_step(const std::vector<BuildStep>& compile_steps) const {
+    BuildStep step = start_step(linker(), products_ / "ecu.so");
+    step.is_link = true;
+    std::vector<std::string>& arguments = step.command.arguments;
+    for (const BuildStep& compile : compile_steps) arguments.push_back(compile.output.string());
+    append(arguments, recipe_->flags);
+    // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
+    append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string(), "-Xlinker",
+                       "--dependency-file=" + step.output.string() + ".d"});
+    return step;
+  }
+
+  void report(const std::vector<StepResult>& results, std::string_view action) const {
+    std::string errors;
+    for (const StepResult& result : results) {
+      if (!result.succeeded)
+        errors += result.messages.empty() ? "the compiler failed without a message\n" : result.messages;
+      if (result.succeeded && !result.messages.empty())
+        log_warning(recipe_->name + ": " + shorten(result.messages));
+    }
+    if (!errors.empty())
+      throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action, shorten(errors)));
+  }
+
+  const BuildRecipe* recipe_;
+  std::vector<fs::path> sources_;
+  std::map<Language, Compiler> compilers_;
+  fs::path products_;
+  BuildCache cache_;
+};
+
+}  // namespace
+
+BuildResult build_library(const BuildRecipe& recipe, const fs::path& products) {
+  return Builder(recipe, products).build();
+}
+
+}  // namespace sils

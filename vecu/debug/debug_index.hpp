@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "vecu/debug/c_type.hpp"
+
+namespace sils {
+
+/// A variable or function of the source, with all that the debug info says about it joined up.
+struct Definition {
+  Die die;
+  std::string_view name;
+  /// The file that was compiled.
+  std::string_view unit;
+  /// The namespaces, classes and function around it, outermost first.
+  std::vector<std::string_view> scopes;
+  bool is_external = false;
+  bool is_in_function = false;
+  /// False where the library only declares it.
+  bool is_defined = false;
+  /// For a variable its one address. For a function, wherever a piece of its code starts.
+  std::vector<std::uint64_t> addresses;
+
+  /// The form that tells it from every other of its name.
+  [[nodiscard]] std::string qualified_name() const;
+};
+
+/// Everything in a library's debug info that has a name, in the order of the sources.
+struct DebugIndex {
+  std::vector<Definition> variables;
+  std::vector<Definition> functions;
+  /// Typedefs, structs, unions and enums.
+  std::unordered_multimap<std::string_view, Die> types;
+};
+
+DebugIndex index_debug_info(Dwarf* dwarf);
+
+}  // namespace sils

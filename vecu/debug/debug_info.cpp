@@ -1,0 +1,172 @@
+#include "vecu/debug/debug_info.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <boost/algorithm/string/finder.hpp>
+#include <boost/algorithm/string/iter_find.hpp>
+#include <dwarf.h>
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+using Matches = std::vector<const Definition*>;
+
+struct QualifiedName {
+  std::string file;
+  std::vector<std::string> scopes;
+  std::string name;
+};
+
+QualifiedName split_name(const std::string& text) {
+  QualifiedName split;
+  boost::algorithm::iter_split(split.scopes, text, boost::algorithm::first_finder("::"));
+  split.name = split.scopes.back();
+  split.scopes.pop_back();
+  if (!split.scopes.empty() && split.scopes.front().find('.') != std::string::npos) {
+    split.file = split.scopes.front();
+    split.scopes.erase(split.scopes.begin());
+  }
+  return split;
+}
+
+bool is_in_file(const Definition& definition, const std::string& file) {
+  const char* declared_in = dwarf_decl_file(definition.die.raw());
+  const auto ends_with_file = [&](std::string_view path) {
+    return ("/" + std::filesystem::path(path).lexically_normal().string())
+        .ends_with(file.starts_with('/') ? file : "/" + file);
+  };
+  return ends_with_file(definition.unit) || (declared_in != nullptr && ends_with_file(declared_in));
+}
+
+bool is_match(const Definition& definition, const QualifiedName& wanted) {
+  return definition.is_defined && wanted.scopes.size() <= definition.scopes.size() &&
+         std::equal(wanted.scopes.rbegin(), wanted.scopes.rend(), definition.scopes.rbegin()) &&
+         (wanted.file.empty() || is_in_file(definition, wanted.file));
+}
+
+/// Keeps those that pass the test, unless none does.
+void prefer(Matches& matches, const auto& test) {
+  if (std::ranges::any_of(matches, test))
+    std::erase_if(matches, [&](const auto* match) { return !test(match); });
+}
+
+bool is_automatic(const Definition* definition) {
+  return definition->is_in_function && definition->addresses.empty();
+}
+
+std::string nearest(const std::string& text, const QualifiedName& wanted,
+                    const std::vector<Definition>& all) {
+  std::vector<std::string> names;
+  for (const Definition& definition : all) {
+    if (!definition.is_defined || is_automatic(&definition)) continue;
+    if (definition.name == wanted.name)
+      return fmt::format("; did you mean \"{}\"?", definition.qualified_name());
+    names.push_back(text.substr(0, text.size() - wanted.name.size()).append(definition.name));
+  }
+  return suggestion(text, names);
+}
+
+const Definition& find_one(const std::string& text, std::string_view what, const auto& by_name,
+                           const std::vector<Definition>& all, const Origin& where) {
+  const QualifiedName wanted = split_name(text);
+  Matches matches;
+  for (auto [entry, end] = by_name.equal_range(wanted.name); entry != end; ++entry) {
+    if (is_match(*entry->second, wanted)) matches.push_back(entry->second);
+  }
+  if (matches.empty()) {
+    where.fail(fmt::format("the ECU's code defines no {} \"{}\"{}", what, text, nearest(text, wanted, all)));
+  }
+  prefer(matches, [](const Definition* match) { return !is_automatic(match); });
+  // A name that is complete as it stands means what it means in C: a global, or a file's own static.
+  prefer(matches, [&](const Definition* match) {
+    return match->scopes.size() == wanted.scopes.size() && (match->is_external || !wanted.file.empty());
+  });
+  if (std::ranges::all_of(matches, &Definition::is_external)) {
+    prefer(matches, [](const Definition* match) { return !match->addresses.empty(); });
+  }
+  std::set<std::string> names;
+  std::set<std::vector<std::uint64_t>> places;
+  for (const Definition* match : matches) {
+    names.insert(match->qualified_name());
+    places.insert(match->addresses);
+  }
+  if (places.size() > 1 && names.size() == 1 && !(what == "variable" && matches.front()->is_external)) {
+    where.fail(fmt::format("\"{}\" is ambiguous: {} {}s have that very name", text, places.size(), what));
+  }
+  if (places.size() > 1 && names.size() > 1) {
+    where.fail(fmt::format("\"{}\" is ambiguous; write one of: {}", text, fmt::join(names, ", ")));
+  }
+  return *matches.front();
+}
+
+}  // namespace
+
+DebugInfo::DebugInfo(const std::filesystem::path& library)
+    : elf_(library), dwarf_(dwarf_begin_elf(elf_.handle(), DWARF_C_READ, nullptr)) {
+  if (dwarf_) index_ = index_debug_info(dwarf_.get());
+  if (index_.variables.empty() && index_.functions.empty()) {
+    Origin{elf_.shown_name(), 0, ""}.fail("it has no debug info; build it with -g, and do not strip it");
+  }
+  for (const Definition& variable : index_.variables) variables_.emplace(variable.name, &variable);
+  for (const Definition& function : index_.functions) functions_.emplace(function.name, &function);
+  for (const ElfFile::Symbol& symbol : elf_.defined_symbols()) {
+    if (symbol.is_function) function_symbols_.emplace(symbol.name, symbol);
+  }
+}
+
+const Definition& DebugInfo::variable(const std::string& name, const Origin& where) const {
+  const Definition& found = find_one(name, "variable", variables_, index_.variables, where);
+  if (!found.addresses.empty()) return found;
+  where.fail(
+      fmt::format("\"{}\" has no fixed address: it was optimised away, or is {}thread-local. "
+                  "To keep statics, build with -O0, or with -fno-toplevel-reorder under GCC",
+                  name, found.is_in_function ? "not static, or is " : ""));
+}
+
+CFunction DebugInfo::function(const std::string& name, const Origin& where) const {
+  const Definition& found = find_one(name, "function", functions_, index_.functions, where);
+  const auto address = entry_point(found);
+  if (!address) where.fail(fmt::format("\"{}\" was inlined or optimised away, so it cannot be called", name));
+  CFunction function = prototype_of(found);
+  function.address = *address;
+  return function;
+}
+
+CType DebugInfo::complete(const CType& type) const {
+  if (!type.is_incomplete()) return type;
+  for (auto [entry, end] = index_.types.equal_range(type.tag_name()); entry != end; ++entry) {
+    if (entry->second.tag() != DW_TAG_typedef) return CType(entry->second).qualified_like(type);
+  }
+  return type;
+}
+
+/// The symbol table decides, since the debug info also lists clones that take other arguments.
+std::optional<std::uint64_t> DebugInfo::entry_point(const Definition& function) const {
+  const std::string_view linkage_name = function.die.text(DW_AT_linkage_name);
+  const auto symbols = function_symbols_.equal_range(linkage_name.empty() ? function.name : linkage_name);
+  std::optional<std::uint64_t> described;
+  for (auto entry = symbols.first; entry != symbols.second; ++entry) {
+    const ElfFile::Symbol& symbol = entry->second;
+    if (function.is_external && !symbol.is_local) return symbol.address;
+    if (std::ranges::count(function.addresses, symbol.address) != 0) described = symbol.address;
+  }
+  if (described) return described;
+  // A C++ function in an anonymous namespace has a mangled symbol, and no linkage name in the debug info.
+  for (const auto& [name, symbol] : function_symbols_) {
+    const bool is_clone = name.find('.') != std::string_view::npos;
+    if (!is_clone && std::ranges::count(function.addresses, symbol.address) != 0) return symbol.address;
+  }
+  return std::nullopt;
+}
+
+CFunction prototype_of(const Definition& function) {
+  CFunction prototype{0, CType::of(function.die), {}};
+  for (const Die& child : function.die.children()) {
+    if (child.tag() == DW_TAG_formal_parameter) prototype.parameters.push_back(CType::of(child));
+  }
+  return prototype;
+}
+
+}  // namespace sils

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/runtime/memory_access.hpp"
+
+namespace sils {
+
+/// Copies signals into an ECU's variables and out of them. Throws `ComponentError`.
+class EcuPorts {
+ public:
+  EcuPorts(std::string ecu_name, const EcuPlan& plan, const LoadedLibrary& library);
+
+  void copy_in(const Value* signals) const {
+    for (const Port& port : plain_inputs_) {
+      const Value value = signals[port.signal];
+      if (must_be_finite_ && !is_finite(value)) fail_not_finite(port, value);
+      store_as(port.address, value);
+    }
+    if (!converted_inputs_.empty()) convert_in(signals);
+  }
+
+  /// With `skip_null`, an output behind a pointer that is still null keeps its signal's value.
+  void copy_out(SignalTable& bus, bool skip_null = false) const {
+    for (const Port& port : plain_outputs_) {
+      const auto value = load_as<Value>(port.address);
+      if (must_be_finite_ && !is_finite(value)) fail_not_finite(port, value);
+      bus.write(port.signal, value);
+    }
+    if (!converted_outputs_.empty()) convert_out(bus, skip_null);
+  }
+
+ private:
+  struct Port {
+    SignalId signal = 0;
+    std::byte* address = nullptr;
+    const EcuBinding* binding = nullptr;
+  };
+
+  static bool is_finite(Value value) { return std::isfinite(to_double(value, Type::kF64)); }
+
+  void convert_in(const Value* signals) const;
+  void convert_out(SignalTable& bus, bool skip_null) const;
+  [[noreturn]] void fail_not_finite(const Port& port, Value value) const;
+  [[noreturn]] void fail(const Port& port, const std::string& cause) const;
+
+  std::string ecu_name_;
+  /// A controller may be handed a NaN, and may give one. A plant may not.
+  bool must_be_finite_;
+  /// "Plain" is a double at a fixed address, bound to a double without scaling.
+  std::vector<Port> plain_inputs_;
+  std::vector<Port> plain_outputs_;
+  std::vector<Port> converted_inputs_;
+  std::vector<Port> converted_outputs_;
+};
+
+}  // namespace sils

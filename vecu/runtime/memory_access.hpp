@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "vecu/runtime/ecu_plan.hpp"
+
+/// Reads and writes ECU memory bytewise, so that packed structs and any alignment work.
+namespace sils {
+
+template <class T>
+T load_as(const std::byte* address) {
+  T value{};
+  std::memcpy(static_cast<void*>(&value), address, sizeof value);
+  return value;
+}
+
+template <class T>
+void store_as(std::byte* address, T value) {
+  std::memcpy(address, static_cast<const void*>(&value), sizeof value);
+}
+
+/// Follows the location's pointers from its first address. Null if one of them is.
+inline std::byte* follow(std::byte* address, const Location& location) {
+  for (const std::uint64_t hop : location.hops) {
+    address = load_as<std::byte*>(address);
+    if (address == nullptr) return nullptr;
+    address += hop;
+  }
+  return address;
+}
+
+Value load_value(const std::byte* address, const Location& location);
+/// `value` must fit the location.
+void store_value(std::byte* address, const Location& location, Value value);
+
+}  // namespace sils

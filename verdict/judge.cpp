@@ -1,0 +1,99 @@
+#include "verdict/judge.hpp"
+
+#include <algorithm>
+
+namespace sils {
+namespace {
+
+Tick lookback_of(const std::optional<TimeRef>& time) { return time ? time->lookback_ticks() : 0; }
+Tick lookback_of(const PointCheck& check) { return lookback_of(check.at); }
+Tick lookback_of(const auto& check) {
+  return std::max(check.window.from.lookback_ticks(), lookback_of(check.window.to));
+}
+
+}  // namespace
+
+Tick lookback_ticks(const Expectations& expectations) {
+  Tick longest = 0;
+  for (const Recall& recall : expectations.recalls) longest = std::max(longest, recall.at.lookback_ticks());
+  for (const Check& check : expectations.checks) {
+    longest = std::max(longest, std::visit([](const auto& held) { return lookback_of(held); }, check));
+  }
+  return longest;
+}
+
+Judge::Judge(const Expectations& expectations)
+    : context_(expectations), lag_ticks_(lookback_ticks(expectations)) {
+  for (const Check& check : expectations.checks) {
+    monitors_.push_back(std::visit([this](const auto& held) { return make_monitor(held, context_); }, check));
+  }
+}
+
+void Judge::add_marker(const Marker& marker) {
+  switch (marker.kind) {
+    case Marker::Kind::kLabel: context_.labels.reach(marker.subject, marker.tick); break;
+    case Marker::Kind::kForce:
+    case Marker::Kind::kRelease: force_changes_.push_back(marker); break;
+    case Marker::Kind::kEnd: ended_ = true; break;
+    case Marker::Kind::kStart: break;
+  }
+}
+
+void Judge::add_samples(const SampleBlock& samples) {
+  if (lag_ticks_ == 0) {
+    judge_samples(samples);
+    return;
+  }
+  held_back_.insert(held_back_.end(), samples.values, samples.values + samples.value_count());
+  // Waiting for twice the lag keeps the cost of dropping judged samples constant for each.
+  if (static_cast<Tick>(held_back_.size() / samples.width) >= 2 * lag_ticks_) judge_held_back(lag_ticks_);
+}
+
+std::vector<EvalResult> Judge::finish() {
+  if (!held_back_.empty()) judge_held_back(0);
+  std::vector<EvalResult> results;
+  results.reserve(monitors_.size());
+  for (const auto& monitor : monitors_) results.push_back(monitor->finish(ended_));
+  return results;
+}
+
+void Judge::judge_held_back(Tick keep_ticks) {
+  const std::size_t width = context_.latest_sample.size();
+  const SampleBlock ready{held_back_.data(), width, context_.samples_seen,
+                          static_cast<Tick>(held_back_.size() / width) - keep_ticks};
+  judge_samples(ready);
+  held_back_.erase(held_back_.begin(), held_back_.begin() + static_cast<std::ptrdiff_t>(ready.value_count()));
+}
+
+void Judge::judge_samples(const SampleBlock& samples) {
+  while (context_.samples_seen < samples.end()) {
+    const Tick first = context_.samples_seen;
+    const Tick next_change = update_context(samples.slice(first, samples.end()));
+    const SampleBlock batch =
+        samples.slice(first, std::min({samples.end(), first + kMarginBatch, next_change}));
+    for (const auto& monitor : monitors_) monitor->observe(batch);
+    std::copy_n(batch.row(batch.end() - 1), batch.width, context_.latest_sample.begin());
+    context_.samples_seen = batch.end();
+  }
+}
+
+Tick Judge::update_context(const SampleBlock& samples) {
+  for (; !force_changes_.empty() && force_changes_.front().tick <= samples.first;
+       force_changes_.pop_front()) {
+    context_.forced[force_changes_.front().subject] = force_changes_.front().kind == Marker::Kind::kForce;
+  }
+  Tick next_change = force_changes_.empty() ? kNever : force_changes_.front().tick;
+  const Expectations& expectations = *context_.expectations;
+  for (std::size_t index = 0; index < expectations.recalls.size(); ++index) {
+    const SignalId signal = expectations.recalls[index].signal;
+    const Tick tick = context_.labels.resolve(expectations.recalls[index].at);
+    if (tick > samples.first) next_change = std::min(next_change, tick);
+    if (tick != samples.first) continue;
+    context_.recalled[index] = samples.row(tick)[signal];
+    context_.recall_is_known[index] = true;
+    context_.recall_is_evidence[index] = expectations.component_written[signal] && !context_.forced[signal];
+  }
+  return next_change;
+}
+
+}  // namespace sils

@@ -1,0 +1,75 @@
+// Monitors of what holds at a sample, or at every sample of a window.
+#include <cmath>
+
+#include "verdict/monitor.hpp"
+
+namespace sils {
+namespace {
+
+class InvariantMonitor final : public Monitor {
+ public:
+  InvariantMonitor(const Condition& that, bool never, const Window& window, const RunContext& context)
+      : Monitor(context, window), that_(&that), never_(never) {}
+
+ private:
+  void judge(const SampleBlock& batch) override {
+    const SampleBlock samples = in_window(batch);
+    if (samples.count == 0 || !look_at(*that_)) return;
+    const Margins margins(*that_, samples, context());
+    Tick reported = kNever;
+    double reported_margin = 0;
+    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
+      const double margin = never_ ? negate_margin(margins[tick]) : margins[tick];
+      if (margin >= worst_ && any_seen_) continue;
+      // The first violation stays the one reported, while the margin goes on to the worst.
+      if (!violated_) {
+        reported = tick;
+        reported_margin = margin;
+        violated_ = std::isnan(margin) || margin < 0;
+      }
+      if (!std::isnan(worst_)) worst_ = margin;
+      any_seen_ = true;
+    }
+    if (reported != kNever) result() = reading(*that_, samples.row(reported), reported, reported_margin);
+    result().margin = worst_;
+  }
+
+  void conclude(bool /*covered*/) override {}
+
+  const Condition* that_;
+  bool never_;
+  bool any_seen_ = false;
+  bool violated_ = false;
+  double worst_ = 0;
+};
+
+class LastSampleMonitor final : public Monitor {
+ public:
+  LastSampleMonitor(const Condition& condition, const RunContext& context)
+      : Monitor(context, {}), condition_(&condition) {}
+
+ private:
+  void judge(const SampleBlock& /*batch*/) override {}
+
+  void conclude(bool covered) override {
+    if (!covered || !look_at(*condition_)) return;
+    const Value* sample = context().latest_sample.data();
+    result() = reading(*condition_, sample, context().samples_seen - 1,
+                       margin_at(*condition_, sample, context().recalled));
+  }
+
+  const Condition* condition_;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> make_monitor(const PointCheck& check, const RunContext& context) {
+  if (!check.at) return std::make_unique<LastSampleMonitor>(check.condition, context);
+  return std::make_unique<InvariantMonitor>(check.condition, false, Window{*check.at, check.at}, context);
+}
+
+std::unique_ptr<Monitor> make_monitor(const InvariantCheck& check, const RunContext& context) {
+  return std::make_unique<InvariantMonitor>(check.that, check.never, check.window, context);
+}
+
+}  // namespace sils

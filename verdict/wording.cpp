@@ -1,0 +1,132 @@
+#include "verdict/wording.hpp"
+
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+using Op = Condition::Op;
+
+constexpr std::array<std::string_view, 4> kMetricNames = {"min", "max", "mean", "settling_time"};
+constexpr std::array<std::string_view, 3> kStatusNames = {"success", "fail", "undecided"};
+constexpr std::array<std::string_view, 6> kOpSymbols = {"==", "!=", "<", "<=", ">", ">="};
+
+std::string range(const Bounds& bounds) {
+  if (bounds.min && bounds.max) {
+    if (*bounds.min == *bounds.max) return "exactly " + format_number(*bounds.min);
+    return fmt::format("{} to {}", format_number(*bounds.min), format_number(*bounds.max));
+  }
+  if (bounds.min) return "at least " + format_number(*bounds.min);
+  return "at most " + format_number(bounds.max.value_or(0));
+}
+
+std::string plus(Number offset) {
+  if (offset == 0) return {};
+  return (offset < 0 ? " - " : " + ") + format_number(std::fabs(offset));
+}
+
+}  // namespace
+
+std::span<const std::string_view> metric_names() { return kMetricNames; }
+
+std::string_view status_name(Status status) { return kStatusNames.at(static_cast<std::size_t>(status)); }
+
+std::string Wording::condition(const Condition& condition) const {
+  if (!condition.is_comparison()) {
+    std::vector<std::string> parts;
+    parts.reserve(condition.of.size());
+    for (const Condition& part : condition.of) parts.push_back(this->condition(part));
+    return fmt::format("{}({})", condition.op == Op::kNot ? "not " : "",
+                       fmt::join(parts, condition.op == Op::kAll ? " and " : " or "));
+  }
+  const Signal& signal = header_->signals[condition.actual.signal];
+  if (condition.op == Op::kBetween) {
+    return fmt::format("{} between {} and {}", signal.name, expected(condition),
+                       signal.describe(condition.upper));
+  }
+  return fmt::format("{} {} {}{}", signal.name, kOpSymbols.at(static_cast<std::size_t>(condition.op)),
+                     expected(condition),
+                     condition.tolerance == 0 ? "" : " +/- " + format_number(condition.tolerance));
+}
+
+std::string Wording::check(const Check& check) const {
+  return std::visit([this](const auto& held) { return this->sentence(held); }, check);
+}
+
+std::string Wording::finding(const EvalResult& result) const {
+  if (!result.tick || !result.actual) return result.note;
+  std::string text = "at " + seconds(*result.tick) + " found ";
+  if (result.signal) {
+    const Signal& signal = header_->signals[*result.signal];
+    text += signal.name + " = " + signal.describe(*result.actual);
+    if (result.expected) text += " against " + signal.describe(*result.expected);
+  } else {
+    text += format_number(*result.actual);
+  }
+  if (result.margin && *result.margin < kFailsAtTheLimit)
+    text += fmt::format(", margin {:.6g}", *result.margin);
+  return result.note.empty() ? text : text + ": " + result.note;
+}
+
+std::string Wording::seconds(Tick ticks) const { return format_number(header_->time.seconds(ticks)) + " s"; }
+
+std::string Wording::time(const TimeRef& time) const {
+  if (!time.label) return seconds(time.plus_ticks);
+  return fmt::format("\"{}\"{}{}", header_->labels[*time.label], plus(header_->time.seconds(time.plus_ticks)),
+                     time.plus_ticks == 0 ? "" : " s");
+}
+
+std::string Wording::window(const Window& window) const {
+  const bool from_start = !window.from.label && window.from.plus_ticks == 0;
+  return (from_start ? "" : " from " + time(window.from)) + (window.to ? " until " + time(*window.to) : "");
+}
+
+std::string Wording::expected(const Condition& comparison) const {
+  const Operand& operand = comparison.expected;
+  if (operand.source == Operand::Source::kLiteral) {
+    return header_->signals[comparison.actual.signal].describe(operand.constant);
+  }
+  std::string text = header_->signals[operand.signal].name;
+  if (operand.source == Operand::Source::kRecall)
+    text = "(" + text + " at " + time(recalls_[operand.recall].at) + ")";
+  return text + plus(operand.constant);
+}
+
+std::string Wording::sentence(const PointCheck& check) const {
+  return condition(check.condition) + " at " + (check.at ? time(*check.at) : "the last sample");
+}
+
+std::string Wording::sentence(const InvariantCheck& check) const {
+  return (check.never ? "never " : "always ") + condition(check.that) + window(check.window);
+}
+
+std::string Wording::sentence(const ResponseCheck& check) const {
+  std::string text = condition(check.then) + " within ";
+  if (check.earliest_ticks != 0) text += seconds(check.earliest_ticks) + " to ";
+  text += seconds(check.latest_ticks);
+  if (check.when) text += " of " + condition(*check.when);
+  if (check.for_ticks != 0) text += " lasting " + seconds(check.for_ticks);
+  if (check.hold_ticks != 0) text += ", held for " + seconds(check.hold_ticks);
+  if (check.unless) text += ", unless " + condition(*check.unless);
+  return text + window(check.window);
+}
+
+std::string Wording::sentence(const CountCheck& check) const {
+  return fmt::format("{} turning true {} times{}", condition(check.when), range(check.bounds),
+                     window(check.window));
+}
+
+std::string Wording::sentence(const MeasureCheck& check) const {
+  if (check.metric == MeasureCheck::Metric::kSettlingTime) {
+    return fmt::format("settling to {} in {} s{}", condition(check.subject), range(check.bounds),
+                       window(check.window));
+  }
+  return fmt::format("the {} of {} to be {}{}", kMetricNames.at(static_cast<std::size_t>(check.metric)),
+                     header_->signals[check.subject.actual.signal].name, range(check.bounds),
+                     window(check.window));
+}
+
+}  // namespace sils
