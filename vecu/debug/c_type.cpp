@@ -49,14 +49,20 @@ CType::Kind CType::kind() const {
   if (!die_) return Kind::kVoid;
   switch (die_->tag()) {
     case DW_TAG_base_type:
-    case DW_TAG_enumeration_type: return Kind::kNumber;
-    case DW_TAG_pointer_type: return Kind::kPointer;
-    case DW_TAG_reference_type: return Kind::kReference;
+    case DW_TAG_enumeration_type:
+      return Kind::kNumber;
+    case DW_TAG_pointer_type:
+      return Kind::kPointer;
+    case DW_TAG_reference_type:
+      return Kind::kReference;
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
-    case DW_TAG_union_type: return Kind::kRecord;
-    case DW_TAG_array_type: return Kind::kArray;
-    default: return Kind::kOther;
+    case DW_TAG_union_type:
+      return Kind::kRecord;
+    case DW_TAG_array_type:
+      return Kind::kArray;
+    default:
+      return Kind::kOther;
   }
 }
 
@@ -67,13 +73,20 @@ bool CType::is_incomplete() const {
 std::string CType::spelling() const {
   if (!typedef_name_.empty()) return std::string(typedef_name_);
   switch (kind()) {
-    case Kind::kVoid: return "void";
-    case Kind::kPointer: return (target().is_const() ? "const " : "") + target().spelling() + "*";
-    case Kind::kReference: return target().spelling() + "&";
-    case Kind::kArray: return fmt::format("{}[{}]", element().spelling(), length().value_or(0));
-    case Kind::kRecord: return tag_name().empty() ? "struct" : fmt::format("struct {}", tag_name());
-    case Kind::kNumber: return tag_name().empty() ? "enum" : std::string(tag_name());
-    default: return "function";
+    case Kind::kVoid:
+      return "void";
+    case Kind::kPointer:
+      return (target().is_const() ? "const " : "") + target().spelling() + "*";
+    case Kind::kReference:
+      return target().spelling() + "&";
+    case Kind::kArray:
+      return fmt::format("{}[{}]", element().spelling(), length().value_or(0));
+    case Kind::kRecord:
+      return tag_name().empty() ? "struct" : fmt::format("struct {}", tag_name());
+    case Kind::kNumber:
+      return tag_name().empty() ? "enum" : std::string(tag_name());
+    default:
+      return "function";
   }
 }
 
@@ -87,16 +100,20 @@ std::optional<Type> CType::scalar() const {
   if (!die_ || kind() != Kind::kNumber) return std::nullopt;
   if (die_->tag() == DW_TAG_enumeration_type && target().kind() == Kind::kNumber) return target().scalar();
   switch (die_->number(DW_AT_encoding).value_or(DW_ATE_signed)) {
-    case DW_ATE_boolean: return size() == 1 ? Type::kBool : integer_type(size(), false);
+    case DW_ATE_boolean:
+      return size() == 1 ? Type::kBool : integer_type(size(), false);
     case DW_ATE_signed:
-    case DW_ATE_signed_char: return integer_type(size(), true);
+    case DW_ATE_signed_char:
+      return integer_type(size(), true);
     case DW_ATE_unsigned:
     case DW_ATE_unsigned_char:
-    case DW_ATE_UTF: return integer_type(size(), false);
+    case DW_ATE_UTF:
+      return integer_type(size(), false);
     case DW_ATE_float:
       if (size() == sizeof(float)) return Type::kF32;
       return size() == sizeof(double) ? std::optional(Type::kF64) : std::nullopt;
-    default: return std::nullopt;
+    default:
+      return std::nullopt;
   }
 }
 

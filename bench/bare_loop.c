@@ -1,0 +1,62 @@
+/* The floor: the reference loop written out by hand.
+ *
+ * usage: bench-bare CONTROLLER.so PLANT.so loop|record TICKS     prints the last speed
+ *        bench-bare CONTROLLER.so PLANT.so fork TICKS CASES      forks, loops and waits for each case
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/loop_libraries.h"
+
+/* As large as the ring through which sils records. */
+enum { RECORDED_ROWS = 10922, SIGNALS = 6 };
+
+/* Volatile, since nothing reads it. */
+static volatile double recording[RECORDED_ROWS][SIGNALS];  // NOLINT(*-non-const-global-variables)
+
+static inline double run(struct loop loop, long ticks, int records) {
+  const double setpoint = 20;
+  const double load = 1;
+  int row = 0;
+  for (long tick = 0; tick < ticks; ++tick) {
+    loop.controller->setpoint = setpoint;
+    loop.controller->speed = loop.plant->speed;
+    loop.controller_step();
+    if (records) {
+      volatile double* sample = recording[row];
+      row = row + 1 < RECORDED_ROWS ? row + 1 : 0;
+      sample[0] = setpoint;
+      sample[1] = load;
+      sample[2] = loop.controller->command;
+      sample[3] = loop.controller->integral;
+      sample[4] = loop.plant->speed;
+      sample[5] = loop.plant->acceleration;
+    }
+    loop.plant->command = loop.controller->command;
+    loop.plant->load = load;
+    loop.plant_step();
+  }
+  return loop.plant->speed;
+}
+
+static int fork_cases(struct loop loop, long ticks, long cases) {
+  for (; cases > 0; --cases) {
+    const pid_t child = fork();
+    if (child == 0) _exit(run(loop, ticks, 0) > 0 ? 0 : 1);
+    int status = 1;
+    if (waitpid(child, &status, 0) != child || status != 0) return 1;
+  }
+  return 0;
+}
+
+int main(int argc, char** argv) {
+  if (argc < 5) return 2;
+  const struct loop loop = open_loop(argv[1], argv[2]);
+  const long ticks = strtol(argv[4], NULL, 10);
+  if (argc == 6) return fork_cases(loop, ticks, strtol(argv[5], NULL, 10));
+  printf("%.17g\n", strcmp(argv[3], "record") == 0 ? run(loop, ticks, 1) : run(loop, ticks, 0));
+  return 0;
+}

@@ -1,0 +1,22 @@
+#include "bench/loop_libraries.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void* find(const char* library, const char* name) {
+  void* handle = dlopen(library, RTLD_NOW);
+  void* symbol = handle != NULL ? dlsym(handle, name) : NULL;
+  if (symbol == NULL) {
+    perror(library);
+    _exit(1);
+  }
+  return symbol;
+}
+
+struct loop open_loop(const char* controller_library, const char* plant_library) {
+  struct loop loop = {find(controller_library, "controller"), find(plant_library, "plant"), NULL, NULL};
+  *(void**)&loop.controller_step = find(controller_library, "controller_step");
+  *(void**)&loop.plant_step = find(plant_library, "plant_step");
+  return loop;
+}

@@ -1,0 +1,25 @@
+/* Opens the very libraries that sils built, so that every contender runs the same machine code. */
+#ifndef LOOP_LIBRARIES_H
+#define LOOP_LIBRARIES_H
+
+#include "bench/reference/loop.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct loop {
+  struct controller_io* controller;
+  struct plant_io* plant;
+  void (*controller_step)(void);  // NOLINT(modernize-redundant-void-arg): this header is C too
+  void (*plant_step)(void);       // NOLINT(modernize-redundant-void-arg)
+};
+
+/* Ends the process if either cannot be opened. */
+struct loop open_loop(const char* controller_library, const char* plant_library);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,110 @@
+// Times whole processes, so that every contender pays for its start-up and sils for its files and output.
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "bench/scoreboard.hpp"
+#include "bench/workloads.hpp"
+#include "bus/input/json_document.hpp"
+#include "bus/log.hpp"
+
+namespace sils::bench {
+namespace {
+
+constexpr Tick kLongRunTicks = 20'000'000;
+
+struct Contest {
+  std::string name;
+  CommandLine command;
+  /// What its rate is counted in, and how many of them one run does.
+  const char* unit = "ticks";
+  Tick amount = kLongRunTicks;
+  /// See `Scoreboard::add`.
+  std::string workload;
+  Conditions conditions;
+};
+
+std::vector<Contest> list_contests(const Workloads& work) {
+  constexpr Tick kCases = Workloads::kSuiteCases;
+  constexpr Conditions kAllCores{.one_core = false};
+  constexpr Conditions kLoaded{.one_core = false, .under_load = true};
+  constexpr Conditions kWatched{.watch_memory = true};
+  return {
+      {"loop/bare", work.bare_loop(kLongRunTicks, false)},
+      {"loop/bare_recorded", work.bare_loop(kLongRunTicks, true)},
+      {"loop/systemc", work.systemc_loop(kLongRunTicks)},
+      {"loop/sils", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop"},
+      {"loop/sils_under_load", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop", kLoaded},
+      {"suite/bare_fork", work.bare_forks(), "cases", kCases},
+      {"suite/sils", work.sils_suite(1), "cases", kCases, "suite"},
+      {"suite/sils_2_jobs", work.sils_suite(2), "cases", kCases, "suite", kAllCores},
+      {"suite/sils_8_jobs_under_load", work.sils_suite(8), "cases", kCases, "suite", kLoaded},
+      {"cruise/drive", work.cruise_drive(kLongRunTicks / 4), "ticks", kLongRunTicks / 4, "cruise drive"},
+      {"cruise/suite", work.cruise_suite(1), "suites", 1, "cruise suite"},
+      {"cruise/suite_8_jobs_under_load", work.cruise_suite(8), "suites", 1, "cruise suite", kLoaded},
+      {"memory/1e6_ticks", work.sils_loop(1'000'000), "ticks", 1'000'000, "", kWatched},
+      {"memory/1e8_ticks", work.sils_loop(100'000'000), "ticks", 100'000'000, "", kWatched},
+  };
+}
+
+/// Midway through the step response, where any difference in the order of a tick would show.
+void require_same_simulation(const Workloads& work) {
+  constexpr Tick kTicks = 500;
+  const JsonDocument report = parse_json(measure(work.sils_last_speed(kTicks), {}).output, "sils");
+  const double speed = report->at("verdicts").items()[0].at("evals").items()[0].at("actual").real();
+  for (const CommandLine& other :
+       {work.bare_loop(kTicks, false), work.bare_loop(kTicks, true), work.systemc_loop(kTicks)}) {
+    if (other.empty() || std::stod(measure(other, {}).output) == speed) continue;
+    throw std::runtime_error(
+        fmt::format("{} does not reach the speed of {} that sils does", other.front(), speed));
+  }
+}
+
+void register_contest(const Contest& contest, Scoreboard& scoreboard) {
+  const auto body = [contest, &scoreboard](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const Measurement measurement = measure(contest.command, contest.conditions);
+      state.SetIterationTime(measurement.seconds);
+      scoreboard.add(contest.name, contest.workload, measurement);
+    }
+    state.counters[contest.unit] = {static_cast<double>(contest.amount),
+                                    benchmark::Counter::kIsIterationInvariantRate};
+  };
+  benchmark::RegisterBenchmark(contest.name.c_str(), body)
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
+}
+
+bool run_benchmarks(std::span<char*> arguments) {
+  // Interleaved, so that a machine that changes pace changes it for every contender.
+  std::vector<std::string> defaults = {"--benchmark_repetitions=7",
+                                       "--benchmark_enable_random_interleaving=true",
+                                       "--benchmark_display_aggregates_only=true"};
+  std::vector<char*> all = {arguments.front()};
+  for (std::string& option : defaults) all.push_back(option.data());
+  all.insert(all.end(), arguments.begin() + 1, arguments.end());
+  auto count = static_cast<int>(all.size());
+  benchmark::Initialize(&count, all.data());
+  if (benchmark::ReportUnrecognizedArguments(count, all.data())) return false;
+
+  const Workloads work;
+  require_same_simulation(work);
+  Scoreboard scoreboard;
+  for (const Contest& contest : list_contests(work)) {
+    if (!contest.command.empty()) register_contest(contest, scoreboard);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  return scoreboard.report();
+}
+
+}  // namespace
+}  // namespace sils::bench
+
+int main(int argc, char** argv) {
+  try {
+    return sils::bench::run_benchmarks({argv, static_cast<std::size_t>(argc)}) ? 0 : 1;
+  } catch (const std::exception& error) {
+    sils::log_error(error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,8 @@
+#include "loop.h"
+
+struct plant_io plant;
+
+void plant_step(void) {
+  plant.acceleration = plant.command - plant.load - plant.speed;
+  plant.speed += LOOP_STEP_SECONDS * plant.acceleration;
+}

@@ -1,0 +1,73 @@
+#include "bench/scoreboard.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "bus/input/json_document.hpp"
+
+namespace sils::bench {
+namespace {
+
+constexpr double kNoLimit = HUGE_VAL;
+constexpr double kMostMegabytes = 64;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+bool print_line(const std::string& what, const std::string& figure, const std::string& goal, bool is_met) {
+  const char* verdict = is_met ? "met" : "MISSED";
+  fmt::print("{:<58} {:>9}  {:<14} {}\n", what, figure, goal, goal.empty() ? "" : verdict);
+  return is_met;
+}
+
+}  // namespace
+
+void Scoreboard::add(const std::string& benchmark, const std::string& workload,
+                     const Measurement& measurement) {
+  seconds_[benchmark].push_back(measurement.seconds);
+  if (measurement.peak_megabytes > 0) {
+    peak_megabytes_[benchmark] = std::max(peak_megabytes_[benchmark], measurement.peak_megabytes);
+  }
+  if (workload.empty()) return;
+  const JsonDocument report = parse_json(measurement.output, benchmark);
+  std::string digests;
+  for (const JsonNode& verdict : report->at("verdicts").items())
+    digests += verdict.at("trace_digest").string();
+  ++digests_[workload].runs;
+  digests_[workload].different.insert(digests);
+}
+
+bool Scoreboard::report() const {
+  fmt::print("\n");
+  bool all_met = report_ratio("ticks/s of sils, recorded and judged, over SystemC's", "loop/systemc",
+                              "loop/sils", 3, kNoLimit);
+  all_met &= report_ratio("ticks/s of sils over the bare recording loop's", "loop/bare_recorded", "loop/sils",
+                          0, kNoLimit);
+  all_met &= report_ratio("time of the suite over bare fork, loop and wait", "suite/sils", "suite/bare_fork",
+                          0, 2.5);
+  for (const auto& [name, megabytes] : peak_megabytes_) {
+    all_met &= print_line("peak MB of " + name, fmt::format("{:.1f}", megabytes),
+                          fmt::format("under {}", kMostMegabytes), megabytes < kMostMegabytes);
+  }
+  for (const auto& [workload, digests] : digests_) {
+    all_met &=
+        print_line(fmt::format("different digests in {} runs of {}", digests.runs, workload),
+                   std::to_string(digests.different.size()), "exactly 1", digests.different.size() == 1);
+  }
+  return all_met;
+}
+
+bool Scoreboard::report_ratio(const char* what, const std::string& over, const std::string& under,
+                              double lowest, double highest) const {
+  if (!seconds_.contains(over) || !seconds_.contains(under)) return print_line(what, "not run", "", true);
+  const double ratio = median(seconds_.at(over)) / median(seconds_.at(under));
+  std::string goal = lowest > 0 ? fmt::format("at least {}", lowest) : "";
+  if (highest != kNoLimit) goal = fmt::format("at most {}", highest);
+  return print_line(what, fmt::format("{:.2f}", ratio), goal, ratio >= lowest && ratio <= highest);
+}
+
+}  // namespace sils::bench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bench/measured_run.hpp"
+
+namespace sils::bench {
+
+/// Collects the measurements of one run, and holds their ratios against the goals.
+class Scoreboard {
+ public:
+  /// Runs of one `workload` must give the same digests. It is empty for contenders that have none.
+  void add(const std::string& benchmark, const std::string& workload, const Measurement& measurement);
+
+  /// Prints each goal whose benchmarks ran. False if one was missed.
+  [[nodiscard]] bool report() const;
+
+ private:
+  struct Digests {
+    std::size_t runs = 0;
+    std::set<std::string> different;
+  };
+
+  [[nodiscard]] bool report_ratio(const char* what, const std::string& over, const std::string& under,
+                                  double lowest, double highest) const;
+
+  std::map<std::string, std::vector<double>> seconds_;
+  std::map<std::string, double> peak_megabytes_;
+  std::map<std::string, Digests> digests_;
+};
+
+}  // namespace sils::bench

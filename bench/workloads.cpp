@@ -1,0 +1,100 @@
+#include "bench/workloads.hpp"
+
+#include <fmt/format.h>
+
+#include "bus/os/process.hpp"
+#include "harness/target/workspace.hpp"
+
+namespace sils::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kStaysInRange =
+    R"({"op": "always", "that": {"op": "between", "signal": "speed", "min": -1, "max": 40}})";
+
+std::string program(const char* name) { return os::own_program().parent_path() / name; }
+
+std::string case_text(const std::string& id, const std::string& body) {
+  return fmt::format("{{\"case_id\": \"{}\", \"req_id\": \"REQ-011\",\n {}}}\n", id, body);
+}
+
+std::string step_response(double setpoint, Tick ticks, const char* eval) {
+  return fmt::format(R"("steps": [{{"type": "SET", "signal": "setpoint", "value": {}}},
+           {{"type": "WAIT_TIME", "value": {}}}],
+ "evals": [{}])",
+                     setpoint, TimeBase().seconds(ticks), eval);
+}
+
+CommandLine run_target(const fs::path& target, unsigned jobs) {
+  return {program("sils"), "run", "--json", "--jobs", std::to_string(jobs), "--target", target};
+}
+
+}  // namespace
+
+Workloads::Workloads() {
+  const fs::path source = SILS_SOURCE_DIR;
+  fs::copy(source / "bench/reference", folder_.path() / "reference", fs::copy_options::recursive);
+  fs::copy(source / "cases/cruise", folder_.path() / "cruise", fs::copy_options::recursive);
+  Workspace reference(folder_.path() / "reference");
+  libraries_ = {reference.ecu(0).build().library, reference.ecu(1).build().library};
+  Workspace(folder_.path() / "cruise").ecu(0);
+  for (Tick index = 0; index < kSuiteCases; ++index) {
+    const std::string id = fmt::format("S-{:04}", index);
+    const double setpoint = static_cast<double>(1000 + index) / 100;
+    os::write_file(folder_.path() / "reference/tests" / (id + ".json"),
+                   case_text(id, step_response(setpoint, kSuiteCaseTicks, kStaysInRange)));
+  }
+}
+
+CommandLine Workloads::bare_loop(Tick ticks, bool records) const {
+  return {program("bench-bare"), libraries_[0], libraries_[1], records ? "record" : "loop",
+          std::to_string(ticks)};
+}
+
+CommandLine Workloads::bare_forks() const {
+  return {program("bench-bare"),      libraries_[0], libraries_[1], "fork", std::to_string(kSuiteCaseTicks),
+          std::to_string(kSuiteCases)};
+}
+
+CommandLine Workloads::systemc_loop(Tick ticks) const {
+  if (!fs::exists(program("bench-systemc"))) return {};
+  return {program("bench-systemc"), libraries_[0], libraries_[1], std::to_string(ticks)};
+}
+
+CommandLine Workloads::sils_loop(Tick ticks) const {
+  return run_case("reference", fmt::format("loop-{}", ticks), step_response(20, ticks, kStaysInRange));
+}
+
+CommandLine Workloads::sils_last_speed(Tick ticks) const {
+  return run_case("reference", "last-speed",
+                  step_response(20, ticks, R"({"op": "gt", "signal": "speed", "expected": 0})"));
+}
+
+CommandLine Workloads::sils_suite(unsigned jobs) const {
+  return run_target(folder_.path() / "reference", jobs);
+}
+
+CommandLine Workloads::cruise_suite(unsigned jobs) const {
+  return run_target(folder_.path() / "cruise", jobs);
+}
+
+CommandLine Workloads::cruise_drive(Tick ticks) const {
+  return run_case("cruise", "drive",
+                  fmt::format(R"("rig": "road", "parameters": {{"car.initial_speed": 80}}, "wall_limit": 600,
+ "steps": [{{"type": "WAIT_TIME", "value": 0.1}}, {{"type": "SET", "signal": "ac_on_sw", "value": 1}},
+           {{"type": "WAIT_TIME", "value": {}}}],
+ "evals": [{{"op": "always", "that": {{"op": "between", "signal": "VehicleSpeed", "min": 78, "max": 82}}}}])",
+                              TimeBase().seconds(ticks - 100)));
+}
+
+CommandLine Workloads::run_case(const std::string& target, const std::string& id,
+                                const std::string& body) const {
+  const fs::path file = folder_.path() / (id + ".json");
+  os::write_file(file, case_text(id, body));
+  CommandLine command = run_target(folder_.path() / target, 1);
+  command.push_back(file);
+  return command;
+}
+
+}  // namespace sils::bench
