@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include <ucontext.h>
+#include <unistd.h>
 #include <unwind.h>
 
 namespace sils {
@@ -13,6 +14,7 @@ using protocol::Fault;
 struct CrashContext {
   protocol::Report* report = nullptr;
   const Kernel* kernel = nullptr;
+  pid_t spared_process = 0;
 };
 CrashContext crash;  // NOLINT(*-non-const-global-variables): a signal handler has no other way in
 
@@ -58,6 +60,7 @@ Fault classify_fault(std::uintptr_t address, std::uintptr_t stack) {
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* raw_context) {
+  if (signal == protocol::kWatchdogSignal && ::getpid() == crash.spared_process) return;
   auto& context = *static_cast<ucontext_t*>(raw_context);
   crash.report->signal = signal;
   crash.report->frame_count = 0;
@@ -94,5 +97,7 @@ void install_crash_handler(protocol::Report& report, const Kernel& kernel) {
     ::sigaction(signal, &action, nullptr);
   }
 }
+
+void leave_watchdog_signal_to_children() { crash.spared_process = ::getpid(); }
 
 }  // namespace sils

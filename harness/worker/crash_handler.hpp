@@ -9,4 +9,7 @@ namespace sils {
 /// process. Both must live as long as the process.
 void install_crash_handler(protocol::Report& report, const Kernel& kernel);
 
+/// The watchdog signals the whole group. This process then goes on, to tell how its child ended.
+void leave_watchdog_signal_to_children();
+
 }  // namespace sils

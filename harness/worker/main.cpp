@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <stdio_ext.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -50,13 +51,6 @@ void limit_resources() {
   set_limit(RLIMIT_DATA, rlim_t{2} << 30U);
 }
 
-void mask_watchdog_signal(int how) {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::sigaddset(&signals, protocol::kWatchdogSignal);
-  ::pthread_sigmask(how, &signals, nullptr);
-}
-
 void report_error(Report& report, ErrorKind kind, const std::exception& error) {
   report.error.append(error.what());
   report.error_kind = kind;
@@ -75,12 +69,13 @@ class Worker {
   /// The fork comes before its request, so nothing of one case is ever in the memory of the next.
   [[noreturn]] void serve() {
     const pid_t self = ::getpid();
-    mask_watchdog_signal(SIG_BLOCK);
+    leave_watchdog_signal_to_children();
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (protocol::Reply reply;;) {
       send(reply);
-      const pid_t child = ::fork();
+      // There is one thread, so fork's handlers would only cost page faults.
+      const pid_t child = ::_Fork();
       if (child < 0) std::_Exit(EXIT_FAILURE);
       if (child == 0) run_case(self);
       while (::waitpid(child, &reply.wait_status, 0) < 0 && errno == EINTR) {
@@ -93,7 +88,6 @@ class Worker {
   [[noreturn]] void run_case(pid_t parent) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
-    mask_watchdog_signal(SIG_UNBLOCK);
     const auto request = receive<protocol::Request>();
     ::close(kControlDescriptor);
     report_->components.append(component_names_);
@@ -105,8 +99,8 @@ class Worker {
     } catch (const ComponentError& error) {
       report_error(*report_, ErrorKind::kComponent, error);
     }
-    static_cast<void>(std::fflush(stdout));
-    std::_Exit(EXIT_SUCCESS);
+    if (::__fpending(stdout) != 0) static_cast<void>(std::fflush(stdout));
+    ::_exit(EXIT_SUCCESS);
   }
 
   void play(const protocol::Request& request) {

@@ -17,7 +17,7 @@ class RingRecorder {
         block_end_(static_cast<Tick>(ring.block_samples)) {}
 
   Value* next_row() {
-    if (written_ == block_end_) start_next_block();
+    if (written_ == next_stop_) prepare_rows();
     return row_;
   }
 
@@ -27,6 +27,20 @@ class RingRecorder {
   }
 
  private:
+  /// A fork starts with none of the ring mapped. A write would fault in one page, but a read faults in the
+  /// sixteen around it. So the first lap stops to read ahead.
+  void prepare_rows() {
+    constexpr std::size_t kValuesPerFault = (std::size_t{1} << 16U) / sizeof(Value);
+    if (written_ == block_end_) start_next_block();
+    next_stop_ = block_end_;
+    if (block_ >= protocol::RingShape::kBlocks || ring_.width == 0) return;
+    const auto rows = static_cast<Tick>(std::max<std::size_t>(kValuesPerFault / 2 / ring_.width, 1));
+    next_stop_ = std::min(block_end_, written_ + rows);
+    const volatile Value* values = row_;
+    static_cast<void>(values[0]);
+    static_cast<void>(values[(static_cast<std::size_t>(next_stop_ - written_) * ring_.width) - 1]);
+  }
+
   void start_next_block() {
     ::eventfd_write(protocol::kDoorbellDescriptor, 1);
     ++block_;
@@ -41,6 +55,7 @@ class RingRecorder {
   protocol::RingShape ring_;
   Value* row_;
   Tick written_ = 0;
+  Tick next_stop_ = 0;
   Tick block_end_;
   std::uint32_t block_ = 0;
 };
