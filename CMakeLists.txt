@@ -34,6 +34,30 @@ function(sils_library name)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+# Looked for at every configuration, so that installing g++-multilib later is noticed.
+try_compile(SILS_HAS_ILP32 SOURCE_FROM_CONTENT ilp32.cpp "#include <cerrno>\n#include <string>\nint main() {}"
+  COMPILE_DEFINITIONS -m32 LINK_OPTIONS -m32 -static-libstdc++ NO_CACHE)
+
+# Makes a target 32-bit. SSE keeps its arithmetic the same as the 64-bit worker's.
+function(sils_make_ilp32 name)
+  target_compile_options(${name} PRIVATE -m32 -msse2 -mfpmath=sse)
+  target_compile_definitions(${name} PRIVATE _FILE_OFFSET_BITS=64)
+  target_link_options(${name} PRIVATE -m32)
+  # The same sources are linted once, as 64-bit code.
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+# Like sils_library, for code that runs in the worker: it also makes NAME32. PRIVATE takes header-only libraries.
+function(sils_runtime_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  sils_library(${name} ${ARGN})
+  if(SILS_HAS_ILP32)
+    list(TRANSFORM ARG_PUBLIC APPEND 32)
+    sils_library(${name}32 SOURCES ${ARG_SOURCES} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+    sils_make_ilp32(${name}32)
+  endif()
+endfunction()
+
 # sils_test(NAME SOURCES file... LINK library...)
 function(sils_test name)
   if(NOT SILS_TESTS)

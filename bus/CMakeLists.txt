@@ -1,4 +1,4 @@
-sils_library(sils_bus_runtime SOURCES condition.cpp conversion.cpp value.cpp)
+sils_runtime_library(sils_bus_runtime SOURCES condition.cpp conversion.cpp value.cpp)
 
 sils_library(sils_bus
   SOURCES

@@ -28,17 +28,13 @@ constexpr unsigned size_in_bytes(Type type) {
   switch (type) {
     case Type::kBool:
     case Type::kI8:
-    case Type::kU8:
-      return 1;
+    case Type::kU8: return 1;
     case Type::kI16:
-    case Type::kU16:
-      return 2;
+    case Type::kU16: return 2;
     case Type::kI32:
     case Type::kU32:
-    case Type::kF32:
-      return 4;
-    default:
-      return 8;
+    case Type::kF32: return 4;
+    default: return 8;
   }
 }
 

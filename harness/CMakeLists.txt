@@ -1,12 +1,22 @@
-sils_library(sils_harness_runtime
+sils_runtime_library(sils_harness_runtime
   SOURCES kernel/case_player.cpp kernel/kernel.cpp kernel/sequencer.cpp
   PUBLIC sils_plant_runtime sils_vecu_runtime)
 
 # Runtime libraries only: it holds no code that reads a case or judges one. Every mapping and every symbol
 # that is bound late would be paid for again in each fork.
-add_executable(sils-worker worker/crash_handler.cpp worker/main.cpp)
-target_link_libraries(sils-worker PRIVATE sils_harness_runtime)
-target_link_options(sils-worker PRIVATE -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL)
+function(sils_worker suffix)
+  add_executable(sils-worker${suffix} worker/crash_handler.cpp worker/limits.cpp worker/main.cpp)
+  target_link_libraries(sils-worker${suffix} PRIVATE sils_harness_runtime${suffix})
+  target_link_options(sils-worker${suffix} PRIVATE
+    -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL)
+endfunction()
+
+sils_worker("")
+if(SILS_HAS_ILP32)
+  sils_worker(32)
+  sils_make_ilp32(sils-worker32)
+  add_dependencies(sils-worker sils-worker32)
+endif()
 
 sils_library(sils_harness
   SOURCES
@@ -14,7 +24,7 @@ sils_library(sils_harness
     cases/step_reader.cpp cases/test_case.cpp
     inspect/doctor.cpp inspect/validation.cpp
     run/case_runner.cpp run/crash_report.cpp run/observations.cpp run/report_reader.cpp run/suite.cpp
-    run/timeline.cpp run/worker_process.cpp
+    run/timeline.cpp run/worker_command.cpp run/worker_process.cpp
     target/requirements.cpp target/rig_scope.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
   PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict

@@ -9,7 +9,13 @@ struct Simulation::State {
   State(const std::filesystem::path& target, const std::string& rig)
       : workspace(target),
         scope(workspace, workspace.target().rig(rig, {})),
-        kernel(workspace.plan(scope.rig()).plan) {}
+        kernel(plan_for_this_process()) {}
+
+  const Plan& plan_for_this_process() {
+    if (scope.rig().data_model == DataModel::kIlp32)
+      throw InputError("32-bit code cannot run inside a 64-bit process; use sils run");
+    return workspace.plan(scope.rig()).plan;
+  }
 
   [[nodiscard]] SignalId known(Id id) const {
     if (static_cast<SignalId>(id) >= scope.size()) throw InputError("that Id is not from this simulation");

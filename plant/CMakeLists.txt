@@ -1,4 +1,4 @@
-sils_library(sils_plant_runtime
+sils_runtime_library(sils_plant_runtime
   SOURCES dyno.cpp plant_component.cpp powertrain.cpp state_space.cpp vehicle.cpp
   PUBLIC sils_bus_runtime
   PRIVATE Eigen3::Eigen)

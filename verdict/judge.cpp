@@ -31,18 +31,11 @@ Judge::Judge(const Expectations& expectations)
 
 void Judge::add_marker(const Marker& marker) {
   switch (marker.kind) {
-    case Marker::Kind::kLabel:
-      context_.labels.reach(marker.subject, marker.tick);
-      break;
+    case Marker::Kind::kLabel: context_.labels.reach(marker.subject, marker.tick); break;
     case Marker::Kind::kForce:
-    case Marker::Kind::kRelease:
-      force_changes_.push_back(marker);
-      break;
-    case Marker::Kind::kEnd:
-      ended_ = true;
-      break;
-    case Marker::Kind::kStart:
-      break;
+    case Marker::Kind::kRelease: force_changes_.push_back(marker); break;
+    case Marker::Kind::kEnd: ended_ = true; break;
+    case Marker::Kind::kStart: break;
   }
 }
 

@@ -118,24 +118,12 @@ Origin JsonNode::origin() const {
 void JsonNode::fail_expected(std::string_view what) const {
   std::string found;
   switch (kind_) {
-    case Kind::kNull:
-      found = "null";
-      break;
-    case Kind::kBoolean:
-      found = number_ != 0 ? "true" : "false";
-      break;
-    case Kind::kNumber:
-      found = format_number(number_);
-      break;
-    case Kind::kString:
-      found = fmt::format("the string \"{:.80}\"", text_);
-      break;
-    case Kind::kArray:
-      found = fmt::format("a list of {}", children_.size());
-      break;
-    case Kind::kObject:
-      found = "an object";
-      break;
+    case Kind::kNull: found = "null"; break;
+    case Kind::kBoolean: found = number_ != 0 ? "true" : "false"; break;
+    case Kind::kNumber: found = format_number(number_); break;
+    case Kind::kString: found = fmt::format("the string \"{:.80}\"", text_); break;
+    case Kind::kArray: found = fmt::format("a list of {}", children_.size()); break;
+    case Kind::kObject: found = "an object"; break;
   }
   fail(fmt::format("expected {}, found {}", what, found));
 }

@@ -62,7 +62,7 @@ std::string decode(std::string bytes, const std::string& shown_name) {
   }
   const std::size_t valid = valid_utf8_length(bytes);
   if (valid == bytes.size()) return bytes;
-  if (auto text = convert_to_utf8(bytes, "CP932")) return *text;
+  if (auto text = decode_shift_jis(bytes)) return *text;
   const auto line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, valid), '\n')) + 1;
   Origin{shown_name, line, ""}.fail("the text is not UTF-8, UTF-16 or Shift-JIS; save it as UTF-8");
 }
@@ -75,6 +75,10 @@ std::string read_text_file(const std::filesystem::path& file, const std::string&
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;
+}
+
+std::optional<std::string> decode_shift_jis(const std::string& bytes) {
+  return valid_utf8_length(bytes) == bytes.size() ? std::nullopt : convert_to_utf8(bytes, "CP932");
 }
 
 std::string printable(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace sils {
 /// A user's text file as UTF-8, whether it was saved as that, as UTF-16 or as Shift-JIS.
 /// Errors call the file `shown_name`.
 std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name);
+
+/// As UTF-8, if the bytes are not that already and are valid Shift-JIS.
+std::optional<std::string> decode_shift_jis(const std::string& bytes);
 
 /// The text with malformed UTF-8 and control characters, other than tab and line feed, written as \xNN.
 /// It is then safe in a terminal and in XML.

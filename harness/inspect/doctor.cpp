@@ -8,7 +8,7 @@
 #include "bus/os/process.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/suite.hpp"
-#include "vecu/build/toolchain.hpp"
+#include "harness/run/worker_command.hpp"
 
 namespace sils {
 namespace {
@@ -26,14 +26,16 @@ Diagnosis examine(std::string subject, State state_on_failure, const auto& probe
 }
 
 /// One case must pass and one must fail, which shows that a check can.
-void run_trial_target(const std::string& source_name) {
+void run_trial_target(const std::string& source_name, const BuildProfile& profile = {}) {
   const os::TemporaryFolder folder;
   os::write_file(folder.path() / source_name, "int in, out;\nvoid step(void) { out = 2 * in; }\n");
-  os::write_file(folder.path() / "target.json", fmt::format(R"({{
+  os::write_file(folder.path() / "target.json",
+                 fmt::format(R"({{
     "signals": {{"in": {{"type": "i32", "initial": 21}}, "out": {{"type": "i32"}}}},
-    "components": [{{"name": "ecu", "kind": "vecu", "sources": ["{}"], "tasks": [{{"call": "step", "period": 0.001}}],
+    "components": [{{"name": "ecu", "kind": "vecu", "sources": ["{}"], "data_model": "{}",
+                    "tasks": [{{"call": "step", "period": 0.001}}],
                     "inputs": {{"in": "in"}}, "outputs": {{"out": "out"}}}}]}})",
-                                                            source_name));
+                             source_name, profile.data_model == DataModel::kIlp32 ? "ilp32" : "lp64"));
   for (const char* op : {"eq", "ne"}) {
     os::write_file(
         folder.path() / "tests" / (std::string(op) + ".json"),
@@ -41,7 +43,7 @@ void run_trial_target(const std::string& source_name) {
             R"({{"case_id": "{0}", "steps": [], "evals": [{{"op": "{0}", "signal": "out", "expected": 42}}]}})",
             op));
   }
-  Workspace workspace(folder.path());
+  Workspace workspace(folder.path(), profile.sanitize);
   const SuiteResult suite = run_suite(workspace, {});
   for (const CaseResult& result : suite.verdicts) {
     if (result.outcome == (result.case_id == "eq" ? Outcome::kPass : Outcome::kFail)) continue;
@@ -57,17 +59,28 @@ std::string try_language(Language language) {
   return output.substr(0, output.find('\n')) + "; a trial ECU built, ran in the worker and was judged";
 }
 
+std::string try_profile(const BuildProfile& profile) {
+  static_cast<void>(worker_command({profile.data_model, {}}));
+  run_trial_target("trial.c", profile);
+  return "a trial ECU built, ran in the worker and was judged";
+}
+
 void examine_target(const std::filesystem::path& path, std::vector<Diagnosis>& diagnoses) {
-  std::optional<Workspace> workspace;
+  std::vector<BuiltComponent> components;
   diagnoses.push_back(examine("target", State::kProblem, [&] {
-    const Target& target = workspace.emplace(path).target();
+    Workspace workspace(path);
+    components = build_components(workspace);
+    const Target& target = workspace.target();
+    for (const Rig& rig : target.rigs) static_cast<void>(worker_command({rig.data_model, {}}));
     return fmt::format("{}: {} signals, rigs {}", display_path(target.file), target.signals.size(),
                        fmt::join(names_of(target.rigs), ", "));
   }));
-  if (!workspace) return;
-  for (const BuiltComponent& component : build_components(*workspace)) {
-    diagnoses.push_back({"component " + component.name, component.error ? State::kProblem : State::kOk,
+  for (const BuiltComponent& component : components) {
+    const std::string subject = "component " + component.name;
+    diagnoses.push_back({subject, component.error ? State::kProblem : State::kOk,
                          component.error.value_or("builds and binds")});
+    for (const std::string& warning : component.warnings)
+      diagnoses.push_back({subject, State::kWarning, warning});
   }
 }
 
@@ -77,6 +90,9 @@ std::vector<Diagnosis> diagnose(const std::optional<std::filesystem::path>& targ
   std::vector<Diagnosis> diagnoses = {
       examine("C", State::kProblem, [] { return try_language(Language::kC); }),
       examine("C++", State::kWarning, [] { return try_language(Language::kCxx); }),
+      examine("32-bit (ilp32)", State::kWarning,
+              [] { return try_profile({.data_model = DataModel::kIlp32}); }),
+      examine("sanitizers", State::kWarning, [] { return try_profile({.sanitize = true}); }),
   };
   if (target) examine_target(*target, diagnoses);
   return diagnoses;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bus/log.hpp"
 #include "harness/cases/test_case.hpp"
 
 namespace sils {
@@ -30,17 +31,32 @@ CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& se
   return result;
 }
 
+const Target& wired_target(Workspace& workspace) {
+  for (const Rig& rig : workspace.target().rigs) {
+    try {
+      workspace.wire(rig);
+    } catch (const InputError& error) {
+      log_warning(error.what());
+    }
+  }
+  return workspace.target();
+}
+
 std::vector<BuiltComponent> build_components(Workspace& workspace) {
   std::vector<BuiltComponent> built;
   const std::vector<ComponentSpec>& components = workspace.target().components;
   for (std::size_t index = 0; index < components.size(); ++index) {
     if (!std::holds_alternative<EcuSpec>(components[index].body)) continue;
-    BuiltComponent& component = built.emplace_back(BuiltComponent{components[index].name, {}, {}});
+    BuiltComponent& component = built.emplace_back(BuiltComponent{.name = components[index].name});
     try {
       component.build = workspace.ecu(index).build();
+      component.warnings = workspace.ecu(index).warnings();
     } catch (const InputError& error) {
       component.error = error.what();
     }
+  }
+  if (all_built(built)) {
+    for (const Rig& rig : workspace.target().rigs) workspace.wire(rig);
   }
   return built;
 }

@@ -30,9 +30,13 @@ struct BuiltComponent {
   std::string name;
   std::optional<std::string> error;
   BuildResult build;
+  std::vector<std::string> warnings;
 };
 
-/// Builds and binds every `vecu` and `model`.
+/// The target with its stubs' directions settled, as far as its code exists and builds.
+const Target& wired_target(Workspace& workspace);
+
+/// Builds and binds every `vecu` and `model`. Throws if that shows a signal to have two writers.
 std::vector<BuiltComponent> build_components(Workspace& workspace);
 bool all_built(const std::vector<BuiltComponent>& components);
 

@@ -9,7 +9,7 @@ Kernel::Kernel(const Plan& plan) : plan_(&plan), bus_(plan.initial), signal_coun
   for (const ComponentPlan& component : plan.components) {
     const auto* ecu = std::get_if<EcuPlan>(&component.body);
     if (ecu != nullptr) {
-      components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu));
+      components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu, plan.time, plan.initial));
     } else {
       components_.push_back(
           std::make_unique<PlantComponent>(component.name, std::get<PlantPlan>(component.body), plan.time));
@@ -87,7 +87,7 @@ bool Kernel::was_read_since(SignalId id, Tick from) const {
 std::optional<Kernel::CodePlace> Kernel::locate(std::uintptr_t address) const {
   for (std::uint32_t index = 0; index < components_.size(); ++index) {
     const auto* ecu = dynamic_cast<const VirtualEcu*>(components_[index].get());
-    const auto offset = ecu != nullptr ? ecu->library().offset_of(address) : std::nullopt;
+    const auto offset = ecu != nullptr ? ecu->memory().offset_of(address) : std::nullopt;
     if (offset) return CodePlace{index, *offset};
   }
   return std::nullopt;

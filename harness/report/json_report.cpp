@@ -104,6 +104,7 @@ Json roles_json(const Target& target, const Rig& rig, SignalId signal) {
 std::string json_report(const SuiteResult& suite) {
   Json report = start_report();
   report["target"] = suite.target;
+  report["sanitized"] = suite.is_sanitized;
   Json& verdicts = report["verdicts"] = Json::array();
   for (const CaseResult& result : suite.verdicts) verdicts.push_back(verdict_json(result));
   report["skipped"] = skipped_json(suite.skipped);
@@ -138,7 +139,8 @@ std::string json_report(const std::vector<BuiltComponent>& components) {
     Json json = {{"name", built.name}, {"ok", !built.error}, {"reason", built.error.value_or("")}};
     if (!built.error) {
       json["library"] = display_path(built.build.library);
-      json["sources"] = built.build.source_count;
+      json["sources"] = built.build.objects.size();
+      json["warnings"] = built.warnings;
       json["timing"]["compiled"] = built.build.compiled_count;
     }
     list.push_back(std::move(json));

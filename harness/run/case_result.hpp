@@ -38,6 +38,7 @@ struct SkippedCase {
 
 struct SuiteResult {
   std::string target;
+  bool is_sanitized = false;
   /// Both in order of id.
   std::vector<CaseResult> verdicts;
   std::vector<SkippedCase> skipped;

@@ -39,7 +39,7 @@ std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, T
   Judge judge(test.expectations);
   TraceDigest digest(test.header);
   Timeline timeline(test.request.stimulus, {&judge, &digest, &keeper});
-  WorkerProcess& worker = workers_.try_emplace(test.plan, test.plan->plan).first->second;
+  WorkerProcess& worker = workers_.try_emplace(test.plan, *test.plan).first->second;
   WorkerEnding ending = worker.run(test.request, wall_limit_seconds, [&timeline](const SampleBlock& samples) {
     timeline.add_samples(samples);
   });

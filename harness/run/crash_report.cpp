@@ -20,15 +20,22 @@ std::string last_line_with(std::string_view output, std::string_view sign) {
   return printable(output.substr(found, std::min(output.find('\n', found) - found, kLongestLine)));
 }
 
-/// What libc and libstdc++ print before they abort.
+/// What the sanitizers, libc and libstdc++ print before they abort.
 std::string reason_for_abort(std::string_view output) {
+  if (std::string line = last_line_with(output, "ERROR: AddressSanitizer: "); !line.empty()) {
+    const std::string_view finding = std::string_view(line).substr(line.find(' ') + 1);
+    return std::string(finding.substr(0, finding.find(" on ")));
+  }
+  if (std::string line = last_line_with(output, "runtime error: "); !line.empty()) {
+    return "UndefinedBehaviorSanitizer: " + line;
+  }
   if (std::string line = last_line_with(output, "Assertion `"); !line.empty()) return line;
   if (std::string line = last_line_with(output, "terminate called"); !line.empty()) {
     const std::string what = last_line_with(output, "what():");
     return "uncaught exception: " + line + (what.empty() ? "" : ", " + what);
   }
-  for (const char* sign :
-       {"*** stack smashing", "*** buffer overflow", "free(): ", "malloc(): ", "double free"}) {
+  for (const char* sign : {"*** stack smashing", "*** buffer overflow",
+                           "free(): ", "malloc(): ", "double free", "out of memory: "}) {
     if (std::string line = last_line_with(output, sign); !line.empty()) return line;
   }
   return {};
@@ -38,7 +45,7 @@ std::vector<SourceFrame> source_frames(const WorkerEnding& ending, const Plan& p
   std::map<std::uint32_t, SourceMap> maps;
   std::vector<SourceFrame> frames;
   for (const protocol::Frame& frame : ending.frames) {
-    const std::string& library = std::get<EcuPlan>(plan.components[frame.component].body).library.path;
+    const std::string& library = std::get<EcuPlan>(plan.components[frame.component].body).image.library.path;
     const SourceMap& map = maps.try_emplace(frame.component, library).first->second;
     for (SourceFrame& source : map.frames_at(frame.offset)) frames.push_back(std::move(source));
   }

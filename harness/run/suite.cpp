@@ -4,10 +4,12 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <set>
 
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
 #include "harness/run/case_runner.hpp"
+#include "harness/run/worker_command.hpp"
 
 namespace sils {
 namespace {
@@ -67,7 +69,10 @@ class SuiteRun {
   std::optional<TestCase> prepare(const CaseFile& found, CaseResult& result) {
     const std::scoped_lock lock(workspace_mutex_);
     try {
-      return prepare_case(found, *workspace_);
+      TestCase test = prepare_case(found, *workspace_);
+      if (!checked_plans_.contains(test.plan)) static_cast<void>(worker_command(test.plan->profile));
+      checked_plans_.insert(test.plan);
+      return test;
     } catch (const InputError& error) {
       Observations seen;
       seen.setup_error = error.what();
@@ -93,6 +98,8 @@ class SuiteRun {
   std::vector<CaseResult> results_;
   std::atomic<std::size_t> next_ = 0;
   std::mutex workspace_mutex_;
+  /// Those whose worker is known to be installed.
+  std::set<const RigPlan*> checked_plans_;
   std::mutex announce_mutex_;
   std::vector<bool> is_done_;
   std::size_t announced_ = 0;
@@ -110,6 +117,7 @@ SuiteResult run_suite(Workspace& workspace, const RunOptions& options) {
   require_unskipped_case(workspace.target(), cases);
   SuiteResult suite;
   suite.target = workspace.target().name;
+  suite.is_sanitized = workspace.is_sanitized();
   for (const CaseFile& found : cases) {
     if (found.skip_reason) suite.skipped.push_back({found.id, *found.skip_reason});
   }

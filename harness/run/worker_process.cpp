@@ -10,10 +10,10 @@
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
-#include "bus/input/input_error.hpp"
 #include "bus/os/process.hpp"
 #include "bus/wire.hpp"
 #include "harness/run/report_reader.hpp"
+#include "harness/run/worker_command.hpp"
 
 namespace sils {
 namespace {
@@ -29,12 +29,6 @@ constexpr Seconds kShortestLoadLimit{2};
 constexpr Seconds kLastWordsLimit{0.2};
 constexpr std::size_t kKeptOutputBytes = std::size_t{1} << 16U;
 
-std::filesystem::path find_worker() {
-  const std::filesystem::path beside = os::own_program().parent_path() / "sils-worker";
-  if (const auto found = os::find_program(beside)) return *found;
-  throw InputError(beside.string() + " is missing; it is built together with sils and belongs beside it");
-}
-
 std::string framed(const auto& message) {
   return wire::encode(wire::encode(message));  // a string is encoded behind its length
 }
@@ -43,7 +37,7 @@ std::string framed(const auto& message) {
 
 class WorkerProcess::Session {
  public:
-  explicit Session(const Plan& plan) : report_(plan) {
+  explicit Session(const RigPlan& rig) : report_(rig.plan) {
     std::array<int, 2> sockets{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot create a socket for the worker");
@@ -54,7 +48,7 @@ class WorkerProcess::Session {
     os::Pipe pipe = os::make_pipe();
     output_.assign(pipe.read_end.release());
     output_.non_blocking(true);
-    const os::Command command{{find_worker().string(), "--serve=" SILS_VERSION}, {}, {}, true};
+    const os::Command command = worker_command(rig.profile);
     process_ = std::make_unique<os::Process>(
         command, std::vector{-1, pipe.write_end.get(), pipe.write_end.get(), worker_socket.get(),
                              report_.descriptor(), doorbell_.native_handle()});
@@ -174,7 +168,7 @@ class WorkerProcess::Session {
   bool is_usable_ = true;
 };
 
-WorkerProcess::WorkerProcess(const Plan& plan) : plan_(&plan) {}
+WorkerProcess::WorkerProcess(const RigPlan& plan) : plan_(&plan) {}
 
 WorkerProcess::~WorkerProcess() = default;
 
@@ -184,7 +178,7 @@ WorkerEnding WorkerProcess::run(const protocol::Request& request, double wall_li
   std::unique_ptr<Session> session = std::move(session_);
   if (!session) {
     session = std::make_unique<Session>(*plan_);
-    if (auto failure = session->load(*plan_, Seconds(wall_limit_seconds))) return *failure;
+    if (auto failure = session->load(plan_->plan, Seconds(wall_limit_seconds))) return *failure;
   }
   WorkerEnding ending = session->run(request, Seconds(wall_limit_seconds), on_samples);
   if (session->is_usable()) session_ = std::move(session);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/kernel/case_player.hpp"
+#include "harness/target/workspace.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace sils {
@@ -39,7 +40,7 @@ class WorkerProcess {
   using SampleHandler = std::function<void(const SampleBlock&)>;
 
   /// `plan` must outlive it.
-  explicit WorkerProcess(const Plan& plan);
+  explicit WorkerProcess(const RigPlan& plan);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess(WorkerProcess&&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -52,7 +53,7 @@ class WorkerProcess {
  private:
   class Session;
 
-  const Plan* plan_;
+  const RigPlan* plan_;
   std::unique_ptr<Session> session_;
 };
 

@@ -9,6 +9,7 @@ namespace sils {
 
 RigScope::RigScope(Workspace& workspace, const Rig& rig, bool code_may_be_missing)
     : workspace_(&workspace), rig_(&rig), code_may_be_missing_(code_may_be_missing) {
+  workspace.wire(rig);
   for (const std::size_t index : rig.components) {
     if (std::holds_alternative<EcuSpec>(target().components[index].body)) {
       setup_.components.emplace_back(EcuSetup());
@@ -44,7 +45,8 @@ const Signal& RigScope::signal(SignalId id) const {
 }
 
 bool RigScope::is_written_by_component(SignalId id) const {
-  return is_variable(id) ? variables_[id - target().signals.size()].is_in_ecu : rig_->writer[id].has_value();
+  return is_variable(id) ? variables_[id - target().signals.size()].is_in_ecu
+                         : rig_->writer[id].has_value() || rig_->is_undirected[id];
 }
 
 std::optional<std::string> RigScope::refuse_write(SignalId id, Write write) const {

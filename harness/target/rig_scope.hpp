@@ -31,7 +31,9 @@ class RigScope {
   [[nodiscard]] const Signal& signal(SignalId id) const;
   [[nodiscard]] bool is_variable(SignalId id) const { return id >= target().signals.size(); }
   [[nodiscard]] bool is_written_by_component(SignalId id) const;
-  [[nodiscard]] bool is_read_by_component(SignalId id) const { return is_variable(id) || rig_->is_read[id]; }
+  [[nodiscard]] bool is_read_by_component(SignalId id) const {
+    return is_variable(id) || rig_->is_read[id] || rig_->is_undirected[id];
+  }
   /// Why it cannot be written in that way, or nothing.
   [[nodiscard]] std::optional<std::string> refuse_write(SignalId id, Write write) const;
 

@@ -27,9 +27,14 @@ fs::path find_target_file(const fs::path& file_or_folder) {
 }
 
 void list_signals(const EcuSpec& ecu, const JsonNode& /*node*/, ComponentSpec& component) {
-  for (const BindingSpec& input : ecu.inputs) component.reads.push_back(input.signal);
-  for (const BindingSpec& output : ecu.outputs)
-    component.writes.push_back({output.signal, output.path.origin});
+  for (const ValueSpec& use : ecu.signal_uses()) {
+    if (use.direction == ValueSpec::Direction::kToEcu) {
+      component.reads.push_back(use.signal);
+    } else {
+      (use.direction == ValueSpec::Direction::kFromEcu ? component.writes : component.undirected)
+          .push_back({use.signal, use.origin});
+    }
+  }
 }
 
 void list_signals(const PlantPlan& plant, const JsonNode& node, ComponentSpec& component) {
@@ -60,24 +65,23 @@ ComponentSpec read_component(const JsonNode& node, const Target& target) {
   return component;
 }
 
+DataModel data_model_of(const Rig& rig, const Target& target) {
+  const EcuSpec* first = nullptr;
+  for (const std::size_t index : rig.components) {
+    const auto* ecu = std::get_if<EcuSpec>(&target.components[index].body);
+    if (first == nullptr) first = ecu;
+    if (ecu == nullptr || ecu->recipe.profile.data_model == first->recipe.profile.data_model) continue;
+    ecu->origin.fail(fmt::format(
+        R"(rig "{}" mixes data models, but runs as one process: "{}" and "{}" need the same "data_model")",
+        rig.name, first->recipe.name, ecu->recipe.name));
+  }
+  return first != nullptr ? first->recipe.profile.data_model : DataModel::kLp64;
+}
+
 Rig make_rig(std::string name, std::vector<std::size_t> members, const Target& target) {
   std::ranges::sort(members);
-  Rig rig{std::move(name), std::move(members), {}, {}};
-  rig.writer.resize(target.signals.size());
-  rig.is_read.resize(target.signals.size());
-  for (const std::size_t index : rig.components) {
-    const ComponentSpec& component = target.components[index];
-    for (const SignalId signal : component.reads) rig.is_read[signal] = true;
-    for (const ComponentSpec::Write& write : component.writes) {
-      std::optional<std::size_t>& writer = rig.writer[write.signal];
-      if (writer) {
-        write.origin.fail(fmt::format(R"(signal "{}" has two writers in rig "{}": "{}" and "{}")",
-                                      target.signals[write.signal].name, rig.name,
-                                      target.components[*writer].name, component.name));
-      }
-      writer = index;
-    }
-  }
+  Rig rig{.name = std::move(name), .components = std::move(members)};
+  wire_rig(rig, target);
   return rig;
 }
 
@@ -166,6 +170,27 @@ Target read_target(const fs::path& file_or_folder) {
   const JsonNode* settle = root.find("settle");
   target.settle_ticks = settle != nullptr ? read_ticks(*settle, target.time) : 2 * slowest_period(target);
   return target;
+}
+
+void wire_rig(Rig& rig, const Target& target) {
+  rig.data_model = data_model_of(rig, target);
+  rig.writer.assign(target.signals.size(), std::nullopt);
+  rig.is_read.assign(target.signals.size(), false);
+  rig.is_undirected.assign(target.signals.size(), false);
+  for (const std::size_t index : rig.components) {
+    const ComponentSpec& component = target.components[index];
+    for (const SignalId signal : component.reads) rig.is_read[signal] = true;
+    for (const ComponentSpec::Write& use : component.undirected) rig.is_undirected[use.signal] = true;
+    for (const ComponentSpec::Write& write : component.writes) {
+      std::optional<std::size_t>& writer = rig.writer[write.signal];
+      if (writer && *writer != index) {
+        write.origin.fail(fmt::format(R"(signal "{}" has two writers in rig "{}": "{}" and "{}")",
+                                      target.signals[write.signal].name, rig.name,
+                                      target.components[*writer].name, component.name));
+      }
+      writer = index;
+    }
+  }
 }
 
 double read_wall_limit(const JsonNode& seconds) {

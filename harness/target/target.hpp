@@ -22,6 +22,8 @@ struct ComponentSpec {
   /// Sorted.
   std::vector<SignalId> reads;
   std::vector<Write> writes;
+  /// Arguments of stubs, which are read or written as their prototypes turn out to say.
+  std::vector<Write> undirected;
 };
 
 struct Rig {
@@ -31,6 +33,9 @@ struct Rig {
   /// For each signal: the component that writes it, and whether any reads it.
   std::vector<std::optional<std::size_t>> writer;
   std::vector<bool> is_read;
+  /// For each signal: whether a stub may turn out to read or write it.
+  std::vector<bool> is_undirected;
+  DataModel data_model = DataModel::kLp64;
 };
 
 /// A target file, checked as far as that is possible without the ECU's code.
@@ -58,6 +63,9 @@ struct Target {
 
 /// Takes the file or its folder. Throws `InputError`.
 Target read_target(const std::filesystem::path& file_or_folder);
+
+/// Works out a rig's writers and readers from its components. Refuses two writers and mixed data models.
+void wire_rig(Rig& rig, const Target& target);
 
 double read_wall_limit(const JsonNode& seconds);
 

@@ -1,16 +1,44 @@
 #include "harness/target/workspace.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
+#include "bus/log.hpp"
 #include "bus/os/files.hpp"
 
 namespace sils {
+namespace {
+
+void settle_tolerances(Condition& condition, const std::vector<double>& half_raw_steps) {
+  if (std::isnan(condition.tolerance)) condition.tolerance = half_raw_steps[condition.actual.signal];
+  for (Condition& part : condition.of) settle_tolerances(part, half_raw_steps);
+}
+
+/// Where several stubs write a signal, the finest of them counts.
+std::vector<double> find_half_raw_steps(const Plan& plan) {
+  std::vector<double> steps(plan.initial.size(), HUGE_VAL);
+  for (const ComponentPlan& component : plan.components) {
+    const auto* ecu = std::get_if<EcuPlan>(&component.body);
+    if (ecu == nullptr) continue;
+    ecu->for_each_link(Transfer::Kind::kToSignal, [&](const SignalLink& link) {
+      steps[link.signal] = std::min(steps[link.signal], link.conversion.half_raw_step());
+    });
+  }
+  std::ranges::replace(steps, HUGE_VAL, 0.0);
+  return steps;
+}
+
+}  // namespace
 
 const BoundEcu& Workspace::ecu(std::size_t component) {
   if (!ecus_.contains(component)) {
     const auto& spec = std::get<EcuSpec>(target_.components[component].body);
     try {
-      ecus_.emplace(component, BoundEcu(spec, target_.signals, target_.products_folder() / "build"));
+      ecus_.emplace(component,
+                    BoundEcu(spec, target_.signals, target_.products_folder() / "build", sanitize_));
+      for (const std::string& warning : ecu(component).warnings())
+        log_warning(spec.recipe.name + ": " + warning);
     } catch (const std::runtime_error& error) {
       ecus_.emplace(component, error.what());
     }
@@ -28,25 +56,53 @@ bool Workspace::has_code(std::size_t component) const {
   return spec.library ? exists(*spec.library) : std::ranges::any_of(spec.recipe.sources, exists);
 }
 
+void Workspace::wire(const Rig& rig) {
+  if (std::ranges::count(rig.is_undirected, true) == 0) return;
+  for (const std::size_t index : rig.components) {
+    if (!target_.components[index].undirected.empty() && has_code(index)) direct_stubs(index);
+  }
+  Rig wired = rig;
+  wire_rig(wired, target_);
+  *std::ranges::find(target_.rigs, rig.name, &Rig::name) = std::move(wired);
+}
+
 const RigPlan& Workspace::plan(const Rig& rig) {
   if (const auto found = plans_.find(rig.name); found != plans_.end()) return found->second;
-  RigPlan result;
-  result.plan.time = target_.time;
+  wire(rig);
+  RigPlan result{.plan = {.time = target_.time}, .profile = {.data_model = rig.data_model}};
   for (const Signal& signal : target_.signals.all()) result.plan.initial.push_back(signal.initial);
-  result.half_raw_steps.resize(target_.signals.size());
   for (const std::size_t index : rig.components) {
     const ComponentSpec& spec = target_.components[index];
     if (const auto* plant = std::get_if<PlantPlan>(&spec.body)) {
       result.plan.components.push_back({spec.name, *plant, spec.reads});
       continue;
     }
-    const EcuPlan& software = ecu(index).plan();
-    result.plan.components.push_back({spec.name, software, spec.reads});
-    for (const EcuBinding& output : software.outputs) {
-      result.half_raw_steps[output.link.signal] = output.link.conversion.half_raw_step();
+    result.plan.components.push_back({spec.name, ecu(index).plan(), spec.reads});
+    if (sanitize_ && result.profile.sanitizer_runtimes.empty()) {
+      const Compiler compiler = ecu(index).build().linker.value_or(find_compiler(Language::kC));
+      result.profile.sanitizer_runtimes = sanitizer_runtimes(compiler, rig.data_model);
     }
   }
+  result.half_raw_steps = find_half_raw_steps(result.plan);
+  for (ComponentPlan& component : result.plan.components) {
+    auto* software = std::get_if<EcuPlan>(&component.body);
+    if (software == nullptr) continue;
+    for (EcuEvent& event : software->events) settle_tolerances(event.when, result.half_raw_steps);
+  }
   return plans_.emplace(rig.name, std::move(result)).first->second;
+}
+
+void Workspace::direct_stubs(std::size_t component) {
+  const EcuPlan& plan = ecu(component).plan();
+  ComponentSpec& spec = target_.components[component];
+  std::set<SignalId> written;
+  plan.for_each_link(Transfer::Kind::kToSignal, [&](const SignalLink& link) { written.insert(link.signal); });
+  plan.for_each_link(Transfer::Kind::kFromSignal,
+                     [&](const SignalLink& link) { spec.reads.push_back(link.signal); });
+  std::ranges::sort(spec.reads);
+  for (ComponentSpec::Write& use : std::exchange(spec.undirected, {})) {
+    if (written.contains(use.signal)) spec.writes.push_back(std::move(use));
+  }
 }
 
 }  // namespace sils

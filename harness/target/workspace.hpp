@@ -10,9 +10,17 @@
 
 namespace sils {
 
+/// Which worker a rig needs.
+struct WorkerProfile {
+  DataModel data_model = DataModel::kLp64;
+  /// What it must load first. Empty unless the rig is sanitized.
+  std::vector<std::string> sanitizer_runtimes;
+};
+
 /// A rig that is ready to run.
 struct RigPlan {
   Plan plan;
+  WorkerProfile profile;
   /// For each signal: half a raw step of the scaled output that writes it, or 0.
   std::vector<double> half_raw_steps;
 };
@@ -21,8 +29,8 @@ struct RigPlan {
 /// is thrown again as the same `InputError`. Not for several threads.
 class Workspace {
  public:
-  explicit Workspace(const std::filesystem::path& target_file_or_folder)
-      : target_(read_target(target_file_or_folder)) {}
+  explicit Workspace(const std::filesystem::path& target_file_or_folder, bool sanitize = false)
+      : target_(read_target(target_file_or_folder)), sanitize_(sanitize) {}
 
   [[nodiscard]] const Target& target() const { return target_; }
 
@@ -30,10 +38,16 @@ class Workspace {
   const BoundEcu& ecu(std::size_t component);
   /// Whether any of its sources, or its library, exists yet.
   [[nodiscard]] bool has_code(std::size_t component) const;
+  [[nodiscard]] bool is_sanitized() const { return sanitize_; }
+  /// Settles which way stubs pass their signals, by building the ECUs that have such stubs and have code.
+  void wire(const Rig& rig);
   const RigPlan& plan(const Rig& rig);
 
  private:
+  void direct_stubs(std::size_t component);
+
   Target target_;
+  bool sanitize_;
   /// Or why it did not build.
   std::map<std::size_t, std::variant<BoundEcu, std::string>> ecus_;
   std::map<std::string, RigPlan> plans_;

@@ -4,7 +4,6 @@
 
 #include <stdio_ext.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -12,6 +11,7 @@
 #include "bus/wire.hpp"
 #include "harness/kernel/case_player.hpp"
 #include "harness/worker/crash_handler.hpp"
+#include "harness/worker/limits.hpp"
 #include "harness/worker/ring_recorder.hpp"
 
 namespace sils {
@@ -35,20 +35,6 @@ Message receive() {
 void send(const protocol::Reply& reply) {
   if (::send(kControlDescriptor, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
     std::_Exit(EXIT_FAILURE);
-}
-
-void set_limit(auto resource, rlim_t value) {
-  rlimit limit{};
-  ::getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(value, limit.rlim_max);
-  ::setrlimit(resource, &limit);
-}
-
-/// A runaway stack or heap ends its own case, instead of starving the others.
-void limit_resources() {
-  set_limit(RLIMIT_CORE, 0);
-  set_limit(RLIMIT_STACK, rlim_t{8} << 20U);
-  set_limit(RLIMIT_DATA, rlim_t{2} << 30U);
 }
 
 void report_error(Report& report, ErrorKind kind, const std::exception& error) {
@@ -88,6 +74,7 @@ class Worker {
   [[noreturn]] void run_case(pid_t parent) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
+    if (is_sanitized_) watch_resident_size();
     const auto request = receive<protocol::Request>();
     ::close(kControlDescriptor);
     report_->components.append(component_names_);
@@ -122,6 +109,7 @@ class Worker {
   Report* report_;
   Kernel kernel_;
   std::string component_names_;
+  bool is_sanitized_ = is_sanitized();
 };
 
 int run_worker() {

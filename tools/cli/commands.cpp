@@ -25,7 +25,7 @@ void report(const auto& result, const Arguments& arguments, Terminal& terminal) 
 }
 
 std::string replay_command(const Arguments& arguments) {
-  return shell_word(arguments.program) + " run" +
+  return shell_word(arguments.program) + " run" + (arguments.sanitize ? " --sanitize" : "") +
          (arguments.target ? " --target " + shell_word(*arguments.target) : "");
 }
 
@@ -37,7 +37,7 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
       std::filesystem::is_regular_file(std::filesystem::symlink_status(*arguments.junit))) {
     std::filesystem::remove(*arguments.junit);
   }
-  Workspace workspace(target_of(arguments));
+  Workspace workspace(target_of(arguments), arguments.sanitize);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const auto on_verdict = [&](const CaseResult& result, std::size_t done, std::size_t total) {
     if (!arguments.json) printer.print(result);
@@ -62,7 +62,7 @@ ExitStatus check(const Arguments& arguments, Terminal& terminal) {
 }
 
 ExitStatus build(const Arguments& arguments, Terminal& terminal) {
-  Workspace workspace(target_of(arguments));
+  Workspace workspace(target_of(arguments), arguments.sanitize);
   const std::vector<BuiltComponent> components = build_components(workspace);
   report(components, arguments, terminal);
   return status_for(all_built(components));
@@ -76,7 +76,8 @@ ExitStatus doctor(const Arguments& arguments, Terminal& terminal) {
 }
 
 ExitStatus signals(const Arguments& arguments, Terminal& terminal) {
-  const Target target = read_target(target_of(arguments));
+  Workspace workspace(target_of(arguments));
+  const Target& target = wired_target(workspace);
   if (arguments.json) {
     terminal.print(json_signal_list(target));
   } else {

@@ -16,6 +16,7 @@ struct Arguments {
   std::string program;
   std::optional<std::string> target;
   bool json = false;
+  bool sanitize = false;
   std::vector<std::string> selection;
   unsigned jobs = 0;
   std::optional<std::string> junit;

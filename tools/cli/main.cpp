@@ -28,6 +28,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     CLI::App& runner = add_with_target("run", "Run cases and judge them", run);
     add_selection(runner);
+    add_sanitize(runner);
     runner.add_option("-j,--jobs", arguments_.jobs, "Cases to run at once (default: one for each core)")
         ->check(CLI::Range(1, 1024).description(""))
         ->type_name("N");
@@ -37,7 +38,7 @@ class CommandLine {
     runner.footer(
         "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
     add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
-    add_with_target("build", "Compile the ECU code that has changed, and bind it", build);
+    add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
     add_with_target("signals", "List the target's signals", signals);
     add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
     add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
@@ -83,6 +84,11 @@ class CommandLine {
     added.add_option("--target", arguments_.target, "The target file or its folder (default: ./target.json)")
         ->type_name("PATH");
     return added;
+  }
+
+  void add_sanitize(CLI::App& command) {
+    command.add_flag("--sanitize", arguments_.sanitize,
+                     "Build the ECU code so that undefined behaviour is an EXCEPTION");
   }
 
   void add_selection(CLI::App& command) {

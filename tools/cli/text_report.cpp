@@ -51,7 +51,8 @@ std::string writers_of(const Target& target, SignalId signal) {
   std::set<std::string> names;
   for (const Rig& rig : target.rigs) {
     const std::optional<std::size_t>& writer = rig.writer[signal];
-    names.insert(writer ? target.components[*writer].name : "(case)");
+    const char* other = rig.is_undirected[signal] ? "(a stub, or the case)" : "(case)";
+    names.insert(writer ? target.components[*writer].name : other);
   }
   return fmt::format("{}", fmt::join(names, ", "));
 }
@@ -139,8 +140,8 @@ void print_text(Terminal& terminal, const std::vector<BuiltComponent>& component
       continue;
     }
     std::string work = fmt::format("compiled {} of {}", built.build.compiled_count,
-                                   counted(built.build.source_count, "source"));
-    if (built.build.compiled_count == 0) work = built.build.source_count == 0 ? "prebuilt" : "up to date";
+                                   counted(built.build.objects.size(), "source"));
+    if (built.build.compiled_count == 0) work = built.build.objects.empty() ? "prebuilt" : "up to date";
     terminal.print(fmt::format("{} {}  {}: {}\n", terminal.paint(Colour::kGreen, "ok"), one_line(built.name),
                                work, one_line(display_path(built.build.library))));
   }

@@ -2,37 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "bus/input/text_file.hpp"
-#include "vecu/bind/c_path.hpp"
-#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/bind/call_binder.hpp"
+#include "vecu/bind/linked_ecu.hpp"
 
 namespace sils {
 namespace {
 
-BuildResult build_or_find(const EcuSpec& spec, const std::filesystem::path& products) {
-  if (!spec.library) return build_library(spec.recipe, products);
-  const std::filesystem::path file = (spec.recipe.folder / spec.library->text).lexically_normal();
-  if (!std::filesystem::is_regular_file(file))
-    spec.library->origin.fail("no file \"" + spec.library->text + "\"");
-  return {file, 0, 0};
-}
-
-std::string refuse_write(const CObject& object, const DebugInfo& debug, const EcuPlan& plan) {
-  if (object.type.is_const()) return "it is const, so the compiler may have put its value into the code";
-  if (object.location.hops.empty() && !debug.elf().is_writable(object.location.offset)) {
-    return "the optimiser made it a constant; build with -O0, or with -fno-toplevel-reorder under GCC";
-  }
+std::string refuse_overwritten(const Location& location, const EcuPlan& plan) {
   for (const EcuBinding& input : plan.inputs) {
-    if (overlap(input.location, object.location)) {
+    if (overlap(input.location, location)) {
       return fmt::format("the input binding of signal \"{}\" overwrites it", input.signal_name);
     }
   }
   return {};
 }
 
-void require_writable(const EcuVariable& variable, const Origin& where) {
-  if (variable.write_refusal.empty()) return;
-  where.fail(fmt::format("cannot write \"{}\": {}", variable.location.path, variable.write_refusal));
+void require_writable(const Location& location, const std::string& refusal, const Origin& where) {
+  if (!refusal.empty()) where.fail(fmt::format("cannot write \"{}\": {}", location.path, refusal));
 }
 
 EcuBinding make_binding(const BindingSpec& spec, const Signal& signal, const Location& location) {
@@ -42,31 +28,29 @@ EcuBinding make_binding(const BindingSpec& spec, const Signal& signal, const Loc
 
 }  // namespace
 
-BoundEcu::BoundEcu(const EcuSpec& spec, const SignalCatalog& signals, const std::filesystem::path& products)
-    : build_(build_or_find(spec, products)) {
-  plan_.library = {build_.library.string(), file_stamp(build_.library), spec.library.has_value()};
-  debug_ = std::make_shared<DebugInfo>(build_.library);
+BoundEcu::BoundEcu(const EcuSpec& spec, const SignalCatalog& signals, const std::filesystem::path& products,
+                   bool sanitize)
+    : linked_(std::make_shared<LinkedEcu>(link_ecu(spec, sanitize, products))) {
+  plan_.image = linked_->image;
   plan_.phase = spec.phase;
-  for (const Located& call : spec.init) plan_.init.push_back(bind_call(call));
-  for (const TaskSpec& task : spec.tasks) plan_.tasks.push_back({bind_call(task.call), task.rate});
-  for (const BindingSpec& input : spec.inputs) {
-    const EcuVariable destination = variable(input.path);
-    require_writable(destination, input.path.origin);
-    plan_.inputs.push_back(make_binding(input, signals[input.signal], destination.location));
-  }
-  for (const BindingSpec& output : spec.outputs) {
-    plan_.outputs.push_back(
-        make_binding(output, signals[output.signal], resolve_number(output.path, *debug_).location));
-  }
+  if (spec.power) plan_.power = {*spec.power, {.signal_type = signals[*spec.power].type}};
+  bind_calls(spec, signals);
+  bind_ports(spec, signals);
+  for (const Located& path : spec.nvm) bind_nvm(path);
   for (const JsonNode& value : spec.parameters) {
     for (EcuParameter& parameter : parameters(value.key(), value))
       plan_.parameters.push_back(std::move(parameter));
   }
 }
 
+const BuildResult& BoundEcu::build() const { return linked_->build; }
+
+const std::vector<std::string>& BoundEcu::warnings() const { return linked_->warnings; }
+
 EcuVariable BoundEcu::variable(const Located& path) const {
-  const CObject object = resolve_number(path, *debug_);
-  EcuVariable variable{object.location, {}, refuse_write(object, *debug_, plan_)};
+  const CObject object = require_number(resolve_path(path, linked_->scope), path.origin);
+  EcuVariable variable{object.location, {}, refuse_write(object, linked_->scope)};
+  if (variable.write_refusal.empty()) variable.write_refusal = refuse_overwritten(object.location, plan_);
   variable.signal.name = path.text;
   variable.signal.type = object.location.type;
   variable.signal.enumeration = object.type.enumerators();
@@ -81,10 +65,10 @@ EcuVariable BoundEcu::variable(const Located& path) const {
 std::vector<EcuParameter> BoundEcu::parameters(const std::string& path, const JsonNode& value) const {
   if (!value.is(JsonNode::Kind::kArray)) {
     const EcuVariable destination = variable({path, value.origin()});
-    require_writable(destination, value.origin());
+    require_writable(destination.location, destination.write_refusal, value.origin());
     return {{destination.location, read_value(value, destination.signal)}};
   }
-  const CType type = resolve_path({path, value.origin()}, *debug_).type;
+  const CType type = resolve_path({path, value.origin()}, linked_->scope).type;
   if (type.kind() != CType::Kind::kArray || type.length() != value.items().size()) {
     value.fail_expected(fmt::format("a value for \"{}\", whose type is {}", path, type.spelling()));
   }
@@ -97,14 +81,56 @@ std::vector<EcuParameter> BoundEcu::parameters(const std::string& path, const Js
   return all;
 }
 
-EcuCall BoundEcu::bind_call(const Located& call) const {
-  std::string name(trim(call.text));
-  if (name.ends_with("()")) name.resize(name.size() - 2);
-  const CFunction function = debug_->function(name, call.origin);
-  if (!function.parameters.empty() || function.result.kind() == CType::Kind::kRecord) {
-    call.origin.fail(fmt::format("\"{}\" takes arguments or returns a struct, so it cannot be called", name));
+void BoundEcu::bind_calls(const EcuSpec& spec, const SignalCatalog& signals) {
+  const CallBinder binder(linked_->scope, signals);
+  for (const PointerSpec& entry : spec.pointers) {
+    const CObject pointer = resolve_path(entry.pointer, linked_->scope);
+    if (pointer.type.kind() != CType::Kind::kPointer) {
+      entry.pointer.origin.fail(
+          fmt::format("\"{}\" is of type {}, not a pointer", entry.pointer.text, pointer.type.spelling()));
+    }
+    require_writable(pointer.location, refuse_write(pointer, linked_->scope), entry.pointer.origin);
+    plan_.pointers.push_back({pointer.location, binder.bind_address(entry.target, pointer.type)});
   }
-  return {function.address};
+  auto entry = linked_->calls.begin();
+  const auto bind_next = [&](const CallSpec& call) {
+    EcuCall bound = binder.bind_call(call, entry->function);
+    bound.adapter = (entry++)->adapter;
+    return bound;
+  };
+  for (const CallSpec& call : spec.init) plan_.init.push_back(bind_next(call));
+  for (const EventSpec& event : spec.events) plan_.events.push_back({bind_next(event.call), event.when});
+  for (const TaskSpec& task : spec.tasks) plan_.tasks.push_back({bind_next(task.call), task.rate});
+  for (std::size_t index = 0; index < spec.stubs.size(); ++index) {
+    plan_.stubs.push_back(binder.bind_stub(spec.stubs[index], linked_->stub_prototypes[index]));
+  }
+}
+
+void BoundEcu::bind_ports(const EcuSpec& spec, const SignalCatalog& signals) {
+  for (const BindingSpec& input : spec.inputs) {
+    const EcuVariable destination =
+        input.address ? EcuVariable{*input.address, {}, refuse_overwritten(*input.address, plan_)}
+                      : variable(input.path);
+    require_writable(destination.location, destination.write_refusal, input.path.origin);
+    plan_.inputs.push_back(make_binding(input, signals[input.signal], destination.location));
+  }
+  for (const BindingSpec& output : spec.outputs) {
+    const Location source =
+        output.address
+            ? *output.address
+            : require_number(resolve_path(output.path, linked_->scope), output.path.origin).location;
+    plan_.outputs.push_back(make_binding(output, signals[output.signal], source));
+  }
+}
+
+void BoundEcu::bind_nvm(const Located& path) {
+  const CObject object = resolve_path(path, linked_->scope);
+  if (!object.location.hops.empty() || object.location.bit_count != 0 || object.type.size() == 0) {
+    path.origin.fail(
+        fmt::format("\"{}\" cannot be NVM: name a whole variable or member, without a pointer", path.text));
+  }
+  require_writable(object.location, refuse_write(object, linked_->scope), path.origin);
+  plan_.image.nvm.push_back({object.location, static_cast<std::uint32_t>(object.type.size())});
 }
 
 }  // namespace sils

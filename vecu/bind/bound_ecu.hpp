@@ -8,7 +8,7 @@
 
 namespace sils {
 
-class DebugInfo;
+struct LinkedEcu;
 
 /// An ECU variable as a case sees it.
 struct EcuVariable {
@@ -23,20 +23,23 @@ struct EcuVariable {
 class BoundEcu {
  public:
   /// Build products go under `products`.
-  BoundEcu(const EcuSpec& spec, const SignalCatalog& signals, const std::filesystem::path& products);
+  BoundEcu(const EcuSpec& spec, const SignalCatalog& signals, const std::filesystem::path& products,
+           bool sanitize = false);
 
   [[nodiscard]] const EcuPlan& plan() const { return plan_; }
-  [[nodiscard]] const BuildResult& build() const { return build_; }
+  [[nodiscard]] const BuildResult& build() const;
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
 
   [[nodiscard]] EcuVariable variable(const Located& path) const;
   /// One for a number, and one for each element of a list that is given for an array.
   [[nodiscard]] std::vector<EcuParameter> parameters(const std::string& path, const JsonNode& value) const;
 
  private:
-  [[nodiscard]] EcuCall bind_call(const Located& call) const;
+  void bind_calls(const EcuSpec& spec, const SignalCatalog& signals);
+  void bind_ports(const EcuSpec& spec, const SignalCatalog& signals);
+  void bind_nvm(const Located& path);
 
-  BuildResult build_;
-  std::shared_ptr<const DebugInfo> debug_;
+  std::shared_ptr<const LinkedEcu> linked_;
   EcuPlan plan_;
 };
 

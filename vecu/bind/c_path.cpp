@@ -17,12 +17,34 @@ bool is_identifier_letter(unsigned char letter) {
 
 class PathWalker {
  public:
-  PathWalker(const Located& path, const DebugInfo& debug) : path_(&path), debug_(&debug), rest_(path.text) {}
+  PathWalker(const Located& path, const CScope& scope) : path_(&path), scope_(&scope), rest_(path.text) {}
 
   CObject walk() {
-    object_.location.path = path_->text;
     const bool is_dereferenced = take("*");
     enter_variable();
+    walk_on();
+    walked_ = path_->text.substr(is_dereferenced ? 1 : 0);
+    if (is_dereferenced) follow_pointer();
+    return finish();
+  }
+
+  /// The path's text starts with that of `start`.
+  CObject walk_from(CObject start) {
+    rest_.remove_prefix(start.location.path.size());
+    object_ = std::move(start);
+    arrive_at(CType(object_.type));
+    walk_on();
+    return finish();
+  }
+
+ private:
+  CObject finish() {
+    object_.location.path = path_->text;
+    object_.location.may_be_read_only = object_.type.is_const() && object_.type.is_volatile();
+    return object_;
+  }
+
+  void walk_on() {
     while (!rest_.empty()) {
       walked_ = path_->text.substr(0, path_->text.size() - rest_.size());
       if (take("->")) {
@@ -37,12 +59,8 @@ class PathWalker {
                          walked_));
       }
     }
-    walked_ = path_->text.substr(is_dereferenced ? 1 : 0);
-    if (is_dereferenced) follow_pointer();
-    return object_;
   }
 
- private:
   [[noreturn]] void fail(std::string_view cause) const { path_->origin.fail(cause); }
   [[noreturn]] void fail_is_not(std::string_view what) const {
     fail(fmt::format("\"{}\" is of type {}, not {}", walked_, object_.type.spelling(), what));
@@ -66,7 +84,7 @@ class PathWalker {
   }
 
   void arrive_at(const CType& type) {
-    object_.type = debug_->complete(type);
+    object_.type = scope_->debug->complete(type);
     if (type.kind() == Kind::kReference) hop();
   }
 
@@ -86,7 +104,13 @@ class PathWalker {
     std::string name(rest_.substr(0, separator == std::string_view::npos ? 0 : separator + 2));
     rest_.remove_prefix(name.size());
     name += take_identifier();
-    const Definition& variable = debug_->variable(name, path_->origin);
+    if (const auto instance = scope_->instances.find(name); instance != scope_->instances.end()) {
+      object_ = instance->second;
+      return;
+    }
+    std::vector<std::string> instance_names;
+    for (const auto& entry : scope_->instances) instance_names.push_back(entry.first);
+    const Definition& variable = scope_->debug->variable(name, path_->origin, instance_names);
     object_.location.offset = variable.addresses.front();
     arrive_at(CType::of(variable.die));
   }
@@ -130,7 +154,7 @@ class PathWalker {
   }
 
   const Located* path_;
-  const DebugInfo* debug_;
+  const CScope* scope_;
   std::string_view rest_;
   /// The path up to the step being taken, for errors.
   std::string walked_;
@@ -148,21 +172,40 @@ std::string advice_for(const CObject& object) {
 
 }  // namespace
 
-CObject resolve_path(const Located& path, const DebugInfo& debug) { return PathWalker(path, debug).walk(); }
+CObject resolve_path(const Located& path, const CScope& scope) { return PathWalker(path, scope).walk(); }
 
-CObject resolve_number(const Located& path, const DebugInfo& debug) {
-  CObject object = resolve_path(path, debug);
+CObject resolve_within(CObject start, const Located& rest, const CScope& scope) {
+  const Located whole{start.location.path + rest.text, rest.origin};
+  return PathWalker(whole, scope).walk_from(std::move(start));
+}
+
+CObject require_number(CObject object, const Origin& where) {
   const std::optional<Type> type = object.type.scalar();
   if (!type) {
-    path.origin.fail(fmt::format("\"{}\" is of type {}, which no signal can hold{}", path.text,
-                                 object.type.spelling(), advice_for(object)));
+    where.fail(fmt::format("\"{}\" is of type {}, which no signal can hold{}", object.location.path,
+                           object.type.spelling(), advice_for(object)));
   }
   object.location.type = *type;
   return object;
 }
 
+std::string refuse_write(const CObject& object, const CScope& scope) {
+  const Location& location = object.location;
+  // No compiler knows what is in the host's instances, and all must read what is volatile.
+  if ((location.hops.empty() && location.base != Location::Base::kLibrary) || location.may_be_read_only)
+    return {};
+  if (object.type.is_const()) {
+    return "it is const, so the compiler may have put its value into the code; a calibration must be const "
+           "volatile";
+  }
+  if (location.hops.empty() && !scope.debug->elf().is_writable(location.offset)) {
+    return "the optimiser made it a constant; build with -O0, or with -fno-toplevel-reorder under GCC";
+  }
+  return {};
+}
+
 bool overlap(const Location& left, const Location& right) {
-  if (left.hops.size() != right.hops.size()) return false;
+  if (left.base != right.base || left.hops.size() != right.hops.size()) return false;
   if (!left.hops.empty() && (left.offset != right.offset ||
                              !std::equal(left.hops.begin(), left.hops.end() - 1, right.hops.begin()))) {
     return false;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
 
 #include "vecu/build/ecu_builder.hpp"
@@ -10,16 +12,29 @@ namespace sils {
 
 /// What a C path leads to.
 struct CObject {
-  /// Its `type` is set only by `resolve_number`.
+  /// Its `type` is set only by `require_number`.
   Location location;
   CType type;
 };
 
-/// Resolves `a.b[2].c`, `a->b`, `*p` or `file.c::name`.
-CObject resolve_path(const Located& path, const DebugInfo& debug);
+/// All that a C path can start from.
+struct CScope {
+  std::shared_ptr<const DebugInfo> debug;
+  /// The objects that the host allocated.
+  std::map<std::string, CObject> instances;
+};
 
-/// The same, and refuses all but a number, a boolean or an enum.
-CObject resolve_number(const Located& path, const DebugInfo& debug);
+/// Resolves `a.b[2].c`, `a->b`, `*p` or `file.c::name`.
+CObject resolve_path(const Located& path, const CScope& scope);
+
+/// Goes on from an object, with text such as `->a.b` or `[2]`.
+CObject resolve_within(CObject start, const Located& rest, const CScope& scope);
+
+/// Refuses all but a number, a boolean or an enum, and fills in the location's type.
+CObject require_number(CObject object, const Origin& where);
+
+/// Why the host must not write the object, or nothing.
+std::string refuse_write(const CObject& object, const CScope& scope);
 
 /// Whether two locations share a bit.
 bool overlap(const Location& left, const Location& right);

@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "bus/component.hpp"
-#include "bus/input/signal_json.hpp"
-#include "vecu/build/ecu_builder.hpp"
+#include "vecu/bind/call_spec.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 namespace sils {
 
@@ -13,25 +12,56 @@ struct BindingSpec {
   SignalId signal = 0;
   Located path;
   Scaling scaling;
+  /// A register, which needs no debug info to be found.
+  std::optional<Location> address;
 };
 
 struct TaskSpec {
-  Located call;
+  CallSpec call;
   Rate rate;
+};
+
+struct EventSpec {
+  CallSpec call;
+  /// A tolerance that depends on another component's binding is NaN until the rig is planned.
+  Condition when;
+};
+
+struct InstanceSpec {
+  std::string name;
+  Located type;
+};
+
+struct PointerSpec {
+  Located pointer;
+  ValueSpec target;
 };
 
 /// What a target says about a `vecu` or a `model`. It is complete before any code exists.
 struct EcuSpec {
+  Origin origin;
   Phase phase = Phase::kController;
   BuildRecipe recipe;
   /// Instead of the recipe's sources.
   std::optional<Located> library;
-  std::vector<Located> init;
+  std::vector<InstanceSpec> instances;
+  std::vector<PointerSpec> pointers;
+  std::vector<CallSpec> init;
+  std::vector<EventSpec> events;
   std::vector<TaskSpec> tasks;
   std::vector<BindingSpec> inputs;
   std::vector<BindingSpec> outputs;
+  std::vector<StubSpec> stubs;
+  std::vector<RegisterRange> registers;
+  std::optional<SignalId> power;
+  std::vector<Located> nvm;
   /// Values by C path, within the target's document. Their types are not known until the code is.
   std::span<const JsonNode> parameters;
+
+  /// Those of init, the events and the tasks, in that order.
+  [[nodiscard]] std::vector<const CallSpec*> calls() const;
+  /// Every mention of a signal, as a `ValueSpec` with its direction and origin.
+  [[nodiscard]] std::vector<ValueSpec> signal_uses() const;
 };
 
 EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesystem::path& folder,

@@ -81,26 +81,30 @@ bool changed_since(const fs::path& file, Clock::time_point time) {
 
 }  // namespace
 
-StepResult BuildCache::run(const BuildStep& step) {
+bool BuildCache::is_current(const BuildStep& step) {
   const fs::path stamp = with_suffix(step.output, ".stamp");
-  if (fs::exists(stamp) && fs::exists(with_suffix(step.output, ".d")) &&
-      os::read_file(stamp) == signature(step, inputs_of(step))) {
-    return {};
-  }
-  fs::remove(stamp);
-  // Removed rather than overwritten, since a running worker may have it mapped.
-  fs::remove(step.output);
+  return fs::exists(stamp) && fs::exists(with_suffix(step.output, ".d")) &&
+         os::read_file(stamp) == signature(step, inputs_of(step));
+}
+
+StepResult BuildCache::run(const BuildStep& step) {
+  if (is_current(step)) return {};
+  // The output is removed rather than overwritten, since a running worker may have it mapped.
+  for (const char* suffix : {".stamp", ".d", ""}) fs::remove(with_suffix(step.output, suffix));
   const Clock::time_point start = Clock::now();
-  const os::CommandResult result = os::run_command(step.command);
-  if (result.succeeded && fs::exists(with_suffix(step.output, ".d"))) {
-    const std::vector<fs::path> inputs = inputs_of(step);
-    const std::string built_from = signature(step, inputs);
-    // A file saved while the compiler ran may or may not be in the output.
-    if (std::ranges::none_of(inputs, [&](const fs::path& input) { return changed_since(input, start); })) {
-      os::write_file(stamp, built_from);
-    }
+  const os::CommandResult command = os::run_command(step.command);
+  StepResult result{command.succeeded, true, command.output};
+  if (!fs::exists(with_suffix(step.output, ".d"))) return result;
+  const std::vector<fs::path> inputs = inputs_of(step);
+  std::vector<fs::path> own_inputs = inputs;
+  std::erase_if(own_inputs, is_system_file);
+  if ((step.accepts && !step.accepts(own_inputs)) || !result.succeeded) return result;
+  const std::string built_from = signature(step, inputs);
+  // A file saved while the compiler ran may or may not be in the output.
+  if (std::ranges::none_of(inputs, [&](const fs::path& input) { return changed_since(input, start); })) {
+    os::write_file(with_suffix(step.output, ".stamp"), built_from);
   }
-  return {result.succeeded, true, result.output};
+  return result;
 }
 
 std::string BuildCache::signature(const BuildStep& step, const std::vector<fs::path>& inputs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -19,6 +20,9 @@ struct BuildStep {
   bool is_link = false;
   /// A new file in one of these can hide a header that was found elsewhere.
   std::vector<std::filesystem::path> search_folders;
+  /// Looks at the files that the command read, other than the system's. False keeps its result out of the
+  /// cache.
+  std::function<bool(const std::vector<std::filesystem::path>&)> accepts;
 };
 
 struct StepResult {
@@ -30,6 +34,7 @@ struct StepResult {
 /// Runs build steps only if their command or a file that they read has changed. For several threads.
 class BuildCache {
  public:
+  bool is_current(const BuildStep& step);
   StepResult run(const BuildStep& step);
 
  private:

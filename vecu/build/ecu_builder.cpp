@@ -12,7 +12,7 @@
 #include "bus/os/files.hpp"
 #include "bus/trace/hasher.hpp"
 #include "vecu/build/cached_command.hpp"
-#include "vecu/build/toolchain.hpp"
+#include "vecu/build/shift_jis.hpp"
 
 namespace sils {
 namespace {
@@ -65,6 +65,18 @@ std::string shorten(const std::string& messages) {
          (messages.size() > start + kLongest ? "\n..." : "");
 }
 
+std::string advice_for(const std::string& errors, const BuildProfile& profile) {
+  const auto mentions = [&](const char* text) { return errors.find(text) != std::string::npos; };
+  if (profile.data_model == DataModel::kIlp32) {
+    const bool lacks_multilib = mentions("bits/libc-header-start.h") || mentions("gnu/stubs-32.h") ||
+                                mentions("crti.o") || mentions("skipping incompatible");
+    return lacks_multilib ? fmt::format("\n{}", kInstallMultilib) : "";
+  }
+  return mentions("#error") && (mentions("long") || mentions("LONG"))
+             ? "\nIf the code expects a 32-bit long, give the component \"data_model\": \"ilp32\"."
+             : "";
+}
+
 class Builder {
  public:
   Builder(const BuildRecipe& recipe, const fs::path& products)
@@ -73,7 +85,11 @@ class Builder {
       const Language language = language_of(source).value_or(Language::kC);
       if (!compilers_.contains(language)) compilers_.emplace(language, find_compiler(language));
     }
-    products_ = products / product_name(recipe.name, recipe.name + linker().command.back());
+    products_ =
+        products /
+        product_name(recipe.name,
+                     recipe.name + fmt::format("{}{}", fmt::join(linker().command, ""),
+                                               fmt::join(profile_flags(linker(), recipe.profile), "")));
   }
 
   BuildResult build() {
@@ -86,12 +102,14 @@ class Builder {
     std::atomic<std::size_t> next = 0;
     os::run_in_parallel(std::min<std::size_t>(steps.size(), os::available_cores()), [&] {
       for (std::size_t index = next++; index < steps.size(); index = next++)
-        results[index] = cache_.run(steps[index]);
+        results[index] = compile(steps[index]);
     });
     report(results, "compile");
     const BuildStep link = link_step(steps);
     report({cache_.run(link)}, "link");
-    return {link.output, sources_.size(),
+    std::vector<fs::path> objects(steps.size());
+    std::ranges::transform(steps, objects.begin(), &BuildStep::output);
+    return {link.output, objects, linker(),
             static_cast<std::size_t>(std::ranges::count_if(results, &StepResult::ran))};
   }
 
@@ -102,6 +120,7 @@ class Builder {
   [[nodiscard]] BuildStep start_step(const Compiler& compiler, const fs::path& output) const {
     BuildStep step;
     step.command.arguments = compiler.command;
+    append(step.command.arguments, profile_flags(compiler, recipe_->profile));
     step.command.folder = recipe_->folder;
     step.tool_identity = compiler.identity;
     step.output = output;
@@ -130,6 +149,31 @@ class Builder {
     return step;
   }
 
+  /// Compiles the bytes as they are, unless that turns out to misread a Shift-JIS file.
+  StepResult compile(const BuildStep& plain) {
+    const auto states_charset = [](const std::string& flag) { return flag.starts_with("-finput-charset"); };
+    if (std::ranges::any_of(recipe_->flags, states_charset)) return cache_.run(plain);
+    BuildStep converting = plain;
+    append(converting.command.arguments, {"-finput-charset=CP932", "-fexec-charset=CP932"});
+    if (cache_.is_current(plain) || cache_.is_current(converting)) return {};
+    std::optional<Origin> trap;
+    BuildStep checked = plain;
+    checked.accepts = [&trap](const std::vector<fs::path>& inputs) {
+      for (const fs::path& input : inputs) trap = trap ? trap : find_shift_jis_backslash(input);
+      return !trap;
+    };
+    StepResult result = cache_.run(checked);
+    if (!trap) return result;
+    result = cache_.run(converting);
+    if (!result.succeeded && result.messages.find("CP932") != std::string::npos) {
+      result.messages += trap->message(
+          "error: a Shift-JIS character here ends in the byte of a backslash. Only GCC can read that, and "
+          "only "
+          "if no file that is compiled with it is in another encoding\n");
+    }
+    return result;
+  }
+
   [[nodiscard]] BuildStep link_step(const std::vector<BuildStep>& compile_steps) const {
     BuildStep step = start_step(linker(), products_ / "ecu.so");
     step.is_link = true;
@@ -147,11 +191,12 @@ class Builder {
     for (const StepResult& result : results) {
       if (!result.succeeded)
         errors += result.messages.empty() ? "the compiler failed without a message\n" : result.messages;
-      if (result.succeeded && !result.messages.empty())
+      if (result.succeeded && !result.messages.empty() && !recipe_->is_quiet)
         log_warning(recipe_->name + ": " + shorten(result.messages));
     }
     if (!errors.empty())
-      throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action, shorten(errors)));
+      throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action,
+                                   shorten(errors) + advice_for(errors, recipe_->profile)));
   }
 
   const BuildRecipe* recipe_;

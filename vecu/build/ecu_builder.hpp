@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bus/input/input_error.hpp"
+#include "vecu/build/toolchain.hpp"
 
 namespace sils {
 
@@ -22,11 +23,16 @@ struct BuildRecipe {
   std::vector<Located> sources;
   std::vector<Located> include;
   std::vector<std::string> flags;
+  BuildProfile profile;
+  /// Keeps the compiler's warnings off the log.
+  bool is_quiet = false;
 };
 
 struct BuildResult {
   std::filesystem::path library;
-  std::size_t source_count = 0;
+  /// One for each source. A prebuilt library has none, and no linker.
+  std::vector<std::filesystem::path> objects;
+  std::optional<Compiler> linker;
   /// How many sources the cache did not have.
   std::size_t compiled_count = 0;
 };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bus/input/input_error.hpp"
+#include "bus/input/text_file.hpp"
 #include "bus/os/process.hpp"
 #include "vecu/runtime/loaded_library.hpp"
 
@@ -52,16 +53,50 @@ std::vector<std::string> default_compile_flags(const Compiler& compiler, Languag
       "-fno-delete-null-pointer-checks",  // a null access crashes where it is written
       "-fstack-clash-protection",         // a large frame cannot jump past the stack's guard
       "-fstack-protector-strong",
+      "-ffunction-sections",  // shows which function refers to what
   };
   if (compiler.is_clang) {
     // No flag of clang's keeps its optimiser from folding statics that only the host writes.
     flags.insert(flags.end(), {"-O0", "-fstandalone-debug"});
   } else {
-    flags.insert(flags.end(), {"-O2", "-fno-toplevel-reorder", "-fno-ipa-icf"});
+    flags.insert(flags.end(), {"-O2", "-fno-toplevel-reorder", "-fkeep-static-functions", "-fno-ipa-icf"});
     // Unique symbols would be shared by two instances of one library.
     if (language == Language::kCxx) flags.emplace_back("-fno-gnu-unique");
   }
   return flags;
+}
+
+std::vector<std::string> profile_flags(const Compiler& compiler, const BuildProfile& profile) {
+  std::vector<std::string> flags;
+  // The x87 unit would carry extra precision that no microcontroller has.
+  if (profile.data_model == DataModel::kIlp32) flags = {"-m32", "-msse2", "-mfpmath=sse"};
+  if (!profile.sanitize) return flags;
+  // Without -fno-sanitize-recover a report would be followed by a pass.
+  flags.insert(flags.end(), {"-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all",
+                             compiler.is_clang ? "-shared-libsan" : "-fsanitize=bounds-strict"});
+  // A stub's type is only equivalent to its prototype.
+  if (compiler.is_clang) flags.emplace_back("-fno-sanitize=function");
+  return flags;
+}
+
+std::vector<std::string> sanitizer_runtimes(const Compiler& compiler, DataModel data_model) {
+  const auto find_library = [&](const std::string& name) {
+    os::Command query{compiler.command, {}, {}, false};
+    if (data_model == DataModel::kIlp32) query.arguments.emplace_back("-m32");
+    query.arguments.push_back("-print-file-name=" + name);
+    const std::string file(trim(os::run_command(query).output));
+    return file.starts_with('/') ? file : std::string();
+  };
+  const std::string processor = data_model == DataModel::kIlp32 ? "i386" : "x86_64";
+  std::vector<std::string> runtimes = {
+      find_library(compiler.is_clang ? "libclang_rt.asan-" + processor + ".so" : "libasan.so")};
+  if (runtimes.front().empty()) {
+    throw InputError(
+        fmt::format("the sanitizer runtime of \"{}\" is not installed", compiler.command.front()));
+  }
+  // AddressSanitizer looks for the C++ runtime once, at start-up, and cannot pass an exception on without it.
+  if (std::string cxx = find_library("libstdc++.so"); !cxx.empty()) runtimes.push_back(std::move(cxx));
+  return runtimes;
 }
 
 }  // namespace sils

@@ -9,6 +9,15 @@ namespace sils {
 
 enum class Language : std::uint8_t { kC, kCxx };
 
+enum class DataModel : std::uint8_t { kLp64, kIlp32 };
+
+/// What ECU code is built for. The worker that runs it must match.
+struct BuildProfile {
+  DataModel data_model = DataModel::kLp64;
+  /// With AddressSanitizer and UndefinedBehaviorSanitizer.
+  bool sanitize = false;
+};
+
 /// By the file's extension, or nothing if it is not a source that can be compiled.
 std::optional<Language> language_of(const std::filesystem::path& source);
 
@@ -25,5 +34,16 @@ Compiler find_compiler(Language language);
 
 /// They come before the target's own flags, which can therefore override them.
 std::vector<std::string> default_compile_flags(const Compiler& compiler, Language language);
+
+/// For compiling and linking.
+std::vector<std::string> profile_flags(const Compiler& compiler, const BuildProfile& profile);
+
+/// The libraries that a process must load first to run sanitized code. Throws `InputError` if they are
+/// missing.
+std::vector<std::string> sanitizer_runtimes(const Compiler& compiler, DataModel data_model);
+
+/// How to get what 32-bit code needs.
+inline constexpr std::string_view kInstallMultilib =
+    "32-bit support is not installed: install g++-multilib, and build sils again with tools/dev build";
 
 }  // namespace sils

@@ -46,23 +46,18 @@ CType::CType(std::optional<Die> die) : die_(die) {
 CType CType::of(const Die& typed) { return CType(typed.reference(DW_AT_type)); }
 
 CType::Kind CType::kind() const {
+  if (added_length_) return Kind::kArray;
   if (!die_) return Kind::kVoid;
   switch (die_->tag()) {
     case DW_TAG_base_type:
-    case DW_TAG_enumeration_type:
-      return Kind::kNumber;
-    case DW_TAG_pointer_type:
-      return Kind::kPointer;
-    case DW_TAG_reference_type:
-      return Kind::kReference;
+    case DW_TAG_enumeration_type: return Kind::kNumber;
+    case DW_TAG_pointer_type: return Kind::kPointer;
+    case DW_TAG_reference_type: return Kind::kReference;
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
-    case DW_TAG_union_type:
-      return Kind::kRecord;
-    case DW_TAG_array_type:
-      return Kind::kArray;
-    default:
-      return Kind::kOther;
+    case DW_TAG_union_type: return Kind::kRecord;
+    case DW_TAG_array_type: return Kind::kArray;
+    default: return Kind::kOther;
   }
 }
 
@@ -71,22 +66,15 @@ bool CType::is_incomplete() const {
 }
 
 std::string CType::spelling() const {
-  if (!typedef_name_.empty()) return std::string(typedef_name_);
+  if (!typedef_name_.empty() && !added_length_) return std::string(typedef_name_);
   switch (kind()) {
-    case Kind::kVoid:
-      return "void";
-    case Kind::kPointer:
-      return (target().is_const() ? "const " : "") + target().spelling() + "*";
-    case Kind::kReference:
-      return target().spelling() + "&";
-    case Kind::kArray:
-      return fmt::format("{}[{}]", element().spelling(), length().value_or(0));
-    case Kind::kRecord:
-      return tag_name().empty() ? "struct" : fmt::format("struct {}", tag_name());
-    case Kind::kNumber:
-      return tag_name().empty() ? "enum" : std::string(tag_name());
-    default:
-      return "function";
+    case Kind::kVoid: return "void";
+    case Kind::kPointer: return (target().is_const() ? "const " : "") + target().spelling() + "*";
+    case Kind::kReference: return target().spelling() + "&";
+    case Kind::kArray: return fmt::format("{}[{}]", element().spelling(), length().value_or(0));
+    case Kind::kRecord: return tag_name().empty() ? "struct" : fmt::format("struct {}", tag_name());
+    case Kind::kNumber: return tag_name().empty() ? "enum" : std::string(tag_name());
+    default: return "function";
   }
 }
 
@@ -100,20 +88,16 @@ std::optional<Type> CType::scalar() const {
   if (!die_ || kind() != Kind::kNumber) return std::nullopt;
   if (die_->tag() == DW_TAG_enumeration_type && target().kind() == Kind::kNumber) return target().scalar();
   switch (die_->number(DW_AT_encoding).value_or(DW_ATE_signed)) {
-    case DW_ATE_boolean:
-      return size() == 1 ? Type::kBool : integer_type(size(), false);
+    case DW_ATE_boolean: return size() == 1 ? Type::kBool : integer_type(size(), false);
     case DW_ATE_signed:
-    case DW_ATE_signed_char:
-      return integer_type(size(), true);
+    case DW_ATE_signed_char: return integer_type(size(), true);
     case DW_ATE_unsigned:
     case DW_ATE_unsigned_char:
-    case DW_ATE_UTF:
-      return integer_type(size(), false);
+    case DW_ATE_UTF: return integer_type(size(), false);
     case DW_ATE_float:
       if (size() == sizeof(float)) return Type::kF32;
       return size() == sizeof(double) ? std::optional(Type::kF64) : std::nullopt;
-    default:
-      return std::nullopt;
+    default: return std::nullopt;
   }
 }
 
@@ -133,6 +117,11 @@ std::vector<EnumEntry> CType::enumerators() const {
 CType CType::target() const { return die_ ? of(*die_) : CType(); }
 
 CType CType::element() const {
+  if (added_length_) {
+    CType element = *this;
+    element.added_length_.reset();
+    return element;
+  }
   if (indexed_dimensions_ + 1 >= dimensions().size()) return target().qualified_like(*this);
   CType row = *this;
   row.typedef_name_ = {};
@@ -141,6 +130,7 @@ CType CType::element() const {
 }
 
 std::optional<std::uint64_t> CType::length() const {
+  if (added_length_) return added_length_;
   const std::vector<Die> all = dimensions();
   if (indexed_dimensions_ >= all.size()) return std::nullopt;
   const Die& dimension = all[indexed_dimensions_];
@@ -151,7 +141,7 @@ std::optional<std::uint64_t> CType::length() const {
 std::vector<CMember> CType::members() const {
   std::vector<CMember> own;
   std::vector<CMember> inherited;
-  if (!die_) return own;
+  if (!die_ || kind() != Kind::kRecord) return own;
   for (const Die& child : die_->children()) {
     const bool is_field = child.tag() == DW_TAG_member && !child.has_own(DW_AT_declaration);
     if (!is_field && child.tag() != DW_TAG_inheritance) continue;
@@ -171,6 +161,12 @@ std::vector<CMember> CType::members() const {
   // Last, since a class's own member hides a base's of the same name.
   own.insert(own.end(), inherited.begin(), inherited.end());
   return own;
+}
+
+CType CType::array_of(std::uint64_t length) const {
+  CType array = *this;
+  array.added_length_ = length;
+  return array;
 }
 
 CType CType::qualified_like(const CType& other) const {

@@ -44,6 +44,8 @@ class CType {
 
   /// The name of the struct, union or enum itself.
   [[nodiscard]] std::string_view tag_name() const { return die_ ? die_->name() : ""; }
+  /// An array of this type, which the sources need not have.
+  [[nodiscard]] CType array_of(std::uint64_t length) const;
   [[nodiscard]] CType qualified_like(const CType& other) const;
 
  private:
@@ -55,6 +57,8 @@ class CType {
   bool is_volatile_ = false;
   /// One entry describes all dimensions of an array; this many have been indexed.
   std::size_t indexed_dimensions_ = 0;
+  /// Set by `array_of`: the rest then describes an element.
+  std::optional<std::uint64_t> added_length_;
 };
 
 struct CMember {

@@ -44,9 +44,7 @@ class Indexer {
 
   void visit(const Die& die, bool in_function) {
     switch (die.tag()) {
-      case DW_TAG_variable:
-        add(die, index_.variables, in_function);
-        break;
+      case DW_TAG_variable: add(die, index_.variables, in_function); break;
       case DW_TAG_member:
         if (die.has_own(DW_AT_declaration)) add(die, index_.variables, in_function);
         break;
@@ -54,23 +52,19 @@ class Indexer {
         add(die, index_.functions, in_function);
         if (!die.has_own(DW_AT_declaration)) visit_scope(die, true);
         break;
-      case DW_TAG_lexical_block:
-        visit_children(die, in_function);
-        break;
+      case DW_TAG_lexical_block: visit_children(die, in_function); break;
       case DW_TAG_namespace:
         if (die.name() != "std" && !die.name().starts_with("__")) visit_scope(die, in_function);
         break;
       case DW_TAG_structure_type:
       case DW_TAG_class_type:
-      case DW_TAG_union_type:
-        visit_scope(die, in_function);
-        [[fallthrough]];
+      case DW_TAG_union_type: visit_scope(die, in_function); [[fallthrough]];
+      case DW_TAG_base_type:
       case DW_TAG_enumeration_type:
       case DW_TAG_typedef:
         if (!die.name().empty() && !die.has_own(DW_AT_declaration)) index_.types.emplace(die.name(), die);
         break;
-      default:
-        break;
+      default: break;
     }
   }
 
@@ -113,6 +107,13 @@ class Indexer {
 };
 
 }  // namespace
+
+bool Definition::is_function() const { return die.tag() == DW_TAG_subprogram; }
+
+std::string_view Definition::symbol() const {
+  const std::string_view linkage_name = die.text(DW_AT_linkage_name);
+  return linkage_name.empty() ? name : linkage_name;
+}
 
 std::string Definition::qualified_name() const {
   std::string text = is_external ? "" : std::filesystem::path(unit).lexically_normal().string() + "::";

@@ -24,6 +24,9 @@ struct Definition {
   /// For a variable its one address. For a function, wherever a piece of its code starts.
   std::vector<std::uint64_t> addresses;
 
+  [[nodiscard]] bool is_function() const;
+  /// The name that the linker knows it by.
+  [[nodiscard]] std::string_view symbol() const;
   /// The form that tells it from every other of its name.
   [[nodiscard]] std::string qualified_name() const;
 };
@@ -32,7 +35,7 @@ struct Definition {
 struct DebugIndex {
   std::vector<Definition> variables;
   std::vector<Definition> functions;
-  /// Typedefs, structs, unions and enums.
+  /// Built-in types, typedefs, structs, unions and enums.
   std::unordered_multimap<std::string_view, Die> types;
 };
 

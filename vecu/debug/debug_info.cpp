@@ -1,12 +1,15 @@
 #include "vecu/debug/debug_info.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <boost/algorithm/string/finder.hpp>
 #include <boost/algorithm/string/iter_find.hpp>
 #include <dwarf.h>
 #include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
 
 namespace sils {
 namespace {
@@ -56,9 +59,8 @@ bool is_automatic(const Definition* definition) {
   return definition->is_in_function && definition->addresses.empty();
 }
 
-std::string nearest(const std::string& text, const QualifiedName& wanted,
-                    const std::vector<Definition>& all) {
-  std::vector<std::string> names;
+std::string nearest(const std::string& text, const QualifiedName& wanted, const std::vector<Definition>& all,
+                    std::vector<std::string> names) {
   for (const Definition& definition : all) {
     if (!definition.is_defined || is_automatic(&definition)) continue;
     if (definition.name == wanted.name)
@@ -69,14 +71,16 @@ std::string nearest(const std::string& text, const QualifiedName& wanted,
 }
 
 const Definition& find_one(const std::string& text, std::string_view what, const auto& by_name,
-                           const std::vector<Definition>& all, const Origin& where) {
+                           const std::vector<Definition>& all, const Origin& where,
+                           const std::vector<std::string>& other_names = {}) {
   const QualifiedName wanted = split_name(text);
   Matches matches;
   for (auto [entry, end] = by_name.equal_range(wanted.name); entry != end; ++entry) {
     if (is_match(*entry->second, wanted)) matches.push_back(entry->second);
   }
   if (matches.empty()) {
-    where.fail(fmt::format("the ECU's code defines no {} \"{}\"{}", what, text, nearest(text, wanted, all)));
+    where.fail(fmt::format("the ECU's code defines no {} \"{}\"{}", what, text,
+                           nearest(text, wanted, all, other_names)));
   }
   prefer(matches, [](const Definition* match) { return !is_automatic(match); });
   // A name that is complete as it stands means what it means in C: a global, or a file's own static.
@@ -116,8 +120,9 @@ DebugInfo::DebugInfo(const std::filesystem::path& library)
   }
 }
 
-const Definition& DebugInfo::variable(const std::string& name, const Origin& where) const {
-  const Definition& found = find_one(name, "variable", variables_, index_.variables, where);
+const Definition& DebugInfo::variable(const std::string& name, const Origin& where,
+                                      const std::vector<std::string>& other_names) const {
+  const Definition& found = find_one(name, "variable", variables_, index_.variables, where, other_names);
   if (!found.addresses.empty()) return found;
   where.fail(
       fmt::format("\"{}\" has no fixed address: it was optimised away, or is {}thread-local. "
@@ -134,6 +139,61 @@ CFunction DebugInfo::function(const std::string& name, const Origin& where) cons
   return function;
 }
 
+CType DebugInfo::type(const std::string& spelling, const Origin& where) const {
+  // The spellings of GCC's debug info, for those built-in types that people write shorter.
+  static const std::map<std::string_view, std::string_view> long_forms = {
+      {"unsigned", "unsigned int"},
+      {"short", "short int"},
+      {"unsigned short", "short unsigned int"},
+      {"long", "long int"},
+      {"unsigned long", "long unsigned int"},
+      {"long long", "long long int"},
+      {"unsigned long long", "long long unsigned int"},
+      {"bool", "_Bool"}};
+  std::string_view name = trim(spelling);
+  for (const std::string_view keyword : {"struct ", "union ", "enum ", "class "}) {
+    if (name.starts_with(keyword)) name = trim(name.substr(keyword.size()));
+  }
+  if (const std::size_t scope = name.rfind("::"); scope != std::string_view::npos)
+    name.remove_prefix(scope + 2);
+  if (!index_.types.contains(name) && long_forms.contains(name)) name = long_forms.at(name);
+  std::optional<CType> found;
+  for (auto [entry, end] = index_.types.equal_range(name); entry != end; ++entry) {
+    const CType candidate = complete(CType(entry->second));
+    if (candidate.size() == 0) continue;
+    if (found && found->size() != candidate.size()) {
+      where.fail(fmt::format("the type \"{}\" has different sizes in different source files", spelling));
+    }
+    found = candidate;
+  }
+  if (found) return *found;
+  std::vector<std::string> names;
+  for (const auto& entry : index_.types) names.emplace_back(entry.first);
+  std::ranges::sort(names);
+  where.fail(
+      fmt::format("the ECU's code defines and uses no type \"{}\"{}", spelling, suggestion(name, names)));
+}
+
+const Definition* DebugInfo::declaration(std::string_view name) const {
+  const Definition* best = nullptr;
+  const auto detail = [](const Definition& entry) {
+    return entry.die.children().size() + CType::of(entry.die).size();
+  };
+  const auto consider = [&](const Definition& entry) {
+    if (entry.is_external && (best == nullptr || detail(entry) > detail(*best))) best = &entry;
+  };
+  for (const ByName* list : {&functions_, &variables_}) {
+    for (auto [entry, end] = list->equal_range(name); entry != end; ++entry) consider(*entry->second);
+  }
+  if (best != nullptr || !name.starts_with("_Z")) return best;
+  for (const auto* list : {&index_.functions, &index_.variables}) {
+    for (const Definition& entry : *list) {
+      if (entry.symbol() == name) consider(entry);
+    }
+  }
+  return best;
+}
+
 CType DebugInfo::complete(const CType& type) const {
   if (!type.is_incomplete()) return type;
   for (auto [entry, end] = index_.types.equal_range(type.tag_name()); entry != end; ++entry) {
@@ -144,8 +204,7 @@ CType DebugInfo::complete(const CType& type) const {
 
 /// The symbol table decides, since the debug info also lists clones that take other arguments.
 std::optional<std::uint64_t> DebugInfo::entry_point(const Definition& function) const {
-  const std::string_view linkage_name = function.die.text(DW_AT_linkage_name);
-  const auto symbols = function_symbols_.equal_range(linkage_name.empty() ? function.name : linkage_name);
+  const auto symbols = function_symbols_.equal_range(function.symbol());
   std::optional<std::uint64_t> described;
   for (auto entry = symbols.first; entry != symbols.second; ++entry) {
     const ElfFile::Symbol& symbol = entry->second;

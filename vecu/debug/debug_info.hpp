@@ -27,9 +27,13 @@ class DebugInfo {
   [[nodiscard]] const ElfFile& elf() const { return elf_; }
   [[nodiscard]] const DebugIndex& index() const { return index_; }
 
-  /// One that has an address.
-  [[nodiscard]] const Definition& variable(const std::string& name, const Origin& where) const;
+  /// One that has an address. `other_names` may be suggested too.
+  [[nodiscard]] const Definition& variable(const std::string& name, const Origin& where,
+                                           const std::vector<std::string>& other_names = {}) const;
   [[nodiscard]] CFunction function(const std::string& name, const Origin& where) const;
+  [[nodiscard]] CType type(const std::string& spelling, const Origin& where) const;
+  /// The fullest declaration of a global function or variable, by its name or its symbol. Null if none.
+  [[nodiscard]] const Definition* declaration(std::string_view name) const;
   /// The definition of a struct that another source file gives, or else the type itself.
   [[nodiscard]] CType complete(const CType& type) const;
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@ struct Elf;
 
 namespace sils {
 
-/// What the loader sees of a shared library.
+/// What the linker and the loader see of a file.
 class ElfFile {
  public:
   struct Symbol {
@@ -21,8 +22,29 @@ class ElfFile {
     bool is_local = false;
   };
 
-  /// Throws `InputError` for anything but a shared library for this processor.
-  explicit ElfFile(const std::filesystem::path& file);
+  /// A word that the loader fills with a symbol's address.
+  struct SymbolUse {
+    std::string_view name;
+    std::uint64_t word = 0;
+    std::uint64_t addend = 0;
+    /// Where the library itself defines the symbol, if it does.
+    std::optional<std::uint64_t> own_address;
+    bool is_weak = false;
+    /// The linker found it in a system library.
+    bool is_versioned = false;
+  };
+
+  /// Who refers to whom in an object file that was compiled with -ffunction-sections.
+  struct Reference {
+    /// Empty if it is data that refers.
+    std::string_view function;
+    std::string_view symbol;
+  };
+
+  enum class Kind : std::uint8_t { kLibrary, kObject };
+
+  /// Throws `InputError` for a file of another kind, or for another processor.
+  explicit ElfFile(const std::filesystem::path& file, Kind kind = Kind::kLibrary);
 
   [[nodiscard]] Elf* handle() const { return elf_.get(); }
   [[nodiscard]] const std::string& shown_name() const { return shown_name_; }
@@ -31,6 +53,13 @@ class ElfFile {
   [[nodiscard]] bool is_writable(std::uint64_t address) const;
   /// The symbols that it defines, static ones included.
   [[nodiscard]] std::vector<Symbol> defined_symbols() const;
+  /// What it offers to code that is linked today.
+  [[nodiscard]] std::vector<std::string_view> exported_names() const;
+  [[nodiscard]] std::vector<SymbolUse> symbol_uses() const;
+  /// The texts of one DT_ tag, such as the libraries that it needs.
+  [[nodiscard]] std::vector<std::string_view> dynamic_texts(std::int64_t tag) const;
+  [[nodiscard]] bool has_thread_storage() const;
+  [[nodiscard]] std::vector<Reference> references() const;
 
  private:
   struct EndElf {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bus/component.hpp"
+#include "bus/condition.hpp"
 #include "bus/conversion.hpp"
 
 /// ECU software with every name resolved to an offset. It holds no pointers, so it can go to a worker.
@@ -11,7 +12,10 @@ namespace sils {
 
 /// Where a C path leads.
 struct Location {
-  /// From the library's load address.
+  /// The glue is a small generated library that holds instances, stubs and calls with arguments.
+  enum class Base : std::uint8_t { kLibrary, kGlue, kAbsolute };
+
+  Base base = Base::kLibrary;
   std::uint64_t offset = 0;
   /// For each pointer on the way: follow it, then add this.
   std::vector<std::uint64_t> hops;
@@ -19,10 +23,14 @@ struct Location {
   /// For a bitfield: its first bit within the first byte, and its width.
   std::uint8_t bit_offset = 0;
   std::uint8_t bit_count = 0;
+  /// A `const volatile` calibration, which the loader may have put in read-only memory.
+  bool may_be_read_only = false;
   /// As the user wrote it, for errors.
   std::string path;
 
-  void fields(auto& archive) { archive(offset, hops, type, bit_offset, bit_count, path); }
+  void fields(auto& archive) {
+    archive(base, offset, hops, type, bit_offset, bit_count, may_be_read_only, path);
+  }
 };
 
 struct EcuBinding {
@@ -33,11 +41,103 @@ struct EcuBinding {
   void fields(auto& archive) { archive(link, location, signal_name); }
 };
 
-struct EcuCall {
-  /// From the library's load address.
-  std::uint64_t function = 0;
+/// Moves one value to or from an argument or result of a function.
+struct Transfer {
+  enum class Kind : std::uint8_t {
+    kFromSignal,
+    kToSignal,
+    kFromConstant,
+    kFromTime,
+    kFromVariable,
+    kFromAddress,
+    /// Moves nothing: a stub's variant applies only if the argument equals the constant.
+    kMatch,
+  };
 
-  void fields(auto& archive) { archive(function); }
+  Kind kind = Kind::kFromConstant;
+  /// 0 is the result, and the arguments count from 1.
+  std::uint32_t slot = 0;
+  /// Counted from the slot. Its path says what this is, for errors.
+  Location place;
+  /// For a variable, only the conversion counts.
+  SignalLink link;
+  /// For a time, the nanoseconds in one unit.
+  Value constant = 0;
+  Location source;
+
+  void fields(auto& archive) { archive(kind, slot, place, link, constant, source); }
+};
+
+struct EcuCall {
+  static constexpr std::size_t kMostArguments = 64;
+
+  /// In the library.
+  std::uint64_t function = 0;
+  /// In the glue: what passes the slots as this function's arguments. None is needed for void(void).
+  std::optional<std::uint64_t> adapter;
+  std::vector<Transfer> before;
+  std::vector<Transfer> after;
+
+  void fields(auto& archive) { archive(function, adapter, before, after); }
+};
+
+struct EcuEvent {
+  EcuCall call;
+  Condition when;
+
+  void fields(auto& archive) { archive(call, when); }
+};
+
+struct StubVariant {
+  /// The matches come first.
+  std::vector<Transfer> transfers;
+  std::optional<SignalLink> counter;
+
+  void fields(auto& archive) { archive(transfers, counter); }
+};
+
+struct Stub {
+  std::string name;
+  std::vector<StubVariant> variants;
+
+  void fields(auto& archive) { archive(name, variants); }
+};
+
+/// A pointer that is set before init.
+struct EcuPointer {
+  Location pointer;
+  /// Nothing for null.
+  std::optional<Location> target;
+
+  void fields(auto& archive) { archive(pointer, target); }
+};
+
+/// Makes a word of the library, which the loader filled with some symbol's address, lead elsewhere.
+struct Redirection {
+  std::uint64_t word = 0;
+  Location::Base base = Location::Base::kGlue;
+  std::uint64_t target = 0;
+
+  void fields(auto& archive) { archive(word, base, target); }
+};
+
+struct RegisterRange {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+
+  [[nodiscard]] bool overlaps(const RegisterRange& other) const {
+    return address < other.address + other.size && other.address < address + size;
+  }
+
+  void fields(auto& archive) { archive(address, size); }
+};
+
+struct NvmBlock {
+  /// It follows no pointer.
+  Location location;
+  std::uint32_t size = 0;
+
+  void fields(auto& archive) { archive(location, size); }
 };
 
 struct EcuTask {
@@ -58,22 +158,66 @@ struct LibraryFile {
   std::string path;
   /// The offsets hold for this one file only, so loading checks that it is still the same.
   std::string stamp;
-  /// One that `sils` did not link may leave its own functions open to be taken for libc's.
-  bool prebuilt = false;
+  /// For one that `sils` did not link, which may leave its own functions open to be taken for libc's.
+  bool prefer_own_symbols = false;
 
-  void fields(auto& archive) { archive(path, stamp, prebuilt); }
+  void fields(auto& archive) { archive(path, stamp, prefer_own_symbols); }
+};
+
+/// What is loaded and mapped for an ECU.
+struct EcuImage {
+  LibraryFile library;
+  std::optional<LibraryFile> glue;
+  /// In the glue: where its stubs find the host.
+  std::uint64_t host_link = 0;
+  std::vector<Redirection> redirections;
+  std::vector<RegisterRange> registers;
+  std::vector<NvmBlock> nvm;
+  /// Its state reaches beyond its own data, to the heap or thread storage, so only loading it anew resets it.
+  bool reset_by_reloading = false;
+
+  void fields(auto& archive) {
+    archive(library, glue, host_link, redirections, registers, nvm, reset_by_reloading);
+  }
 };
 
 struct EcuPlan {
-  LibraryFile library;
+  EcuImage image;
   Phase phase = Phase::kController;
+  std::vector<EcuPointer> pointers;
+  std::vector<EcuParameter> parameters;
   std::vector<EcuCall> init;
+  std::vector<EcuEvent> events;
   std::vector<EcuTask> tasks;
   std::vector<EcuBinding> inputs;
   std::vector<EcuBinding> outputs;
-  std::vector<EcuParameter> parameters;
+  std::vector<Stub> stubs;
+  std::optional<SignalLink> power;
 
-  void fields(auto& archive) { archive(library, phase, init, tasks, inputs, outputs, parameters); }
+  /// Calls `visit` with each `SignalLink` through which the ECU's own code reads, or writes, a signal.
+  void for_each_link(Transfer::Kind direction, const auto& visit) const {
+    const auto visit_transfers = [&](const std::vector<Transfer>& transfers) {
+      for (const Transfer& transfer : transfers) {
+        if (transfer.kind == direction) visit(transfer.link);
+      }
+    };
+    const bool writes = direction == Transfer::Kind::kToSignal;
+    const auto visit_call = [&](const EcuCall& call) { visit_transfers(writes ? call.after : call.before); };
+    for (const EcuBinding& binding : writes ? outputs : inputs) visit(binding.link);
+    for (const EcuCall& call : init) visit_call(call);
+    for (const EcuEvent& event : events) visit_call(event.call);
+    for (const EcuTask& task : tasks) visit_call(task.call);
+    for (const Stub& stub : stubs) {
+      for (const StubVariant& variant : stub.variants) {
+        visit_transfers(variant.transfers);
+        if (writes && variant.counter) visit(*variant.counter);
+      }
+    }
+  }
+
+  void fields(auto& archive) {
+    archive(image, phase, pointers, parameters, init, events, tasks, inputs, outputs, stubs, power);
+  }
 };
 
 /// What one case adds to an ECU.

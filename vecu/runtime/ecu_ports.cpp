@@ -10,10 +10,10 @@ bool is_plain(const EcuBinding& binding) {
 
 }  // namespace
 
-EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const LoadedLibrary& library)
+EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory)
     : ecu_name_(std::move(ecu_name)), must_be_finite_(plan.phase == Phase::kPlant) {
   const auto port_of = [&](const EcuBinding& binding) {
-    return Port{binding.link.signal, library.at(binding.location.offset), &binding};
+    return Port{binding.link.signal, memory.start_of(binding.location), &binding};
   };
   for (const EcuBinding& input : plan.inputs) {
     (is_plain(input) ? plain_inputs_ : converted_inputs_).push_back(port_of(input));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/runtime/ecu_memory.hpp"
 #include "vecu/runtime/memory_access.hpp"
 
 namespace sils {
@@ -12,7 +12,7 @@ namespace sils {
 /// Copies signals into an ECU's variables and out of them. Throws `ComponentError`.
 class EcuPorts {
  public:
-  EcuPorts(std::string ecu_name, const EcuPlan& plan, const LoadedLibrary& library);
+  EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory);
 
   void copy_in(const Value* signals) const {
     for (const Port& port : plain_inputs_) {

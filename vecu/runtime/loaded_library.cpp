@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <cstring>
 #include <mutex>
 #include <span>
 
@@ -19,6 +20,29 @@ bool is_loaded(const std::string& path) {
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD);
   if (handle != nullptr) dlclose(handle);
   return handle != nullptr;
+}
+
+std::uint64_t page_start(std::uint64_t offset) {
+  return offset - (offset % static_cast<std::uint64_t>(::getpagesize()));
+}
+
+int protection_of(const ElfW(Phdr) & header) {
+  return PROT_READ | ((header.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+         ((header.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+}
+
+std::span<const ElfW(Phdr)> program_headers(const std::byte* base) {
+  struct Search {
+    std::uintptr_t base;
+    std::span<const ElfW(Phdr)> headers;
+  } search{reinterpret_cast<std::uintptr_t>(base), {}};
+  const auto visit = [](dl_phdr_info* info, std::size_t /*size*/, void* data) {
+    auto& wanted = *static_cast<Search*>(data);
+    if (info->dlpi_addr == wanted.base) wanted.headers = {info->dlpi_phdr, info->dlpi_phnum};
+    return wanted.headers.empty() ? 0 : 1;
+  };
+  dl_iterate_phdr(visit, &search);
+  return search.headers;
 }
 
 os::Descriptor copy_to_memory(const std::string& path) {
@@ -40,7 +64,7 @@ std::string file_stamp(const std::string& path) {
          std::to_string(status.st_mtim.tv_nsec);
 }
 
-LoadedLibrary::LoadedLibrary(const LibraryFile& file) {
+LoadedLibrary::LoadedLibrary(const LibraryFile& file, bool lend_symbols) {
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
   if (file_stamp(file.path) != file.stamp)
@@ -55,10 +79,11 @@ LoadedLibrary::LoadedLibrary(const LibraryFile& file) {
   // A library linked with -ffast-math switches denormals off for the whole process as it loads.
   std::fenv_t arithmetic{};
   std::fegetenv(&arithmetic);
-  handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | (file.prebuilt ? RTLD_DEEPBIND : 0));
+  handle_ = dlopen(path.c_str(), RTLD_NOW | (lend_symbols ? RTLD_GLOBAL : RTLD_LOCAL) |
+                                     (file.prefer_own_symbols ? RTLD_DEEPBIND : 0));
   std::fesetenv(&arithmetic);
   if (handle_ == nullptr) throw SetupError(dlerror());  // NOLINT(concurrency-mt-unsafe): it is per thread
-  find_extent();
+  find_segments();
 }
 
 LoadedLibrary::~LoadedLibrary() {
@@ -74,20 +99,58 @@ std::optional<std::uint64_t> LoadedLibrary::offset_of(std::uintptr_t address) co
   return offset < size_ ? std::optional(offset) : std::nullopt;
 }
 
-void LoadedLibrary::find_extent() {
+void LoadedLibrary::overwrite_pointer(std::uint64_t offset, const std::byte* pointer) {
+  for (const Segment& segment : segments_) {
+    if (offset < segment.start || offset + sizeof pointer > segment.end) continue;
+    protect(segment, segment.protection | PROT_WRITE);
+    std::memcpy(at(offset), static_cast<const void*>(&pointer), sizeof pointer);
+    protect(segment, segment.protection);
+  }
+}
+
+void LoadedLibrary::unlock() {
+  for (Segment& segment : segments_) {
+    segment.protection |= PROT_WRITE;
+    protect(segment, segment.protection);
+  }
+}
+
+std::vector<std::span<std::byte>> LoadedLibrary::writable_memory() const {
+  std::vector<std::span<std::byte>> memory;
+  for (const Segment& segment : segments_) {
+    if ((segment.protection & PROT_WRITE) != 0) memory.emplace_back(at(segment.start), at(segment.end));
+  }
+  return memory;
+}
+
+void LoadedLibrary::find_segments() {
   link_map* map = nullptr;
   dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
   base_ = reinterpret_cast<std::byte*>(map->l_addr);  // NOLINT(performance-no-int-to-ptr)
-  const auto visit = [](dl_phdr_info* info, std::size_t /*size*/, void* self) {
-    auto& library = *static_cast<LoadedLibrary*>(self);
-    if (info->dlpi_addr != reinterpret_cast<std::uintptr_t>(library.base_)) return 0;
-    for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
-      if (segment.p_type != PT_LOAD) continue;
-      library.size_ = std::max<std::uint64_t>(library.size_, segment.p_vaddr + segment.p_memsz);
+  const std::span<const ElfW(Phdr)> headers = program_headers(base_);
+  // The loader makes the front of the data segment read-only once it has filled it in.
+  std::uint64_t sealed_end = 0;
+  for (const auto& header : headers) {
+    if (header.p_type == PT_GNU_RELRO) sealed_end = page_start(header.p_vaddr + header.p_memsz);
+  }
+  for (const auto& header : headers) {
+    if (header.p_type != PT_LOAD) continue;
+    const auto last_byte_of_page = static_cast<std::uint64_t>(::getpagesize() - 1);
+    Segment segment{page_start(header.p_vaddr),
+                    page_start(header.p_vaddr + header.p_memsz + last_byte_of_page), protection_of(header)};
+    size_ = std::max(size_, segment.end);
+    if ((segment.protection & PROT_WRITE) != 0 && segment.start < sealed_end) {
+      segments_.push_back({segment.start, std::min(sealed_end, segment.end), PROT_READ});
+      segment.start = segments_.back().end;
     }
-    return 1;
-  };
-  dl_iterate_phdr(visit, this);
+    if (segment.start < segment.end) segments_.push_back(segment);
+  }
+}
+
+void LoadedLibrary::protect(const Segment& segment, int protection) const {
+  if (::mprotect(at(segment.start), static_cast<std::size_t>(segment.end - segment.start), protection) != 0) {
+    throw SetupError("the system refuses to make the ECU's read-only memory writable");
+  }
 }
 
 }  // namespace sils

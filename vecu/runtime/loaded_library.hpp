@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@ std::string file_stamp(const std::string& path);
 class LoadedLibrary {
  public:
   /// Runs the library's constructors. Throws `SetupError`.
-  explicit LoadedLibrary(const LibraryFile& file);
+  /// With `lend_symbols`, libraries that are loaded later can use its symbols.
+  LoadedLibrary(const LibraryFile& file, bool lend_symbols);
   LoadedLibrary(const LoadedLibrary&) = delete;
   LoadedLibrary(LoadedLibrary&&) = delete;
   LoadedLibrary& operator=(const LoadedLibrary&) = delete;
@@ -29,13 +31,29 @@ class LoadedLibrary {
   /// The inverse of `at`, or nothing for an address outside the library. Safe in a signal handler.
   [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uintptr_t address) const;
 
+  /// Writes a pointer, also into memory that the loader has made read-only.
+  void overwrite_pointer(std::uint64_t offset, const std::byte* pointer);
+  /// Makes its constants writable, for calibration.
+  void unlock();
+  /// The memory that can be written at present.
+  [[nodiscard]] std::vector<std::span<std::byte>> writable_memory() const;
+
  private:
-  void find_extent();
+  /// Whole pages with one protection.
+  struct Segment {
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    int protection = 0;
+  };
+
+  void find_segments();
+  void protect(const Segment& segment, int protection) const;
 
   os::Descriptor private_copy_;
   void* handle_ = nullptr;
   std::byte* base_ = nullptr;
   std::uint64_t size_ = 0;
+  std::vector<Segment> segments_;
 };
 
 }  // namespace sils

@@ -43,22 +43,14 @@ Value load_value(const std::byte* address, const Location& location) {
   if (location.bit_count != 0) return load_bits(address, location);
   switch (location.type) {
     case Type::kBool:
-    case Type::kU8:
-      return load_as<std::uint8_t>(address);
-    case Type::kU16:
-      return load_as<std::uint16_t>(address);
-    case Type::kU32:
-      return load_as<std::uint32_t>(address);
-    case Type::kI8:
-      return load_signed<std::int8_t>(address);
-    case Type::kI16:
-      return load_signed<std::int16_t>(address);
-    case Type::kI32:
-      return load_signed<std::int32_t>(address);
-    case Type::kF32:
-      return from_double(load_as<float>(address));
-    default:
-      return load_as<Value>(address);
+    case Type::kU8: return load_as<std::uint8_t>(address);
+    case Type::kU16: return load_as<std::uint16_t>(address);
+    case Type::kU32: return load_as<std::uint32_t>(address);
+    case Type::kI8: return load_signed<std::int8_t>(address);
+    case Type::kI16: return load_signed<std::int16_t>(address);
+    case Type::kI32: return load_signed<std::int32_t>(address);
+    case Type::kF32: return from_double(load_as<float>(address));
+    default: return load_as<Value>(address);
   }
 }
 
@@ -69,18 +61,10 @@ void store_value(std::byte* address, const Location& location, Value value) {
     store_as(address, static_cast<float>(to_double(value, Type::kF32)));
   } else {
     switch (size_in_bytes(location.type)) {
-      case 1:
-        store_as(address, static_cast<std::uint8_t>(value));
-        break;
-      case 2:
-        store_as(address, static_cast<std::uint16_t>(value));
-        break;
-      case 4:
-        store_as(address, static_cast<std::uint32_t>(value));
-        break;
-      default:
-        store_as(address, value);
-        break;
+      case 1: store_as(address, static_cast<std::uint8_t>(value)); break;
+      case 2: store_as(address, static_cast<std::uint16_t>(value)); break;
+      case 4: store_as(address, static_cast<std::uint32_t>(value)); break;
+      default: store_as(address, value); break;
     }
   }
 }

@@ -5,37 +5,130 @@
 
 namespace sils {
 
-VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan)
+VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time,
+                       std::span<const Value> initial)
     : Component(name),
       plan_(&plan),
-      library_(plan.library),
-      ports_(name, plan, library_),
-      is_plant_(plan.phase == Phase::kPlant) {
+      initial_(initial),
+      memory_(plan.image, plan.power.has_value()),
+      ports_(name, plan, memory_),
+      bridge_(name, plan, memory_, time, initial.size()),
+      is_plant_(plan.phase == Phase::kPlant),
+      has_extras_(plan.power || !plan.events.empty() || !plan.image.registers.empty() || plan.image.glue) {
   for (const EcuTask& task : plan.tasks) {
-    tasks_.push_back({function_of(task.call), task.rate.period_ticks, task.rate.offset_ticks});
+    auto* function = reinterpret_cast<void (*)()>(memory_.at(Location::Base::kLibrary, task.call.function));
+    tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks});
     next_due_ = std::min(next_due_, task.rate.offset_ticks);
   }
+  for (const EcuEvent& event : plan.events)
+    events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
+  for (const EcuBinding& input : plan.inputs) memory_.prepare_to_write(input.location);
+  for (const EcuPointer& pointer : plan.pointers) memory_.prepare_to_write(pointer.pointer);
+  for (const NvmBlock& block : plan.image.nvm) memory_.prepare_to_write(block.location);
+}
+
+VirtualEcu::~VirtualEcu() {
+  // The library's destructors are about to run, and may call stubs or touch registers.
+  bridge_.disconnect();
+  memory_.claim();
+}
+
+void VirtualEcu::set_up(const EcuSetup& setup) {
+  setup_.variables = setup.variables;
+  for (const Location& variable : setup_.variables) memory_.prepare_to_write(variable);
+  if (bus_ == nullptr) setup_.parameters = setup.parameters;
 }
 
 void VirtualEcu::start(SignalTable& bus) {
   bus_ = &bus;
-  initialise();
-  ports_.copy_out(bus, true);
+  for (const auto* list : {&plan_->parameters, &std::as_const(setup_).parameters}) {
+    for (const EcuParameter& parameter : *list) {
+      memory_.prepare_to_write(parameter.location);
+      parameters_.push_back({&parameter});
+    }
+  }
+  memory_.claim();
+  prepare_memory(true);
+  is_powered_ = has_power(bus.values());
+  if (!is_powered_) return;
+  bridge_.enter(0, bus.values());
+  run_init();
+}
+
+void VirtualEcu::for_each_due_task(Tick tick, const auto& run) {
+  Tick next_due = kNever;
+  for (Task& task : tasks_) {
+    if (task.next_due == tick) {
+      task.next_due += task.period_ticks;
+      run(task);
+    }
+    next_due = std::min(next_due, task.next_due);
+  }
+  next_due_ = next_due;
 }
 
 void VirtualEcu::step(Tick tick, const Value* inputs) {
+  if (has_extras_) {
+    step_with_extras(tick, inputs);
+    return;
+  }
   const bool is_due = tick == next_due_;
   if (is_due) {
     ports_.copy_in(inputs);
-    run_due_tasks(tick);
+    for_each_due_task(tick, [](const Task& task) { task.function(); });
   }
   // A plant's outputs belong to the end of its period, which is when it next runs.
   if (is_plant_ ? tick + 1 == next_due_ : is_due) ports_.copy_out(*bus_);
 }
 
-bool VirtualEcu::was_due(SignalId /*signal*/, Tick from, Tick until) const {
-  return std::ranges::any_of(plan_->tasks,
-                             [&](const EcuTask& task) { return task.rate.first_due_from(from) < until; });
+void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
+  bridge_.enter(tick, inputs);
+  const bool has_event = watch_events(inputs);
+  const bool is_due = tick == next_due_;
+  if (has_event) last_event_ = tick;
+  if (!has_power(inputs)) {
+    if (is_powered_) power_down();
+    for_each_due_task(tick, [](const Task& /*task*/) {});
+    return;
+  }
+  if (!is_powered_) power_up();
+  if (is_due || has_event) {
+    memory_.claim();
+    ports_.copy_in(inputs);
+    for (const Event& event : events_) {
+      if (event.has_risen) bridge_.call(event.plan->call);
+    }
+    for_each_due_task(tick, [this](const Task& task) { bridge_.call(*task.call); });
+  }
+  if (is_plant_ ? tick + 1 == next_due_ || (has_event && !is_due) : is_due || has_event) publish(false);
+}
+
+bool VirtualEcu::watch_events(const Value* inputs) {
+  bool any_has_risen = false;
+  for (Event& event : events_) {
+    const bool held = std::exchange(event.holds, margin_at(event.plan->when, inputs) >= 0);
+    event.has_risen = event.holds && !held;
+    any_has_risen = any_has_risen || event.has_risen;
+  }
+  return any_has_risen;
+}
+
+void VirtualEcu::publish(bool skip_null) {
+  memory_.claim();
+  ports_.copy_out(*bus_, skip_null);
+  bridge_.publish_held_writes();
+}
+
+bool VirtualEcu::was_due(SignalId signal, Tick from, Tick until) const {
+  bool is_watched = plan_->power && plan_->power->signal == signal;
+  for (const EcuEvent& event : plan_->events) {
+    event.when.for_each_signal(
+        [&](const Operand& operand) { is_watched = is_watched || operand.signal == signal; });
+  }
+  if (is_watched) return from < until;
+  return last_event_ >= from || std::ranges::any_of(plan_->tasks, [&](const EcuTask& task) {
+           return task.rate.first_due_from(from) < until;
+         });
 }
 
 Value VirtualEcu::read_variable(std::uint32_t index) const {
@@ -43,68 +136,22 @@ Value VirtualEcu::read_variable(std::uint32_t index) const {
 }
 
 void VirtualEcu::write_variable(std::uint32_t index, Value value) {
-  store_value(address_of_variable(index), setup_.variables[index], value);
-}
-
-VirtualEcu::Function VirtualEcu::function_of(const EcuCall& call) const {
-  return reinterpret_cast<Function>(library_.at(call.function));
-}
-
-std::byte* VirtualEcu::address_of(const Location& location) const {
-  return follow(library_.at(location.offset), location);
+  std::byte* address = address_of_variable(index);
+  if (!is_powered_ && !memory_.is_in_nvm(address)) {
+    throw SetupError(name() + ": \"" + setup_.variables[index].path +
+                     "\" is written while the power is off, and power-up would erase it; "
+                     "make it a parameter, or write it a tick after the power rises");
+  }
+  store_value(address, setup_.variables[index], value);
 }
 
 std::byte* VirtualEcu::address_of_variable(std::uint32_t index) const {
-  std::byte* address = address_of(setup_.variables[index]);
+  memory_.claim();
+  std::byte* address = memory_.address_of(setup_.variables[index]);
   if (address == nullptr) {
     throw ComponentError(name() + ": \"" + setup_.variables[index].path + "\" is behind a null pointer");
   }
   return address;
-}
-
-void VirtualEcu::initialise() {
-  struct Applied {
-    const EcuParameter* parameter = nullptr;
-    std::byte* address = nullptr;
-    Value value = 0;
-  };
-  std::vector<Applied> applied;
-  for (const auto* list : {&plan_->parameters, &std::as_const(setup_).parameters}) {
-    for (const EcuParameter& parameter : *list) {
-      applied.push_back({&parameter, address_of(parameter.location)});
-      if (applied.back().address != nullptr)
-        store_value(applied.back().address, parameter.location, parameter.value);
-    }
-  }
-  // Read back only now, since a case's parameter may replace the target's.
-  for (Applied& entry : applied) {
-    if (entry.address != nullptr) entry.value = load_value(entry.address, entry.parameter->location);
-  }
-  for (const EcuCall& call : plan_->init) function_of(call)();
-  for (const Applied& entry : applied) {
-    const Location& location = entry.parameter->location;
-    std::byte* address = address_of(location);
-    const std::string subject = name() + ": the parameter \"" + location.path + "\"";
-    if (address == nullptr) throw SetupError(subject + " is behind a pointer that is still null after init");
-    if (entry.address == nullptr) {
-      store_value(address, location, entry.parameter->value);
-    } else if (const Value found = load_value(address, location); found != entry.value) {
-      throw SetupError(subject + " was overwritten by init, with " +
-                       format_number(to_number(found, location.type)) + "; write it with a SET step instead");
-    }
-  }
-}
-
-void VirtualEcu::run_due_tasks(Tick tick) {
-  Tick next_due = kNever;
-  for (Task& task : tasks_) {
-    if (task.next_due == tick) {
-      task.next_due += task.period_ticks;
-      task.function();
-    }
-    next_due = std::min(next_due, task.next_due);
-  }
-  next_due_ = next_due;
 }
 
 }  // namespace sils

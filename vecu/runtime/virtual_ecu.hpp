@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "vecu/runtime/call_bridge.hpp"
 #include "vecu/runtime/ecu_ports.hpp"
 
 namespace sils {
@@ -10,12 +12,17 @@ namespace sils {
 /// Compiled software as a component: a controller, or in the plants' phase a plant written in C.
 class VirtualEcu final : public Component {
  public:
-  /// Loads the library. `plan` must outlive the component.
-  VirtualEcu(const std::string& name, const EcuPlan& plan);
+  /// Loads the library. `plan` and the signals' `initial` values must outlive the component.
+  VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time, std::span<const Value> initial);
+  VirtualEcu(const VirtualEcu&) = delete;
+  VirtualEcu(VirtualEcu&&) = delete;
+  VirtualEcu& operator=(const VirtualEcu&) = delete;
+  VirtualEcu& operator=(VirtualEcu&&) = delete;
+  ~VirtualEcu() override;
 
   /// After `start`, only further variables count.
-  void set_up(const EcuSetup& setup) { setup_ = setup; }
-  [[nodiscard]] const LoadedLibrary& library() const { return library_; }
+  void set_up(const EcuSetup& setup);
+  [[nodiscard]] const EcuMemory& memory() const { return memory_; }
 
   void start(SignalTable& bus) override;
   void step(Tick tick, const Value* inputs) override;
@@ -24,26 +31,54 @@ class VirtualEcu final : public Component {
   void write_variable(std::uint32_t index, Value value) override;
 
  private:
-  using Function = void (*)();
   struct Task {
-    Function function = nullptr;
+    const EcuCall* call = nullptr;
+    void (*function)() = nullptr;
     Tick period_ticks = 1;
     Tick next_due = 0;
   };
+  struct Event {
+    const EcuEvent* plan = nullptr;
+    bool holds = false;
+    bool has_risen = false;
+  };
+  struct Parameter {
+    const EcuParameter* plan = nullptr;
+    /// Null if it could not be applied before init.
+    std::byte* address = nullptr;
+    Value applied = 0;
+  };
 
-  [[nodiscard]] Function function_of(const EcuCall& call) const;
-  [[nodiscard]] std::byte* address_of(const Location& location) const;
+  void step_with_extras(Tick tick, const Value* inputs);
+  /// Moves each task that is due on to its next time, and calls `run` with it.
+  void for_each_due_task(Tick tick, const auto& run);
+  /// True if any has risen.
+  bool watch_events(const Value* inputs);
+  void publish(bool skip_null);
+
+  [[nodiscard]] bool has_power(const Value* inputs) const;
+  void power_up();
+  void power_down();
+  void prepare_memory(bool include_nvm);
+  void run_init();
   [[nodiscard]] std::byte* address_of_variable(std::uint32_t index) const;
-  void initialise();
-  void run_due_tasks(Tick tick);
 
   const EcuPlan* plan_;
+  std::span<const Value> initial_;
   EcuSetup setup_;
-  LoadedLibrary library_;
+  /// Mutable, since reading a variable that points at registers has to claim them.
+  mutable EcuMemory memory_;
   EcuPorts ports_;
+  CallBridge bridge_;
   std::vector<Task> tasks_;
+  std::vector<Event> events_;
+  std::vector<Parameter> parameters_;
   Tick next_due_ = kNever;
+  Tick last_event_ = -1;
   bool is_plant_;
+  /// Power, events, registers or glue. Without them a step takes a shorter way.
+  bool has_extras_;
+  bool is_powered_ = false;
   SignalTable* bus_ = nullptr;
 };
 

@@ -65,17 +65,9 @@ void StateMachine_Step(StateMachine* machine, const SwitchCommands* commands, co
   }
 
   switch (machine->state) {
-    case STATE_OFF:
-      StepOff(machine, commands, speed);
-      break;
-    case STATE_CRUISE:
-      StepCruise(machine, commands, speed);
-      break;
-    case STATE_ACC:
-      StepHolding(machine, commands->accelerate, speed);
-      break;
-    case STATE_COAST:
-      StepHolding(machine, commands->coast, speed);
-      break;
+    case STATE_OFF: StepOff(machine, commands, speed); break;
+    case STATE_CRUISE: StepCruise(machine, commands, speed); break;
+    case STATE_ACC: StepHolding(machine, commands->accelerate, speed); break;
+    case STATE_COAST: StepHolding(machine, commands->coast, speed); break;
   }
 }

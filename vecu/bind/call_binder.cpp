@@ -1,0 +1,203 @@
+#include "vecu/bind/call_binder.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+using Kind = ValueSpec::Kind;
+using Direction = ValueSpec::Direction;
+
+bool leads_elsewhere(const CType& type) {
+  return type.kind() == CType::Kind::kPointer || type.kind() == CType::Kind::kReference;
+}
+
+/// Slot 0 is the result.
+CObject slot_of(const std::string& function, const CFunction& prototype, std::size_t slot) {
+  CObject object{{}, slot == 0 ? prototype.result : prototype.parameters[slot - 1]};
+  object.location.path = slot == 0 ? fmt::format("(the result of {})", function)
+                                   : fmt::format("(argument {} of {})", slot, function);
+  return object;
+}
+
+/// Each source file describes its types anew, so they are compared by what they hold.
+bool is_same_type(const CType& left, const CType& right) {
+  if (left.kind() != right.kind()) return false;
+  if (left.kind() == CType::Kind::kNumber)
+    return left.size() == right.size() && left.scalar().has_value() == right.scalar().has_value() &&
+           is_float(left.scalar().value_or(Type::kU8)) == is_float(right.scalar().value_or(Type::kU8));
+  if (left.kind() != CType::Kind::kRecord || left.is_incomplete() || right.is_incomplete()) return true;
+  return left.size() == right.size() && left.tag_name() == right.tag_name() &&
+         names_of(left.members()) == names_of(right.members());
+}
+
+/// As C allows, where the address of an array or a struct is also that of its first part.
+bool can_point_at(const CType& pointee, const CType& object) {
+  const bool takes_anything =
+      pointee.kind() == CType::Kind::kVoid || (pointee.scalar() && pointee.size() == 1);
+  if (takes_anything || is_same_type(pointee, object)) return true;
+  if (object.kind() == CType::Kind::kArray) return can_point_at(pointee, object.element());
+  const std::vector<CMember> members = object.members();
+  return pointee.kind() == CType::Kind::kRecord && !members.empty() &&
+         can_point_at(pointee, members.front().type);
+}
+
+Value constant_for(const ValueSpec& value, const Location& place) {
+  Signal rules;
+  rules.name = place.path;
+  rules.type = place.type;
+  if (const auto refusal = refuse_value(value.number, rules)) value.origin.fail(*refusal);
+  return to_value(value.number, place.type).value_or(0);
+}
+
+}  // namespace
+
+EcuCall CallBinder::bind_call(const CallSpec& call, const CFunction& function) const {
+  const std::string& name = call.function.text;
+  if (call.arguments.size() != function.parameters.size() ||
+      call.arguments.size() > EcuCall::kMostArguments) {
+    std::vector<std::string> types;
+    types.reserve(function.parameters.size());
+    for (const CType& parameter : function.parameters) types.push_back(parameter.spelling());
+    call.function.origin.fail(fmt::format(
+        "{}({}) takes {} arguments, but is given {}; an argument is an &address, a number or a signal", name,
+        fmt::join(types, ", "), types.size(), call.arguments.size()));
+  }
+  EcuCall bound{function.address, {}, {}, {}};
+  for (std::uint32_t slot = 1; slot <= call.arguments.size(); ++slot) {
+    bound.before.push_back(bind_argument(call.arguments[slot - 1], slot_of(name, function, slot)));
+    bound.before.back().slot = slot;
+  }
+  if (call.result) bound.after.push_back(out_of_ecu(*call.result, slot_of(name, function, 0)));
+  return bound;
+}
+
+Stub CallBinder::bind_stub(const StubSpec& stub, const CFunction& prototype) const {
+  const std::string& name = stub.name.text;
+  Stub bound{"the count of calls to " + name, {}};
+  for (const StubVariantSpec& variant : stub.variants) {
+    if (variant.arguments.size() > prototype.parameters.size()) {
+      variant.origin.fail(fmt::format("{} arguments are listed, but the sources declare \"{}\" with {}",
+                                      variant.arguments.size(), name, prototype.parameters.size()));
+    }
+    StubVariant& result = bound.variants.emplace_back();
+    for (std::uint32_t slot = 0; slot <= variant.arguments.size(); ++slot) {
+      for (const ValueSpec& value : slot == 0 ? variant.result : variant.arguments[slot - 1]) {
+        result.transfers.push_back(bind_stub_value(value, slot_of(name, prototype, slot), slot == 0));
+        result.transfers.back().slot = slot;
+      }
+    }
+    std::ranges::stable_partition(result.transfers,
+                                  [](const Transfer& one) { return one.kind == Transfer::Kind::kMatch; });
+    if (variant.counter) result.counter = link(*variant.counter, {.type = Type::kU64});
+  }
+  return bound;
+}
+
+std::optional<Location> CallBinder::bind_address(const ValueSpec& value, const CType& pointer) const {
+  if (value.kind == Kind::kNumber) {
+    if (value.number == 0) return std::nullopt;
+    return Location{.base = Location::Base::kAbsolute,
+                    .offset = constant_for(value, {.type = Type::kU64, .path = "an address"})};
+  }
+  if (value.kind != Kind::kAddress && value.kind != Kind::kVariable) {
+    value.origin.fail(
+        fmt::format("a {} needs an address; bind the signal to one of \"instances\" and pass that with &",
+                    pointer.spelling()));
+  }
+  CObject object = find_variable(value);
+  if (value.kind == Kind::kVariable && object.type.kind() == CType::Kind::kPointer) {
+    object = resolve_within(object, {"[0]", value.origin}, *scope_);
+  } else if (value.kind == Kind::kVariable && object.type.kind() != CType::Kind::kArray &&
+             pointer.kind() == CType::Kind::kPointer) {
+    value.origin.fail(fmt::format("a {} needs an address; write &{}", pointer.spelling(), value.path));
+  }
+  if (object.location.bit_count != 0 ||
+      !can_point_at(scope_->debug->complete(pointer.target()), object.type)) {
+    value.origin.fail(fmt::format("a {} cannot point at \"{}\", which is of type {}", pointer.spelling(),
+                                  value.path, object.type.spelling()));
+  }
+  return object.location;
+}
+
+Transfer CallBinder::bind_argument(const ValueSpec& value, const CObject& slot) const {
+  if (!leads_elsewhere(slot.type)) return into_ecu(value, slot);
+  Transfer transfer{.kind = Transfer::Kind::kFromAddress, .place = slot.location};
+  transfer.source = bind_address(value, slot.type).value_or(Location{.base = Location::Base::kAbsolute});
+  return transfer;
+}
+
+Transfer CallBinder::bind_stub_value(const ValueSpec& value, const CObject& slot, bool is_result) const {
+  if (is_result && slot.type.kind() == CType::Kind::kVoid)
+    value.origin.fail("the sources declare this function void, so it returns nothing");
+  if (is_result && leads_elsewhere(slot.type)) return bind_argument(value, slot);
+  const bool is_pointer = slot.type.kind() == CType::Kind::kPointer;
+  std::string rest = value.member;
+  if (rest.empty() && is_pointer) rest = "[0]";
+  if (!rest.empty() && !rest.starts_with('[')) rest.insert(0, is_pointer ? "->" : ".");
+  const CObject place = resolve_within(slot, {rest, value.origin}, *scope_);
+  const bool is_by_value = !is_result && place.location.hops.empty();
+  if (value.kind == Kind::kNumber && (is_by_value || (!is_result && place.type.is_const()))) {
+    Transfer match = into_ecu(value, place);
+    match.kind = Transfer::Kind::kMatch;
+    return match;
+  }
+  const bool is_given_by_ecu = is_by_value || (!is_result && place.type.is_const());
+  if (value.kind == Kind::kSignal && (value.direction == Direction::kFromEcu ||
+                                      (value.direction == Direction::kByPrototype && is_given_by_ecu))) {
+    return out_of_ecu(value, place);
+  }
+  if (is_given_by_ecu)
+    value.origin.fail(fmt::format(
+        "{} is passed by value or as const, so nothing can reach the ECU through it", place.location.path));
+  return bind_argument(value, place);
+}
+
+Transfer CallBinder::into_ecu(const ValueSpec& value, const CObject& place) const {
+  Transfer transfer{.place = require_number(place, value.origin).location};
+  if (value.kind == Kind::kNumber) {
+    transfer.constant = constant_for(value, transfer.place);
+  } else if (value.kind == Kind::kSignal) {
+    transfer.kind = Transfer::Kind::kFromSignal;
+    transfer.link = link(value, transfer.place);
+  } else if (value.kind == Kind::kTime) {
+    transfer.kind = Transfer::Kind::kFromTime;
+    transfer.constant = static_cast<Value>(value.number);
+  } else if (value.kind == Kind::kVariable) {
+    const std::vector<EnumEntry> names = place.type.enumerators();
+    if (const auto named = std::ranges::find(names, value.path, &EnumEntry::name); named != names.end()) {
+      return into_ecu({.number = named->value, .origin = value.origin}, place);
+    }
+    transfer.kind = Transfer::Kind::kFromVariable;
+    transfer.source = require_number(find_variable(value), value.origin).location;
+    transfer.link.conversion = {transfer.source.type, transfer.place.type, 0, {}};
+  } else {
+    value.origin.fail(fmt::format("{} is of type {}, so it cannot take an address", place.location.path,
+                                  place.type.spelling()));
+  }
+  return transfer;
+}
+
+Transfer CallBinder::out_of_ecu(const ValueSpec& value, const CObject& place) const {
+  Transfer transfer{.kind = Transfer::Kind::kToSignal, .place = require_number(place, value.origin).location};
+  transfer.link = link(value, transfer.place);
+  return transfer;
+}
+
+SignalLink CallBinder::link(const ValueSpec& value, const Location& place) const {
+  return {value.signal, {(*signals_)[value.signal].type, place.type, place.bit_count, value.scaling}};
+}
+
+CObject CallBinder::find_variable(const ValueSpec& value) const {
+  try {
+    return resolve_path({value.path, value.origin}, *scope_);
+  } catch (const InputError&) {
+    // A name that is no signal was taken for a variable, but may be a misspelt signal.
+    if (value.kind == Kind::kAddress || suggestion(value.path, names_of(signals_->all())).empty()) throw;
+    value.origin.fail(signals_->describe_missing(value.path));
+  }
+}
+
+}  // namespace sils

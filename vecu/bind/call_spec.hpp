@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bus/input/signal_json.hpp"
+#include "vecu/build/ecu_builder.hpp"
+
+/// What a target says about calls into an ECU, and about the stubs that the ECU calls.
+namespace sils {
+
+/// What an argument, a result or a pointer is tied to.
+struct ValueSpec {
+  enum class Kind : std::uint8_t { kSignal, kNumber, kTime, kAddress, kVariable };
+  /// A stub's argument has none until its prototype is known, unless the target gives one.
+  enum class Direction : std::uint8_t { kToEcu, kFromEcu, kByPrototype };
+
+  Kind kind = Kind::kNumber;
+  Direction direction = Direction::kToEcu;
+  SignalId signal = 0;
+  Scaling scaling;
+  /// The number, or the nanoseconds in a unit of time.
+  Number number = 0;
+  /// The C path of an address or a variable.
+  std::string path;
+  /// Within a struct or an array: "speed", "a.b" or "[2]".
+  std::string member;
+  Origin origin;
+};
+
+struct CallSpec {
+  Located function;
+  std::vector<ValueSpec> arguments;
+  /// The signal that takes the result.
+  std::optional<ValueSpec> result;
+};
+
+struct StubVariantSpec {
+  /// For each argument, what its parts are tied to.
+  std::vector<std::vector<ValueSpec>> arguments;
+  std::vector<ValueSpec> result;
+  std::optional<ValueSpec> counter;
+  Origin origin;
+};
+
+struct StubSpec {
+  Located name;
+  std::vector<StubVariantSpec> variants;
+};
+
+/// `step`, `step()` or `step(&context, 3, Speed)`.
+CallSpec read_call(const JsonNode& text, const SignalCatalog& signals);
+/// The keys "call" and "returns" of a task or an event.
+CallSpec read_call_keys(const JsonNode& object, const SignalCatalog& signals);
+/// `&path`, the path of an array or a pointer, or null.
+ValueSpec read_address(const JsonNode& node);
+StubSpec read_stub(const JsonNode& node, const SignalCatalog& signals);
+
+}  // namespace sils

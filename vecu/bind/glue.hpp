@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "vecu/build/ecu_builder.hpp"
+#include "vecu/debug/debug_info.hpp"
+
+namespace sils {
+
+/// Writes and builds the small C library that stands between the host and an ECU. Having the compiler pass
+/// arguments and results keeps every calling convention out of `sils`.
+///
+/// Each `add_` returns the name of what it added, which `offset_of` finds once the library is built.
+class Glue {
+ public:
+  explicit Glue(unsigned pointer_bytes) : pointer_bytes_(pointer_bytes) {}
+
+  /// A function that hands its result and arguments to the host as slots, with `number`.
+  std::string add_stub(std::size_t number, const CFunction& prototype, const Origin& where);
+  /// A function that calls another of that prototype with slots.
+  std::string add_adapter(const CFunction& prototype, const Origin& where);
+  std::string add_instance(std::uint64_t size);
+  /// A function that must never be called.
+  std::string add_trap();
+  /// libc's rand and srand, with a state that belongs to this ECU alone.
+  std::pair<std::string, std::string> add_random_numbers();
+  /// Lets the loader find `added` under the name of one of the ECU's undefined symbols.
+  void export_as(const std::string& added, const std::string& symbol);
+
+  [[nodiscard]] bool is_empty() const { return source_.empty(); }
+  /// Returns the library.
+  std::filesystem::path build(const BuildRecipe& ecu, const std::filesystem::path& products);
+  [[nodiscard]] std::uint64_t offset_of(const std::string& added) const { return offsets_.at(added); }
+  [[nodiscard]] std::uint64_t offset_of_host_link() const { return offset_of("sils_host"); }
+
+ private:
+  std::string next_name(std::string_view kind);
+  /// A C type that is passed just as this one is.
+  std::string equivalent_type(const CType& type, const Origin& where);
+
+  unsigned pointer_bytes_;
+  unsigned name_count_ = 0;
+  std::string source_;
+  std::map<std::string, std::uint64_t, std::less<>> offsets_;
+};
+
+}  // namespace sils

@@ -1,0 +1,145 @@
+#include "vecu/bind/imports.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <elf.h>
+#include <fmt/format.h>
+
+#include "bus/os/process.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+/// Where the loader will look, near enough: what is found here is then not reported as missing.
+std::vector<std::string> library_folders(const ElfFile& library, const fs::path& file) {
+  std::string path = os::environment_variable("LD_LIBRARY_PATH").value_or("");
+  for (const std::int64_t tag : {DT_RUNPATH, DT_RPATH}) {
+    for (const std::string_view text : library.dynamic_texts(tag)) path.append(":").append(text);
+  }
+  for (const char* origin : {"$ORIGIN", "${ORIGIN}"})
+    boost::algorithm::replace_all(path, origin, file.parent_path().string());
+  path += library.pointer_bytes() == 4 ? ":/usr/lib32:/usr/lib/i386-linux-gnu"
+                                       : ":/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64";
+  std::vector<std::string> folders;
+  boost::algorithm::split(folders, path + ":/usr/local/lib:/usr/lib",
+                          [](char letter) { return letter == ':'; });
+  return folders;
+}
+
+void forget_provided(std::set<std::string>& names, const ElfFile& library, const fs::path& file) {
+  std::vector<std::string_view> needed = library.dynamic_texts(DT_NEEDED);
+  needed.insert(needed.end(), {"libc.so.6", "libm.so.6"});
+  const std::vector<std::string> folders = library_folders(library, file);
+  for (const std::string_view name : needed) {
+    const auto folder =
+        std::ranges::find_if(folders, [&](const fs::path& one) { return fs::is_regular_file(one / name); });
+    if (folder == folders.end()) continue;
+    const ElfFile provider(fs::path(*folder) / name);
+    for (const std::string_view exported : provider.exported_names()) names.erase(std::string(exported));
+  }
+}
+
+std::set<std::string> used_outside_main(const BuildResult& build) {
+  std::set<std::string> names;
+  for (const fs::path& file : build.objects) {
+    const ElfFile object(file, ElfFile::Kind::kObject);
+    for (const ElfFile::Reference& reference : object.references()) {
+      if (reference.function != "main") names.emplace(reference.symbol);
+    }
+  }
+  return names;
+}
+
+std::string stub_entry(const Definition& function) {
+  const CFunction prototype = prototype_of(function);
+  std::vector<std::string> keys;
+  if (!prototype.parameters.empty()) {
+    keys.push_back(fmt::format("\"arguments\": [{}]",
+                               fmt::join(std::vector<std::string>(prototype.parameters.size(), "null"), ", ")));
+  }
+  if (prototype.result.scalar()) keys.emplace_back("\"returns\": 0");
+  return fmt::format("{{{}}}", fmt::join(keys, ", "));
+}
+
+}  // namespace
+
+Imports find_imports(const ElfFile& library, const BuildResult& build, bool main_is_called) {
+  Imports imports;
+  for (const ElfFile::SymbolUse& use : library.symbol_uses()) {
+    if (use.own_address) continue;
+    imports.all.emplace(use.name);
+    const bool is_provided =
+        use.is_weak || use.is_versioned || starts_with_any(use.name, {"__asan_", "__ubsan_", "__sanitizer_"});
+    if (!is_provided) imports.missing.emplace(use.name);
+  }
+  if (!imports.missing.empty()) forget_provided(imports.missing, library, build.library);
+  const std::vector<std::string_view> exported = library.exported_names();
+  if (imports.missing.empty() || main_is_called || build.objects.empty() ||
+      std::ranges::count(exported, "main") == 0) {
+    return imports;
+  }
+  const std::set<std::string> needed = used_outside_main(build);
+  // With -flto the objects show no references at all.
+  if (needed.empty() || needed.contains("main")) return imports;
+  std::erase_if(imports.missing, [&](const std::string& name) {
+    return !needed.contains(name) && imports.missing_for_main.insert(name).second;
+  });
+  return imports;
+}
+
+bool has_state_beyond_its_data(const ElfFile& library, const Imports& imports) {
+  return library.has_thread_storage() || std::ranges::any_of(imports.all, [](const std::string& name) {
+           return starts_with_any(name, {"_Zn", "_ZNSt", "malloc", "calloc", "realloc", "strdup",
+                                         "aligned_alloc", "posix_memalign"});
+         });
+}
+
+std::string describe_prototype(const Definition& function) {
+  const CFunction prototype = prototype_of(function);
+  std::vector<std::string> parameters;
+  parameters.reserve(prototype.parameters.size());
+  for (const CType& parameter : prototype.parameters) parameters.push_back(parameter.spelling());
+  return fmt::format("{} {}({})", prototype.result.spelling(), function.name, fmt::join(parameters, ", "));
+}
+
+std::string instance_type_for(const Definition& variable) {
+  return boost::algorithm::replace_all_copy(CType::of(variable.die).spelling(), "[0]", "[1]");
+}
+
+std::string describe_missing(const std::string& ecu_name, const std::set<std::string>& missing,
+                             const DebugInfo& debug) {
+  std::string text = fmt::format("\"{}\" uses what no source defines:", ecu_name);
+  std::vector<std::string> stubs;
+  std::vector<std::string> instances;
+  for (const std::string& symbol : missing) {
+    const Definition* declared = debug.declaration(symbol);
+    if (declared != nullptr && !declared->is_function()) {
+      text += fmt::format("\n  {} {}", CType::of(declared->die).spelling(), declared->name);
+      instances.push_back(fmt::format(R"("{}": "{}")", declared->name, instance_type_for(*declared)));
+      continue;
+    }
+    text += "\n  " + (declared != nullptr ? describe_prototype(*declared) : symbol);
+    const bool is_plain = declared != nullptr && debug.declaration(declared->name) == declared;
+    stubs.push_back(fmt::format(R"("{}": {})", is_plain ? declared->name : symbol,
+                                declared != nullptr ? stub_entry(*declared) : "{}"));
+  }
+  text +=
+      "\nAdd the sources that do, or paste this into the component and put signals in place of null and 0:";
+  if (!stubs.empty())
+    text += fmt::format("\n  \"stubs\": {{\n    {}\n  }}{}", fmt::join(stubs, ",\n    "),
+                        instances.empty() ? "" : ",");
+  if (!instances.empty())
+    text += fmt::format("\n  \"instances\": {{\n    {}\n  }}", fmt::join(instances, ",\n    "));
+  return text;
+}
+
+}  // namespace sils

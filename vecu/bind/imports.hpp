@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "vecu/build/ecu_builder.hpp"
+#include "vecu/debug/debug_info.hpp"
+
+namespace sils {
+
+/// What a library uses but does not define, by symbol.
+struct Imports {
+  /// Also those that a system library provides.
+  std::set<std::string> all;
+  /// Nothing provides these.
+  std::set<std::string> missing;
+  /// Nothing provides these either, but only `main` needs them, which the host does not call.
+  std::set<std::string> missing_for_main;
+};
+
+Imports find_imports(const ElfFile& library, const BuildResult& build, bool main_is_called);
+
+/// Whether the library may keep state on the heap or in thread storage from the time it is loaded.
+bool has_state_beyond_its_data(const ElfFile& library, const Imports& imports);
+
+/// "uint8_t read(float*)"
+std::string describe_prototype(const Definition& function);
+
+/// The type of an undefined variable as "instances" takes it.
+std::string instance_type_for(const Definition& variable);
+
+/// One error for all of `missing`, with entries to paste into the target. `debug` has their declarations.
+std::string describe_missing(const std::string& ecu_name, const std::set<std::string>& missing,
+                             const DebugInfo& debug);
+
+}  // namespace sils

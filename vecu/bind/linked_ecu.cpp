@@ -1,0 +1,265 @@
+#include "vecu/bind/linked_ecu.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <dwarf.h>
+#include <fmt/format.h>
+
+#include "vecu/bind/glue.hpp"
+#include "vecu/bind/imports.hpp"
+#include "vecu/runtime/loaded_library.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+BuildResult build_or_find(const EcuSpec& spec, const BuildRecipe& recipe, const fs::path& products) {
+  if (!spec.library) return build_library(recipe, products);
+  const fs::path file = (recipe.folder / spec.library->text).lexically_normal();
+  if (!fs::is_regular_file(file)) spec.library->origin.fail("no file \"" + spec.library->text + "\"");
+  return {.library = file};
+}
+
+/// "Type" or "Type[8]".
+CType read_instance_type(const Located& spelling, const DebugInfo& debug) {
+  const std::string_view text = spelling.text;
+  const std::size_t open = text.find('[');
+  const CType named = debug.type(std::string(text.substr(0, open)), spelling.origin);
+  if (open == std::string_view::npos) return named;
+  std::uint32_t length = 0;
+  const auto parsed = std::from_chars(text.begin() + open + 1, text.end(), length);
+  if (length == 0 || std::string_view(parsed.ptr, text.end()) != "]")
+    spelling.origin.fail("an array is written as Type[8]");
+  return named.array_of(length);
+}
+
+bool mentions_anything(const StubSpec& stub) {
+  return std::ranges::any_of(stub.variants, [](const StubVariantSpec& variant) {
+    return !variant.result.empty() ||
+           std::ranges::any_of(variant.arguments,
+                               [](const std::vector<ValueSpec>& parts) { return !parts.empty(); });
+  });
+}
+
+class Linker {
+ public:
+  Linker(const EcuSpec& spec, bool sanitize, fs::path products)
+      : spec_(&spec),
+        recipe_(with_sanitizer(spec.recipe, sanitize)),
+        products_(std::move(products)),
+        glue_(recipe_.profile.data_model == DataModel::kIlp32 ? 4 : 8) {}
+
+  LinkedEcu link() {
+    open_library();
+    const auto calls = spec_->calls();
+    const bool calls_main =
+        std::ranges::any_of(calls, [](const CallSpec* call) { return call->function.text == "main"; });
+    imports_ = find_imports(debug().elf(), result_.build, calls_main);
+    const bool needs_prototypes = !imports_.missing.empty() || !spec_->stubs.empty();
+    result_.declarations = needs_prototypes
+                               ? find_declarations(recipe_, result_.build, result_.scope.debug, products_)
+                               : result_.scope.debug;
+    for (const InstanceSpec& instance : spec_->instances) add_instance(instance);
+    for (const StubSpec& stub : spec_->stubs) add_stub(stub);
+    supply_the_rest();
+    for (const CallSpec* call : calls) add_call(*call);
+    if (!glue_.is_empty()) build_glue();
+    finish_image();
+    add_warnings();
+    return std::move(result_);
+  }
+
+ private:
+  static BuildRecipe with_sanitizer(BuildRecipe recipe, bool sanitize) {
+    recipe.profile.sanitize = sanitize;
+    return recipe;
+  }
+
+  [[nodiscard]] const DebugInfo& debug() const { return *result_.scope.debug; }
+
+  [[nodiscard]] bool is_defined(std::string_view symbol) const {
+    return std::ranges::count(debug().elf().defined_symbols(), symbol, &ElfFile::Symbol::name) != 0;
+  }
+
+  void open_library() {
+    result_.build = build_or_find(*spec_, recipe_, products_);
+    // AddressSanitizer refuses to load a library that prefers its own symbols; `finish_image` stands in for
+    // that.
+    result_.image.library = {result_.build.library, file_stamp(result_.build.library),
+                             spec_->library && !recipe_.profile.sanitize};
+    result_.scope.debug = std::make_shared<DebugInfo>(result_.build.library);
+    const bool is_narrow = debug().elf().pointer_bytes() == 4;
+    if (is_narrow != (recipe_.profile.data_model == DataModel::kIlp32)) {
+      spec_->origin.fail(fmt::format(R"({} is {}-bit code, so "data_model" must be "{}")",
+                                     debug().elf().shown_name(), is_narrow ? 32 : 64,
+                                     is_narrow ? "ilp32" : "lp64"));
+    }
+  }
+
+  void supply(const std::string& symbol, const std::string& added) {
+    if (imports_.missing.erase(symbol) + imports_.missing_for_main.erase(symbol) != 0)
+      glue_.export_as(added, symbol);
+    supplied_.emplace(symbol, added);
+  }
+
+  void add_instance(const InstanceSpec& instance) {
+    constexpr std::uint64_t kLargestInstance = std::uint64_t{1} << 28U;
+    const Origin& where = instance.type.origin;
+    const Definition* declared = result_.declarations->declaration(instance.name);
+    const std::string symbol(declared != nullptr ? declared->symbol() : instance.name);
+    const bool is_imported = imports_.all.contains(symbol);
+    if (declared != nullptr && !is_imported && is_defined(symbol)) {
+      where.fail(
+          fmt::format("the ECU's code already defines \"{}\"; use that, or give the instance another name",
+                      instance.name));
+    }
+    // The code reaches a variable that it declares through its own declaration, so that one counts.
+    CType type = declared != nullptr && is_imported ? result_.declarations->complete(CType::of(declared->die))
+                                                    : CType();
+    if (type.size() == 0) type = read_instance_type(instance.type, debug());
+    if (type.size() > kLargestInstance) where.fail("an instance can have at most 256 MiB");
+    instance_names_[instance.name] = glue_.add_instance(type.size());
+    result_.scope.instances[instance.name] = {{.base = Location::Base::kGlue}, type};
+    if (is_imported) supply(symbol, instance_names_[instance.name]);
+  }
+
+  void add_stub(const StubSpec& stub) {
+    const std::string& name = stub.name.text;
+    const Definition* declared = result_.declarations->declaration(name);
+    const std::string symbol(declared != nullptr ? declared->symbol() : name);
+    if (!imports_.all.contains(symbol)) refuse_needless_stub(stub, symbol);
+    if (declared != nullptr && !declared->is_function()) {
+      stub.name.origin.fail(
+          fmt::format(R"("{}" is a variable; list it under "instances" and bind it)", name));
+    }
+    if (declared == nullptr && mentions_anything(stub)) {
+      stub.name.origin.fail(fmt::format(
+          "the debug info has no prototype of \"{}\"; build the library with GCC 11 or later", name));
+    }
+    result_.stub_prototypes.push_back(declared != nullptr ? prototype_of(*declared) : CFunction());
+    supply(symbol, glue_.add_stub(result_.stub_prototypes.size() - 1, result_.stub_prototypes.back(),
+                                  stub.name.origin));
+  }
+
+  /// Its signals would look like the ECU's outputs, and never change.
+  [[noreturn]] void refuse_needless_stub(const StubSpec& stub, const std::string& symbol) const {
+    if (is_defined(symbol)) {
+      stub.name.origin.fail(
+          fmt::format("the ECU's code defines \"{}\", so it cannot be stubbed", stub.name.text));
+    }
+    stub.name.origin.fail(
+        fmt::format("the ECU's code never calls \"{}\"{}", stub.name.text,
+                    suggestion(stub.name.text, {imports_.missing.begin(), imports_.missing.end()})));
+  }
+
+  void supply_the_rest() {
+    if (!imports_.missing.empty())
+      spec_->origin.fail(describe_missing(recipe_.name, imports_.missing, *result_.declarations));
+    for (const std::string& symbol : std::set(imports_.missing_for_main)) supply(symbol, glue_.add_trap());
+    if (imports_.all.contains("rand") && !supplied_.contains("rand")) {
+      const auto [rand, srand] = glue_.add_random_numbers();
+      supply("rand", rand);
+      supply("srand", srand);
+    }
+  }
+
+  void add_call(const CallSpec& call) {
+    const CFunction function = debug().function(call.function.text, call.function.origin);
+    // An unread number may be left in its register, except by the x87 unit, whose stack would overflow.
+    const bool is_simple = function.parameters.empty() && !call.result &&
+                           (function.result.kind() == CType::Kind::kVoid ||
+                            !is_float(function.result.scalar().value_or(Type::kF64)));
+    adapter_names_.push_back(is_simple ? "" : glue_.add_adapter(function, call.function.origin));
+    result_.calls.push_back({function, {}});
+  }
+
+  void build_glue() {
+    const fs::path library = glue_.build(recipe_, products_);
+    result_.image.glue = {library, file_stamp(library), false};
+    result_.image.host_link = glue_.offset_of_host_link();
+    for (auto& [name, object] : result_.scope.instances)
+      object.location.offset = glue_.offset_of(instance_names_.at(name));
+    for (std::size_t index = 0; index < adapter_names_.size(); ++index) {
+      if (!adapter_names_[index].empty())
+        result_.calls[index].adapter = glue_.offset_of(adapter_names_[index]);
+    }
+  }
+
+  void finish_image() {
+    EcuImage& image = result_.image;
+    image.registers = spec_->registers;
+    image.reset_by_reloading = has_state_beyond_its_data(debug().elf(), imports_);
+    for (const ElfFile::SymbolUse& use : debug().elf().symbol_uses()) {
+      if (const auto added = supplied_.find(use.name); added != supplied_.end()) {
+        image.redirections.push_back(
+            {use.word, Location::Base::kGlue, glue_.offset_of(added->second) + use.addend});
+      } else if (use.own_address && spec_->library && recipe_.profile.sanitize) {
+        image.redirections.push_back({use.word, Location::Base::kLibrary, *use.own_address + use.addend});
+      }
+    }
+  }
+
+  void add_warnings() {
+    std::vector<std::string>& warnings = result_.warnings;
+    if (const auto wide = too_wide_types(debug()); !wide.empty()) {
+      warnings.push_back(
+          fmt::format(R"({} {} 64 bits wide here, not 32; give the component "data_model": "ilp32")",
+                      fmt::join(wide, ", "), wide.size() == 1 ? "is" : "are"));
+    }
+    if (spec_->library && recipe_.profile.sanitize)
+      warnings.emplace_back("it is prebuilt, so the sanitizers do not check it");
+    for (const char* name : {"time", "clock", "clock_gettime", "gettimeofday", "sleep", "usleep", "nanosleep",
+                             "read", "send", "recv"}) {
+      if (!imports_.all.contains(name) || supplied_.contains(name)) continue;
+      warnings.push_back(fmt::format(
+          "it calls the PC's own {}(), which is not simulated; a stub can stand in for it", name));
+    }
+  }
+
+  const EcuSpec* spec_;
+  BuildRecipe recipe_;
+  fs::path products_;
+  Glue glue_;
+  Imports imports_;
+  LinkedEcu result_;
+  /// The glue's names: by the ECU's symbol, by instance, and by call.
+  std::map<std::string, std::string, std::less<>> supplied_;
+  std::map<std::string, std::string> instance_names_;
+  std::vector<std::string> adapter_names_;
+};
+
+}  // namespace
+
+LinkedEcu link_ecu(const EcuSpec& spec, bool sanitize, const fs::path& products) {
+  return Linker(spec, sanitize, products).link();
+}
+
+std::shared_ptr<const DebugInfo> find_declarations(const BuildRecipe& recipe, const BuildResult& build,
+                                                   std::shared_ptr<const DebugInfo> debug,
+                                                   const fs::path& products) {
+  if (!build.linker || !build.linker->is_clang) return debug;
+  // clang describes the functions that it only calls when it believes that it is optimising.
+  BuildRecipe described = recipe;
+  described.name += " prototypes";
+  described.profile.sanitize = false;
+  described.is_quiet = true;
+  described.flags.insert(described.flags.end(), {"-O1", "-gdwarf-5", "-Xclang", "-disable-llvm-passes"});
+  return std::make_shared<DebugInfo>(build_library(described, products).library);
+}
+
+std::vector<std::string> too_wide_types(const DebugInfo& debug) {
+  std::set<std::string> names;
+  for (const auto& [name, die] : debug.index().types) {
+    const bool promises_32_bits =
+        name.find("32") != std::string_view::npos && name.find("64") == std::string_view::npos &&
+        !boost::algorithm::icontains(name, "fast") && !boost::algorithm::icontains(name, "least");
+    if (die.tag() == DW_TAG_typedef && promises_32_bits && is_wide(CType(die).scalar().value_or(Type::kU8)))
+      names.emplace(name);
+  }
+  return {names.begin(), names.end()};
+}
+
+}  // namespace sils

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vecu/bind/c_path.hpp"
+#include "vecu/bind/ecu_spec.hpp"
+
+namespace sils {
+
+/// An ECU's code, built and completed with glue, so that nothing in it is undefined.
+struct LinkedEcu {
+  struct Entry {
+    CFunction function;
+    std::optional<std::uint64_t> adapter;
+  };
+
+  BuildResult build;
+  /// Without its NVM.
+  EcuImage image;
+  CScope scope;
+  /// Where the stubs' prototypes are from, if that is not `scope.debug`.
+  std::shared_ptr<const DebugInfo> declarations;
+  /// In the order of `EcuSpec::calls`, and of `EcuSpec::stubs`.
+  std::vector<Entry> calls;
+  std::vector<CFunction> stub_prototypes;
+  std::vector<std::string> warnings;
+};
+
+/// Build products go under `products`. Throws `InputError`.
+LinkedEcu link_ecu(const EcuSpec& spec, bool sanitize, const std::filesystem::path& products);
+
+/// The debug info that has the prototypes of the functions which the library leaves undefined.
+std::shared_ptr<const DebugInfo> find_declarations(const BuildRecipe& recipe, const BuildResult& build,
+                                                   std::shared_ptr<const DebugInfo> debug,
+                                                   const std::filesystem::path& products);
+
+/// The typedefs whose names promise 32 bits, but which are wider.
+std::vector<std::string> too_wide_types(const DebugInfo& debug);
+
+}  // namespace sils

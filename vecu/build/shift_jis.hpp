@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "bus/input/input_error.hpp"
+
+namespace sils {
+
+/// Many Shift-JIS characters end in the byte of a backslash. Read as plain bytes, one at the end of a //
+/// comment silently swallows the next line of code. This finds the first such character in a file.
+std::optional<Origin> find_shift_jis_backslash(const std::filesystem::path& file);
+
+}  // namespace sils

@@ -1,0 +1,169 @@
+#include "vecu/runtime/call_bridge.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace sils {
+namespace {
+
+using Kind = Transfer::Kind;
+
+/// The glue's side of these two is written by `glue_source`.
+struct HostLink {
+  void (*on_stub)(void* bridge, unsigned stub, void* const* slots) = nullptr;
+  void* bridge = nullptr;
+};
+using Adapter = void (*)(void* function, void* const* slots);
+
+std::byte* place_of(const Transfer& transfer, void* const* slots) {
+  return follow(static_cast<std::byte*>(slots[transfer.slot]) + transfer.place.offset, transfer.place);
+}
+
+}  // namespace
+
+CallBridge::CallBridge(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
+                       std::size_t signal_count)
+    : ecu_name_(std::move(ecu_name)), plan_(&plan), memory_(&memory), time_(time) {
+  if (!plan.image.glue) return;
+  call_counts_.resize(signal_count);
+  if (plan.phase != Phase::kPlant) return;
+  held_writes_.resize(signal_count);
+  held_signals_.reserve(signal_count);
+}
+
+void CallBridge::connect(SignalTable& bus) {
+  bus_ = &bus;
+  if (!plan_->image.glue) return;
+  std::ranges::fill(call_counts_, 0);
+  store_as(memory_->at(Location::Base::kGlue, plan_->image.host_link), HostLink{on_stub, this});
+}
+
+void CallBridge::disconnect() {
+  if (plan_->image.glue) store_as(memory_->at(Location::Base::kGlue, plan_->image.host_link), HostLink{});
+  for (const SignalId signal : held_signals_) held_writes_[signal].reset();
+  held_signals_.clear();
+}
+
+void CallBridge::call(const EcuCall& call) {
+  std::byte* function = memory_->at(Location::Base::kLibrary, call.function);
+  if (call.adapter) {
+    // NOLINTBEGIN(*-member-init): only the slots that the transfers name are used
+    std::array<Value, EcuCall::kMostArguments + 1> values;
+    std::array<void*, EcuCall::kMostArguments + 1> slots;
+    // NOLINTEND(*-member-init)
+    slots[0] = values.data();
+    for (const Transfer& transfer : call.before) {
+      slots.at(transfer.slot) = &values.at(transfer.slot);
+      apply(transfer, slots.data());
+    }
+    if (!error_)
+      reinterpret_cast<Adapter>(memory_->at(Location::Base::kGlue, *call.adapter))(function, slots.data());
+    for (const Transfer& transfer : call.after) {
+      if (!error_) apply(transfer, slots.data());
+    }
+  } else {
+    reinterpret_cast<void (*)()>(function)();
+  }
+  if (const auto error = std::exchange(error_, std::nullopt)) throw ComponentError(*error);
+}
+
+void CallBridge::publish_held_writes() {
+  for (const SignalId signal : held_signals_) {
+    bus_->write(signal, std::exchange(held_writes_[signal], std::nullopt).value_or(0));
+  }
+  held_signals_.clear();
+}
+
+void CallBridge::on_stub(void* bridge, unsigned stub, Slots slots) {
+  auto& self = *static_cast<CallBridge*>(bridge);
+  self.run_stub(self.plan_->stubs[stub], slots);
+}
+
+void CallBridge::run_stub(const Stub& stub, Slots slots) {
+  const auto variant =
+      std::ranges::find_if(stub.variants, [&](const StubVariant& one) { return matches(one, slots); });
+  if (variant == stub.variants.end()) {
+    const Transfer& first = stub.variants.front().transfers.front();
+    const std::byte* place = place_of(first, slots);
+    note_error(
+        first.place.path,
+        "is " +
+            (place != nullptr ? format_number(to_number(load_value(place, first.place), first.place.type))
+                              : "null") +
+            ", and no entry of the stub matches the call");
+    return;
+  }
+  for (const Transfer& transfer : variant->transfers) {
+    if (transfer.kind != Kind::kMatch) apply(transfer, slots);
+  }
+  if (const auto& counter = variant->counter)
+    write_signal(*counter, ++call_counts_[counter->signal], stub.name);
+}
+
+bool CallBridge::matches(const StubVariant& variant, Slots slots) {
+  for (const Transfer& transfer : variant.transfers) {
+    if (transfer.kind != Kind::kMatch) break;
+    const std::byte* place = place_of(transfer, slots);
+    if (place == nullptr || load_value(place, transfer.place) != transfer.constant) return false;
+  }
+  return true;
+}
+
+void CallBridge::apply(const Transfer& transfer, Slots slots) {
+  std::byte* place = place_of(transfer, slots);
+  if (place == nullptr) {
+    note_error(transfer.place.path, "is a null pointer");
+  } else if (transfer.kind == Kind::kToSignal) {
+    write_signal(transfer.link, load_value(place, transfer.place), transfer.place.path);
+  } else if (transfer.kind == Kind::kFromAddress) {
+    store_as(place, memory_->address_of(transfer.source));
+  } else if (const std::optional<Value> value = value_for(transfer)) {
+    store_value(place, transfer.place, *value);
+  }
+}
+
+void CallBridge::write_signal(const SignalLink& link, Value raw, const std::string& subject) {
+  const std::optional<Value> value = link.conversion.to_signal(raw);
+  if (!value) {
+    note_error(subject, link.conversion.describe_misfit(raw));
+  } else if (plan_->phase == Phase::kController) {
+    bus_->write(link.signal, *value);
+  } else if (const double number = to_double(*value, link.conversion.signal_type); !std::isfinite(number)) {
+    note_error(subject, "is " + format_number(number) + ", and a plant must stay finite");
+  } else if (!std::exchange(held_writes_[link.signal], value)) {
+    held_signals_.push_back(link.signal);
+  }
+}
+
+std::optional<Value> CallBridge::value_for(const Transfer& transfer) {
+  if (transfer.kind == Kind::kFromConstant) return transfer.constant;
+  if (transfer.kind == Kind::kFromTime) {
+    const auto nanoseconds = static_cast<Value>(tick_ * time_.step_ns);
+    // An integer is cut to its width as it is stored, and so wraps as a timer does.
+    if (!is_float(transfer.place.type)) return nanoseconds / transfer.constant;
+    return from_double(static_cast<double>(nanoseconds) / static_cast<double>(transfer.constant));
+  }
+  const std::byte* variable =
+      transfer.kind == Kind::kFromVariable ? memory_->address_of(transfer.source) : nullptr;
+  if (transfer.kind == Kind::kFromVariable && variable == nullptr) {
+    note_error(transfer.place.path, "is behind a null pointer");
+    return std::nullopt;
+  }
+  const Value value =
+      variable != nullptr ? load_value(variable, transfer.source) : inputs_[transfer.link.signal];
+  const double number = to_double(value, transfer.link.conversion.signal_type);
+  const std::optional<Value> raw = transfer.link.conversion.to_raw(value);
+  if (!raw) note_error(transfer.place.path, "is NaN, which an integer cannot hold");
+  if (plan_->phase == Phase::kPlant && !std::isfinite(number)) {
+    note_error(transfer.place.path, "is " + format_number(number) + ", and a plant must stay finite");
+  }
+  return raw;
+}
+
+void CallBridge::note_error(const std::string& subject, const std::string& cause) {
+  if (!error_) error_ = ecu_name_ + ": " + subject + " " + cause;
+}
+
+}  // namespace sils

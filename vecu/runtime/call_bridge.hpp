@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vecu/runtime/ecu_memory.hpp"
+
+namespace sils {
+
+/// Carries calls both ways: from the host into the ECU with arguments, and from the ECU into its stubs.
+class CallBridge {
+ public:
+  /// `plan` and `memory` must outlive it.
+  CallBridge(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
+             std::size_t signal_count);
+
+  /// Points the glue's stubs at this bridge, with no calls counted. Until then they do nothing and return 0.
+  void connect(SignalTable& bus);
+  void disconnect();
+
+  /// What calls see from now on.
+  void enter(Tick tick, const Value* inputs) {
+    tick_ = tick;
+    inputs_ = inputs;
+  }
+  /// Throws `ComponentError`, also for what went wrong in a stub on the way.
+  void call(const EcuCall& call);
+
+  /// A plant's calls write to the bus only now, at the end of its period.
+  void publish_held_writes();
+
+ private:
+  using Slots = void* const*;
+
+  static void on_stub(void* bridge, unsigned stub, Slots slots);
+  void run_stub(const Stub& stub, Slots slots);
+  [[nodiscard]] static bool matches(const StubVariant& variant, Slots slots);
+  void apply(const Transfer& transfer, Slots slots);
+  void write_signal(const SignalLink& link, Value raw, const std::string& subject);
+  [[nodiscard]] std::optional<Value> value_for(const Transfer& transfer);
+  void note_error(const std::string& subject, const std::string& cause);
+
+  std::string ecu_name_;
+  const EcuPlan* plan_;
+  const EcuMemory* memory_;
+  TimeBase time_;
+  SignalTable* bus_ = nullptr;
+  Tick tick_ = 0;
+  const Value* inputs_ = nullptr;
+  /// By signal, so that stubs can share a counter.
+  std::vector<Value> call_counts_;
+  /// For a plant only: by signal, and the signals that have one.
+  std::vector<std::optional<Value>> held_writes_;
+  std::vector<SignalId> held_signals_;
+  /// Kept until the ECU's code has returned, since an exception must not travel through it.
+  std::optional<std::string> error_;
+};
+
+}  // namespace sils

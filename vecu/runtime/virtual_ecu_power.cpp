@@ -1,0 +1,69 @@
+// How a `VirtualEcu` comes up and goes down.
+#include "vecu/runtime/virtual_ecu.hpp"
+
+namespace sils {
+
+bool VirtualEcu::has_power(const Value* inputs) const {
+  return !plan_->power || to_double(inputs[plan_->power->signal], plan_->power->conversion.signal_type) != 0;
+}
+
+void VirtualEcu::power_up() {
+  is_powered_ = true;
+  if (memory_.reset()) ports_ = EcuPorts(name(), *plan_, memory_);
+  prepare_memory(false);
+  run_init();
+}
+
+void VirtualEcu::power_down() {
+  is_powered_ = false;
+  bridge_.disconnect();
+  plan_->for_each_link(Transfer::Kind::kToSignal,
+                       [this](const SignalLink& link) { bus_->write(link.signal, initial_[link.signal]); });
+}
+
+void VirtualEcu::prepare_memory(bool include_nvm) {
+  for (const EcuPointer& entry : plan_->pointers) {
+    std::byte* pointer = memory_.address_of(entry.pointer);
+    if (pointer == nullptr)
+      throw SetupError(name() + ": \"" + entry.pointer.path + "\" is behind a null pointer");
+    store_as(pointer, entry.target ? memory_.address_of(*entry.target) : nullptr);
+  }
+  for (Parameter& parameter : parameters_) {
+    const Location& location = parameter.plan->location;
+    parameter.address = memory_.address_of(location);
+    if (parameter.address != nullptr && (include_nvm || !memory_.is_in_nvm(parameter.address))) {
+      store_value(parameter.address, location, parameter.plan->value);
+    }
+  }
+  // Read back only now, since a case's parameter may replace the target's.
+  for (Parameter& parameter : parameters_) {
+    if (parameter.address != nullptr)
+      parameter.applied = load_value(parameter.address, parameter.plan->location);
+  }
+}
+
+void VirtualEcu::run_init() {
+  bridge_.connect(*bus_);
+  for (const EcuCall& call : plan_->init) bridge_.call(call);
+  for (const Parameter& parameter : parameters_) {
+    const Location& location = parameter.plan->location;
+    const auto refuse = [&](const std::string& cause) {
+      throw SetupError(name() + ": the parameter \"" + location.path + "\" " + cause);
+    };
+    std::byte* address = memory_.address_of(location);
+    if (address == nullptr) refuse("is behind a pointer that is still null after init");
+    // Init may rightly change NVM, as by counting starts.
+    const bool is_in_nvm = memory_.is_in_nvm(address);
+    if (parameter.address == nullptr && is_in_nvm)
+      refuse("is in NVM, so name it without the pointer that init sets");
+    if (parameter.address == nullptr) {
+      store_value(address, location, parameter.plan->value);
+    } else if (const Value found = load_value(address, location); found != parameter.applied && !is_in_nvm) {
+      refuse("was overwritten by init, with " + format_number(to_number(found, location.type)) +
+             "; write it with a SET step instead");
+    }
+  }
+  publish(true);
+}
+
+}  // namespace sils
