@@ -16,6 +16,7 @@ EvalResult hold_against(const Bounds& bounds, Number figure, Tick tick) {
   Number margin = std::numeric_limits<Number>::infinity();
   if (bounds.min) margin = figure - *bounds.min;
   if (bounds.max) margin = std::min(margin, *bounds.max - figure);
+  if (std::isnan(figure)) margin = figure;
   EvalResult result;
   result.status = margin >= 0 ? Status::kSuccess : Status::kFail;
   result.tick = tick;
