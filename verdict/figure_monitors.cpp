@@ -37,7 +37,12 @@ class CountMonitor final : public Monitor {
     const Margins margins(check_->when, samples, context());
     double before = 0;  // as if true, since sample 0 is never a rise
     if (samples.first > 0) {
-      before = margin_at(check_->when, context().sample_before(batch, samples.first), context().recalled);
+      const Value* sample = context().sample_before(batch, samples.first);
+      before = margin_at(check_->when, sample, context().recalled);
+      if (std::isnan(before) && margins[samples.first] >= 0) {
+        stop_with(reading(check_->when, sample, samples.first - 1, before));
+        return;
+      }
     }
     for (Tick tick = samples.first; tick < samples.end(); before = margins[tick++]) {
       if (std::isnan(margins[tick])) {
