@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <type_traits>
 
 namespace sils {
 namespace {
@@ -29,6 +30,10 @@ double equality_margin(Real actual, Real expected, double tolerance) {
   const double margin = tolerance - std::fabs(difference(actual, expected));
   constexpr double kLargestShareOfTolerance = 1e-9;
   if (margin >= 0 || margin < -tolerance * kLargestShareOfTolerance) return margin;
+  // Whole numbers were not rounded on their way into a `Number`, so there is nothing to make up for.
+  if (std::is_same_v<Real, Number> && std::trunc(actual) == actual && std::trunc(expected) == expected) {
+    return margin;
+  }
   const double size = static_cast<double>(std::fabs(actual) + std::fabs(expected)) + tolerance;
   return -margin <= size * std::numeric_limits<double>::epsilon() ? 0 : margin;
 }
@@ -61,15 +66,27 @@ void compare(const Condition& condition, const SampleBlock& samples, std::span<c
   const double tolerance = condition.tolerance;
   const auto upper = static_cast<Real>(condition.upper);
   switch (condition.op) {
-    case Op::kEq: fill([=](Real a, Real e) { return equality_margin(a, e, tolerance); }); break;
+    case Op::kEq:
+      fill([=](Real a, Real e) { return equality_margin(a, e, tolerance); });
+      break;
     case Op::kNe:
       fill([=](Real a, Real e) { return negate_margin(equality_margin(a, e, tolerance)); });
       break;
-    case Op::kLt: fill([](Real a, Real e) { return negate_margin(difference(a, e)); }); break;
-    case Op::kLe: fill([](Real a, Real e) { return difference(e, a); }); break;
-    case Op::kGt: fill([](Real a, Real e) { return negate_margin(difference(e, a)); }); break;
-    case Op::kGe: fill([](Real a, Real e) { return difference(a, e); }); break;
-    default: fill([=](Real a, Real e) { return std::min(difference(a, e), difference(upper, a)); }); break;
+    case Op::kLt:
+      fill([](Real a, Real e) { return negate_margin(difference(a, e)); });
+      break;
+    case Op::kLe:
+      fill([](Real a, Real e) { return difference(e, a); });
+      break;
+    case Op::kGt:
+      fill([](Real a, Real e) { return negate_margin(difference(e, a)); });
+      break;
+    case Op::kGe:
+      fill([](Real a, Real e) { return difference(a, e); });
+      break;
+    default:
+      fill([=](Real a, Real e) { return std::min(difference(a, e), difference(upper, a)); });
+      break;
   }
 }
 
