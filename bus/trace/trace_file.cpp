@@ -193,6 +193,8 @@ void TraceReader::decode_sample(std::string_view& payload, std::vector<Value>& s
   if (payload.size() < mask_bytes(sample.size())) fail("a sample is cut short");
   const std::string_view mask = payload.substr(0, mask_bytes(sample.size()));
   payload.remove_prefix(mask.size());
+  const unsigned spare_flags = static_cast<unsigned char>(mask.back()) >> (sample.size() % 8);
+  if (spare_flags != 0) fail("a sample names a signal that the header does not have");
   for (std::size_t signal = 0; signal < sample.size(); ++signal) {
     if ((static_cast<unsigned char>(mask[signal / 8]) & (1U << (signal % 8))) == 0) continue;
     if (payload.size() < sizeof(Value)) fail("a sample is cut short");
