@@ -9,3 +9,5 @@ sils_library(sils_bus
     json_output.cpp log.cpp signal.cpp
   PUBLIC sils_bus_runtime Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::xxhash spdlog::spdlog)
+
+sils_test(bus_tests SOURCES tests/input_test.cpp tests/trace_test.cpp tests/value_test.cpp LINK sils_bus)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "bus/input/input_error.hpp"
+
+namespace sils::test {
+
+/// The message of the `Error` that `action` throws, or nothing if it throws none.
+template <class Error = InputError>
+std::string refusal(const auto& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return {};
+}
+
+}  // namespace sils::test
