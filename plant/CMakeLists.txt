@@ -4,3 +4,5 @@ sils_library(sils_plant_runtime
   PRIVATE Eigen3::Eigen)
 
 sils_library(sils_plant SOURCES plant_json.cpp PUBLIC sils_bus sils_plant_runtime)
+
+sils_test(plant_tests SOURCES tests/dynamics_test.cpp tests/plant_json_test.cpp LINK sils_plant)
