@@ -1,0 +1,249 @@
+// Holds the streaming judge against the brute-force one, on random runs and checks.
+#include <cmath>
+#include <map>
+#include <random>
+#include <sstream>
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include "verdict/tests/reference_judge.hpp"
+
+namespace sils::test {
+namespace {
+
+using Op = Condition::Op;
+using Metric = MeasureCheck::Metric;
+
+constexpr std::array kTypes = {Type::kF64, Type::kF32, Type::kI64, Type::kU8, Type::kI16};
+constexpr std::uint32_t kLabelCount = 3;
+constexpr int kCases = 6000;
+
+/// Both ends included. Shrinks toward `lowest`.
+Tick pick(Tick lowest, Tick highest) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, highest + 1));
+}
+bool one_in(Tick odds) { return pick(1, odds) == odds; }
+std::uint32_t pick_index(std::size_t size) {
+  return static_cast<std::uint32_t>(pick(0, static_cast<Tick>(size) - 1));
+}
+Number pick_halves(Tick lowest, Tick highest) {
+  return static_cast<Number>(pick(2 * lowest, 2 * highest)) / 2;
+}
+
+/// A random run, and random checks whose times suit it. Values are few, so that ties are common.
+class Scenario {
+ public:
+  Scenario() : length_(one_in(8) ? pick(250, 700) : pick(0, 40)), pace_(one_in(3) ? 1 + (length_ / 6) : 3) {
+    expectations.label_count = kLabelCount;
+    expectations.component_written = {true, true, true, true, false};
+    run.width = kTypes.size();
+    run.has_end_marker = !one_in(10);
+    draw_samples();
+    if (length_ > 0) draw_markers();
+  }
+
+  Check point() {
+    return PointCheck{condition(), one_in(3) ? std::nullopt : std::optional(time(0, length_))};
+  }
+  Check always() { return InvariantCheck{condition(), false, window()}; }
+  Check never() { return InvariantCheck{condition(), true, window()}; }
+  Check count() { return CountCheck{condition(), bounds(1), window()}; }
+  Check minimum() { return level(Metric::kMin); }
+  Check maximum() { return level(Metric::kMax); }
+  Check mean() { return level(Metric::kMean); }
+
+  Check settling_time() {
+    const Condition subject{Op::kEq, signal(), expected(), 0, static_cast<double>(pick_halves(0, 2))};
+    return MeasureCheck{Metric::kSettlingTime, subject, bounds(expectations.time.seconds(2 * pace_)),
+                        window()};
+  }
+
+  Check response() {
+    ResponseCheck check;
+    if (!one_in(6)) check.when = condition();
+    if (check.when && one_in(3)) check.for_ticks = pick(1, pace_);
+    check.then = condition();
+    if (one_in(4)) check.earliest_ticks = pick(1, pace_);
+    check.latest_ticks = check.earliest_ticks + pick(0, 4 * pace_);
+    if (one_in(2)) check.hold_ticks = pick(1, 2 * pace_);
+    if (one_in(3)) check.unless = condition();
+    check.already = one_in(3);
+    check.window = window();
+    return check;
+  }
+
+  /// A restless `when` and a slow `then` keep many obligations open at once.
+  Check overlapping_responses() {
+    ResponseCheck check = std::get<ResponseCheck>(response());
+    check.when = Condition{Op::kGe, signal(kRestless), {.constant = 2}};
+    check.for_ticks = pick(0, 1);
+    check.then = Condition{Op::kGe, signal(0), {.constant = pick_halves(0, 2)}};
+    return check;
+  }
+
+  Expectations expectations;
+  Recording run;
+
+ private:
+  static constexpr SignalId kRestless = 3;
+
+  /// From a drawn seed, since drawing each sample through RapidCheck would take most of the time.
+  void draw_samples() {
+    std::mt19937_64 random(static_cast<std::uint64_t>(pick(0, 1'000'000'000)));
+    const bool has_nan = one_in(6);
+    std::array<Value, kTypes.size()> sample{};
+    for (Tick tick = 0; tick < length_; ++tick) {
+      for (SignalId id = 0; id < sample.size(); ++id) {
+        if (tick > 0 && id != kRestless && random() % static_cast<std::uint64_t>(pace_) != 0) continue;
+        sample.at(id) = random() % 4;
+        if (!is_float(kTypes.at(id))) continue;
+        const bool is_nan = has_nan && random() % 6 == 0;
+        sample.at(id) = from_double(is_nan ? std::nan("") : static_cast<double>(random() % 7) / 2);
+      }
+      run.values.insert(run.values.end(), sample.begin(), sample.end());
+    }
+  }
+
+  void draw_markers() {
+    for (LabelId label = 0; label < kLabelCount; ++label) {
+      if (!one_in(10)) run.markers.push_back({Marker::Kind::kLabel, label, pick(0, length_ - 1)});
+    }
+    for (Tick forces = one_in(2) ? pick(1, 6) : 0; forces > 0; --forces) {
+      const SignalId id = pick_index(kTypes.size());
+      const Tick from = one_in(2) ? 0 : pick(0, length_ - 1);
+      run.markers.push_back({Marker::Kind::kForce, id, from});
+      if (one_in(2)) run.markers.push_back({Marker::Kind::kRelease, id, pick(from, length_ - 1)});
+    }
+    std::ranges::stable_sort(run.markers, {}, &Marker::tick);
+  }
+
+  [[nodiscard]] TimeRef time(Tick earliest, Tick latest) const {
+    if (one_in(3)) return {pick_index(kLabelCount), pick(-2 * pace_, pace_)};
+    return {std::nullopt, pick(earliest, latest)};
+  }
+
+  [[nodiscard]] Window window() const {
+    Window drawn;
+    if (one_in(2)) drawn.from = time(0, length_ / 2);
+    if (one_in(2)) drawn.to = time(length_ / 2, length_ + 1);
+    return drawn;
+  }
+
+  static Bounds bounds(Number unit) {
+    const Number low = pick_halves(0, 2) * unit;
+    const Tick sides = pick(0, 2);
+    return {sides == 0 ? std::nullopt : std::optional(low),
+            sides == 1 ? std::nullopt : std::optional(low + (pick_halves(0, 2) * unit))};
+  }
+
+  static Operand signal(SignalId id = pick_index(kTypes.size())) {
+    return {Operand::Source::kSignal, kTypes.at(id), id};
+  }
+
+  Operand expected() {
+    if (!one_in(3)) return {.constant = pick_halves(0, 3)};
+    Operand operand = signal();
+    operand.constant = pick_halves(-1, 1);
+    if (one_in(2)) {
+      operand.source = Operand::Source::kRecall;
+      operand.recall = static_cast<std::uint32_t>(expectations.recalls.size());
+      expectations.recalls.push_back({operand.signal, one_in(3) ? TimeRef{} : time(0, length_ / 4)});
+    }
+    return operand;
+  }
+
+  Condition condition(int depth = 0) {
+    if (depth < 3 && one_in(4)) {
+      Condition group{.op = std::array{Op::kAll, Op::kAny, Op::kNot}.at(pick_index(3))};
+      for (Tick parts = group.op == Op::kNot ? 1 : pick(1, 3); parts > 0; --parts) {
+        group.of.push_back(condition(depth + 1));
+      }
+      return group;
+    }
+    const auto op = static_cast<Op>(pick(0, static_cast<Tick>(Op::kBetween)));
+    if (op == Op::kBetween) return {op, signal(), {.constant = pick_halves(0, 1)}, pick_halves(1, 3)};
+    return {op, signal(), expected(), 0, static_cast<double>(pick_halves(0, 1))};
+  }
+
+  [[nodiscard]] Check level(Metric metric) const {
+    return MeasureCheck{metric, {.actual = signal()}, bounds(1), window()};
+  }
+
+  Tick length_;
+  /// About how many samples a signal keeps its value for.
+  Tick pace_;
+};
+
+std::vector<Tick> pick_block_sizes() {
+  std::vector<Tick> sizes(pick_index(4) + 1);
+  for (Tick& size : sizes) size = one_in(3) ? pick(1, 800) : pick(1, 9);
+  return sizes;
+}
+
+/// As text, which is exact, lets a NaN equal a NaN, and shows in the report.
+/// Adding 0 drops the sign of a zero.
+std::string text_of(const auto& number) {
+  return number ? format_number(static_cast<Number>(*number) + 0.0L) : "nothing";
+}
+
+void assert_agreement(const EvalResult& found, const EvalResult& wanted) {
+  RC_ASSERT(static_cast<int>(found.status) == static_cast<int>(wanted.status));
+  RC_ASSERT(found.window_is_inverted == wanted.window_is_inverted);
+  if (wanted.tick) RC_ASSERT(text_of(found.tick) == text_of(wanted.tick));
+  if (wanted.actual) RC_ASSERT(text_of(found.actual) == text_of(wanted.actual));
+  if (wanted.margin) RC_ASSERT(text_of(found.margin) == text_of(wanted.margin));
+  const bool margin_says_success = found.margin.value_or(-1) >= 0;
+  RC_ASSERT(margin_says_success == (found.status == Status::kSuccess));
+}
+
+struct EvalKind {
+  const char* name;
+  Check (Scenario::*draw)();
+};
+
+std::ostream& operator<<(std::ostream& out, const EvalKind& kind) { return out << kind.name; }
+
+class StreamingJudge : public testing::TestWithParam<EvalKind> {};
+
+TEST_P(StreamingJudge, AgreesWithBruteForce) {
+  std::map<Status, int> seen;
+  std::map<Status, int> seen_in_long_runs;
+  const auto property = [&] {
+    Scenario scenario;
+    // A second check changes how far the judge lags and where it cuts its batches.
+    for (int i = one_in(4) ? 2 : 1; i > 0; --i)
+      scenario.expectations.checks.push_back((scenario.*GetParam().draw)());
+    const std::vector<EvalResult> found = stream(scenario.expectations, scenario.run, pick_block_sizes());
+    RC_ASSERT(found.size() == scenario.expectations.checks.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      assert_agreement(
+          found[i], reference_result(scenario.expectations.checks[i], scenario.expectations, scenario.run));
+      ++seen[found[i].status];
+      if (scenario.run.samples().count > kMarginBatch) ++seen_in_long_runs[found[i].status];
+    }
+  };
+  // rc::check takes its seed only from the environment.
+  const auto result = rc::detail::checkTestable(
+      property, rc::detail::TestMetadata{}, rc::detail::TestParams{.seed = 20260101, .maxSuccess = kCases});
+  std::ostringstream report;
+  rc::detail::printResultMessage(result, report);
+  ASSERT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
+  for (const Status status : {Status::kSuccess, Status::kFail, Status::kUndecided}) {
+    EXPECT_GE(seen[status], kCases / 20) << "status " << static_cast<int>(status);
+    EXPECT_GE(seen_in_long_runs[status], kCases / 200) << "status " << static_cast<int>(status);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    EveryEval, StreamingJudge,
+    testing::Values(EvalKind{"Point", &Scenario::point}, EvalKind{"Always", &Scenario::always},
+                    EvalKind{"Never", &Scenario::never}, EvalKind{"Response", &Scenario::response},
+                    EvalKind{"OverlappingResponses", &Scenario::overlapping_responses},
+                    EvalKind{"Count", &Scenario::count}, EvalKind{"Min", &Scenario::minimum},
+                    EvalKind{"Max", &Scenario::maximum}, EvalKind{"Mean", &Scenario::mean},
+                    EvalKind{"SettlingTime", &Scenario::settling_time}),
+    testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace sils::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "verdict/judge.hpp"
+
+namespace sils::test {
+
+/// A whole run, held in memory.
+struct Recording {
+  std::size_t width = 1;
+  std::vector<Value> values;
+  /// Labels, forces and releases, in order of time.
+  std::vector<Marker> markers;
+  bool has_end_marker = true;
+
+  [[nodiscard]] SampleBlock samples() const {
+    return {values.data(), width, 0, static_cast<Tick>(values.size() / width)};
+  }
+};
+
+/// Streams a run through a `Judge` in blocks of the given sizes, taken in turn. Markers come as late as they
+/// may.
+inline std::vector<EvalResult> stream(const Expectations& expectations, const Recording& run,
+                                      const std::vector<Tick>& block_sizes = {1}) {
+  Judge judge(expectations);
+  judge.add_marker({Marker::Kind::kStart, 0, 0});
+  const SampleBlock all = run.samples();
+  auto marker = run.markers.begin();
+  std::size_t turn = 0;
+  for (Tick first = 0; first < all.end();) {
+    const Tick until = std::min(all.end(), first + block_sizes[turn++ % block_sizes.size()]);
+    for (; marker != run.markers.end() && marker->tick < until; ++marker) judge.add_marker(*marker);
+    // A copy, so that a judge cannot get away with reading outside its block.
+    const std::vector<Value> block(all.row(first), all.row(until));
+    judge.add_samples({block.data(), run.width, first, until - first});
+    first = until;
+  }
+  if (run.has_end_marker) judge.add_marker({Marker::Kind::kEnd, 0, all.end() - 1});
+  return judge.finish();
+}
+
+}  // namespace sils::test
