@@ -123,8 +123,7 @@ std::string encode(const auto& message) {
 template <class Message>
 Message decode(std::string_view bytes) {
   Message message;
-  Reader reader(bytes);
-  reader(message);
+  Reader{bytes}(message);
   return message;
 }
 

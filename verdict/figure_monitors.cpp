@@ -44,12 +44,13 @@ class CountMonitor final : public Monitor {
         return;
       }
     }
-    for (Tick tick = samples.first; tick < samples.end(); before = margins[tick++]) {
+    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       if (std::isnan(margins[tick])) {
         stop_with(reading(check_->when, samples.row(tick), tick, margins[tick]));
         return;
       }
       if (before < 0 && margins[tick] >= 0) count_rise(tick);
+      before = margins[tick];
     }
     last_tick_ = samples.end() - 1;
   }

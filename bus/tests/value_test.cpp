@@ -29,7 +29,7 @@ TEST(Value, IntegerTypesHoldTheirRangeAndNoMore) {
     SCOPED_TRACE(type_name(type));
     EXPECT_EQ(to_number(to_value(lowest, type).value_or(7), type), lowest);
     EXPECT_EQ(to_number(to_value(highest, type).value_or(7), type), highest);
-    for (const Number misfit : std::array<Number, 5>{lowest - 1, highest + 1, 0.5, kNan, kInfinity}) {
+    for (const Number misfit : std::array<Number, 5>{lowest - 1, highest + 1, 0.5, kNan, HUGE_VALL}) {
       EXPECT_FALSE(to_value(misfit, type)) << misfit;
     }
   }
@@ -153,7 +153,7 @@ struct Message {
 };
 
 Message varied_message() {
-  return {std::string("a\0b", 3), {0x1p64L - 1, 1 - 0x1p63L, 0.1, -kInfinity}, {std::nullopt, -5}, "second"};
+  return {std::string("a\0b", 3), {0x1p64L - 1, 1 - 0x1p63L, 0.1, -HUGE_VALL}, {std::nullopt, -5}, "second"};
 }
 
 TEST(Wire, RoundTripsEveryKindOfField) {

@@ -115,12 +115,14 @@ class Scenario {
       run.markers.push_back({Marker::Kind::kForce, id, from});
       if (one_in(2)) run.markers.push_back({Marker::Kind::kRelease, id, pick(from, length_ - 1)});
     }
-    std::ranges::stable_sort(run.markers, {}, &Marker::tick);
+    std::ranges::sort(run.markers, {}, [](const Marker& marker) {
+      return std::tuple(marker.tick, marker.kind, marker.subject);
+    });
   }
 
-  [[nodiscard]] TimeRef time(Tick earliest, Tick latest) const {
+  [[nodiscard]] TimeRef time(Tick lowest, Tick highest) const {
     if (one_in(3)) return {pick_index(kLabelCount), pick(-2 * pace_, pace_)};
-    return {std::nullopt, pick(earliest, latest)};
+    return {std::nullopt, pick(lowest, highest)};
   }
 
   [[nodiscard]] Window window() const {

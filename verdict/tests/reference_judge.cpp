@@ -98,7 +98,7 @@ class Reference {
     const Span span = span_of(check.window);
     if (span.inverted) return {.window_is_inverted = true};
     if (span.first > span.last) return {};
-    EvalResult result = judge(check, span);
+    const EvalResult result = judge(check, span);
     const bool proven = result.status == Status::kSuccess && span.covered && has_evidence(check, span);
     return proven || result.status == Status::kFail ? result : EvalResult{};
   }
