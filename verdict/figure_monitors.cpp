@@ -16,6 +16,7 @@ EvalResult hold_against(const Bounds& bounds, Number figure, Tick tick) {
   Number margin = std::numeric_limits<Number>::infinity();
   if (bounds.min) margin = figure - *bounds.min;
   if (bounds.max) margin = std::min(margin, *bounds.max - figure);
+  if (std::isnan(figure)) margin = figure;
   EvalResult result;
   result.status = margin >= 0 ? Status::kSuccess : Status::kFail;
   result.tick = tick;
@@ -36,14 +37,20 @@ class CountMonitor final : public Monitor {
     const Margins margins(check_->when, samples, context());
     double before = 0;  // as if true, since sample 0 is never a rise
     if (samples.first > 0) {
-      before = margin_at(check_->when, context().sample_before(batch, samples.first), context().recalled);
+      const Value* sample = context().sample_before(batch, samples.first);
+      before = margin_at(check_->when, sample, context().recalled);
+      if (std::isnan(before) && margins[samples.first] >= 0) {
+        stop_with(reading(check_->when, sample, samples.first - 1, before));
+        return;
+      }
     }
-    for (Tick tick = samples.first; tick < samples.end(); before = margins[tick++]) {
+    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       if (std::isnan(margins[tick])) {
         stop_with(reading(check_->when, samples.row(tick), tick, margins[tick]));
         return;
       }
       if (before < 0 && margins[tick] >= 0) count_rise(tick);
+      before = margins[tick];
     }
     last_tick_ = samples.end() - 1;
   }
