@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 #include <sstream>
 
 #include <sys/stat.h>
@@ -61,6 +62,16 @@ bool is_system_file(const fs::path& file) {
          file.native().starts_with("/lib/");
 }
 
+/// Where a new header could shadow an old one. A quoted #include looks first beside the file that holds it.
+std::vector<fs::path> folders_searched_by(const BuildStep& step, const std::vector<fs::path>& inputs) {
+  if (step.is_link) return {};
+  std::set<fs::path> folders(step.search_folders.begin(), step.search_folders.end());
+  for (const fs::path& input : inputs) {
+    if (!is_system_file(input)) folders.insert(input.lexically_normal().parent_path());
+  }
+  return {folders.begin(), folders.end()};
+}
+
 /// The names under which an #include could have found the file.
 std::vector<fs::path> include_names(const fs::path& file, const std::vector<fs::path>& search_folders) {
   std::vector<fs::path> names = {file.filename()};
@@ -109,11 +120,11 @@ std::string BuildCache::signature(const BuildStep& step, const std::vector<fs::p
   hasher.add_text(step.command.folder.native());
   hasher.add_text(file_stamp(step.output));
   for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
+  const std::vector<fs::path> folders = folders_searched_by(step, inputs);
   for (const fs::path& input : inputs) {
     hasher.add_text(fingerprint(input));
-    if (step.search_folders.empty()) continue;
-    for (const fs::path& name : include_names(input, step.search_folders)) {
-      for (const fs::path& folder : step.search_folders) hasher.add_text(fingerprint(folder / name));
+    for (const fs::path& name : include_names(input, folders)) {
+      for (const fs::path& folder : folders) hasher.add_text(fingerprint(folder / name));
     }
   }
   return hasher.hex();
