@@ -96,6 +96,8 @@ class Worker {
     mask_watchdog_signal(SIG_UNBLOCK);
     const auto request = receive<protocol::Request>();
     ::close(kControlDescriptor);
+    // A copy that the ECU forks must not record samples, or end the run in its place.
+    memory_->withhold_from_forks();
     report_->components.append(component_names_);
     // Nothing else is caught: an exception of the ECU's must end in std::terminate with its stack intact.
     try {

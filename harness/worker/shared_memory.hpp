@@ -28,6 +28,7 @@ class SharedMemory {
   ~SharedMemory() { ::munmap(bytes_, size_); }
 
   [[nodiscard]] std::byte* bytes() const { return static_cast<std::byte*>(bytes_); }
+  void withhold_from_forks() const { ::madvise(bytes(), size_, MADV_DONTFORK); }
 
  private:
   void* bytes_;
