@@ -31,3 +31,7 @@ sils_library(sils_report
   PUBLIC sils_harness
   PRIVATE pugixml::pugixml)
 target_include_directories(sils_report PRIVATE "${PROJECT_BINARY_DIR}")
+
+if(SILS_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,3 +1,7 @@
 add_executable(sils cli/commands.cpp cli/main.cpp cli/terminal.cpp cli/text_report.cpp)
 target_link_libraries(sils PRIVATE sils_report CLI11::CLI11)
 add_dependencies(sils sils-worker)
+
+sils_test(tools_test
+  SOURCES tests/bad_input_test.cpp tests/command_test.cpp tests/cruise_test.cpp
+  LINK sils_test_support pugixml::pugixml valijson)

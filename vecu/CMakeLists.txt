@@ -10,3 +10,5 @@ sils_library(sils_vecu
     debug/source_map.cpp
   PUBLIC sils_bus sils_vecu_runtime
   PRIVATE PkgConfig::libdw)
+
+sils_test(vecu_test SOURCES tests/binding_test.cpp tests/build_test.cpp LINK sils_test_support)

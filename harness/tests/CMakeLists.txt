@@ -1,0 +1,14 @@
+# For every test that runs the real `sils` on a temporary target.
+sils_library(sils_test_support
+  SOURCES support/program.cpp support/target_folder.cpp
+  PUBLIC sils_bus GTest::gmock)
+target_compile_options(sils_test_support PRIVATE -O0)
+target_compile_definitions(sils_test_support PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(sils_test_support sils)
+
+sils_test(harness_test
+  SOURCES evidence_test.cpp outcome_test.cpp stepping_test.cpp supervision_test.cpp
+  LINK sils_test_support)
+
+# A program of its own, since it replaces malloc.
+sils_test(simulation_test SOURCES simulation_test.cpp LINK sils_harness sils_test_support)

@@ -1,0 +1,123 @@
+// The build cache never serves stale code, and compiles no more than it must.
+#include "harness/tests/support/target_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class BuildCache : public testing::Test {
+ protected:
+  BuildCache() {
+    folder.write("second headers/gain.h", "#define GAIN 2\n");
+    folder.write("first headers/unused.h", "\n");
+    folder.write("my code/bias.c", "int Bias(void) { return 100; }\n");
+    folder.write_target(
+        {.source = R"(#include "gain.h"
+                                      int in, out, Bias(void);
+                                      void Step(void) { out = GAIN * in + Bias() + EXTRA; })",
+         .file = "my code/the ecu.c",
+         .code = R"("sources": ["my code/*.c"])",
+         .ecu_keys = R"("include": ["first headers", "second headers"], "flags": ["-DEXTRA=0"])"});
+  }
+
+  void SetUp() override {
+    ASSERT_TRUE(mentions(build(), {"compiled 2 of 2"}));
+    ASSERT_TRUE(computes(102));
+  }
+
+  [[nodiscard]] std::string build() const {
+    const Output output = folder.sils({"build"});
+    return output.out + output.err;
+  }
+
+  [[nodiscard]] testing::AssertionResult computes(int expected) const {
+    return passed(folder.run({{set("In", 1)}, {eq("Out", expected)}}));
+  }
+
+  void edit_keeping_size_and_time(const std::string& file, const std::string& from,
+                                  const std::string& to) const {
+    ASSERT_EQ(from.size(), to.size());
+    const fs::file_time_type time = fs::last_write_time(folder.path() / file);
+    folder.replace(file, from, to);
+    fs::last_write_time(folder.path() / file, time);
+  }
+
+  TargetFolder folder{"a target's $folder #1"};
+};
+
+TEST_F(BuildCache, CompilesNothingWhenNothingThatMattersChanged) {
+  EXPECT_TRUE(mentions(build(), {"up to date"}));
+  folder.write("my code/bias.c", folder.read("my code/bias.c"));
+  folder.write("first headers/unused.h", "#error never included\n");
+  folder.replace("target.json", R"("period": 0.001)", R"("period": 0.002)");
+  EXPECT_TRUE(mentions(build(), {"up to date"}));
+}
+
+TEST_F(BuildCache, RecompilesOnlyTheSourceThatChanged) {
+  edit_keeping_size_and_time("my code/bias.c", "100", "200");
+  EXPECT_TRUE(mentions(build(), {"compiled 1 of 2"}));
+  EXPECT_TRUE(computes(202));
+}
+
+TEST_F(BuildCache, SeesAHeaderChangeOfTheSameSizeAndTime) {
+  edit_keeping_size_and_time("second headers/gain.h", "2", "3");
+  EXPECT_TRUE(mentions(build(), {"compiled 1 of 2"}));
+  EXPECT_TRUE(computes(103));
+}
+
+TEST_F(BuildCache, SeesAFlagChange) {
+  folder.replace("target.json", "-DEXTRA=0", "-DEXTRA=5");
+  EXPECT_TRUE(computes(107));
+}
+
+TEST_F(BuildCache, SeesAnotherCompiler) {
+  folder.replace("my code/bias.c", "return 100;", "\n#ifdef __clang__\nreturn 300;\n#endif\nreturn 100;");
+  EXPECT_TRUE(computes(102));
+  folder.set_environment({"CC=clang-19"});
+  EXPECT_TRUE(computes(302));
+}
+
+TEST_F(BuildCache, SeesANewHeaderThatShadowsTheOldOne) {
+  folder.write("first headers/gain.h", "#define GAIN 4\n");
+  EXPECT_TRUE(computes(104));
+  folder.write("my code/gain.h", "#define GAIN 5\n");
+  EXPECT_TRUE(computes(105));
+  fs::remove(folder.path() / "my code/gain.h");
+  EXPECT_TRUE(computes(104));
+}
+
+TEST_F(BuildCache, SeesAShadowingHeaderInAFolderNamedByAFlag) {
+  folder.write("flagged/unused.h", "\n");
+  folder.replace("target.json", R"("include": ["first headers", "second headers"], "flags": [)",
+                 R"("flags": ["-Iflagged", "-I", "first headers", "-isystem", "second headers", )");
+  EXPECT_TRUE(computes(102));
+  folder.write("first headers/gain.h", "#define GAIN 4\n");
+  EXPECT_TRUE(computes(104));
+  folder.write("flagged/gain.h", "#define GAIN 6\n");
+  EXPECT_TRUE(computes(106));
+}
+
+TEST_F(BuildCache, SeesAShadowingHeaderBesideTheHeaderThatIncludesIt) {
+  folder.write("my code/config/all.h", "#include \"gain.h\"\n");
+  folder.replace("my code/the ecu.c", "gain.h", "config/all.h");
+  EXPECT_TRUE(computes(102));
+  folder.write("my code/config/gain.h", "#define GAIN 7\n");
+  EXPECT_TRUE(computes(107));
+}
+
+TEST_F(BuildCache, NeverRunsTheOldCodeAfterAFailedBuild) {
+  folder.replace("my code/bias.c", "100;", "100");
+  for (int attempt = 0; attempt < 2; ++attempt)
+    EXPECT_TRUE(ended_as(folder.run({{set("In", 1)}, {eq("Out", 102)}}), "ENV_ERROR", {"bias.c:1"}));
+  folder.replace("my code/bias.c", "100", "100;");
+  EXPECT_TRUE(computes(102));
+}
+
+TEST_F(BuildCache, DropsTheCodeOfADeletedSource) {
+  fs::remove(folder.path() / "my code/bias.c");
+  EXPECT_TRUE(ended_as(folder.run({{set("In", 1)}, {eq("Out", 102)}}), "ENV_ERROR", {"Bias"}));
+}
+
+}  // namespace
+}  // namespace sils::test
