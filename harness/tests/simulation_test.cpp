@@ -168,9 +168,10 @@ TEST(Allocation, NoneInTheTicksOfEitherCruiseRig) {
   const TargetFolder folder;
   folder.copy_shipped_target("cruise");
   expect_cases_to_play_without_allocating(folder);
-  for (const char* rig : {"dyno", "road"})
+  for (const char* rig : {"dyno", "road"}) {
     EXPECT_EQ(allocations_in_stepping(Simulation(folder.path(), rig), "AccelPedal", "VehicleSpeed"), 0U)
         << rig;
+  }
 }
 
 TEST(Allocation, NoneInTheTicksOfAStateSpaceUnderEveryStep) {

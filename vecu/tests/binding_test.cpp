@@ -321,9 +321,10 @@ TEST(Scaling, AnOutputThatItsSignalCannotHoldIsAComponentError) {
                                  "void Step(void) { out = table[in]; }",
                        .signals = R"("In": {"type": "i32"}, "Out": {"type": "u8"})"});
   EXPECT_TRUE(passed(folder.run({{set("In", 0)}, {eq("Out", 255)}})));
-  for (const int index : {1, 2, 3, 4})
+  for (const int index : {1, 2, 3, 4}) {
     EXPECT_TRUE(
         ended_as(folder.run({{set("In", index)}, {compare("ge", "Out", 0)}}), "COMPONENT_ERROR", {"Out"}));
+  }
 }
 
 TEST(Scaling, SixtyFourBitIntegersPassThroughExactly) {
