@@ -66,27 +66,15 @@ void compare(const Condition& condition, const SampleBlock& samples, std::span<c
   const double tolerance = condition.tolerance;
   const auto upper = static_cast<Real>(condition.upper);
   switch (condition.op) {
-    case Op::kEq:
-      fill([=](Real a, Real e) { return equality_margin(a, e, tolerance); });
-      break;
+    case Op::kEq: fill([=](Real a, Real e) { return equality_margin(a, e, tolerance); }); break;
     case Op::kNe:
       fill([=](Real a, Real e) { return negate_margin(equality_margin(a, e, tolerance)); });
       break;
-    case Op::kLt:
-      fill([](Real a, Real e) { return negate_margin(difference(a, e)); });
-      break;
-    case Op::kLe:
-      fill([](Real a, Real e) { return difference(e, a); });
-      break;
-    case Op::kGt:
-      fill([](Real a, Real e) { return negate_margin(difference(e, a)); });
-      break;
-    case Op::kGe:
-      fill([](Real a, Real e) { return difference(a, e); });
-      break;
-    default:
-      fill([=](Real a, Real e) { return std::min(difference(a, e), difference(upper, a)); });
-      break;
+    case Op::kLt: fill([](Real a, Real e) { return negate_margin(difference(a, e)); }); break;
+    case Op::kLe: fill([](Real a, Real e) { return difference(e, a); }); break;
+    case Op::kGt: fill([](Real a, Real e) { return negate_margin(difference(e, a)); }); break;
+    case Op::kGe: fill([](Real a, Real e) { return difference(a, e); }); break;
+    default: fill([=](Real a, Real e) { return std::min(difference(a, e), difference(upper, a)); }); break;
   }
 }
 

@@ -63,8 +63,9 @@ std::string stub_entry(const Definition& function) {
   const CFunction prototype = prototype_of(function);
   std::vector<std::string> keys;
   if (!prototype.parameters.empty()) {
-    keys.push_back(fmt::format("\"arguments\": [{}]",
-                               fmt::join(std::vector<std::string>(prototype.parameters.size(), "null"), ", ")));
+    keys.push_back(
+        fmt::format("\"arguments\": [{}]",
+                    fmt::join(std::vector<std::string>(prototype.parameters.size(), "null"), ", ")));
   }
   if (prototype.result.scalar()) keys.emplace_back("\"returns\": 0");
   return fmt::format("{{{}}}", fmt::join(keys, ", "));
@@ -123,11 +124,13 @@ std::string describe_missing(const std::string& ecu_name, const std::set<std::st
   for (const std::string& symbol : missing) {
     const Definition* declared = debug.declaration(symbol);
     if (declared != nullptr && !declared->is_function()) {
-      text += fmt::format("\n  {} {}", CType::of(declared->die).spelling(), declared->name);
+      text += "\n  " + declared->origin().message(
+                           fmt::format("{} {}", CType::of(declared->die).spelling(), declared->name));
       instances.push_back(fmt::format(R"("{}": "{}")", declared->name, instance_type_for(*declared)));
       continue;
     }
-    text += "\n  " + (declared != nullptr ? describe_prototype(*declared) : symbol);
+    text +=
+        "\n  " + (declared != nullptr ? declared->origin().message(describe_prototype(*declared)) : symbol);
     const bool is_plain = declared != nullptr && debug.declaration(declared->name) == declared;
     stubs.push_back(fmt::format(R"("{}": {})", is_plain ? declared->name : symbol,
                                 declared != nullptr ? stub_entry(*declared) : "{}"));

@@ -194,8 +194,6 @@ class Builder {
     step.is_link = true;
     std::vector<std::string>& arguments = step.command.arguments;
     for (const BuildStep& compile : compile_steps) arguments.push_back(compile.output.string());
-    // The linker gives an undefined name's file and line, which the loader cannot. A flag may undo this.
-    arguments.emplace_back("-Wl,-z,defs");
     append(arguments, recipe_->flags);
     // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
     append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string(), "-Xlinker",

@@ -110,6 +110,16 @@ class Indexer {
 
 bool Definition::is_function() const { return die.tag() == DW_TAG_subprogram; }
 
+Origin Definition::origin() const {
+  Dwarf_Die root{};
+  const char* file = dwarf_decl_file(die.raw());
+  if (dwarf_diecu(die.raw(), &root, nullptr, nullptr) == nullptr) return {};
+  // libdw gives no name for the first file of DWARF 5, which is the compiled one.
+  const std::filesystem::path path =
+      std::filesystem::path(Die(root).text(DW_AT_comp_dir)) / (file != nullptr ? file : unit);
+  return {display_path(path), static_cast<std::size_t>(die.number(DW_AT_decl_line).value_or(0)), ""};
+}
+
 std::string_view Definition::symbol() const {
   const std::string_view linkage_name = die.text(DW_AT_linkage_name);
   return linkage_name.empty() ? name : linkage_name;

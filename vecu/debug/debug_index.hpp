@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "bus/input/input_error.hpp"
 #include "vecu/debug/c_type.hpp"
 
 namespace sils {
@@ -25,6 +26,8 @@ struct Definition {
   std::vector<std::uint64_t> addresses;
 
   [[nodiscard]] bool is_function() const;
+  /// The file and line of its declaration.
+  [[nodiscard]] Origin origin() const;
   /// The name that the linker knows it by.
   [[nodiscard]] std::string_view symbol() const;
   /// The form that tells it from every other of its name.

@@ -159,20 +159,13 @@ class Reference {
     const Number actual = value(condition.actual, tick, now);
     const Number expected = value(condition.expected, tick, now);
     switch (condition.op) {
-      case Op::kEq:
-        return at_most(std::fabs(actual - expected), condition.tolerance);
-      case Op::kNe:
-        return at_most(std::fabs(actual - expected), condition.tolerance).opposite();
-      case Op::kLe:
-        return at_most(actual, expected);
-      case Op::kGt:
-        return at_most(actual, expected).opposite();
-      case Op::kGe:
-        return at_most(expected, actual);
-      case Op::kLt:
-        return at_most(expected, actual).opposite();
-      default:
-        return both(at_most(expected, actual), at_most(actual, condition.upper));
+      case Op::kEq: return at_most(std::fabs(actual - expected), condition.tolerance);
+      case Op::kNe: return at_most(std::fabs(actual - expected), condition.tolerance).opposite();
+      case Op::kLe: return at_most(actual, expected);
+      case Op::kGt: return at_most(actual, expected).opposite();
+      case Op::kGe: return at_most(expected, actual);
+      case Op::kLt: return at_most(expected, actual).opposite();
+      default: return both(at_most(expected, actual), at_most(actual, condition.upper));
     }
   }
   [[nodiscard]] Truth truth(const Condition& condition, Tick tick) const {
