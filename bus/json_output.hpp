@@ -17,7 +17,10 @@ Json number_json(Number number, bool as_integer);
 /// The signal as a target file would declare it.
 Json declaration_json(const Signal& signal);
 
-/// On one line by default. Malformed UTF-8 is replaced.
-std::string dump_json(const Json& json, int indent = -1);
+/// On one line. Malformed UTF-8 is replaced.
+std::string dump_json(const Json& json);
+
+/// For a file that people edit: indented, with whatever is short on one line, and a final line feed.
+std::string dump_readable(const Json& json);
 
 }  // namespace sils

@@ -30,6 +30,12 @@ sils_library(sils_harness
   PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict
   PRIVATE PkgConfig::cmark)
 
+sils_library(sils_draft
+  SOURCES
+    draft/conventions.cpp draft/draft.cpp draft/draft_files.cpp draft/proposal.cpp draft/propose_calls.cpp
+    draft/propose_stubs.cpp draft/survey.cpp
+  PUBLIC sils_harness)
+
 foreach(name target case verdicts)
   file(READ schemas/${name}.schema.json ${name}_schema)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schemas/${name}.schema.json)
@@ -38,7 +44,7 @@ configure_file(schemas/embedded.hpp.in schemas/embedded.hpp @ONLY)
 
 sils_library(sils_report
   SOURCES report/json_report.cpp report/junit_report.cpp
-  PUBLIC sils_harness
+  PUBLIC sils_draft sils_harness
   PRIVATE pugixml::pugixml)
 target_include_directories(sils_report PRIVATE "${PROJECT_BINARY_DIR}")
 

@@ -160,6 +160,16 @@ std::string json_report(const std::vector<Diagnosis>& diagnoses) {
   return finish(report);
 }
 
+std::string json_report(const Draft& draft) {
+  Json report = start_report();
+  report["ok"] = draft.is_ready;
+  report["target"] = draft.target_file;
+  report["case"] = draft.case_file.empty() ? Json() : Json(draft.case_file);
+  report["notes"] = draft.notes;
+  report["open_questions"] = draft.open_questions;
+  return finish(report);
+}
+
 std::string json_signal_list(const Target& target) {
   Json report = start_report();
   report["target"] = target.name;
@@ -193,7 +203,7 @@ std::string json_schema(const std::string& name) {
     throw InputError(
         fmt::format("no schema \"{}\"{}", name, suggestion_or_list(name, {"target", "case", "verdicts"})));
   }
-  return dump_json(name.empty() ? all : all[name], 2) + "\n";
+  return dump_readable(name.empty() ? all : all[name]);
 }
 
 }  // namespace sils

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/draft/draft.hpp"
 #include "harness/inspect/doctor.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/case_result.hpp"
@@ -14,6 +15,7 @@ std::string json_report(const SuiteResult& suite);
 std::string json_report(const CheckResult& result);
 std::string json_report(const std::vector<BuiltComponent>& components);
 std::string json_report(const std::vector<Diagnosis>& diagnoses);
+std::string json_report(const Draft& draft);
 std::string json_signal_list(const Target& target);
 std::string json_written_file(const std::string& file);
 std::string json_error(const std::string& message);

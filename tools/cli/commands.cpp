@@ -68,6 +68,15 @@ ExitStatus build(const Arguments& arguments, Terminal& terminal) {
   return status_for(all_built(components));
 }
 
+ExitStatus init(const Arguments& arguments, Terminal& terminal) {
+  DraftOptions options = arguments.draft;
+  options.target = target_of(arguments);
+  const Draft draft = draft_target(options);
+  report(draft, arguments, terminal);
+  if (!arguments.json && draft.is_ready) terminal.print("\nnext: " + replay_command(arguments) + "\n");
+  return status_for(draft.is_ready);
+}
+
 ExitStatus doctor(const Arguments& arguments, Terminal& terminal) {
   const bool has_target = arguments.target || std::filesystem::exists("target.json");
   const auto diagnoses = diagnose(has_target ? std::optional(target_of(arguments)) : std::nullopt);

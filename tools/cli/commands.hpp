@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/draft/draft.hpp"
 #include "tools/cli/terminal.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.
@@ -21,6 +22,7 @@ struct Arguments {
   unsigned jobs = 0;
   std::optional<std::string> junit;
   std::optional<std::string> trace_folder;
+  DraftOptions draft;
   std::string schema;
   std::string input;
   std::string output;
@@ -31,6 +33,7 @@ using Command = ExitStatus (*)(const Arguments&, Terminal&);
 ExitStatus run(const Arguments& arguments, Terminal& terminal);
 ExitStatus check(const Arguments& arguments, Terminal& terminal);
 ExitStatus build(const Arguments& arguments, Terminal& terminal);
+ExitStatus init(const Arguments& arguments, Terminal& terminal);
 ExitStatus doctor(const Arguments& arguments, Terminal& terminal);
 ExitStatus signals(const Arguments& arguments, Terminal& terminal);
 ExitStatus schema(const Arguments& arguments, Terminal& terminal);

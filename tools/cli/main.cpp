@@ -14,6 +14,7 @@ namespace sils::cli {
 namespace {
 
 constexpr const char* kFooter = R"(Examples:
+  sils init generated/                    draft a target from a folder of C code
   sils run --target cases/cruise          run every case of a target
   sils run IT-023 --trace traces          run one case and keep its trace
   sils export traces/IT-023.trace -o IT-023.csv
@@ -39,6 +40,7 @@ class CommandLine {
         "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
     add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
     add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
+    add_init();
     add_with_target("signals", "List the target's signals", signals);
     add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
     add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
@@ -84,6 +86,24 @@ class CommandLine {
     added.add_option("--target", arguments_.target, "The target file or its folder (default: ./target.json)")
         ->type_name("PATH");
     return added;
+  }
+
+  void add_init() {
+    CLI::App& command = add_with_target("init", "Draft a target and a first case from C files", init);
+    DraftOptions& draft = arguments_.draft;
+    command.add_option("sources", draft.sources, "C and C++ files, or folders that hold them")->required();
+    command.add_option("-I,--include", draft.include, "A folder of headers")
+        ->allow_extra_args(false)
+        ->type_name("DIR");
+    command.add_option("--flag", draft.flags, "A compiler option, as in --flag=-DNAME")
+        ->allow_extra_args(false);
+    command
+        .add_option("--period", draft.period_seconds,
+                    "For tasks whose period the code does not give (default: 0.01)")
+        ->check(CLI::Range(1e-9, 1e6).description(""))
+        ->type_name("SECONDS");
+    command.add_flag("--force", draft.overwrite,
+                     "Replace the target file and tests/smoke.json if they exist");
   }
 
   void add_sanitize(CLI::App& command) {

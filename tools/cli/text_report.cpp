@@ -157,6 +157,22 @@ void print_text(Terminal& terminal, const std::vector<Diagnosis>& diagnoses) {
   }
 }
 
+void print_text(Terminal& terminal, const Draft& draft) {
+  terminal.print(fmt::format("wrote {}: {}, {}, {}\n", one_line(draft.target_file),
+                             counted(draft.input_count, "input"), counted(draft.output_count, "output"),
+                             counted(draft.stub_count, "stub")));
+  for (const std::string& call : draft.init) terminal.print(indented("init: " + call));
+  for (const std::string& task : draft.tasks) terminal.print(indented("task: " + task));
+  for (const std::string& note : draft.notes) terminal.print(indented(note));
+  if (!draft.case_file.empty()) {
+    terminal.print(fmt::format("wrote {}: it shows that the code runs, not that it is right\n",
+                               one_line(draft.case_file)));
+  }
+  terminal.print("\n" + terminal.paint(Colour::kYellow, "could not be guessed, so please check:") + "\n");
+  for (const std::string& question : draft.open_questions)
+    terminal.print("  - " + printable(question) + "\n");
+}
+
 void print_signal_list(Terminal& terminal, const Target& target) {
   std::vector<std::vector<std::string>> rows = {
       {"signal", "type", "unit", "written by", "values", "description"}};

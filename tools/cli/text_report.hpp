@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/draft/draft.hpp"
 #include "harness/inspect/doctor.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/case_result.hpp"
@@ -30,6 +31,7 @@ class VerdictPrinter {
 void print_text(Terminal& terminal, const CheckResult& result);
 void print_text(Terminal& terminal, const std::vector<BuiltComponent>& components);
 void print_text(Terminal& terminal, const std::vector<Diagnosis>& diagnoses);
+void print_text(Terminal& terminal, const Draft& draft);
 void print_signal_list(Terminal& terminal, const Target& target);
 
 }  // namespace sils::cli

@@ -112,6 +112,12 @@ std::string describe_prototype(const Definition& function) {
   return fmt::format("{} {}({})", prototype.result.spelling(), function.name, fmt::join(parameters, ", "));
 }
 
+std::string stub_name_for(const std::string& symbol, const DebugInfo& debug) {
+  const Definition* declared = debug.declaration(symbol);
+  const bool name_is_enough = declared != nullptr && debug.declaration(declared->name)->symbol() == symbol;
+  return name_is_enough ? std::string(declared->name) : symbol;
+}
+
 std::string instance_type_for(const Definition& variable) {
   return boost::algorithm::replace_all_copy(CType::of(variable.die).spelling(), "[0]", "[1]");
 }
@@ -131,8 +137,7 @@ std::string describe_missing(const std::string& ecu_name, const std::set<std::st
     }
     text +=
         "\n  " + (declared != nullptr ? declared->origin().message(describe_prototype(*declared)) : symbol);
-    const bool is_plain = declared != nullptr && debug.declaration(declared->name) == declared;
-    stubs.push_back(fmt::format(R"("{}": {})", is_plain ? declared->name : symbol,
+    stubs.push_back(fmt::format(R"("{}": {})", stub_name_for(symbol, debug),
                                 declared != nullptr ? stub_entry(*declared) : "{}"));
   }
   text +=

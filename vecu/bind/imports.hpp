@@ -27,6 +27,9 @@ bool has_state_beyond_its_data(const ElfFile& library, const Imports& imports);
 /// "uint8_t read(float*)"
 std::string describe_prototype(const Definition& function);
 
+/// Its key under "stubs": the name in the source, or the symbol of a C++ function that has overloads.
+std::string stub_name_for(const std::string& symbol, const DebugInfo& debug);
+
 /// The type of an undefined variable as "instances" takes it.
 std::string instance_type_for(const Definition& variable);
 

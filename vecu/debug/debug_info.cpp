@@ -70,18 +70,8 @@ std::string nearest(const std::string& text, const QualifiedName& wanted, const 
   return suggestion(text, names);
 }
 
-const Definition& find_one(const std::string& text, std::string_view what, const auto& by_name,
-                           const std::vector<Definition>& all, const Origin& where,
-                           const std::vector<std::string>& other_names = {}) {
-  const QualifiedName wanted = split_name(text);
-  Matches matches;
-  for (auto [entry, end] = by_name.equal_range(wanted.name); entry != end; ++entry) {
-    if (is_match(*entry->second, wanted)) matches.push_back(entry->second);
-  }
-  if (matches.empty()) {
-    where.fail(fmt::format("the ECU's code defines no {} \"{}\"{}", what, text,
-                           nearest(text, wanted, all, other_names)));
-  }
+const Definition& choose(Matches matches, const std::string& text, const QualifiedName& wanted,
+                         const Origin& where) {
   prefer(matches, [](const Definition* match) { return !is_automatic(match); });
   // A name that is complete as it stands means what it means in C: a global, or a file's own static.
   prefer(matches, [&](const Definition* match) {
@@ -96,13 +86,10 @@ const Definition& find_one(const std::string& text, std::string_view what, const
     names.insert(match->qualified_name());
     places.insert(match->addresses);
   }
-  if (places.size() > 1 && names.size() == 1 && !(what == "variable" && matches.front()->is_external)) {
-    where.fail(fmt::format("\"{}\" is ambiguous: {} {}s have that very name", text, places.size(), what));
-  }
-  if (places.size() > 1 && names.size() > 1) {
-    where.fail(fmt::format("\"{}\" is ambiguous; write one of: {}", text, fmt::join(names, ", ")));
-  }
-  return *matches.front();
+  if (places.size() == 1) return *matches.front();
+  if (names.size() == 1)
+    where.fail(fmt::format("\"{}\" is ambiguous: {} definitions have that very name", text, places.size()));
+  where.fail(fmt::format("\"{}\" is ambiguous; write one of: {}", text, fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -116,13 +103,13 @@ DebugInfo::DebugInfo(const std::filesystem::path& library)
   for (const Definition& variable : index_.variables) variables_.emplace(variable.name, &variable);
   for (const Definition& function : index_.functions) functions_.emplace(function.name, &function);
   for (const ElfFile::Symbol& symbol : elf_.defined_symbols()) {
-    if (symbol.is_function) function_symbols_.emplace(symbol.name, symbol);
+    symbols_.emplace(symbol.name, symbol);
   }
 }
 
 const Definition& DebugInfo::variable(const std::string& name, const Origin& where,
                                       const std::vector<std::string>& other_names) const {
-  const Definition& found = find_one(name, "variable", variables_, index_.variables, where, other_names);
+  const Definition& found = find(name, false, where, other_names);
   if (!found.addresses.empty()) return found;
   where.fail(
       fmt::format("\"{}\" has no fixed address: it was optimised away, or is {}thread-local. "
@@ -131,7 +118,7 @@ const Definition& DebugInfo::variable(const std::string& name, const Origin& whe
 }
 
 CFunction DebugInfo::function(const std::string& name, const Origin& where) const {
-  const Definition& found = find_one(name, "function", functions_, index_.functions, where);
+  const Definition& found = find(name, true, where, {});
   const auto address = entry_point(found);
   if (!address) where.fail(fmt::format("\"{}\" was inlined or optimised away, so it cannot be called", name));
   CFunction function = prototype_of(found);
@@ -202,9 +189,33 @@ CType DebugInfo::complete(const CType& type) const {
   return type;
 }
 
+const Definition& DebugInfo::find(const std::string& name, bool is_function, const Origin& where,
+                                  const std::vector<std::string>& other_names) const {
+  const QualifiedName wanted = split_name(name);
+  Matches matches;
+  for (auto [entry, end] = (is_function ? functions_ : variables_).equal_range(wanted.name); entry != end;
+       ++entry) {
+    if (is_match(*entry->second, wanted)) matches.push_back(entry->second);
+  }
+  if (matches.empty()) {
+    where.fail(
+        fmt::format("the ECU's code defines no {} \"{}\"{}", is_function ? "function" : "variable", name,
+                    nearest(name, wanted, is_function ? index_.functions : index_.variables, other_names)));
+  }
+  prefer(matches, [this](const Definition* match) { return !was_overridden(*match); });
+  return choose(std::move(matches), name, wanted, where);
+}
+
+bool DebugInfo::was_overridden(const Definition& definition) const {
+  const auto [first, end] = symbols_.equal_range(definition.symbol());
+  return definition.is_external && first != end && std::none_of(first, end, [&](const auto& entry) {
+           return std::ranges::count(definition.addresses, entry.second.address) != 0;
+         });
+}
+
 /// The symbol table decides, since the debug info also lists clones that take other arguments.
 std::optional<std::uint64_t> DebugInfo::entry_point(const Definition& function) const {
-  const auto symbols = function_symbols_.equal_range(function.symbol());
+  const auto symbols = symbols_.equal_range(function.symbol());
   std::optional<std::uint64_t> described;
   for (auto entry = symbols.first; entry != symbols.second; ++entry) {
     const ElfFile::Symbol& symbol = entry->second;
@@ -213,9 +224,10 @@ std::optional<std::uint64_t> DebugInfo::entry_point(const Definition& function) 
   }
   if (described) return described;
   // A C++ function in an anonymous namespace has a mangled symbol, and no linkage name in the debug info.
-  for (const auto& [name, symbol] : function_symbols_) {
+  for (const auto& [name, symbol] : symbols_) {
     const bool is_clone = name.find('.') != std::string_view::npos;
-    if (!is_clone && std::ranges::count(function.addresses, symbol.address) != 0) return symbol.address;
+    if (symbol.is_function && !is_clone && std::ranges::count(function.addresses, symbol.address) != 0)
+      return symbol.address;
   }
   return std::nullopt;
 }

@@ -43,6 +43,10 @@ class DebugInfo {
     void operator()(Dwarf* dwarf) const { dwarf_end(dwarf); }
   };
 
+  [[nodiscard]] const Definition& find(const std::string& name, bool is_function, const Origin& where,
+                                       const std::vector<std::string>& other_names) const;
+  /// Whether the linker took another definition of this global, as it does for a weak one.
+  [[nodiscard]] bool was_overridden(const Definition& definition) const;
   [[nodiscard]] std::optional<std::uint64_t> entry_point(const Definition& function) const;
 
   ElfFile elf_;
@@ -50,7 +54,7 @@ class DebugInfo {
   DebugIndex index_;
   ByName variables_;
   ByName functions_;
-  std::unordered_multimap<std::string_view, ElfFile::Symbol> function_symbols_;
+  std::unordered_multimap<std::string_view, ElfFile::Symbol> symbols_;
 };
 
 /// The prototype, with an address of 0.

@@ -1,0 +1,75 @@
+#include "harness/draft/draft.hpp"
+
+#include <algorithm>
+
+#include "bus/os/files.hpp"
+#include "harness/draft/draft_files.hpp"
+#include "harness/target/workspace.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path target_file_for(const fs::path& given) {
+  const fs::path path = fs::weakly_canonical(fs::absolute(given));
+  return path.extension() == ".json" ? path : path / "target.json";
+}
+
+std::optional<std::string> find_fault(const fs::path& target_file) {
+  try {
+    Workspace workspace(target_file);
+    workspace.plan(workspace.target().rigs.front());
+    return std::nullopt;
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+Draft draft_target(const DraftOptions& options) {
+  const fs::path target_file = target_file_for(options.target);
+  const fs::path folder = target_file.parent_path();
+  const fs::path case_file = folder / "tests" / "smoke.json";
+  for (const fs::path& file : {target_file, case_file}) {
+    if (!options.overwrite && fs::exists(file))
+      Origin{display_path(file), 0, ""}.fail("it exists; replace it with --force");
+  }
+  os::make_folders(folder);
+  const Survey survey = survey_sources(options, folder);
+  Proposal proposal;
+  propose_calls(survey, options.period_seconds, proposal);
+  propose_stubs(survey, proposal);
+  propose_globals(survey, proposal);
+
+  Draft draft{display_path(target_file),
+              "",
+              proposal.count(Side::kInput),
+              proposal.count(Side::kOutput),
+              proposal.stubs.size(),
+              proposal.init,
+              {},
+              survey.notes,
+              proposal.open_questions};
+  for (const Proposal::Task& task : proposal.tasks) {
+    draft.tasks.push_back(task.call + " every " + format_number(seconds_from_ns(task.timing.period_ns)) +
+                          " s");
+  }
+  os::write_file(target_file, target_text(survey.recipe, proposal));
+  if (draft.output_count == 0) {
+    draft.open_questions.emplace_back(
+        "no output was found, so there is no case yet; bind one under \"outputs\"");
+  } else {
+    os::write_file(case_file, smoke_case_text(proposal));
+    draft.case_file = display_path(case_file);
+    draft.open_questions.emplace_back(
+        "units, ranges and scaling are not in the code: every signal is a raw value");
+  }
+  const std::optional<std::string> fault = find_fault(target_file);
+  if (fault) draft.open_questions.push_back("the draft does not bind as it stands: " + *fault);
+  draft.is_ready = !fault && !draft.tasks.empty() && !draft.case_file.empty();
+  return draft;
+}
+
+}  // namespace sils

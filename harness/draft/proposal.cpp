@@ -1,0 +1,155 @@
+#include "harness/draft/proposal.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+constexpr std::uint64_t kLongestArray = 16;
+
+void collect_leaves(const CType& type, const std::string& path, std::vector<Leaf>& leaves) {
+  if (type.scalar()) leaves.push_back({path, type});
+  for (const CMember& member : type.members()) {
+    if (!is_internal_member(member.name))
+      collect_leaves(member.type, fmt::format("{}.{}", path, member.name), leaves);
+  }
+  const std::uint64_t length = type.kind() == CType::Kind::kArray ? type.length().value_or(0) : 0;
+  for (std::uint64_t index = 0; index < length && length <= kLongestArray; ++index) {
+    collect_leaves(type.element(), fmt::format("{}[{}]", path, index), leaves);
+  }
+}
+
+/// ".a.b[2]" is a_b_2.
+std::string signal_name_for(std::string_view path) {
+  std::string name;
+  for (const char letter : path) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
+      name += letter;
+    } else if (letter != ']' && !name.empty() && (letter == '_' || name.back() != '_')) {
+      name += '_';
+    }
+  }
+  return name.empty() ? "value" : name;
+}
+
+void bind_leaf(const std::string& object, const Leaf& leaf, Side side, Proposal& proposal) {
+  const std::string path = object + leaf.path;
+  if (side == Side::kInput && leaf.type.is_const()) return;
+  const bool has_own_name =
+      leaf.path.starts_with('.') && !proposal.signal_names.contains(signal_name_for(leaf.path));
+  const std::string signal = proposal.add_signal(has_own_name ? leaf.path : path, leaf.type, side);
+  (side == Side::kInput ? proposal.inputs : proposal.outputs).emplace_back(signal, path);
+}
+
+bool is_bound(const std::string& object, const Proposal& proposal) {
+  const auto is_in_object = [&](const auto& binding) {
+    return binding.second.substr(0, binding.second.find_first_of(".[")) == object;
+  };
+  const auto is_pointed_at = [&](const auto& pointer) { return pointer.second == "&" + object; };
+  return std::ranges::any_of(proposal.inputs, is_in_object) ||
+         std::ranges::any_of(proposal.outputs, is_in_object) ||
+         std::ranges::any_of(proposal.pointers, is_pointed_at);
+}
+
+/// Without a convention to go by: what the code writes is an output, and what it only reads is an input.
+bool bind_by_use(const Definition& variable, const Survey& survey, const std::set<Side>& wanted,
+                 Proposal& proposal) {
+  bool any_bound = false;
+  const std::string name(variable.name);
+  for (const Leaf& leaf : leaves_of(CType::of(variable.die))) {
+    const Side side = is_written(name + leaf.path, survey.text) || is_written(name, survey.text)
+                          ? Side::kOutput
+                          : Side::kInput;
+    if (!wanted.contains(side) || (side == Side::kInput && is_preset(name, survey.text))) continue;
+    bind_leaf(variable.qualified_name(), leaf, side, proposal);
+    any_bound = true;
+  }
+  return any_bound;
+}
+
+}  // namespace
+
+std::string Proposal::add_signal(const std::string& wanted_name, const CType& type, Side side) {
+  Signal signal{.name = signal_name_for(wanted_name),
+                .type = type.scalar().value_or(Type::kF64),
+                .enumeration = type.enumerators()};
+  for (int number = 2; !signal_names.insert(signal.name).second; ++number) {
+    signal.name = fmt::format("{}_{}", signal_name_for(wanted_name), number);
+  }
+  ports.push_back({signal, side});
+  return signal.name;
+}
+
+std::size_t Proposal::count(Side side) const {
+  return static_cast<std::size_t>(std::ranges::count(ports, side, &Port::side));
+}
+
+std::vector<Leaf> leaves_of(const CType& type) {
+  std::vector<Leaf> leaves;
+  collect_leaves(type, "", leaves);
+  return leaves;
+}
+
+std::vector<const Definition*> defined_globals(const std::vector<Definition>& all) {
+  std::vector<const Definition*> globals;
+  std::set<std::string_view> seen;
+  for (const Definition& definition : all) {
+    if (definition.is_external && !definition.is_in_function && !definition.addresses.empty() &&
+        seen.insert(definition.symbol()).second) {
+      globals.push_back(&definition);
+    }
+  }
+  // The debug info lists functions last to first.
+  std::ranges::stable_sort(globals, {},
+                           [](const Definition* definition) { return definition->addresses.front(); });
+  return globals;
+}
+
+void propose_bindings(const std::string& object, const CType& type, Side side, Proposal& proposal) {
+  for (const Leaf& leaf : leaves_of(type)) bind_leaf(object, leaf, side, proposal);
+}
+
+void propose_globals(const Survey& survey, Proposal& proposal) {
+  std::vector<const Definition*> others;
+  for (const Definition* variable : defined_globals(survey.debug->index().variables)) {
+    const CType type = CType::of(variable->die);
+    if (type.is_const() || leaves_of(type).empty() || is_bound(variable->qualified_name(), proposal))
+      continue;
+    if (const std::optional<Side> side = side_of(variable->name, type.spelling())) {
+      propose_bindings(variable->qualified_name(), type, *side, proposal);
+    } else if (!variable->name.starts_with("rt")) {
+      others.push_back(variable);
+    }
+  }
+  std::set<Side> wanted;
+  for (const Side side : {Side::kInput, Side::kOutput}) {
+    if (proposal.count(side) == 0) wanted.insert(side);
+  }
+  std::vector<std::string> guessed;
+  std::vector<std::string> unbound;
+  for (const Definition* variable : others) {
+    const bool is_bound_now = !wanted.empty() && bind_by_use(*variable, survey, wanted, proposal);
+    (is_bound_now ? guessed : unbound).push_back(variable->qualified_name());
+  }
+  if (!guessed.empty()) {
+    proposal.open_questions.push_back(
+        "what the code writes was taken as an output, and what it only reads as an input: " +
+        short_list(guessed));
+  }
+  if (!unbound.empty()) {
+    proposal.open_questions.push_back("these globals are not bound; a case can name them as ecu.NAME: " +
+                                      short_list(unbound));
+  }
+}
+
+std::string short_list(const std::vector<std::string>& names) {
+  constexpr std::size_t kMostNames = 8;
+  const std::size_t shown = std::min(names.size(), kMostNames);
+  return fmt::format("{}{}", fmt::join(std::span(names).first(shown), ", "),
+                     shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+}  // namespace sils
