@@ -70,6 +70,26 @@ bool bind_by_use(const Definition& variable, const Survey& survey, const std::se
   return any_bound;
 }
 
+/// For code that shows its results only through functions that read its state.
+void bind_static_state(const Survey& survey, Proposal& proposal) {
+  std::vector<std::string> names;
+  for (const Definition& variable : survey.debug->index().variables) {
+    const CType type = CType::of(variable.die);
+    if (variable.is_external || variable.is_in_function || variable.addresses.empty() || type.is_const())
+      continue;
+    names.push_back(variable.qualified_name());
+    for (const Leaf& leaf : leaves_of(type)) {
+      const std::string name =
+          leaf.path.starts_with('.') ? leaf.path : std::string(variable.name) + leaf.path;
+      proposal.outputs.emplace_back(proposal.add_signal(name, leaf.type, Side::kOutput),
+                                    names.back() + leaf.path);
+    }
+  }
+  if (names.empty()) return;
+  proposal.open_questions.push_back("no global looks like an output, so these statics are: " +
+                                    short_list(names));
+}
+
 }  // namespace
 
 std::string Proposal::add_signal(const std::string& wanted_name, const CType& type, Side side) {
@@ -134,6 +154,7 @@ void propose_globals(const Survey& survey, Proposal& proposal) {
     const bool is_bound_now = !wanted.empty() && bind_by_use(*variable, survey, wanted, proposal);
     (is_bound_now ? guessed : unbound).push_back(variable->qualified_name());
   }
+  if (proposal.count(Side::kOutput) == 0) bind_static_state(survey, proposal);
   if (!guessed.empty()) {
     proposal.open_questions.push_back(
         "what the code writes was taken as an output, and what it only reads as an input: " +
