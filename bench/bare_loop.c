@@ -17,7 +17,7 @@ enum { RECORDED_ROWS = 10922, SIGNALS = 6 };
 /* Volatile, since nothing reads it. */
 static volatile double recording[RECORDED_ROWS][SIGNALS];  // NOLINT(*-non-const-global-variables)
 
-static inline double run(struct loop loop, long ticks, int records) {
+static inline double run(struct Loop loop, long ticks, int records) {
   const double setpoint = 20;
   const double load = 1;
   int row = 0;
@@ -42,7 +42,7 @@ static inline double run(struct loop loop, long ticks, int records) {
   return loop.plant->speed;
 }
 
-static int fork_cases(struct loop loop, long ticks, long cases) {
+static int fork_cases(struct Loop loop, long ticks, long cases) {
   for (; cases > 0; --cases) {
     const pid_t child = fork();
     if (child == 0) _exit(run(loop, ticks, 0) > 0 ? 0 : 1);
@@ -54,7 +54,7 @@ static int fork_cases(struct loop loop, long ticks, long cases) {
 
 int main(int argc, char** argv) {
   if (argc < 5) return 2;
-  const struct loop loop = open_loop(argv[1], argv[2]);
+  const struct Loop loop = open_loop(argv[1], argv[2]);
   const long ticks = strtol(argv[4], NULL, 10);
   if (argc == 6) return fork_cases(loop, ticks, strtol(argv[5], NULL, 10));
   printf("%.17g\n", strcmp(argv[3], "record") == 0 ? run(loop, ticks, 1) : run(loop, ticks, 0));

@@ -14,8 +14,8 @@ static void* find(const char* library, const char* name) {
   return symbol;
 }
 
-struct loop open_loop(const char* controller_library, const char* plant_library) {
-  struct loop loop = {find(controller_library, "controller"), find(plant_library, "plant"), NULL, NULL};
+struct Loop open_loop(const char* controller_library, const char* plant_library) {
+  struct Loop loop = {find(controller_library, "controller"), find(plant_library, "plant"), NULL, NULL};
   *(void**)&loop.controller_step = find(controller_library, "controller_step");
   *(void**)&loop.plant_step = find(plant_library, "plant_step");
   return loop;

@@ -8,15 +8,15 @@
 extern "C" {
 #endif
 
-struct loop {
-  struct controller_io* controller;
-  struct plant_io* plant;
+struct Loop {
+  struct ControllerIo* controller;
+  struct PlantIo* plant;
   void (*controller_step)(void);  // NOLINT(modernize-redundant-void-arg): this header is C too
   void (*plant_step)(void);       // NOLINT(modernize-redundant-void-arg)
 };
 
 /* Ends the process if either cannot be opened. */
-struct loop open_loop(const char* controller_library, const char* plant_library);
+struct Loop open_loop(const char* controller_library, const char* plant_library);
 
 #ifdef __cplusplus
 }

@@ -15,7 +15,7 @@ class Rig : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Rig);
 
-  Rig(const sc_core::sc_module_name& name, const loop& code) : sc_module(name), code_(code) {
+  Rig(const sc_core::sc_module_name& name, const Loop& code) : sc_module(name), code_(code) {
     // The plant runs on the falling edge, so that it sees the controller's output of the same tick.
     SC_METHOD(run_controller);
     sensitive << clock_.posedge_event();
@@ -44,7 +44,7 @@ class Rig : public sc_core::sc_module {
     acceleration_.write(code_.plant->acceleration);
   }
 
-  loop code_;
+  Loop code_;
   sc_core::sc_clock clock_{"clock", 1, sc_core::SC_MS};
   Signal setpoint_{"setpoint", 20};
   Signal load_{"load", 1};

@@ -12,6 +12,9 @@ namespace sils {
 /// A signal's column in every sample.
 using SignalId = std::uint32_t;
 
+/// The `min` of a quantity that must be positive.
+inline constexpr Number kAboveZero = std::numeric_limits<double>::min();
+
 struct EnumEntry {
   std::string name;
   Number value = 0;

@@ -131,6 +131,7 @@ void check_state_space(const PlantPlan& plan, const Parameters& parameters, cons
 
 std::vector<std::string> numbered(char prefix, std::uint32_t count) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (std::uint32_t index = 0; index < count; ++index) names.push_back(prefix + std::to_string(index));
   return names;
 }
@@ -242,7 +243,7 @@ NamedPlantVariable find_plant_variable(PlantKind kind, const Parameters& paramet
     where.fail(fmt::format(R"(unexpected "{}" after the parameter "{}")", indices, rule.name));
 
   if (rule.limit == Limit::kNotNegative) named.signal.min = 0;
-  if (rule.limit == Limit::kPositive) named.signal.min = std::numeric_limits<double>::min();
+  if (rule.limit == Limit::kPositive) named.signal.min = kAboveZero;
   if (rule.limit == Limit::kGear) {
     named.variable.type = Type::kU8;
     named.signal.max = static_cast<Number>(parameters[vehicle::kGearFactors].values.size());

@@ -134,7 +134,7 @@ class ResponseMonitor final : public Monitor {
   }
 
   void start_holding(Tick tick, bool fresh) {
-    Holding& holding = holding_ ? *holding_ : holding_.emplace();
+    Holding& holding = holding_ ? *holding_ : holding_.emplace(Holding{});
     holding.last_met = tick + std::max<Tick>(check_->hold_ticks, 1) - 1;
     holding.first_met = std::min(holding.first_met, holding.last_met);
     if (fresh) holding.first_fresh_met = std::min(holding.first_fresh_met, holding.last_met);

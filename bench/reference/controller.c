@@ -1,6 +1,6 @@
 #include "loop.h"
 
-struct controller_io controller;
+struct ControllerIo controller;
 
 void controller_step(void) {
   const double error = controller.setpoint - controller.speed;

@@ -4,14 +4,14 @@
 
 #define LOOP_STEP_SECONDS 0.001
 
-struct controller_io {
+struct ControllerIo {
   double setpoint;
   double speed;
   double command;
   double integral;
 };
 
-struct plant_io {
+struct PlantIo {
   double command;
   double load;
   double speed;

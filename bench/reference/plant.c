@@ -1,6 +1,6 @@
 #include "loop.h"
 
-struct plant_io plant;
+struct PlantIo plant;
 
 void plant_step(void) {
   plant.acceleration = plant.command - plant.load - plant.speed;

@@ -100,6 +100,7 @@ std::optional<std::string> refuse_value(Number number, const Signal& signal) {
     return fmt::format(R"({} is outside the range of "{}", whose {} is {})", format_number(number),
                        signal.name, side, format_number(bound));
   };
+  if (signal.min == kAboveZero && rounded <= 0) return fmt::format("\"{}\" must be above 0", signal.name);
   if (signal.min && (std::isnan(rounded) || rounded < *signal.min)) return outside("minimum", *signal.min);
   if (signal.max && (std::isnan(rounded) || rounded > *signal.max)) return outside("maximum", *signal.max);
   return std::nullopt;
@@ -140,7 +141,7 @@ Scaling read_scaling(const JsonNode& object) {
 
 std::optional<std::int64_t> nanoseconds_from(Number seconds) {
   // Rounding the product to a double first undoes the literal's own rounding, also for long times.
-  const double nanoseconds = static_cast<double>(seconds * kNanosecondsPerSecond);
+  const auto nanoseconds = static_cast<double>(seconds * kNanosecondsPerSecond);
   if (std::isnan(nanoseconds) || std::fabs(nanoseconds) > static_cast<double>(kLongestTimeNs)) {
     return std::nullopt;
   }

@@ -11,7 +11,7 @@ namespace {
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
 std::string csv_text(const std::string& text) {
-  const std::string guarded = text.find_first_of("=+-@") == 0 ? "'" + text : text;
+  std::string guarded = text.find_first_of("=+-@") == 0 ? "'" + text : text;
   if (guarded.find_first_of(",;\"\t\r\n") == std::string::npos) return guarded;
   std::string quoted = "\"";
   for (const char letter : guarded) quoted.append(letter == '"' ? 2 : 1, letter);

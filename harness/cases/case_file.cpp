@@ -60,7 +60,7 @@ void list_folder(const Target& target, const fs::path& folder, const std::string
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     if (name.starts_with('.')) continue;
-    const std::string shown_entry = shown == "." ? name : shown + "/" + name;
+    const std::string shown_entry = shown == "." ? name : fmt::format("{}/{}", shown, name);
     std::error_code broken_link;
     if (entry->is_directory(broken_link)) {
       list_folder(target, entry->path(), shown_entry, files);

@@ -123,7 +123,7 @@ std::string smoke_case_text(const Proposal& proposal) {
     duration_ns = std::max(duration_ns, kFewestRounds * task.timing.period_ns);
   Json evals = Json::array();
   for (const Proposal::Port& port : proposal.ports) {
-    if (Json check = sanity_check(port.signal); port.side == Side::kOutput && !check.is_null())
+    if (const Json check = sanity_check(port.signal); port.side == Side::kOutput && !check.is_null())
       evals.push_back(check);
   }
   std::string title =

@@ -133,9 +133,10 @@ class CallProposer {
     std::string name = objects_[key] = free_name(wanted_name);
     proposal_->instances.emplace_back(name, type.spelling());
     if (side) propose_bindings(name, type, *side, *proposal_);
-    if (!side && type.is_const())
+    if (!side && type.is_const()) {
       ask(fmt::format("the instance {} is all zero; if it holds settings, give them as \"parameters\"",
                       name));
+    }
     wire_pointers(name, type);
     return name;
   }

@@ -70,7 +70,7 @@ class Surveyor {
 
   void add_sources(const fs::path& path) {
     if (!fs::exists(path)) Origin{display_path(path), 0, ""}.fail("no such file or folder");
-    search_roots_.push_back(fs::is_directory(path) ? path : path.parent_path());
+    search_roots_.insert(search_roots_.end() - 1, fs::is_directory(path) ? path : path.parent_path());
     if (!fs::is_directory(path)) {
       if (path.extension().string().starts_with(".h")) {
         add_include(path.parent_path());
@@ -151,8 +151,8 @@ class Surveyor {
 
   /// Near the sources first, and then below the target.
   bool find_header(const fs::path& name) {
-    for (auto root = search_roots_.rbegin(); root != search_roots_.rend(); ++root) {
-      for (const fs::path& file : os::glob_files(*root, "**/" + name.string())) {
+    for (const fs::path& root : search_roots_) {
+      for (const fs::path& file : os::glob_files(root, "**/" + name.string())) {
         const std::string text = file.string();
         if (!text.ends_with("/" + name.string())) continue;
         if (add_include(text.substr(0, text.size() - name.string().size() - 1))) return true;

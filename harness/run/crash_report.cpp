@@ -22,15 +22,15 @@ std::string last_line_with(std::string_view output, std::string_view sign) {
 
 /// What the sanitizers, libc and libstdc++ print before they abort.
 std::string reason_for_abort(std::string_view output) {
-  if (std::string line = last_line_with(output, "ERROR: AddressSanitizer: "); !line.empty()) {
+  if (const std::string line = last_line_with(output, "ERROR: AddressSanitizer: "); !line.empty()) {
     const std::string_view finding = std::string_view(line).substr(line.find(' ') + 1);
     return std::string(finding.substr(0, finding.find(" on ")));
   }
-  if (std::string line = last_line_with(output, "runtime error: "); !line.empty()) {
+  if (const std::string line = last_line_with(output, "runtime error: "); !line.empty()) {
     return "UndefinedBehaviorSanitizer: " + line;
   }
   if (std::string line = last_line_with(output, "Assertion `"); !line.empty()) return line;
-  if (std::string line = last_line_with(output, "terminate called"); !line.empty()) {
+  if (const std::string line = last_line_with(output, "terminate called"); !line.empty()) {
     const std::string what = last_line_with(output, "what():");
     return "uncaught exception: " + line + (what.empty() ? "" : ", " + what);
   }

@@ -47,7 +47,7 @@ struct Frame {
 
 /// Text of a bounded length.
 template <std::size_t Capacity>
-struct Text {
+struct Text {  // NOLINT(*-member-init): the length says what counts
   std::uint32_t length = 0;
   std::array<char, Capacity> letters;
 

@@ -40,6 +40,7 @@ void print_skipped(Terminal& terminal, const std::vector<SkippedCase>& skipped) 
 
 std::string values_of(const Signal& signal) {
   std::vector<std::string> names;
+  names.reserve(signal.enumeration.size());
   for (const EnumEntry& entry : signal.enumeration)
     names.push_back(entry.name + "=" + format_number(entry.value));
   if (!names.empty() || (!signal.min && !signal.max)) return fmt::format("{}", fmt::join(names, " "));

@@ -109,6 +109,7 @@ class PathWalker {
       return;
     }
     std::vector<std::string> instance_names;
+    instance_names.reserve(scope_->instances.size());
     for (const auto& entry : scope_->instances) instance_names.push_back(entry.first);
     const Definition& variable = scope_->debug->variable(name, path_->origin, instance_names);
     object_.location.offset = variable.addresses.front();

@@ -25,9 +25,10 @@ CObject slot_of(const std::string& function, const CFunction& prototype, std::si
 /// Each source file describes its types anew, so they are compared by what they hold.
 bool is_same_type(const CType& left, const CType& right) {
   if (left.kind() != right.kind()) return false;
-  if (left.kind() == CType::Kind::kNumber)
+  if (left.kind() == CType::Kind::kNumber) {
     return left.size() == right.size() && left.scalar().has_value() == right.scalar().has_value() &&
            is_float(left.scalar().value_or(Type::kU8)) == is_float(right.scalar().value_or(Type::kU8));
+  }
   if (left.kind() != CType::Kind::kRecord || left.is_incomplete() || right.is_incomplete()) return true;
   return left.size() == right.size() && left.tag_name() == right.tag_name() &&
          names_of(left.members()) == names_of(right.members());
@@ -149,9 +150,10 @@ Transfer CallBinder::bind_stub_value(const ValueSpec& value, const CObject& slot
                                       (value.direction == Direction::kByPrototype && is_given_by_ecu))) {
     return out_of_ecu(value, place);
   }
-  if (is_given_by_ecu)
+  if (is_given_by_ecu) {
     value.origin.fail(fmt::format(
         "{} is passed by value or as const, so nothing can reach the ECU through it", place.location.path));
+  }
   return bind_argument(value, place);
 }
 

@@ -50,9 +50,10 @@ std::string equivalent_members(const CType& record, unsigned pointer_bytes, cons
   if (pointer_bytes == 4 || size > 16) return fmt::format("char bytes[{}];", size);
   RegisterClasses classes;
   classes.add(record, 0, false);
-  if (classes.is_misaligned)
+  if (classes.is_misaligned) {
     where.fail(
         fmt::format("the packed {} cannot be passed by value; add a C file that does", record.spelling()));
+  }
   std::string members;
   for (std::uint64_t start = 0; start < size; start += 8) {
     const std::uint64_t bytes = std::min<std::uint64_t>(8, size - start);
@@ -137,13 +138,13 @@ std::filesystem::path Glue::build(const BuildRecipe& ecu, const std::filesystem:
   hasher.add_text(text);
   // Named by its content, so that two runs in one folder never write different glue to one file.
   const std::string file = hasher.hex() + ".c";
-  BuildRecipe recipe{ecu.name + " glue " + hasher.hex(),
-                     products / "glue",
-                     {{file, {}}},
-                     {},
-                     {"-std=gnu11"},
-                     ecu.profile,
-                     true};
+  const BuildRecipe recipe{ecu.name + " glue " + hasher.hex(),
+                           products / "glue",
+                           {{file, {}}},
+                           {},
+                           {"-std=gnu11"},
+                           ecu.profile,
+                           true};
   if (!std::filesystem::exists(recipe.folder / file)) os::write_file(recipe.folder / file, text);
   std::filesystem::path library = build_library(recipe, recipe.folder).library;
   const ElfFile elf(library);

@@ -142,9 +142,10 @@ std::string describe_missing(const std::string& ecu_name, const std::set<std::st
   }
   text +=
       "\nAdd the sources that do, or paste this into the component and put signals in place of null and 0:";
-  if (!stubs.empty())
+  if (!stubs.empty()) {
     text += fmt::format("\n  \"stubs\": {{\n    {}\n  }}{}", fmt::join(stubs, ",\n    "),
                         instances.empty() ? "" : ",");
+  }
   if (!instances.empty())
     text += fmt::format("\n  \"instances\": {{\n    {}\n  }}", fmt::join(instances, ",\n    "));
   return text;

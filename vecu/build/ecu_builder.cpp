@@ -209,9 +209,10 @@ class Builder {
       if (result.succeeded && !result.messages.empty() && !recipe_->is_quiet)
         log_warning(recipe_->name + ": " + shorten(result.messages));
     }
-    if (!errors.empty())
+    if (!errors.empty()) {
       throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action,
                                    shorten(errors) + advice_for(errors, recipe_->profile)));
+    }
   }
 
   const BuildRecipe* recipe_;

@@ -25,8 +25,7 @@ EcuMemory::EcuMemory(const EcuImage& image, bool can_reset)
 std::byte* EcuMemory::at(Location::Base base, std::uint64_t offset) const {
   if (base == Location::Base::kLibrary) return library_->at(offset);
   if (base == Location::Base::kGlue) return glue_->at(offset);
-  return reinterpret_cast<std::byte*>(
-      static_cast<std::uintptr_t>(offset));  // NOLINT(performance-no-int-to-ptr)
+  return pointer_to(offset);
 }
 
 bool EcuMemory::is_in_nvm(const std::byte* address) const {

@@ -20,6 +20,11 @@ void store_as(std::byte* address, T value) {
   std::memcpy(address, static_cast<const void*>(&value), sizeof value);
 }
 
+inline std::byte* pointer_to(std::uint64_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): registers are at fixed addresses
+  return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(address));
+}
+
 /// Follows the location's pointers from its first address. Null if one of them is.
 inline std::byte* follow(std::byte* address, const Location& location) {
   for (const std::uint64_t hop : location.hops) {

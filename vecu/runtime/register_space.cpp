@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "vecu/runtime/memory_access.hpp"
+
 namespace sils {
 namespace {
 
@@ -24,11 +26,6 @@ AddressSpace& address_space() {
 }
 
 std::size_t page_bytes() { return static_cast<std::size_t>(::getpagesize()); }
-
-std::byte* pointer_to(std::uint64_t address) {
-  return reinterpret_cast<std::byte*>(
-      static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
-}
 
 std::span<std::byte> bytes_of(const RegisterRange& range) {
   return {pointer_to(range.address), static_cast<std::size_t>(range.size)};

@@ -30,8 +30,8 @@ Travel Regulator_Step(Regulator* regulator, Cruise_State state, Speed target, co
 
   const int32_t wanted = WantedAcceleration(state, target, monitor->speed);
   const int32_t measured = monitor->change * CYCLES_PER_SECOND;
-  SetLoad(regulator, regulator->load + (wanted - measured) * cruise_cal.load_gain);
+  SetLoad(regulator, regulator->load + ((wanted - measured) * cruise_cal.load_gain));
 
-  const int32_t throttle = regulator->load / LOAD_PER_TRAVEL + wanted * cruise_cal.acceleration_gain;
+  const int32_t throttle = (regulator->load / LOAD_PER_TRAVEL) + (wanted * cruise_cal.acceleration_gain);
   return (Travel)Math_Clamp(throttle, 0, FULL_TRAVEL);
 }
