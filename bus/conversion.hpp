@@ -8,13 +8,33 @@
 namespace sils {
 
 /// physical = raw * factor + offset
-struct Scaling {
-  double factor = 1;
-  double offset = 0;
+class Scaling {
+ public:
+  Scaling() = default;
+  Scaling(double factor, double offset);
 
-  [[nodiscard]] bool is_identity() const { return factor == 1 && offset == 0; }
+  [[nodiscard]] bool is_identity() const { return factor_ == 1 && offset_ == 0; }
+  [[nodiscard]] double factor() const { return factor_; }
+  [[nodiscard]] double physical(double raw) const { return (raw * factor_) + offset_; }
+  [[nodiscard]] double raw(double physical) const { return (physical - offset_) / factor_; }
 
-  void fields(auto& archive) { archive(factor, offset); }
+  /// Exact in decimal, and rounded once: 4530 counts of 0.01 are the very double that "45.3" parses to. The
+  /// product of the two doubles is above it, and would pass a check for more than 45.3.
+  [[nodiscard]] double physical_of_counts(double counts) const {
+    return ((counts * factor_numerator_) + offset_numerator_) / denominator_;
+  }
+
+  void fields(auto& archive) {
+    archive(factor_, offset_, factor_numerator_, offset_numerator_, denominator_);
+  }
+
+ private:
+  double factor_ = 1;
+  double offset_ = 0;
+  /// Whole numbers over a power of ten, where factor and offset are short decimals.
+  double factor_numerator_ = 1;
+  double offset_numerator_ = 0;
+  double denominator_ = 1;
 };
 
 /// Converts between a signal and the raw number that a component holds.
@@ -40,7 +60,7 @@ struct Conversion {
 
   /// Half of what one raw count is worth, or 0 if the raw number is a float or is not scaled.
   [[nodiscard]] double half_raw_step() const {
-    return is_float(raw_type) || scaling.is_identity() ? 0 : std::fabs(scaling.factor) / 2;
+    return is_float(raw_type) || scaling.is_identity() ? 0 : std::fabs(scaling.factor()) / 2;
   }
 
   void fields(auto& archive) { archive(signal_type, raw_type, raw_bits, scaling); }

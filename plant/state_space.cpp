@@ -35,10 +35,12 @@ class StateSpace final : public Dynamics {
     const auto b = view(parameters[state_space::kB]);
     MatrixXd joined = MatrixXd::Zero(a.rows() + b.cols(), a.rows() + b.cols());
     joined.topLeftCorner(a.rows(), a.cols()) = a * step_seconds_;
-    joined.topRightCorner(b.rows(), b.cols()) = b * step_seconds_;
+    // The exponential's accuracy falls with the size of the whole matrix, so each input is scaled down first.
+    const VectorXd input_scale = b.cwiseAbs().colwise().sum().transpose().cwiseMax(1.0);
+    joined.topRightCorner(b.rows(), b.cols()) = b * input_scale.cwiseInverse().asDiagonal() * step_seconds_;
     const MatrixXd discrete = joined.allFinite() ? MatrixXd(joined.exp()) : joined;
     a_ = discrete.topLeftCorner(a.rows(), a.cols());
-    b_ = discrete.topRightCorner(b.rows(), b.cols());
+    b_ = discrete.topRightCorner(b.rows(), b.cols()) * input_scale.asDiagonal();
     c_ = view(parameters[state_space::kC]);
     d_ = view(parameters[state_space::kD]);
   }

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -48,7 +50,11 @@ class JsonBuilder {
   bool boolean(bool value) { return add(Kind::kBoolean, value ? 1 : 0); }
   bool number_integer(std::int64_t value) { return add(Kind::kNumber, static_cast<Number>(value)); }
   bool number_unsigned(std::uint64_t value) { return add(Kind::kNumber, static_cast<Number>(value)); }
-  bool number_float(double value, const std::string& /*text*/) { return add(Kind::kNumber, value); }
+  bool number_float(double value, const std::string& text) {
+    // Where a double skips whole numbers, it would turn a literal into a neighbouring 64-bit integer.
+    const bool needs_more_digits = std::fabs(value) >= 0x1p53 && std::fabs(value) <= 0x1p64;
+    return add(Kind::kNumber, needs_more_digits ? std::strtold(text.c_str(), nullptr) : value);
+  }
   static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
   bool string(const std::string& value) {
     next_node(Kind::kString).text_ = value;

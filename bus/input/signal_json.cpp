@@ -130,13 +130,10 @@ double read_nonnegative(const JsonNode& node) {
 }
 
 Scaling read_scaling(const JsonNode& object) {
-  Scaling scaling;
-  if (const JsonNode* factor = object.find("factor")) {
-    scaling.factor = factor->real();
-    if (scaling.factor == 0) factor->fail("a factor of 0 cannot be undone");
-  }
-  if (const JsonNode* offset = object.find("offset")) scaling.offset = offset->real();
-  return scaling;
+  const JsonNode* factor = object.find("factor");
+  const JsonNode* offset = object.find("offset");
+  if (factor != nullptr && factor->real() == 0) factor->fail("a factor of 0 cannot be undone");
+  return {factor != nullptr ? factor->real() : 1, offset != nullptr ? offset->real() : 0};
 }
 
 std::optional<std::int64_t> nanoseconds_from(Number seconds) {

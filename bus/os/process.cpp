@@ -205,6 +205,8 @@ unsigned available_cores() {
   return static_cast<unsigned>(CPU_COUNT(&cores));
 }
 
+std::size_t descriptor_limit() { return static_cast<std::size_t>(::sysconf(_SC_OPEN_MAX)); }
+
 void run_in_parallel(std::size_t threads, const std::function<void()>& work) {
   std::mutex mutex;
   std::exception_ptr first_error;

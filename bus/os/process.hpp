@@ -68,6 +68,9 @@ std::optional<std::string> environment_variable(const char* name);
 /// The cores that this process may use.
 unsigned available_cores();
 
+/// How many files this process may have open.
+std::size_t descriptor_limit();
+
 /// Runs `work` on that many threads, the calling one among them, and rethrows the first exception.
 void run_in_parallel(std::size_t threads, const std::function<void()>& work);
 

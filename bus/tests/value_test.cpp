@@ -175,5 +175,27 @@ TEST(Wire, RefusesEveryTruncation) {
   }
 }
 
+TEST(Conversion, CountsScaleToTheDecimalThatACaseWouldWrite) {
+  const Conversion hundredths{kF64, kI32, 0, {0.01, 0}};
+  const Conversion celsius{kF64, kU16, 0, {0.1, -273.15}};
+  for (int counts = 3000; counts < 15'000; ++counts) {
+    ASSERT_EQ(hundredths.to_signal(integer(counts)), from_double(std::stod(std::to_string(counts) + "e-2")));
+    ASSERT_EQ(celsius.to_signal(integer(counts)),
+              from_double(std::stod(std::to_string((10 * counts) - 27'315) + "e-2")));
+  }
+}
+
+TEST(Conversion, DecimalTiesRoundAwayFromZeroAndTheirNeighboursDoNot) {
+  const Conversion hundredths{kF64, kI32, 0, {0.01, 0}};
+  const Conversion mirrored{kF64, kI32, 0, {-0.01, 0}};
+  for (int counts = 0; counts < 15'000; ++counts) {
+    const double tie = std::stod(std::to_string(counts) + "5e-3");
+    ASSERT_EQ(hundredths.to_raw(from_double(tie)), integer(counts + 1)) << tie;
+    ASSERT_EQ(hundredths.to_raw(from_double(-tie)), integer(-counts - 1)) << tie;
+    ASSERT_EQ(mirrored.to_raw(from_double(tie)), integer(-counts - 1)) << tie;
+    ASSERT_EQ(hundredths.to_raw(from_double(std::nextafter(tie, 0))), integer(counts)) << tie;
+  }
+}
+
 }  // namespace
 }  // namespace sils

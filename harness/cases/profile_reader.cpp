@@ -83,9 +83,12 @@ class CsvProfile {
   /// A first point whose time is mistyped must not pass for a second row of the header.
   void refuse_data_in_header(std::span<const CsvRow> rows) {
     for (const CsvRow& row : rows) column_count_ = std::max(column_count_, row.cells.size());
+    const auto starts_like_number = [](const std::string& cell) {
+      return cell.find_first_of("0123456789") <= 1 && cell.find_first_of("0123456789+-.") == 0;
+    };
     const CsvRow& last = rows.back();
     if (rows.size() > 1 && last.cells.size() > 1 &&
-        (parse_decimal(last.cells[1], '.') || parse_decimal(last.cells[1], ','))) {
+        std::any_of(last.cells.begin(), last.cells.begin() + 2, starts_like_number)) {
       fail_cell(last, 0, "a time in seconds");
     }
   }

@@ -35,11 +35,17 @@ class SuiteRun {
         options_->trace_folder.has_value()};
     if (traces.keep_all) os::make_folders(traces.folder);
     const std::size_t jobs = options_->jobs != 0 ? options_->jobs : os::available_cores();
-    os::run_in_parallel(std::min(jobs, cases_.size()), [&] { work(traces); });
+    os::run_in_parallel(std::min({jobs, cases_.size(), affordable_jobs()}), [&] { work(traces); });
     return std::move(results_);
   }
 
  private:
+  /// Each job keeps a worker for each rig, and running out of descriptors would fail sound cases.
+  [[nodiscard]] std::size_t affordable_jobs() const {
+    constexpr std::size_t kDescriptorsPerWorker = 16;
+    return os::descriptor_limit() / (kDescriptorsPerWorker * (workspace_->target().rigs.size() + 1));
+  }
+
   void work(const TracePolicy& traces) {
     try {
       CaseRunner runner(traces);

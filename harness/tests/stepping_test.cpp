@@ -218,5 +218,45 @@ TEST_F(Steps, VariablesAreWrittenAndRecordedLikeSignals) {
   EXPECT_THAT(folder.samples("ecu.out"), ElementsAre(1, 4, 4));
 }
 
+TEST_F(Steps, AMistypedFirstPointIsNotTakenForPartOfTheHeader) {
+  folder.write("tests/ramp.csv", "t,pedal\nO,9O\n1,2\n");
+  EXPECT_TRUE(ended_as(folder.run({{play("In", R"("file": "ramp.csv")")}, {eq("Out", 2)}}), "ENV_ERROR",
+                       {"ramp.csv:2"}));
+}
+
+TEST(Writes, ThatAnInputOverwritesThroughAPointerAreRefused) {
+  const TargetFolder folder;
+  folder.write_target(
+      {.source = "struct { int x, y; } s, *p = &s; int out; void Step(void) { out = s.x + s.y; }",
+       .inputs = R"("In": "p->x")"});
+  EXPECT_TRUE(
+      ended_as(folder.run({{set("ecu.s.x", 3)}, {eq("Out", 0)}}), "ENV_ERROR", {"s.x", "overwrites"}));
+  EXPECT_TRUE(ended_as(folder.run({{}, {eq("Out", 0)}, R"("parameters": {"ecu.s.x": 3})"}), "ENV_ERROR",
+                       {"overwrites"}));
+  EXPECT_TRUE(passed(folder.run({{set("ecu.s.y", 3)}, {eq("Out", 3)}})));
+}
+
+TEST(Literals, BeyondADoublesWholeNumbersAreNotRoundedToANeighbour) {
+  const TargetFolder folder;
+  folder.write_target({.source = "long long in, out; void Step(void) { out = in; }",
+                       .signals = R"("In": {"type": "i64"}, "Out": {"type": "i64"})"});
+  EXPECT_TRUE(ended_as(
+      folder.run({{R"({"type": "SET", "signal": "In", "value": -9223372036854775809})"}, {eq("Out", 0)}}),
+      "ENV_ERROR", {"does not fit"}));
+  EXPECT_TRUE(ended_as(folder.run({{R"({"type": "SET", "signal": "In", "value": 9007199254740992})"},
+                                   {R"({"op": "eq", "signal": "Out", "expected": 9007199254740993.0})"}}),
+                       "FAIL"));
+}
+
+TEST(Jobs, AreLimitedToWhatTheDescriptorsAllow) {
+  const TargetFolder folder;
+  folder.write_target();
+  for (int index = 0; index < 40; ++index)
+    folder.write_case(std::to_string(index), {{wait_time(50)}, {eq("Out", 0)}});
+  const Output output =
+      folder.shell("ulimit -n 40; '" + folder.sils_command({}).arguments.front() + "' run --jobs 64");
+  EXPECT_TRUE(mentions(output.out + output.err, {"40 PASS"}));
+}
+
 }  // namespace
 }  // namespace sils::test

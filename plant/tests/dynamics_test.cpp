@@ -277,5 +277,12 @@ TEST(StateSpace, DivergenceIsAComponentErrorEvenIfNoOutputIsBound) {
   EXPECT_EQ(bench.seconds(), 0.71);
 }
 
+TEST(StateSpace, ALargeInputGainCostsNoAccuracy) {
+  Bench bench = linear(R"("A": [[-1]], "B": [[1e18]], "C": [[1e-18]])");
+  bench.set("u0", 1);
+  bench.run(1);
+  EXPECT_NEAR(bench["y0"], 1 - (1 / std::numbers::e), 1e-12);
+}
+
 }  // namespace
 }  // namespace sils::test

@@ -211,14 +211,10 @@ bool overlap(const Location& left, const Location& right) {
                              !std::equal(left.hops.begin(), left.hops.end() - 1, right.hops.begin()))) {
     return false;
   }
-  const auto first_bit = [](const Location& location) {
-    return (8 * (location.hops.empty() ? location.offset : location.hops.back())) + location.bit_offset;
+  const auto byte_of = [](const Location& location) {
+    return location.hops.empty() ? location.offset : location.hops.back();
   };
-  const auto end_bit = [&](const Location& location) {
-    return first_bit(location) +
-           (location.bit_count != 0 ? location.bit_count : 8 * size_in_bytes(location.type));
-  };
-  return first_bit(left) < end_bit(right) && first_bit(right) < end_bit(left);
+  return share_bits(left, byte_of(left), right, byte_of(right));
 }
 
 }  // namespace sils

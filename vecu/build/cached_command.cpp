@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -76,11 +77,26 @@ std::vector<fs::path> folders_searched_by(const BuildStep& step, const std::vect
 std::vector<fs::path> include_names(const fs::path& file, const std::vector<fs::path>& search_folders) {
   std::vector<fs::path> names = {file.filename()};
   if (is_system_file(file)) return names;
+  const std::string normal = file.lexically_normal();
   for (const fs::path& folder : search_folders) {
-    const fs::path name = file.lexically_normal().lexically_relative(folder);
+    if (!normal.starts_with(folder.native())) continue;
+    const fs::path name = fs::path(normal).lexically_relative(folder);
     if (name.has_parent_path() && *name.begin() != "..") names.push_back(name);
   }
   return names;
+}
+
+std::vector<fs::path> find_probed_headers(std::string_view text) {
+  std::vector<fs::path> headers;
+  for (std::size_t at = 0; (at = text.find("__has_include", at)) != std::string_view::npos; ++at) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    const std::size_t open = line.find_first_of("\"<");
+    const std::size_t close = line.find_first_of("\">", open + 1);
+    if (open < close && close != std::string_view::npos && close > open + 1) {
+      headers.push_back(fs::path(line.substr(open + 1, close - open - 1)).lexically_normal());
+    }
+  }
+  return headers;
 }
 
 bool changed_since(const fs::path& file, Clock::time_point time) {
@@ -125,26 +141,47 @@ std::string BuildCache::signature(const BuildStep& step, const std::vector<fs::p
   hasher.add_text(file_stamp(step.output));
   for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
   const std::vector<fs::path> folders = folders_searched_by(step, inputs);
+  std::multimap<std::string_view, const fs::path*> folders_holding;
+  for (const fs::path& folder : folders) {
+    for (const std::string& entry : listing(folder)) folders_holding.emplace(entry, &folder);
+  }
   for (const fs::path& input : inputs) {
-    hasher.add_text(fingerprint(input));
-    for (const fs::path& name : include_names(input, folders)) {
-      for (const fs::path& folder : folders) hasher.add_text(fingerprint(folder / name));
+    const Fingerprint& known = fingerprint(input);
+    hasher.add_text(known.content);
+    std::vector<fs::path> names = include_names(input, folders);
+    names.insert(names.end(), known.probed_headers.begin(), known.probed_headers.end());
+    for (const fs::path& name : names) {
+      for (auto [entry, end] = folders_holding.equal_range(name.begin()->native()); entry != end; ++entry) {
+        hasher.add_text(fingerprint(*entry->second / name).content);
+      }
     }
   }
   return hasher.hex();
 }
 
 /// By content, since an edit need not change a file's time or size. Packages are trusted to.
-std::string BuildCache::fingerprint(const fs::path& file) {
+const BuildCache::Fingerprint& BuildCache::fingerprint(const fs::path& file) {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = fingerprints_.try_emplace(file.native());
   std::error_code unreadable;
   if (is_new && is_system_file(file)) {
-    entry->second = file_stamp(file);
+    entry->second.content = file_stamp(file);
   } else if (is_new && fs::is_regular_file(file, unreadable)) {
+    const std::string text = os::read_file(file);
     Hasher hasher;
-    hasher.add_text(os::read_file(file));
-    entry->second = hasher.hex();
+    hasher.add_text(text);
+    entry->second = {hasher.hex(), find_probed_headers(text)};
+  }
+  return entry->second;
+}
+
+const std::vector<std::string>& BuildCache::listing(const fs::path& folder) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = listings_.try_emplace(folder.native(), 1, "..");
+  if (!is_new) return entry->second;
+  std::error_code unreadable;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    entry->second.push_back(file.path().filename());
   }
   return entry->second;
 }

@@ -39,10 +39,18 @@ class BuildCache {
 
  private:
   std::string signature(const BuildStep& step, const std::vector<std::filesystem::path>& inputs);
-  std::string fingerprint(const std::filesystem::path& file);
+  struct Fingerprint {
+    std::string content;
+    /// What it asks for with __has_include, which the compiler does not list if it is absent.
+    std::vector<std::filesystem::path> probed_headers;
+  };
+  /// Both stay valid as long as the cache.
+  const Fingerprint& fingerprint(const std::filesystem::path& file);
+  const std::vector<std::string>& listing(const std::filesystem::path& folder);
 
   std::mutex mutex_;
-  std::unordered_map<std::string, std::string> fingerprints_;
+  std::unordered_map<std::string, Fingerprint> fingerprints_;
+  std::unordered_map<std::string, std::vector<std::string>> listings_;
 };
 
 }  // namespace sils

@@ -33,6 +33,17 @@ struct Location {
   }
 };
 
+/// Whether two locations overlap, given the byte at which each ends up.
+inline bool share_bits(const Location& left, std::uint64_t left_byte, const Location& right,
+                       std::uint64_t right_byte) {
+  const auto width = [](const Location& location) {
+    return location.bit_count != 0 ? location.bit_count : 8 * size_in_bytes(location.type);
+  };
+  const std::uint64_t left_bit = (8 * left_byte) + left.bit_offset;
+  const std::uint64_t right_bit = (8 * right_byte) + right.bit_offset;
+  return left_bit < right_bit + width(right) && right_bit < left_bit + width(left);
+}
+
 struct EcuBinding {
   SignalLink link;
   Location location;

@@ -142,7 +142,19 @@ void VirtualEcu::write_variable(std::uint32_t index, Value value) {
                      "\" is written while the power is off, and power-up would erase it; "
                      "make it a parameter, or write it a tick after the power rises");
   }
+  refuse_overwritten(setup_.variables[index], address);
   store_value(address, setup_.variables[index], value);
+}
+
+void VirtualEcu::refuse_overwritten(const Location& location, const std::byte* address) const {
+  for (const EcuBinding& input : plan_->inputs) {
+    if (location.hops.empty() && input.location.hops.empty()) continue;
+    const auto input_address = reinterpret_cast<std::uintptr_t>(memory_.address_of(input.location));
+    if (!share_bits(location, reinterpret_cast<std::uintptr_t>(address), input.location, input_address))
+      continue;
+    throw SetupError(name() + ": cannot write \"" + location.path + "\": the input binding of signal \"" +
+                     input.signal_name + "\" overwrites it");
+  }
 }
 
 std::byte* VirtualEcu::address_of_variable(std::uint32_t index) const {

@@ -61,6 +61,8 @@ class VirtualEcu final : public Component {
   void power_down();
   void prepare_memory(bool include_nvm);
   void run_init();
+  /// Where a pointer is on either way, only the running ECU shows that an input overwrites a location.
+  void refuse_overwritten(const Location& location, const std::byte* address) const;
   [[nodiscard]] std::byte* address_of_variable(std::uint32_t index) const;
 
   const EcuPlan* plan_;

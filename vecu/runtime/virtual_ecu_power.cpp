@@ -52,6 +52,7 @@ void VirtualEcu::run_init() {
     };
     std::byte* address = memory_.address_of(location);
     if (address == nullptr) refuse("is behind a pointer that is still null after init");
+    refuse_overwritten(location, address);
     // Init may rightly change NVM, as by counting starts.
     const bool is_in_nvm = memory_.is_in_nvm(address);
     if (parameter.address == nullptr && is_in_nvm)

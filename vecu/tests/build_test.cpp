@@ -119,5 +119,17 @@ TEST_F(BuildCache, DropsTheCodeOfADeletedSource) {
   EXPECT_TRUE(ended_as(folder.run({{set("In", 1)}, {eq("Out", 102)}}), "ENV_ERROR", {"Bias"}));
 }
 
+TEST_F(BuildCache, NoticesAHeaderThatWasOnlyAskedFor) {
+  folder.write("my code/bias.c", R"(#if __has_include("site/tuning.h")
+                                    int Bias(void) { return 500; }
+                                    #else
+                                    int Bias(void) { return 100; }
+                                    #endif
+                                    )");
+  EXPECT_TRUE(computes(102));
+  folder.write("first headers/site/tuning.h", "\n");
+  EXPECT_TRUE(computes(502));
+}
+
 }  // namespace
 }  // namespace sils::test

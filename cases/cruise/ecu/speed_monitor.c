@@ -7,7 +7,7 @@ void SpeedMonitor_Init(SpeedMonitor* monitor) { *monitor = (SpeedMonitor){0}; }
 
 void SpeedMonitor_Step(SpeedMonitor* monitor, Speed speed) {
   /* The ECU may power up in a moving car, so the first reading is never a jump (REQ-014). */
-  const Speed previous = monitor->has_reading ? monitor->speed : speed;
+  const Speed previous = (Speed)(monitor->has_reading ? monitor->speed : speed);
   const bool too_high = speed > cruise_cal.max_plausible_speed;
   const bool jumped = Math_Distance(speed, previous) > cruise_cal.max_plausible_jump;
 
