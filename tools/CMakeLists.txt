@@ -3,5 +3,7 @@ target_link_libraries(sils PRIVATE sils_report CLI11::CLI11)
 add_dependencies(sils sils-worker)
 
 sils_test(tools_test
-  SOURCES tests/bad_input_test.cpp tests/command_test.cpp tests/cruise_test.cpp
+  SOURCES
+    tests/bad_input_test.cpp tests/command_test.cpp tests/cruise_test.cpp tests/init_test.cpp
+    tests/schema_check.cpp
   LINK sils_test_support pugixml::pugixml valijson)

@@ -14,4 +14,8 @@ sils_library(sils_vecu
   PUBLIC sils_bus sils_vecu_runtime
   PRIVATE PkgConfig::libdw)
 
-sils_test(vecu_test SOURCES tests/binding_test.cpp tests/build_test.cpp LINK sils_test_support)
+sils_test(vecu_test
+  SOURCES
+    tests/binding_test.cpp tests/build_test.cpp tests/call_test.cpp tests/hardware_test.cpp tests/power_test.cpp
+    tests/sanitizer_test.cpp tests/stub_test.cpp
+  LINK sils_test_support)

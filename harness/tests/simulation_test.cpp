@@ -187,5 +187,36 @@ TEST(Allocation, NoneInTheTicksOfAStateSpaceUnderEveryStep) {
   EXPECT_EQ(allocations_in_stepping(Simulation(folder.path()), "In", "Sum"), 0U);
 }
 
+TEST(Allocation, NoneInTicksWithStubsEventsRegistersAndPowerCycles) {
+  const TargetFolder folder;
+  const auto keys = [](const char* output) {
+    return fmt::format(R"j("power": "Ignition", "nvm": ["edges"], "instances": {{"sum": "double"}},
+        "memory": [{{"address": "0x40000000", "size": 64}}],
+        "events": [{{"call": "OnEdge(2)", "when": {}}}],
+        "stubs": {{"get": [{{"arguments": [0], "returns": {{"time": "ms"}}}}, {{"returns": "In"}}],
+                  "put": {{"arguments": ["{}"]}}}})j",
+                       compare("gt", "In", 0), output);
+  };
+  const std::string task = R"j({"call": "Step(&sum)", "period": 0.001})j";
+  folder.write_target(
+      {.source = R"(double get(int); void put(double); int edges;
+      void OnEdge(int by) { edges += by; }
+      void Step(double* sum) { *(volatile int*)0x40000000 = get(0); put(*sum += get(1)); })",
+       .signals = R"("In": {"type": "f64"}, "Out": {"type": "f64"}, "PlantOut": {"type": "f64"},
+      "Now": {"type": "i32"}, "Ignition": {"type": "bool", "initial": true})",
+       .inputs = "",
+       .outputs = R"("Now": {"address": "0x40000000", "type": "i32"})",
+       .tasks = task,
+       .ecu_keys = keys("Out"),
+       .components =
+           fmt::format(R"({{"name": "plant", "kind": "model", "sources": ["ecu.c"], "tasks": [{}], {}}})",
+                       task, keys("PlantOut"))});
+  folder.write_case("cycle",
+                    {{set("In", 1), wait_time(0.01), set("Ignition", 0), wait_time(0.01), set("Ignition", 1)},
+                     {eq("ecu.edges", 2)}});
+  expect_cases_to_play_without_allocating(folder);
+  EXPECT_EQ(allocations_in_stepping(Simulation(folder.path()), "In", "Out"), 0U);
+}
+
 }  // namespace
 }  // namespace sils::test

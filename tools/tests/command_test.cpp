@@ -1,11 +1,9 @@
 // What each command prints, where it prints it, and how it exits.
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
-#include <valijson/adapters/nlohmann_json_adapter.hpp>
-#include <valijson/schema_parser.hpp>
-#include <valijson/validator.hpp>
 
 #include "harness/tests/support/target_folder.hpp"
+#include "tools/tests/schema_check.hpp"
 
 namespace sils::test {
 namespace {
@@ -48,21 +46,6 @@ class Commands : public testing::Test {
     const Output output = folder.sils(arguments);
     if (output.status == 2 && output.out.empty()) return mentions(output.err, phrases);
     return testing::AssertionFailure() << "status " << output.status << "\n" << output.out << output.err;
-  }
-
-  [[nodiscard]] testing::AssertionResult conforms(const json& document,
-                                                  const std::string& schema_name) const {
-    using Adapter = valijson::adapters::NlohmannJsonAdapter;
-    const json schema_json = folder.sils({"schema", schema_name}).json();
-    valijson::Schema schema;
-    valijson::SchemaParser().populateSchema(Adapter(schema_json), schema);
-    valijson::ValidationResults results;
-    if (valijson::Validator().validate(schema, Adapter(document), &results))
-      return testing::AssertionSuccess();
-    testing::AssertionResult failure = testing::AssertionFailure();
-    for (const auto& error : results)
-      failure << testing::PrintToString(error.context) << error.description << "\n";
-    return failure;
   }
 
   TargetFolder folder{"the driver's target"};
