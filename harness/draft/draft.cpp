@@ -60,7 +60,7 @@ Draft draft_target(const DraftOptions& options) {
   if (draft.output_count == 0) {
     draft.open_questions.emplace_back(
         "no output was found, so there is no case yet; bind one under \"outputs\"");
-  } else {
+  } else if (!draft.tasks.empty()) {
     os::write_file(case_file, smoke_case_text(proposal));
     draft.case_file = display_path(case_file);
     draft.open_questions.emplace_back(
