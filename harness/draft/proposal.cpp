@@ -138,7 +138,11 @@ void propose_globals(const Survey& survey, Proposal& proposal) {
     const CType type = CType::of(variable->die);
     if (type.is_const() || leaves_of(type).empty() || is_bound(variable->qualified_name(), proposal))
       continue;
-    if (const std::optional<Side> side = side_of(variable->name, type.spelling())) {
+    // Only a struct's _U or _Y is Embedded Coder's. TargetLink appends a block's name, and U is a common
+    // output.
+    const bool has_block_name = type.kind() != CType::Kind::kRecord &&
+                                (variable->name.ends_with("_U") || variable->name.ends_with("_Y"));
+    if (const auto side = side_of(variable->name, type.spelling()); side && !has_block_name) {
       propose_bindings(variable->qualified_name(), type, *side, proposal);
     } else if (!variable->name.starts_with("rt")) {
       others.push_back(variable);
