@@ -67,10 +67,12 @@ void EcuMemory::load() {
   // The loader needs some definition of each stubbed symbol. It may pick another ECU's, or libc's, which
   // the redirections then put right.
   if (image_->glue) glue_ = std::make_unique<LoadedLibrary>(*image_->glue, true);
-  library_ = std::make_unique<LoadedLibrary>(image_->library, false);
-  for (const Redirection& redirection : image_->redirections) {
-    library_->overwrite_pointer(redirection.word, at(redirection.base, redirection.target));
-  }
+  library_ = std::make_unique<LoadedLibrary>(image_->library, false, [this](LoadedLibrary& library) {
+    for (const Redirection& redirection : image_->redirections) {
+      const LoadedLibrary& owner = redirection.base == Location::Base::kGlue ? *glue_ : library;
+      library.overwrite_pointer(redirection.word, owner.at(redirection.target));
+    }
+  });
   if (is_unlocked_) library_->unlock();
   save_new_memory();
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <mutex>
 #include <span>
+#include <utility>
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -45,6 +46,30 @@ std::span<const ElfW(Phdr)> program_headers(const std::byte* base) {
   return search.headers;
 }
 
+/// Zero if no library has that name.
+std::uintptr_t base_of(const std::string& path) {
+  struct Search {
+    const std::string* path;
+    std::uintptr_t base;
+  } search{&path, 0};
+  const auto visit = [](dl_phdr_info* info, std::size_t /*size*/, void* data) {
+    auto& wanted = *static_cast<Search*>(data);
+    if (info->dlpi_name == *wanted.path) wanted.base = info->dlpi_addr;
+    return wanted.base == 0 ? 0 : 1;
+  };
+  dl_iterate_phdr(visit, &search);
+  return search.base;
+}
+
+struct Loading {
+  LoadedLibrary* library = nullptr;
+};
+
+Loading& loading() {
+  thread_local Loading on_this_thread;
+  return on_this_thread;
+}
+
 os::Descriptor copy_to_memory(const std::string& path) {
   constexpr std::size_t kChunkBytes = std::size_t{1} << 24U;
   const os::Descriptor source(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -64,26 +89,49 @@ std::string file_stamp(const std::string& path) {
          std::to_string(status.st_mtim.tv_nsec);
 }
 
-LoadedLibrary::LoadedLibrary(const LibraryFile& file, bool lend_symbols) {
+LoadedLibrary::LoadedLibrary(const LibraryFile& file, bool lend_symbols, Patch patch)
+    : path_(file.path), patch_(std::move(patch)) {
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
   if (file_stamp(file.path) != file.stamp)
     throw SetupError(file.path + " changed after it was read; run again");
 
   // The loader hands out the image that it already has for a name, so a further one needs a new name.
-  std::string path = file.path;
-  if (is_loaded(path)) {
-    private_copy_ = copy_to_memory(path);
-    path = "/proc/self/fd/" + std::to_string(private_copy_.get());
+  if (is_loaded(path_)) {
+    private_copy_ = copy_to_memory(path_);
+    path_ = "/proc/self/fd/" + std::to_string(private_copy_.get());
   }
   // A library linked with -ffast-math switches denormals off for the whole process as it loads.
   std::fenv_t arithmetic{};
   std::fegetenv(&arithmetic);
-  handle_ = dlopen(path.c_str(), RTLD_NOW | (lend_symbols ? RTLD_GLOBAL : RTLD_LOCAL) |
-                                     (file.prefer_own_symbols ? RTLD_DEEPBIND : 0));
+  loading().library = this;
+  handle_ = dlopen(path_.c_str(), RTLD_NOW | (lend_symbols ? RTLD_GLOBAL : RTLD_LOCAL) |
+                                      (file.prefer_own_symbols ? RTLD_DEEPBIND : 0));
+  loading().library = nullptr;
   std::fesetenv(&arithmetic);
   if (handle_ == nullptr) throw SetupError(dlerror());  // NOLINT(concurrency-mt-unsafe): it is per thread
+  if (base_ == nullptr) prepare(base_of(path_));
+  if (void* hook = lend_symbols ? dlsym(handle_, "sils_on_library_start") : nullptr)
+    *static_cast<void (**)()>(hook) = on_library_start;
+}
+
+/// The loader has relocated all that it is loading, and run none of the library's constructors yet.
+void LoadedLibrary::on_library_start() noexcept {
+  LoadedLibrary* library = std::exchange(loading().library, nullptr);
+  if (library == nullptr) return;
+  try {
+    library->prepare(base_of(library->path_));
+  } catch (const SetupError&) {
+    // It must not travel through the loader. The constructor tries again.
+    library->base_ = nullptr;
+  }
+}
+
+void LoadedLibrary::prepare(std::uintptr_t base) {
+  if (base == 0) throw SetupError("the loader does not list " + path_);
+  base_ = reinterpret_cast<std::byte*>(base);  // NOLINT(performance-no-int-to-ptr)
   find_segments();
+  if (patch_) patch_(*this);
 }
 
 LoadedLibrary::~LoadedLibrary() {
@@ -124,9 +172,7 @@ std::vector<std::span<std::byte>> LoadedLibrary::writable_memory() const {
 }
 
 void LoadedLibrary::find_segments() {
-  link_map* map = nullptr;
-  dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
-  base_ = reinterpret_cast<std::byte*>(map->l_addr);  // NOLINT(performance-no-int-to-ptr)
+  segments_.clear();
   const std::span<const ElfW(Phdr)> headers = program_headers(base_);
   // The loader makes the front of the data segment read-only once it has filled it in.
   std::uint64_t sealed_end = 0;

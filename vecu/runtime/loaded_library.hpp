@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,7 +21,9 @@ class LoadedLibrary {
  public:
   /// Runs the library's constructors. Throws `SetupError`.
   /// With `lend_symbols`, libraries that are loaded later can use its symbols.
-  LoadedLibrary(const LibraryFile& file, bool lend_symbols);
+  /// `patch` is called once. It comes before the constructors if a glue library has lent its symbols.
+  using Patch = std::function<void(LoadedLibrary&)>;
+  LoadedLibrary(const LibraryFile& file, bool lend_symbols, Patch patch = {});
   LoadedLibrary(const LoadedLibrary&) = delete;
   LoadedLibrary(LoadedLibrary&&) = delete;
   LoadedLibrary& operator=(const LoadedLibrary&) = delete;
@@ -46,9 +49,14 @@ class LoadedLibrary {
     int protection = 0;
   };
 
+  static void on_library_start() noexcept;
+  void prepare(std::uintptr_t base);
   void find_segments();
   void protect(const Segment& segment, int protection) const;
 
+  /// The name that the loader knows it by.
+  std::string path_;
+  Patch patch_;
   os::Descriptor private_copy_;
   void* handle_ = nullptr;
   std::byte* base_ = nullptr;
