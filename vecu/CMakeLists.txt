@@ -1,5 +1,6 @@
 sils_runtime_library(sils_vecu_runtime
   SOURCES
+    runtime/address_sanitizer.cpp
     runtime/call_bridge.cpp runtime/ecu_memory.cpp runtime/ecu_ports.cpp runtime/loaded_library.cpp
     runtime/memory_access.cpp runtime/register_space.cpp runtime/virtual_ecu.cpp runtime/virtual_ecu_power.cpp
   PUBLIC sils_bus_runtime)

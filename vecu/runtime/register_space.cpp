@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "vecu/runtime/address_sanitizer.hpp"
+
 namespace sils {
 namespace {
 
@@ -35,6 +37,7 @@ std::span<std::byte> bytes_of(const RegisterRange& range) {
 }
 
 bool map_page(std::uint64_t page) {
+  if (address_sanitizer::open_spare_page(page)) return true;
   return ::mmap(pointer_to(page), page_bytes(), PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_NORESERVE, -1, 0) == pointer_to(page);
 }
@@ -47,6 +50,7 @@ std::string hexadecimal(std::uint64_t address) {
 }  // namespace
 
 RegisterSpace::RegisterSpace(std::vector<RegisterRange> ranges) : ranges_(std::move(ranges)) {
+  address_sanitizer::close_spare_pages();
   if (ranges_.empty()) return;
   AddressSpace& shared = address_space();
   for (const RegisterRange& range : ranges_) {
@@ -120,7 +124,7 @@ void RegisterSpace::unmap() {
   for (const std::uint64_t page : pages_) {
     if (--users[page] != 0) continue;
     users.erase(page);
-    ::munmap(pointer_to(page), page_bytes());
+    if (!address_sanitizer::close_spare_page(page)) ::munmap(pointer_to(page), page_bytes());
   }
 }
 
