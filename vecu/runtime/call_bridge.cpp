@@ -17,10 +17,6 @@ struct HostLink {
 };
 using Adapter = void (*)(void* function, void* const* slots);
 
-std::byte* place_of(const Transfer& transfer, void* const* slots) {
-  return follow(static_cast<std::byte*>(slots[transfer.slot]) + transfer.place.offset, transfer.place);
-}
-
 }  // namespace
 
 CallBridge::CallBridge(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
@@ -102,7 +98,16 @@ void CallBridge::run_stub(const Stub& stub, Slots slots) {
     write_signal(*counter, ++call_counts_[counter->signal], stub.name);
 }
 
-bool CallBridge::matches(const StubVariant& variant, Slots slots) {
+std::byte* CallBridge::place_of(const Transfer& transfer, Slots slots) const {
+  const Location& location = transfer.place;
+  std::byte* place = follow(static_cast<std::byte*>(slots[transfer.slot]) + location.offset, location);
+  // The host is not instrumented, so a buffer that is too small for its stub would go unreported.
+  if (check_access_ != nullptr && place != nullptr && !location.hops.empty())
+    check_access_(place, location.bit_count != 0 ? 1 : size_in_bytes(location.type));
+  return place;
+}
+
+bool CallBridge::matches(const StubVariant& variant, Slots slots) const {
   for (const Transfer& transfer : variant.transfers) {
     if (transfer.kind != Kind::kMatch) break;
     const std::byte* place = place_of(transfer, slots);

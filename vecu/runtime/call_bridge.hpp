@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "vecu/runtime/address_sanitizer.hpp"
 #include "vecu/runtime/ecu_memory.hpp"
 
 namespace sils {
@@ -35,7 +36,8 @@ class CallBridge {
 
   static void on_stub(void* bridge, unsigned stub, Slots slots);
   void run_stub(const Stub& stub, Slots slots);
-  [[nodiscard]] static bool matches(const StubVariant& variant, Slots slots);
+  [[nodiscard]] std::byte* place_of(const Transfer& transfer, Slots slots) const;
+  [[nodiscard]] bool matches(const StubVariant& variant, Slots slots) const;
   void apply(const Transfer& transfer, Slots slots);
   void write_signal(const SignalLink& link, Value raw, const std::string& subject);
   [[nodiscard]] std::optional<Value> value_for(const Transfer& transfer);
@@ -45,6 +47,7 @@ class CallBridge {
   const EcuPlan* plan_;
   const EcuMemory* memory_;
   TimeBase time_;
+  address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
   SignalTable* bus_ = nullptr;
   Tick tick_ = 0;
   const Value* inputs_ = nullptr;
