@@ -78,8 +78,9 @@ Imports find_imports(const ElfFile& library, const BuildResult& build, bool main
   for (const ElfFile::SymbolUse& use : library.symbol_uses()) {
     if (use.own_address) continue;
     imports.all.emplace(use.name);
-    const bool is_provided =
-        use.is_weak || use.is_versioned || starts_with_any(use.name, {"__asan_", "__ubsan_", "__sanitizer_"});
+    const bool is_provided = use.is_weak || use.is_versioned ||
+                             starts_with_any(use.name, {"__asan_", "__ubsan_", "__sanitizer_",
+                                                        "__tls_get_addr", "___tls_get_addr"});
     if (!is_provided) imports.missing.emplace(use.name);
   }
   if (!imports.missing.empty()) forget_provided(imports.missing, library, build.library);
