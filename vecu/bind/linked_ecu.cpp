@@ -84,6 +84,12 @@ class Linker {
     return std::ranges::count(debug().elf().defined_symbols(), symbol, &ElfFile::Symbol::name) != 0;
   }
 
+  [[nodiscard]] bool is_called(std::string_view symbol) const {
+    return std::ranges::any_of(debug().elf().symbol_uses(), [&](const ElfFile::SymbolUse& use) {
+      return use.is_call && use.name == symbol;
+    });
+  }
+
   void open_library() {
     result_.build = build_or_find(*spec_, recipe_, products_);
     // AddressSanitizer refuses to load a library that prefers its own symbols; `finish_image` stands in for
@@ -119,7 +125,7 @@ class Linker {
     // The code reaches a variable that it declares through its own declaration, so that one counts.
     CType type = declared != nullptr && is_imported ? result_.declarations->complete(CType::of(declared->die))
                                                     : CType();
-    if (type.size() == 0) type = read_instance_type(instance.type, debug());
+    if (type.size() == 0) type = read_instance_type(instance.type, *result_.declarations);
     if (type.size() > kLargestInstance) where.fail("an instance can have at most 256 MiB");
     instance_names_[instance.name] = glue_.add_instance(type.size());
     result_.scope.instances[instance.name] = {{.base = Location::Base::kGlue}, type};
@@ -134,6 +140,12 @@ class Linker {
     if (declared != nullptr && !declared->is_function()) {
       stub.name.origin.fail(
           fmt::format(R"("{}" is a variable; list it under "instances" and bind it)", name));
+    }
+    // A variable that was given a stub would read as the stub's machine code.
+    if (declared == nullptr && imports_.missing.contains(symbol) && !is_called(symbol)) {
+      stub.name.origin.fail(fmt::format(
+          R"("{}" may be a variable, and the debug info does not say; list it under "instances", or build with GCC)",
+          name));
     }
     if (declared == nullptr && mentions_anything(stub)) {
       stub.name.origin.fail(fmt::format(
@@ -246,8 +258,21 @@ std::shared_ptr<const DebugInfo> find_declarations(const BuildRecipe& recipe, co
   described.name += " prototypes";
   described.profile.sanitize = false;
   described.is_quiet = true;
-  described.flags.insert(described.flags.end(), {"-O1", "-gdwarf-5", "-Xclang", "-disable-llvm-passes"});
-  return std::make_shared<DebugInfo>(build_library(described, products).library);
+  BuildRecipe by_gcc = described;
+  by_gcc.insists_on_gcc = true;
+  described.flags.insert(described.flags.end(), {"-O1", "-gdwarf-5", "-fno-eliminate-unused-debug-types",
+                                                 "-Xclang", "-disable-llvm-passes"});
+  auto by_clang = std::make_shared<DebugInfo>(build_library(described, products).library);
+  const auto is_described = [&](const std::string& symbol) {
+    return by_clang->declaration(symbol) != nullptr;
+  };
+  if (std::ranges::all_of(find_imports(debug->elf(), build, false).missing, is_described)) return by_clang;
+  // It never describes an extern variable, or a function of which only the address is taken.
+  try {
+    return std::make_shared<DebugInfo>(build_library(by_gcc, products).library);
+  } catch (const InputError&) {
+    return by_clang;
+  }
 }
 
 std::vector<std::string> too_wide_types(const DebugInfo& debug) {

@@ -96,7 +96,8 @@ class Builder {
       : recipe_(&recipe), sources_(find_sources(recipe)) {
     for (const fs::path& source : sources_) {
       const Language language = language_of(source).value_or(Language::kC);
-      if (!compilers_.contains(language)) compilers_.emplace(language, find_compiler(language));
+      if (!compilers_.contains(language))
+        compilers_.emplace(language, find_compiler(language, recipe.insists_on_gcc));
     }
     products_ =
         products /

@@ -26,6 +26,8 @@ struct BuildRecipe {
   BuildProfile profile;
   /// Keeps the compiler's warnings off the log.
   bool is_quiet = false;
+  /// Whatever CC and CXX say.
+  bool insists_on_gcc = false;
 };
 
 struct BuildResult {

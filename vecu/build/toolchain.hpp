@@ -30,7 +30,7 @@ struct Compiler {
 };
 
 /// Throws `InputError` if it is not installed.
-Compiler find_compiler(Language language);
+Compiler find_compiler(Language language, bool insists_on_gcc = false);
 
 /// They come before the target's own flags, which can therefore override them.
 std::vector<std::string> default_compile_flags(const Compiler& compiler, Language language);

@@ -170,6 +170,9 @@ std::vector<ElfFile::SymbolUse> ElfFile::symbol_uses() const {
     use.is_weak = GELF_ST_BIND(relocation.symbol.st_info) == STB_WEAK;
     const std::size_t index = GELF_R_SYM(relocation.entry.r_info);
     use.is_versioned = index < versions.size() && versions[index] > VER_NDX_GLOBAL;
+    const auto type = GELF_R_TYPE(relocation.entry.r_info);
+    static_assert(R_386_JMP_SLOT == R_X86_64_JUMP_SLOT);
+    use.is_call = type == R_X86_64_JUMP_SLOT || type == R_AARCH64_JUMP_SLOT;
     uses.push_back(use);
   }
   return uses;

@@ -32,6 +32,8 @@ class ElfFile {
     bool is_weak = false;
     /// The linker found it in a system library.
     bool is_versioned = false;
+    /// The word serves only for calls, so the symbol is a function.
+    bool is_call = false;
   };
 
   /// Who refers to whom in an object file that was compiled with -ffunction-sections.
