@@ -115,6 +115,12 @@ void BoundEcu::bind_ports(const EcuSpec& spec, const SignalCatalog& signals) {
     plan_.inputs.push_back(make_binding(input, signals[input.signal], destination.location));
   }
   for (const BindingSpec& output : spec.outputs) {
+    plan_.for_each_link(Transfer::Kind::kToSignal, [&](const SignalLink& link) {
+      if (link.signal != output.signal) return;
+      output.path.origin.fail(
+          fmt::format("a stub or a call's result also writes \"{}\", and this output would hide it",
+                      signals[output.signal].name));
+    });
     const Location source =
         output.address
             ? *output.address

@@ -75,9 +75,10 @@ TEST(Ilp32, ShowsEachFrameOfACrash) {
                            "__attribute__((noinline)) void Store(void) { assert(in != 1); *nowhere = 1; }\n"
                            "void Step(void) { Store(); out = 1; }\n",
                        .ecu_keys = kIlp32});
-  for (const int input : {0, 1})
+  for (const int input : {0, 1}) {
     EXPECT_TRUE(
         ended_as(folder.run({{set("In", input)}, {eq("Out", 1)}}), "EXCEPTION", {"ecu.c:3", "ecu.c:4"}));
+  }
 }
 
 TEST(Ilp32, CannotShareARigWithWideCode) {

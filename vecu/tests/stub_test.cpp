@@ -255,6 +255,17 @@ TEST(StubbedSignals, HaveOneWriterInARig) {
   }
 }
 
+TEST(StubbedSignals, CannotAlsoBeBoundAsOutputs) {
+  const TargetFolder folder;
+  const std::string source = "int in, out; void put(int); int Step(void) { put(7); return 7; }";
+  folder.write_target({.source = source, .ecu_keys = R"("stubs": {"put": {"arguments": ["Out"]}})"});
+  EXPECT_TRUE(is_refused(folder, {"Out", "also writes"}));
+  folder.write_target({.source = source,
+                       .tasks = every_tick("Step", R"("returns": "Out")"),
+                       .ecu_keys = R"("stubs": {"put": {}})"});
+  EXPECT_TRUE(is_refused(folder, {"Out", "also writes"}));
+}
+
 TEST(StubbedSignals, CannotBeSetOnceAStubWritesThemButCanBeForced) {
   const TargetFolder folder;
   folder.write_target(stubbed(kDoubler, kDoublerStubs));
