@@ -1,5 +1,6 @@
 sils_runtime_library(sils_vecu_runtime
   SOURCES
+    runtime/address_sanitizer.cpp
     runtime/call_bridge.cpp runtime/ecu_memory.cpp runtime/ecu_ports.cpp runtime/loaded_library.cpp
     runtime/memory_access.cpp runtime/register_space.cpp runtime/virtual_ecu.cpp runtime/virtual_ecu_power.cpp
   PUBLIC sils_bus_runtime)
@@ -14,4 +15,8 @@ sils_library(sils_vecu
   PUBLIC sils_bus sils_vecu_runtime
   PRIVATE PkgConfig::libdw)
 
-sils_test(vecu_test SOURCES tests/binding_test.cpp tests/build_test.cpp LINK sils_test_support)
+sils_test(vecu_test
+  SOURCES
+    tests/binding_test.cpp tests/build_test.cpp tests/call_test.cpp tests/hardware_test.cpp tests/power_test.cpp
+    tests/sanitizer_test.cpp tests/stub_test.cpp
+  LINK sils_test_support)

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "vecu/runtime/address_sanitizer.hpp"
 #include "vecu/runtime/memory_access.hpp"
 
 namespace sils {
@@ -32,6 +33,7 @@ std::span<std::byte> bytes_of(const RegisterRange& range) {
 }
 
 bool map_page(std::uint64_t page) {
+  if (address_sanitizer::open_spare_page(page)) return true;
   return ::mmap(pointer_to(page), page_bytes(), PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_NORESERVE, -1, 0) == pointer_to(page);
 }
@@ -44,6 +46,7 @@ std::string hexadecimal(std::uint64_t address) {
 }  // namespace
 
 RegisterSpace::RegisterSpace(std::vector<RegisterRange> ranges) : ranges_(std::move(ranges)) {
+  address_sanitizer::close_spare_pages();
   if (ranges_.empty()) return;
   AddressSpace& shared = address_space();
   for (const RegisterRange& range : ranges_) {
@@ -117,7 +120,7 @@ void RegisterSpace::unmap() {
   for (const std::uint64_t page : pages_) {
     if (--users[page] != 0) continue;
     users.erase(page);
-    ::munmap(pointer_to(page), page_bytes());
+    if (!address_sanitizer::close_spare_page(page)) ::munmap(pointer_to(page), page_bytes());
   }
 }
 
