@@ -59,8 +59,8 @@ TEST(InputConversion, RoundsToNearestWithTiesAwayFromZero) {
 
 TEST(InputConversion, UndoesFactorAndOffset) {
   EXPECT_EQ((Conversion{kF64, kU8, 0, {0.5, -40}}.to_raw(from_double(20))), integer(120));
-  EXPECT_EQ((Conversion{kF64, kU16, 0, {0.01}}.to_raw(from_double(0.29))), integer(29));
-  EXPECT_EQ((Conversion{kI8, kF32, 0, {-2}}.to_raw(integer(-3))), from_double(1.5));
+  EXPECT_EQ((Conversion{kF64, kU16, 0, {0.01, 0}}.to_raw(from_double(0.29))), integer(29));
+  EXPECT_EQ((Conversion{kI8, kF32, 0, {-2, 0}}.to_raw(integer(-3))), from_double(1.5));
 }
 
 TEST(InputConversion, Saturates) {
@@ -92,7 +92,7 @@ TEST(Conversion, TurnsNoNanIntoAnIntegerOrBoolean) {
 
 TEST(OutputConversion, AppliesFactorAndOffset) {
   EXPECT_EQ((Conversion{kF64, kU8, 0, {0.5, -40}}.to_signal(120)), from_double(20));
-  EXPECT_EQ((Conversion{kU8, kU16, 0, {0.07}}.to_signal(100)), integer(7));
+  EXPECT_EQ((Conversion{kU8, kU16, 0, {0.07, 0}}.to_signal(100)), integer(7));
 }
 
 TEST(OutputConversion, NeverSaturates) {
@@ -106,9 +106,9 @@ TEST(OutputConversion, NeverSaturates) {
 }
 
 TEST(OutputConversion, HasHalfARawStepOnlyIfAnIntegerIsScaled) {
-  EXPECT_EQ((Conversion{kF64, kU16, 0, {-0.01}}.half_raw_step()), 0.005);
+  EXPECT_EQ((Conversion{kF64, kU16, 0, {-0.01, 0}}.half_raw_step()), 0.005);
   EXPECT_EQ((Conversion{kF64, kU16}.half_raw_step()), 0);
-  EXPECT_EQ((Conversion{kF64, kF32, 0, {3.6}}.half_raw_step()), 0);
+  EXPECT_EQ((Conversion{kF64, kF32, 0, {3.6, 0}}.half_raw_step()), 0);
 }
 
 TEST(SignalTable, ForceHidesWritesUntilReleaseRestoresTheLatest) {

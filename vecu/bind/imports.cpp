@@ -48,15 +48,20 @@ void forget_provided(std::set<std::string>& names, const ElfFile& library, const
   }
 }
 
-std::set<std::string> used_outside_main(const BuildResult& build) {
-  std::set<std::string> names;
+/// Empty if something calls `main` itself.
+std::set<std::string> used_only_by_main(const BuildResult& build) {
+  std::set<std::string> by_main;
+  std::set<std::string> by_others;
   for (const fs::path& file : build.objects) {
     const ElfFile object(file, ElfFile::Kind::kObject);
     for (const ElfFile::Reference& reference : object.references()) {
-      if (reference.function != "main") names.emplace(reference.symbol);
+      (reference.function == "main" ? by_main : by_others).emplace(reference.symbol);
     }
   }
-  return names;
+  std::erase_if(by_main, [&](const std::string& name) {
+    return by_others.contains(name) || by_others.contains("main");
+  });
+  return by_main;
 }
 
 std::string stub_entry(const Definition& function) {
@@ -84,17 +89,10 @@ Imports find_imports(const ElfFile& library, const BuildResult& build, bool main
     if (!is_provided) imports.missing.emplace(use.name);
   }
   if (!imports.missing.empty()) forget_provided(imports.missing, library, build.library);
-  const std::vector<std::string_view> exported = library.exported_names();
-  if (imports.missing.empty() || main_is_called || build.objects.empty() ||
-      std::ranges::count(exported, "main") == 0) {
-    return imports;
+  if (imports.missing.empty() || main_is_called) return imports;
+  for (const std::string& name : used_only_by_main(build)) {
+    if (imports.missing.erase(name) != 0) imports.missing_for_main.insert(name);
   }
-  const std::set<std::string> needed = used_outside_main(build);
-  // With -flto the objects show no references at all.
-  if (needed.empty() || needed.contains("main")) return imports;
-  std::erase_if(imports.missing, [&](const std::string& name) {
-    return !needed.contains(name) && imports.missing_for_main.insert(name).second;
-  });
   return imports;
 }
 

@@ -142,6 +142,13 @@ TEST_P(OddCode, OwnMainIsNotCalledAndNeedsNoStubs) {
   EXPECT_TRUE(passed(folder.run({{set("In", 1), wait_time(0.002)}, {eq("Out", 3)}})));
 }
 
+TEST_P(OddCode, AStaticStepBesideMainCanBeATask) {
+  write_target({.source = R"(static int in, out; void wait_for_tick(void);
+      static void Step(void) { out += in; }
+      int main(void) { for (;;) { wait_for_tick(); Step(); } })"});
+  EXPECT_TRUE(passed(folder.run({{set("In", 1), wait_time(0.002)}, {eq("Out", 3)}})));
+}
+
 TEST_P(OddCode, WhatMainSharesWithATaskStillNeedsAStub) {
   write_target({.source = R"(int in, out; void kick(void);
       void Step(void) { out = in; kick(); }
