@@ -43,7 +43,7 @@ class Component {
   /// Called once all components have started, for outputs that depend directly on inputs.
   virtual void feed_through() {}
 
-  /// `inputs` is the live bus for a controller, and sample `tick` for a plant.
+  /// `inputs` is the live bus for a controller. For a plant it holds sample `tick`.
   virtual void step(Tick tick, const Value* inputs) = 0;
 
   /// Whether the component was due to read `signal` at a tick from `from` up to, but without, `until`.

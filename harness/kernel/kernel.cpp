@@ -15,6 +15,7 @@ Kernel::Kernel(const Plan& plan) : plan_(&plan), bus_(plan.initial), signal_coun
           std::make_unique<PlantComponent>(component.name, std::get<PlantPlan>(component.body), plan.time));
     }
     const bool is_controller = ecu != nullptr && ecu->phase == Phase::kController;
+    if (ecu != nullptr && !is_controller && ecu->power) plants_read_before_writing_ = false;
     (is_controller ? controllers_ : plants_).push_back(components_.back().get());
   }
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bus/component.hpp"
@@ -39,7 +40,9 @@ class Kernel {
   }
 
   void advance(const Value* row) {
-    for (Component* plant : plants_) plant->step(now_, row);
+    // Until a plant has written, the bus equals the sample, and its values arrive one copy sooner.
+    const Value* inputs = plants_read_before_writing_ ? bus_.values() : row;
+    for (Component* plant : plants_) plant->step(now_, std::exchange(inputs, row));
     ++now_;
   }
 
@@ -89,6 +92,8 @@ class Kernel {
   std::vector<Component*> controllers_;
   std::vector<Component*> plants_;
   std::vector<VariableState> variables_;
+  /// A model that powers up writes its initial outputs first.
+  bool plants_read_before_writing_ = true;
   Tick now_ = 0;
 };
 

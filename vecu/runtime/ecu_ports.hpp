@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -40,7 +39,8 @@ class EcuPorts {
     const EcuBinding* binding = nullptr;
   };
 
-  static bool is_finite(Value value) { return std::isfinite(to_double(value, Type::kF64)); }
+  /// By the exponent's bits, since the value is in an integer register.
+  static bool is_finite(Value value) { return (value << 1U) < (Value{0x7FF} << 53U); }
 
   void convert_in(const Value* signals) const;
   void convert_out(SignalTable& bus, bool skip_null) const;
