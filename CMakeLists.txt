@@ -8,7 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # sils looks for its worker beside itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-option(SILS_TESTS "Build the tests and benchmarks" ON)
+option(SILS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)

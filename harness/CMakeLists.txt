@@ -30,6 +30,10 @@ sils_library(sils_harness
   PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict
   PRIVATE PkgConfig::cmark)
 
+# For a project that adds this one to use Simulation.
+target_include_directories(sils_harness INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_features(sils_harness INTERFACE cxx_std_20)
+
 sils_library(sils_draft
   SOURCES
     draft/conventions.cpp draft/draft.cpp draft/draft_files.cpp draft/proposal.cpp draft/propose_calls.cpp

@@ -29,7 +29,9 @@ std::string reason_for_abort(std::string_view output) {
   if (const std::string line = last_line_with(output, "runtime error: "); !line.empty()) {
     return "UndefinedBehaviorSanitizer: " + line;
   }
-  if (std::string line = last_line_with(output, "Assertion `"); !line.empty()) return line;
+  if (const std::string line = last_line_with(output, "Assertion `"); !line.empty()) {
+    return line.substr(0, line.find_last_not_of('.') + 1);
+  }
   if (const std::string line = last_line_with(output, "terminate called"); !line.empty()) {
     const std::string what = last_line_with(output, "what():");
     return "uncaught exception: " + line + (what.empty() ? "" : ", " + what);
