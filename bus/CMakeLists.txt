@@ -5,9 +5,12 @@ sils_library(sils_bus
     input/condition_json.cpp input/csv_table.cpp input/input_error.cpp input/json_document.cpp
     input/json_parser.cpp input/signal_json.cpp input/text_file.cpp
     os/files.cpp os/process.cpp
-    trace/export.cpp trace/hasher.cpp trace/trace.cpp trace/trace_file.cpp
+    trace/csv_export.cpp trace/export.cpp trace/hasher.cpp trace/mdf_export.cpp trace/trace.cpp
+    trace/trace_file.cpp
     json_output.cpp log.cpp signal.cpp
   PUBLIC sils_bus_runtime Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::xxhash spdlog::spdlog)
 
-sils_test(bus_tests SOURCES tests/input_test.cpp tests/trace_test.cpp tests/value_test.cpp LINK sils_bus)
+sils_test(bus_tests
+  SOURCES tests/input_test.cpp tests/mdf_test.cpp tests/trace_test.cpp tests/value_test.cpp
+  LINK sils_bus)

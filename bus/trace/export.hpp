@@ -7,4 +7,8 @@ namespace sils {
 /// Converts a trace to the format that `output`'s extension names. A damaged trace leaves no output.
 void export_trace(const std::filesystem::path& trace, const std::filesystem::path& output);
 
+void export_csv(const std::filesystem::path& trace, const std::filesystem::path& output);
+/// ASAM MDF 4.1.
+void export_mdf(const std::filesystem::path& trace, const std::filesystem::path& output);
+
 }  // namespace sils

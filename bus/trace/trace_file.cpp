@@ -7,11 +7,10 @@
 
 #include "bus/input/signal_json.hpp"
 #include "bus/json_output.hpp"
+#include "bus/trace/bytes.hpp"
 
 namespace sils {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "the format is little-endian");
 
 constexpr std::string_view kMagic = "SILSTRC\n";
 constexpr std::uint32_t kFormat = 1;
@@ -22,10 +21,6 @@ constexpr char kDigestRecord = 'D';
 constexpr std::size_t kMarkerBytes = 13;
 constexpr std::size_t kUsualRecordBytes = std::size_t{1} << 16U;
 constexpr std::size_t kLargestRecordBytes = std::size_t{1} << 28U;
-
-void append(std::string& bytes, auto number) {
-  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-}
 
 /// The caller has checked the length.
 template <class T>
@@ -70,7 +65,7 @@ TraceHeader decode_header(const JsonNode& root) {
 TraceWriter::TraceWriter(const std::filesystem::path& file, const TraceHeader& header)
     : file_(file), digest_(header), previous_(header.signals.size()) {
   std::string start(kMagic);
-  append(start, kFormat);
+  append_bytes(start, kFormat);
   file_.write(start);
   write_record(kHeaderRecord, encode_header(header));
 }
@@ -78,9 +73,9 @@ TraceWriter::TraceWriter(const std::filesystem::path& file, const TraceHeader& h
 void TraceWriter::add_marker(const Marker& marker) {
   digest_.add_marker(marker);
   std::string payload;
-  append(payload, marker.kind);
-  append(payload, marker.subject);
-  append(payload, marker.tick);
+  append_bytes(payload, marker.kind);
+  append_bytes(payload, marker.subject);
+  append_bytes(payload, marker.tick);
   write_record(kMarkerRecord, payload);
 }
 
@@ -95,7 +90,7 @@ void TraceWriter::add_samples(const SampleBlock& samples) {
       previous_[signal] = sample[signal];
       char& flags = encoded_[mask + (signal / 8)];
       flags = static_cast<char>(static_cast<unsigned char>(flags) | (1U << (signal % 8)));
-      append(encoded_, sample[signal]);
+      append_bytes(encoded_, sample[signal]);
     }
     if (encoded_.size() >= kUsualRecordBytes || tick + 1 == samples.end()) {
       write_record(kSamplesRecord, encoded_);
@@ -111,7 +106,7 @@ void TraceWriter::finish() {
 
 void TraceWriter::write_record(char kind, std::string_view payload) {
   std::string head(1, kind);
-  append(head, static_cast<std::uint32_t>(payload.size()));
+  append_bytes(head, static_cast<std::uint32_t>(payload.size()));
   file_.write(head);
   file_.write(payload);
 }

@@ -90,7 +90,7 @@ class StepReader {
 
   void read_write(const JsonNode& node, Step& step) {
     if (step.kind == Kind::kPlay) {
-      node.allow_keys({"type", "label", "signal", "points", "file", "interpolate"});
+      node.allow_keys({"type", "label", "signal", "points", "file", "column", "scale", "interpolate"});
     } else {
       node.allow_keys({"type", "label", "signal", "value", "may_be_missed"});
     }

@@ -178,6 +178,17 @@ TEST_F(Steps, PlayReadsACsvBesideTheCase) {
               ElementsAre(0, 2, 4, 6, 8, 8));
 }
 
+TEST_F(Steps, PlayTakesANamedColumnOfADriveCycleAndScalesIt) {
+  folder.write("tests/cycle.csv", "\xEF\xBB\xBFseconds,grade,speed\ns,%,m/s\n0,9,0.07\n0.002,9,0.29\n");
+  EXPECT_THAT(
+      outputs_of({play("In", R"("file": "cycle.csv", "column": "Speed", "scale": 100)"), wait_time(0.003)}),
+      ElementsAre(7, 18, 29, 29));
+  EXPECT_THAT(outputs_of({play("In", R"("points": [[0, 0.07]], "scale": 100)"), wait_time(0.001)}),
+              ElementsAre(7, 7));
+  EXPECT_TRUE(ended_as(folder.run({{play("In", R"("file": "cycle.csv", "column": "sped")")}, {eq("Out", 0)}}),
+                       "ENV_ERROR", {"steps[0].column", R"(did you mean "speed")"}));
+}
+
 TEST_F(Steps, ASetCancelsAPlayButAForceOnlyCoversIt) {
   const std::string ramp = play("In", R"("points": [[0, 0], [0.008, 8]])");
   EXPECT_THAT(outputs_of({ramp, wait_time(0.002), set("In", 20), wait_time(0.002)}),

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <bit>
+#include <string>
+
+namespace sils {
+
+static_assert(std::endian::native == std::endian::little, "traces and MDF files are little-endian");
+
+/// Appends numbers as they lie in memory.
+void append_bytes(std::string& bytes, const auto&... numbers) {
+  (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+}
+
+}  // namespace sils
