@@ -5,7 +5,6 @@
 /// Messages for people, on standard error. The logger is wrapped because its header is slow to compile.
 namespace sils {
 
-void log_info(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 

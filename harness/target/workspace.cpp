@@ -79,7 +79,8 @@ const RigPlan& Workspace::plan(const Rig& rig) {
     }
     result.plan.components.push_back({spec.name, ecu(index).plan(), spec.reads});
     if (sanitize_ && result.profile.sanitizer_runtimes.empty()) {
-      const Compiler compiler = ecu(index).build().linker.value_or(find_compiler(Language::kC));
+      const std::optional<Compiler>& linker = ecu(index).build().linker;
+      const Compiler compiler = linker ? *linker : find_compiler(Language::kC);
       result.profile.sanitizer_runtimes = sanitizer_runtimes(compiler, rig.data_model);
     }
   }
