@@ -1,7 +1,9 @@
-sils_runtime_library(sils_bus_runtime SOURCES condition.cpp conversion.cpp value.cpp)
+sils_runtime_library(sils_bus_runtime SOURCES can/signal_layout.cpp condition.cpp conversion.cpp value.cpp)
 
 sils_library(sils_bus
   SOURCES
+    can/dbc/attributes.cpp can/dbc/database.cpp can/dbc/lexer.cpp can/dbc/multiplexing.cpp can/dbc/parser.cpp
+    can/dbc/signal_meaning.cpp can/dbc/signal_range.cpp
     input/condition_json.cpp input/csv_table.cpp input/input_error.cpp input/json_document.cpp
     input/json_parser.cpp input/signal_json.cpp input/text_file.cpp
     os/files.cpp os/process.cpp
@@ -12,5 +14,7 @@ sils_library(sils_bus
   PRIVATE PkgConfig::xxhash spdlog::spdlog)
 
 sils_test(bus_tests
-  SOURCES tests/input_test.cpp tests/mdf_test.cpp tests/trace_test.cpp tests/value_test.cpp
+  SOURCES
+    tests/dbc_packing_test.cpp tests/dbc_test.cpp tests/input_test.cpp tests/mdf_test.cpp tests/trace_test.cpp
+    tests/value_test.cpp
   LINK sils_bus)

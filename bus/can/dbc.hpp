@@ -11,8 +11,8 @@ namespace sils {
 
 struct DbcSignal {
   /// Its long name if it has one, and the rest in physical units. `min` and `max` are the file's range as far
-  /// as the field can hold it, or the field's own if the file gives none. The tolerance of a scaled integer is
-  /// half a raw step.
+  /// as the field can hold it, or the field's own if the file gives none. The tolerance of a scaled integer
+  /// is half a raw step.
   Signal declaration;
   std::size_t line = 0;
   /// Why it cannot be used, as "file:line: cause", or nothing. Its layout must then not be used either.
@@ -52,7 +52,7 @@ struct Dbc {
   std::vector<std::string> warnings;
 };
 
-/// Both throw `InputError` only for a file that is no DBC, or whose messages cannot be told apart.
+/// Both throw `InputError` only for a file that is no DBC.
 Dbc parse_dbc(std::string text, const std::string& shown_name);
 Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name);
 

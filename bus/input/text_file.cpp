@@ -1,6 +1,7 @@
 #include "bus/input/text_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include <boost/locale/utf.hpp>
@@ -55,22 +56,59 @@ const char* utf16_encoding(std::string_view bytes) {
   return nullptr;
 }
 
-std::string decode(std::string bytes, const std::string& shown_name) {
+/// Much cp1252 is valid Shift-JIS by chance: "°C" starts with a half-width kana, and "än" is a rare kanji. So
+/// this asks for what Western text lacks: a byte that cp1252 leaves out, or a run of common Japanese letters.
+bool looks_japanese(std::string_view bytes) {
+  constexpr std::string_view kNotInCp1252 = "\x81\x8D\x8F\x90\x9D";
+  constexpr int kTellingRunBytes = 4;
+  int run_bytes = 0;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(bytes[at]);
+    const bool leads_common = byte >= 0x81 && byte <= 0x9F;
+    const bool is_half_width = byte >= 0xA1 && byte <= 0xDF;
+    run_bytes = leads_common || is_half_width ? run_bytes + (leads_common ? 2 : 1) : 0;
+    if (run_bytes >= kTellingRunBytes || kNotInCp1252.find(bytes[at]) != std::string_view::npos) return true;
+    if (leads_common || byte >= 0xE0) ++at;
+  }
+  return false;
+}
+
+/// What is valid UTF-8 stays, since a file that went through several editors has both.
+std::string decode_cp1252(std::string_view bytes) {
+  std::array<std::string, 256> letters;
+  std::string text;
+  while (!bytes.empty()) {
+    const std::string_view before = bytes;
+    if (take_character(bytes)) {
+      text += before.substr(0, before.size() - bytes.size());
+      continue;
+    }
+    std::string& letter = letters.at(static_cast<unsigned char>(before.front()));
+    if (letter.empty()) letter = convert_to_utf8({before.front()}, "CP1252").value_or("\uFFFD");
+    text += letter;
+  }
+  return text;
+}
+
+std::string decode(std::string bytes, const std::string& shown_name, LegacyEncoding legacy) {
   if (const char* encoding = utf16_encoding(bytes)) {
     if (auto text = convert_to_utf8(std::move(bytes), encoding)) return *text;
     Origin{shown_name, 0, ""}.fail("the file starts like UTF-16 text, but is not");
   }
   const std::size_t valid = valid_utf8_length(bytes);
   if (valid == bytes.size()) return bytes;
-  if (auto text = decode_shift_jis(bytes)) return *text;
+  const bool allows_cp1252 = legacy == LegacyEncoding::kShiftJisOrCp1252;
+  if (auto text = decode_shift_jis(bytes); text && (!allows_cp1252 || looks_japanese(bytes))) return *text;
+  if (allows_cp1252) return decode_cp1252(bytes);
   const auto line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, valid), '\n')) + 1;
   Origin{shown_name, line, ""}.fail("the text is not UTF-8, UTF-16 or Shift-JIS; save it as UTF-8");
 }
 
 }  // namespace
 
-std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name) {
-  std::string text = decode(os::read_file(file), shown_name);
+std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
+                           LegacyEncoding legacy) {
+  std::string text = decode(os::read_file(file), shown_name, legacy);
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');

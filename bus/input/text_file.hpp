@@ -7,9 +7,13 @@
 
 namespace sils {
 
-/// A user's text file as UTF-8, whether it was saved as that, as UTF-16 or as Shift-JIS.
+/// What a file may be if it is not Unicode. Any bytes are valid cp1252, so with it no text is refused.
+enum class LegacyEncoding { kShiftJis, kShiftJisOrCp1252 };
+
+/// A user's text file as UTF-8, whether it was saved as that, as UTF-16 or in a legacy encoding.
 /// Errors call the file `shown_name`.
-std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name);
+std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
+                           LegacyEncoding legacy = LegacyEncoding::kShiftJis);
 
 /// As UTF-8, if the bytes are not that already and are valid Shift-JIS.
 std::optional<std::string> decode_shift_jis(const std::string& bytes);

@@ -1,0 +1,180 @@
+#include <set>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fmt/format.h>
+
+#include "bus/can/dbc/lexer.hpp"
+#include "bus/can/dbc/meaning.hpp"
+#include "bus/time.hpp"
+
+namespace sils {
+namespace dbc {
+namespace {
+
+constexpr std::uint32_t kLargestExtendedId = 0x1FFF'FFFF;
+
+/// Calls `reject(index, other)` for every holder of a key that has several, so that none wins by its place.
+/// `key_of(index)` gives an optional.
+void for_each_duplicate(std::size_t count, const auto& key_of, const auto& reject) {
+  std::map<decltype(key_of(0)), std::size_t> first_holder;
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto key = key_of(index);
+    if (!key) continue;
+    const auto [first, is_new] = first_holder.emplace(key, index);
+    if (is_new) continue;
+    reject(first->second, index);
+    reject(index, first->second);
+  }
+}
+
+std::vector<std::string> node_names(const std::vector<std::string_view>& nodes, const FileSyntax& file) {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  for (const std::string_view node : nodes) {
+    if (node == "Vector__XXX") continue;
+    const auto attributes = file.node_attributes.find(node);
+    std::string name = attributes == file.node_attributes.end()
+                           ? std::string(node)
+                           : long_name(node, attributes->second, "SystemNodeLongSymbol");
+    if (seen.insert(name).second) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+/// Makers name their send types freely, so any doubt leaves the cycle time in force.
+bool is_clearly_not_cyclic(std::string_view send_type) {
+  constexpr std::size_t kLongest = 64;
+  if (send_type.size() > kLongest) return false;
+  std::string name = boost::to_lower_copy(std::string(send_type), std::locale::classic());
+  std::erase_if(name, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
+  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts,
+                               [&](std::string_view part) { return name.find(part) != std::string::npos; });
+  };
+  if (name == "acyclic" || name == "aperiodic" || has_any({"noncycl", "notcycl", "nonperiod", "notperiod"}))
+    return true;
+  return !has_any({"cycl", "zykl", "period"}) &&
+         has_any({"event", "spontan", "onchange", "onwrite", "onrequest", "ifactive", "trigger"});
+}
+
+std::int64_t period_ns_of(const MessageSyntax& syntax, const FileSyntax& file, Findings& findings) {
+  const Attribute* cycle_time = file.find(syntax.attributes, "GenMsgCycleTime");
+  if (cycle_time == nullptr) return 0;
+  if (syntax.attributes.contains("GenMsgSendType") &&
+      is_clearly_not_cyclic(file.label(syntax.attributes, "GenMsgSendType"))) {
+    return 0;
+  }
+  const Number period_ns = std::round(parse_number<Number>(cycle_time->text).value_or(-1) * 1e6L);
+  if (period_ns >= 0 && period_ns <= kLongestTimeNs) return static_cast<std::int64_t>(period_ns);
+  findings.warn(cycle_time->line,
+                fmt::format("the cycle time \"{}\" of message {} is no time in milliseconds, and is ignored",
+                            shown(cycle_time->text), shown(syntax.name)));
+  return 0;
+}
+
+void set_frame(DbcMessage& message, const MessageSyntax& syntax, const FileSyntax& file, Findings& findings) {
+  const std::uint32_t id = syntax.id.value_or(0);
+  message.id = id & ~kExtendedFlag;
+  message.is_extended = id > kLargestStandardId;
+  message.length = syntax.length;
+  const std::string name = shown(message.name);
+  if (message.id > kLargestExtendedId) {
+    findings.reject(
+        message, message.line,
+        fmt::format("the identifier 0x{:X} of message {} has more than 29 bits", message.id, name));
+  } else if (id != with_implied_flag(id)) {
+    findings.warn(message.line,
+                  fmt::format("the identifier 0x{:X} of message {} is above 0x7FF but lacks the flag in "
+                              "bit 31; it is taken as extended",
+                              id, name));
+  }
+  if (message.length > kFdPayloadBytes) {
+    findings.reject(
+        message, message.line,
+        fmt::format("message {} has {} bytes, and no frame holds more than 64", name, message.length));
+  }
+  // As an integer, the format is the label's place in the list that CANdb++ writes.
+  const std::string_view format = file.label(syntax.attributes, "VFrameFormat");
+  message.is_fd =
+      format.ends_with("FD") || format == "14" || format == "15" ||
+      (message.length > kClassicPayloadBytes && file.label(file.attributes, "BusType").ends_with("FD"));
+  message.switches_bit_rate = file.label(syntax.attributes, "CANFD_BRS") != "0";
+}
+
+void reject_namesakes(DbcMessage& message, const MessageSyntax& syntax, Findings& findings) {
+  const auto reject = [&](std::size_t index, std::size_t other) {
+    DbcSignal& signal = message.signals[index];
+    findings.reject(signal, signal.line,
+                    fmt::format("signal {} has the same name as the one in line {}",
+                                shown_signal(message, signal), message.signals[other].line));
+  };
+  const std::size_t count = message.signals.size();
+  // The short names matter too, since the rest of the file refers to signals by them.
+  for_each_duplicate(
+      count, [&](std::size_t index) { return std::optional(syntax.signals[index].name); }, reject);
+  for_each_duplicate(
+      count, [&](std::size_t index) { return std::optional(message.signals[index].declaration.name); },
+      reject);
+}
+
+DbcMessage message_of(const MessageSyntax& syntax, const FileSyntax& file, Findings& findings) {
+  DbcMessage message;
+  message.name = long_name(syntax.name, syntax.attributes, "SystemMessageLongSymbol");
+  message.line = syntax.line;
+  message.flaw = syntax.flaw;
+  set_frame(message, syntax, file, findings);
+  // Without a length, every signal would seem to be at fault.
+  if (!syntax.flaw.empty()) return message;
+  message.period_ns = period_ns_of(syntax, file, findings);
+  message.senders = node_names(syntax.senders, file);
+  for (const SignalSyntax& signal : syntax.signals) add_signal(message, signal, file, findings);
+  reject_namesakes(message, syntax, findings);
+  link_multiplexors(message, syntax, findings);
+  warn_of_overlaps(message, findings);
+  return message;
+}
+
+void reject_ambiguous(std::vector<DbcMessage>& messages, const FileSyntax& file, Findings& findings) {
+  const auto reject_for = [&](std::string_view what) {
+    return [&messages, &findings, what](std::size_t index, std::size_t other) {
+      DbcMessage& message = messages[index];
+      findings.reject(message, message.line,
+                      fmt::format("message {} has the same {} as the one in line {}", shown(message.name),
+                                  what, messages[other].line));
+    };
+  };
+  const auto id_of = [&](std::size_t index) {
+    const std::optional<std::uint32_t> id = file.messages[index].id;
+    return id ? std::optional(with_implied_flag(*id)) : std::nullopt;
+  };
+  for_each_duplicate(messages.size(), id_of, reject_for("identifier"));
+  for_each_duplicate(
+      messages.size(), [&](std::size_t index) { return std::optional(messages[index].name); },
+      reject_for("name"));
+}
+
+}  // namespace
+}  // namespace dbc
+
+Dbc parse_dbc(std::string text, const std::string& shown_name) {
+  Dbc database{std::move(text)};
+  dbc::Findings findings(shown_name);
+  std::optional<dbc::FileSyntax> file = dbc::parse_syntax(database.text, findings);
+  if (!file)
+    throw InputError(
+        Origin{shown_name, 1, ""}.message("this is no DBC file: no line starts with NS_, BU_ or BO_"));
+  std::erase_if(file->messages, [](const dbc::MessageSyntax& message) { return message.is_placeholder(); });
+  database.nodes = dbc::node_names(file->nodes, *file);
+  database.messages.reserve(file->messages.size());
+  for (const dbc::MessageSyntax& message : file->messages)
+    database.messages.push_back(dbc::message_of(message, *file, findings));
+  dbc::reject_ambiguous(database.messages, *file, findings);
+  database.warnings = findings.take_in_line_order();
+  return database;
+}
+
+Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name) {
+  return parse_dbc(read_text_file(file, shown_name, LegacyEncoding::kShiftJisOrCp1252), shown_name);
+}
+
+}  // namespace sils
