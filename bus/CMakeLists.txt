@@ -1,14 +1,21 @@
-sils_runtime_library(sils_bus_runtime SOURCES can/signal_layout.cpp condition.cpp conversion.cpp value.cpp)
+sils_runtime_library(sils_bus_runtime
+  SOURCES
+    can/frame.cpp can/signal_layout.cpp
+    can/runtime/can_bus.cpp can/runtime/can_network.cpp can/runtime/can_wire.cpp can/runtime/checksum.cpp
+    can/runtime/frame_bits.cpp can/runtime/message_packer.cpp can/runtime/message_receiver.cpp
+    can/runtime/message_sender.cpp can/runtime/raw_frame.cpp
+    condition.cpp conversion.cpp value.cpp)
 
 sils_library(sils_bus
   SOURCES
+    can/bus_catalog.cpp can/bus_spec.cpp can/frame_json.cpp
     can/dbc/attributes.cpp can/dbc/database.cpp can/dbc/lexer.cpp can/dbc/multiplexing.cpp can/dbc/parser.cpp
     can/dbc/signal_meaning.cpp can/dbc/signal_range.cpp
     input/condition_json.cpp input/csv_table.cpp input/input_error.cpp input/json_document.cpp
     input/json_parser.cpp input/signal_json.cpp input/text_file.cpp
     os/files.cpp os/process.cpp
-    trace/csv_export.cpp trace/export.cpp trace/hasher.cpp trace/mdf_export.cpp trace/trace.cpp
-    trace/trace_file.cpp
+    trace/asc_export.cpp trace/csv_export.cpp trace/decoded_trace.cpp trace/export.cpp trace/hasher.cpp
+    trace/mdf_export.cpp trace/trace.cpp trace/trace_file.cpp
     json_output.cpp log.cpp signal.cpp
   PUBLIC sils_bus_runtime Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::xxhash spdlog::spdlog)

@@ -29,13 +29,16 @@ struct SampleBlock {
 
 /// Something that happened at a sample of a run.
 struct Marker {
-  enum class Kind : std::uint8_t { kStart, kLabel, kForce, kRelease, kEnd };
+  /// From stale until live, a CAN signal does not show what its owner sends: the case has a fault on its
+  /// message, or no frame has come yet.
+  enum class Kind : std::uint8_t { kStart, kLabel, kForce, kRelease, kEnd, kStale, kLive };
 
   Kind kind = Kind::kStart;
-  /// The label, or the signal that is forced or released.
+  /// The label or the signal.
   std::uint32_t subject = 0;
   Tick tick = 0;
 
+  [[nodiscard]] bool names_signal() const { return kind > Kind::kLabel && kind != Kind::kEnd; }
   bool operator==(const Marker&) const = default;
 };
 

@@ -1,5 +1,5 @@
 sils_runtime_library(sils_harness_runtime
-  SOURCES kernel/case_player.cpp kernel/kernel.cpp kernel/sequencer.cpp
+  SOURCES kernel/bus_steps.cpp kernel/case_player.cpp kernel/kernel.cpp kernel/sequencer.cpp
   PUBLIC sils_plant_runtime sils_vecu_runtime)
 
 # Runtime libraries only: it holds no code that reads a case or judges one. Every mapping and every symbol
@@ -20,11 +20,14 @@ endif()
 
 sils_library(sils_harness
   SOURCES
+    cases/bus_step_reader.cpp
     cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
     cases/step_reader.cpp cases/test_case.cpp
-    inspect/doctor.cpp inspect/validation.cpp
-    run/case_runner.cpp run/crash_report.cpp run/observations.cpp run/report_reader.cpp run/suite.cpp
+    inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
+    run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
+    run/observations.cpp run/report_reader.cpp run/suite.cpp
     run/timeline.cpp run/worker_command.cpp run/worker_process.cpp
+    target/bus_wiring.cpp
     target/requirements.cpp target/rig_scope.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
   PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict

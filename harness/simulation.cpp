@@ -66,12 +66,12 @@ Simulation::Id Simulation::find(const std::string& name) {
 
 void Simulation::set(Id id, long double value) {
   const SignalId signal = state_->writable(id, RigScope::Write::kSet);
-  state_->kernel.write(signal, state_->checked(signal, value, true));
+  state_->kernel.set(signal, state_->checked(signal, value, true));
 }
 
 void Simulation::force(Id id, long double value) {
   const SignalId signal = state_->writable(id, RigScope::Write::kForce);
-  state_->kernel.force(signal, state_->checked(signal, value, state_->scope.is_variable(signal)));
+  state_->kernel.force(signal, state_->checked(signal, value, !state_->scope.is_signal(signal)));
 }
 
 void Simulation::release(Id id) { state_->kernel.release(state_->writable(id, RigScope::Write::kForce)); }

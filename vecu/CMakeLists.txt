@@ -1,13 +1,15 @@
 sils_runtime_library(sils_vecu_runtime
   SOURCES
     runtime/address_sanitizer.cpp
-    runtime/call_bridge.cpp runtime/ecu_memory.cpp runtime/ecu_ports.cpp runtime/loaded_library.cpp
+    runtime/call_bridge.cpp runtime/ecu_memory.cpp runtime/ecu_ports.cpp runtime/frame_bridge.cpp
+    runtime/loaded_library.cpp
     runtime/memory_access.cpp runtime/register_space.cpp runtime/virtual_ecu.cpp runtime/virtual_ecu_power.cpp
   PUBLIC sils_bus_runtime)
 
 sils_library(sils_vecu
   SOURCES
-    bind/bound_ecu.cpp bind/c_path.cpp bind/call_binder.cpp bind/call_spec.cpp bind/ecu_spec.cpp
+    bind/bound_ecu.cpp bind/c_path.cpp bind/call_binder.cpp bind/call_spec.cpp bind/can_spec.cpp
+    bind/ecu_spec.cpp
     bind/glue.cpp bind/imports.cpp bind/linked_ecu.cpp
     build/cached_command.cpp build/ecu_builder.cpp build/shift_jis.cpp build/toolchain.cpp
     debug/c_type.cpp debug/debug_index.cpp debug/debug_info.cpp debug/die.cpp debug/elf_file.cpp

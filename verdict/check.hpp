@@ -61,7 +61,18 @@ struct MeasureCheck {
   Window window;
 };
 
-using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck>;
+/// The period of a CAN message, or its absence.
+struct MessageCheck {
+  std::uint32_t bus = 0;
+  std::uint32_t key = 0;
+  /// Names the signal that counts its frames.
+  Condition frame_count;
+  /// Nothing if no frame may come.
+  std::optional<Bounds> gap_ns;
+  Window window;
+};
+
+using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck, MessageCheck>;
 
 /// All that a judge is told about a case.
 struct Expectations {

@@ -32,10 +32,9 @@ Judge::Judge(const Expectations& expectations)
 void Judge::add_marker(const Marker& marker) {
   switch (marker.kind) {
     case Marker::Kind::kLabel: context_.labels.reach(marker.subject, marker.tick); break;
-    case Marker::Kind::kForce:
-    case Marker::Kind::kRelease: force_changes_.push_back(marker); break;
     case Marker::Kind::kEnd: ended_ = true; break;
     case Marker::Kind::kStart: break;
+    default: signal_changes_.push_back(marker);
   }
 }
 
@@ -47,6 +46,10 @@ void Judge::add_samples(const SampleBlock& samples) {
   held_back_.insert(held_back_.end(), samples.values, samples.values + samples.value_count());
   // Waiting for twice the lag keeps the cost of dropping judged samples constant for each.
   if (static_cast<Tick>(held_back_.size() / samples.width) >= 2 * lag_ticks_) judge_held_back(lag_ticks_);
+}
+
+void Judge::add_frames(std::span<const CanFrame> frames) {
+  for (const auto& monitor : monitors_) monitor->add_frames(frames);
 }
 
 std::vector<EvalResult> Judge::finish() {
@@ -78,11 +81,14 @@ void Judge::judge_samples(const SampleBlock& samples) {
 }
 
 Tick Judge::update_context(const SampleBlock& samples) {
-  for (; !force_changes_.empty() && force_changes_.front().tick <= samples.first;
-       force_changes_.pop_front()) {
-    context_.forced[force_changes_.front().subject] = force_changes_.front().kind == Marker::Kind::kForce;
+  for (; !signal_changes_.empty() && signal_changes_.front().tick <= samples.first;
+       signal_changes_.pop_front()) {
+    const auto [kind, signal, tick] = signal_changes_.front();
+    const bool is_about_force = kind == Marker::Kind::kForce || kind == Marker::Kind::kRelease;
+    (is_about_force ? context_.forced : context_.stale)[signal] =
+        kind == Marker::Kind::kForce || kind == Marker::Kind::kStale;
   }
-  Tick next_change = force_changes_.empty() ? kNever : force_changes_.front().tick;
+  Tick next_change = signal_changes_.empty() ? kNever : signal_changes_.front().tick;
   const Expectations& expectations = *context_.expectations;
   for (std::size_t index = 0; index < expectations.recalls.size(); ++index) {
     const SignalId signal = expectations.recalls[index].signal;
@@ -91,7 +97,7 @@ Tick Judge::update_context(const SampleBlock& samples) {
     if (tick != samples.first) continue;
     context_.recalled[index] = samples.row(tick)[signal];
     context_.recall_is_known[index] = true;
-    context_.recall_is_evidence[index] = expectations.component_written[signal] && !context_.forced[signal];
+    context_.recall_is_evidence[index] = context_.is_evidence(signal);
   }
   return next_change;
 }

@@ -11,7 +11,7 @@ namespace sils {
 
 /// Judges a case's checks over a trace as it arrives.
 ///
-/// A label, force or release must arrive before the sample it belongs to.
+/// A marker or a frame must arrive before the sample it belongs to.
 class Judge final : public TraceSink {
  public:
   /// `expectations` must outlive the judge.
@@ -19,6 +19,7 @@ class Judge final : public TraceSink {
 
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
+  void add_frames(std::span<const CanFrame> frames) override;
   /// One result for each check. Without an end marker, the run counts as broken off.
   std::vector<EvalResult> finish();
 
@@ -30,7 +31,7 @@ class Judge final : public TraceSink {
 
   RunContext context_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
-  std::deque<Marker> force_changes_;
+  std::deque<Marker> signal_changes_;
   /// A time before a label is only known once the label is, so judging lags by the longest such reach.
   Tick lag_ticks_;
   std::vector<Value> held_back_;

@@ -20,6 +20,7 @@ RunContext::RunContext(const Expectations& all)
     : expectations(&all),
       labels(all.label_count),
       forced(all.component_written.size()),
+      stale(all.component_written.size()),
       recalled(all.recalls.size()),
       recall_is_known(all.recalls.size()),
       recall_is_evidence(all.recalls.size()),
@@ -39,7 +40,7 @@ bool RunContext::names_component_output(const Condition& condition) const {
 bool RunContext::is_evidence(const Condition& condition) const {
   return any_signal(condition, [this](const Operand& operand) -> bool {
     if (is_recall(operand)) return recall_is_evidence[operand.recall];
-    return expectations->component_written[operand.signal] && !forced[operand.signal];
+    return is_evidence(operand.signal);
   });
 }
 
@@ -65,7 +66,10 @@ EvalResult Monitor::finish(bool complete) {
   if (result_.status == Status::kFail) return result_;
   if (!gap.empty()) return undecided(gap);
   if (result_.status == Status::kSuccess && !saw_evidence_) {
-    return undecided("its signals were forced wherever it looked, so it saw nothing of the components");
+    return undecided(
+        saw_stale_signal_
+            ? "wherever it looked, its CAN signals had not been sent yet or the case had a fault on them"
+            : "its signals were forced wherever it looked, so it saw nothing of the components");
   }
   return result_;
 }
@@ -91,7 +95,10 @@ bool Monitor::look_at(const Condition& condition, bool counts_as_evidence) {
     stop_with(undecided(R"(it needs a signal's value at a time ("at") that the run had not reached)"));
     return false;
   }
-  if (counts_as_evidence && !saw_evidence_) saw_evidence_ = context_->is_evidence(condition);
+  if (!counts_as_evidence || saw_evidence_) return true;
+  saw_evidence_ = context_->is_evidence(condition);
+  saw_stale_signal_ = any_signal(
+      condition, [this](const Operand& operand) -> bool { return context_->stale[operand.signal]; });
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "bus/can/frame.hpp"
 #include "verdict/check.hpp"
 
 namespace sils {
@@ -14,7 +15,11 @@ struct RunContext {
   /// Whether every earlier value that the condition refers to has been seen.
   [[nodiscard]] bool can_judge(const Condition& condition) const;
   [[nodiscard]] bool names_component_output(const Condition& condition) const;
-  /// Whether the condition reads a signal that a component writes and nothing forces.
+  /// Whether a component writes the signal, and it is neither forced nor stale.
+  [[nodiscard]] bool is_evidence(SignalId signal) const {
+    return expectations->component_written[signal] && !forced[signal] && !stale[signal];
+  }
+  /// Whether the condition reads such a signal.
   [[nodiscard]] bool is_evidence(const Condition& condition) const;
   /// Not for sample 0.
   [[nodiscard]] const Value* sample_before(const SampleBlock& batch, Tick tick) const;
@@ -22,6 +27,7 @@ struct RunContext {
   const Expectations* expectations;
   LabelTicks labels;
   std::vector<bool> forced;
+  std::vector<bool> stale;
   std::vector<Value> recalled;
   std::vector<bool> recall_is_known;
   std::vector<bool> recall_is_evidence;
@@ -59,6 +65,7 @@ class Monitor {
   void observe(const SampleBlock& batch) {
     if (!stopped_) judge(batch);
   }
+  virtual void add_frames(std::span<const CanFrame> /*frames*/) {}
   /// `complete` is false if the run broke off, so that its last sample is not the one the case meant.
   EvalResult finish(bool complete);
 
@@ -69,6 +76,7 @@ class Monitor {
 
   [[nodiscard]] const RunContext& context() const { return *context_; }
   [[nodiscard]] EvalResult& result() { return result_; }
+  [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] Tick window_start() const { return context_->labels.resolve(window_.from); }
   /// The part of the batch that lies in the window; it may be empty.
   [[nodiscard]] SampleBlock in_window(const SampleBlock& batch) const;
@@ -89,6 +97,7 @@ class Monitor {
   EvalResult result_;
   bool stopped_ = false;
   bool saw_evidence_ = false;
+  bool saw_stale_signal_ = false;
 };
 
 EvalResult undecided(std::string note);
@@ -98,5 +107,6 @@ std::unique_ptr<Monitor> make_monitor(const InvariantCheck& check, const RunCont
 std::unique_ptr<Monitor> make_monitor(const ResponseCheck& check, const RunContext& context);
 std::unique_ptr<Monitor> make_monitor(const CountCheck& check, const RunContext& context);
 std::unique_ptr<Monitor> make_monitor(const MeasureCheck& check, const RunContext& context);
+std::unique_ptr<Monitor> make_monitor(const MessageCheck& check, const RunContext& context);
 
 }  // namespace sils

@@ -129,4 +129,14 @@ std::string Wording::sentence(const MeasureCheck& check) const {
                      window(check.window));
 }
 
+std::string Wording::sentence(const MessageCheck& check) const {
+  const std::string& name = header_->signals[check.frame_count.actual.signal].name;
+  if (!check.gap_ns) return "no frame of " + name + window(check.window);
+  Bounds gap = *check.gap_ns;
+  for (std::optional<Number>* bound : {&gap.min, &gap.max}) {
+    if (*bound) *bound = seconds_from_ns(static_cast<std::int64_t>(**bound));
+  }
+  return fmt::format("frames of {} to be {} s apart{}", name, range(gap), window(check.window));
+}
+
 }  // namespace sils

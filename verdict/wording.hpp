@@ -32,6 +32,7 @@ class Wording {
   [[nodiscard]] std::string sentence(const ResponseCheck& check) const;
   [[nodiscard]] std::string sentence(const CountCheck& check) const;
   [[nodiscard]] std::string sentence(const MeasureCheck& check) const;
+  [[nodiscard]] std::string sentence(const MessageCheck& check) const;
 
   const TraceHeader* header_;
   std::span<const Recall> recalls_;

@@ -1,6 +1,7 @@
 #include "bus/input/signal_json.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -31,9 +32,13 @@ SignalCatalog::SignalCatalog(std::span<const JsonNode> declarations, std::string
     : owner_(std::move(owner)) {
   for (const JsonNode& declaration : declarations) {
     check_declared_name(declaration.key(), declaration);
-    ids_.emplace(declaration.key(), size());
-    signals_.push_back(read_signal(declaration, declaration.key()));
+    add(read_signal(declaration, declaration.key()));
   }
+}
+
+void SignalCatalog::add(Signal signal) {
+  ids_.emplace(signal.name, size());
+  signals_.push_back(std::move(signal));
 }
 
 std::optional<SignalId> SignalCatalog::find(const std::string& name) const {
@@ -47,6 +52,7 @@ SignalId SignalCatalog::require(const std::string& name, const JsonNode& where) 
 }
 
 std::string SignalCatalog::describe_missing(const std::string& name) const {
+  if (const auto cause = explainer_ ? explainer_(name) : std::nullopt) return *cause;
   return fmt::format("no signal \"{}\" in {}{}", name, owner_, suggestion(name, names_of(signals_)));
 }
 
@@ -127,6 +133,19 @@ Value read_unbounded_value(const JsonNode& node, const Signal& signal) {
 double read_nonnegative(const JsonNode& node) {
   if (node.number() < 0) node.fail_expected("a number that is not negative");
   return node.real();
+}
+
+std::uint64_t read_hexadecimal(const JsonNode& node, std::int64_t highest, std::string_view example) {
+  if (!node.is(Kind::kString)) return static_cast<std::uint64_t>(node.integer(0, highest));
+  const std::string_view text = node.string();
+  std::uint64_t number = 0;
+  const bool is_hexadecimal = (text.starts_with("0x") || text.starts_with("0X")) &&
+                              std::from_chars(text.begin() + 2, text.end(), number, 16) ==
+                                  std::from_chars_result{text.end(), std::errc()};
+  if (!is_hexadecimal || number > static_cast<std::uint64_t>(highest)) {
+    node.fail_expected(fmt::format("a hexadecimal number such as \"{}\", up to {:#x}", example, highest));
+  }
+  return number;
 }
 
 Scaling read_scaling(const JsonNode& object) {

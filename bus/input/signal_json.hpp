@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -18,6 +19,13 @@ class SignalCatalog {
   /// From an object of declarations by name. `owner` is what errors say the signals belong to.
   SignalCatalog(std::span<const JsonNode> declarations, std::string owner);
 
+  /// For signals that the target does not declare itself.
+  void add(Signal signal);
+  /// Says why there is no signal of a name, if it knows.
+  using Explainer = std::function<std::optional<std::string>(const std::string& name)>;
+  void set_explainer(Explainer explainer) { explainer_ = std::move(explainer); }
+  [[nodiscard]] bool can_explain(const std::string& name) const { return explainer_ && explainer_(name); }
+
   [[nodiscard]] const std::vector<Signal>& all() const { return signals_; }
   [[nodiscard]] SignalId size() const { return static_cast<SignalId>(signals_.size()); }
   [[nodiscard]] const Signal& operator[](SignalId id) const { return signals_[id]; }
@@ -30,6 +38,7 @@ class SignalCatalog {
   std::string owner_;
   std::vector<Signal> signals_;
   std::unordered_map<std::string, SignalId> ids_;
+  Explainer explainer_;
 };
 
 Signal read_signal(const JsonNode& declaration, std::string name);
@@ -50,6 +59,9 @@ Value read_value(const JsonNode& node, const Signal& signal);
 Value read_unbounded_value(const JsonNode& node, const Signal& signal);
 
 double read_nonnegative(const JsonNode& node);
+
+/// A whole number, or its hexadecimal form as a string such as `example`.
+std::uint64_t read_hexadecimal(const JsonNode& node, std::int64_t highest, std::string_view example);
 
 /// The keys "factor" and "offset" of an object.
 Scaling read_scaling(const JsonNode& object);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "bus/trace/decoded_trace.hpp"
 #include "bus/trace/export.hpp"
-#include "bus/trace/trace_file.hpp"
 
 namespace sils {
 namespace {
@@ -66,7 +66,7 @@ class CsvExport final : public TraceSink {
 }  // namespace
 
 void export_csv(const std::filesystem::path& trace, const std::filesystem::path& output) {
-  TraceReader reader(trace);
+  const DecodedTrace reader(trace);
   CsvExport csv(output, reader.header());
   reader.read_into(csv);
   csv.finish();

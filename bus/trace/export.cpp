@@ -12,8 +12,11 @@ void export_trace(const std::filesystem::path& trace, const std::filesystem::pat
     export_csv(trace, output);
   } else if (extension == ".mf4") {
     export_mdf(trace, output);
+  } else if (extension == ".asc") {
+    export_asc(trace, output);
   } else {
-    Origin{display_path(output), 0, ""}.fail("cannot tell the format from this extension; use .csv or .mf4");
+    Origin{display_path(output), 0, ""}.fail(
+        "cannot tell the format from this extension; use .csv, .mf4 or .asc");
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include "bus/input/input_error.hpp"
 #include "bus/trace/bytes.hpp"
+#include "bus/trace/decoded_trace.hpp"
 #include "bus/trace/export.hpp"
-#include "bus/trace/trace_file.hpp"
 
 namespace sils {
 namespace {
@@ -108,6 +108,8 @@ class Description {
       case Marker::Kind::kLabel: return header_->labels[marker.subject];
       case Marker::Kind::kForce: return "force " + header_->signals[marker.subject].name;
       case Marker::Kind::kRelease: return "release " + header_->signals[marker.subject].name;
+      case Marker::Kind::kStale: return "stale " + header_->signals[marker.subject].name;
+      case Marker::Kind::kLive: return "live " + header_->signals[marker.subject].name;
       default: return marker.kind == Marker::Kind::kStart ? "start" : "end";
     }
   }
@@ -202,8 +204,8 @@ class RecordWriter final : public TraceSink {
 /// Reads the trace twice, since the file states its size before its records.
 void export_mdf(const std::filesystem::path& trace, const std::filesystem::path& output) {
   Contents contents;
-  const std::string digest = TraceReader(trace).read_into(contents);
-  TraceReader reader(trace);
+  const DecodedTrace reader(trace);
+  const std::string digest = reader.read_into(contents);
   os::AtomicFile file(output);
   file.write(Description(reader.header(), contents).bytes());
   RecordWriter records(file, reader.header());

@@ -21,11 +21,17 @@ void TraceDigest::add_samples(const SampleBlock& samples) {
   samples_.add_bytes(samples.values, samples.value_count() * sizeof(Value));
 }
 
+void TraceDigest::add_frames(std::span<const CanFrame> frames) {
+  if (frames.empty()) return;
+  (frames_ ? *frames_ : frames_.emplace()).add_bytes(frames.data(), frames.size_bytes());
+}
+
 std::string TraceDigest::hex() const {
-  Hasher both;
-  both.add_text(samples_.hex());
-  both.add_text(markers_.hex());
-  return both.hex();
+  Hasher all;
+  all.add_text(samples_.hex());
+  all.add_text(markers_.hex());
+  if (frames_) all.add_text(frames_->hex());
+  return all.hex();
 }
 
 }  // namespace sils

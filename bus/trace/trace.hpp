@@ -1,13 +1,21 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "bus/can/dbc.hpp"
+#include "bus/can/frame.hpp"
 #include "bus/samples.hpp"
 #include "bus/trace/hasher.hpp"
 
 namespace sils {
+
+struct TraceBus {
+  std::string name;
+  std::shared_ptr<const Dbc> dbc;
+};
 
 /// What a trace says about itself, so that it can be read without its target.
 struct TraceHeader {
@@ -18,9 +26,10 @@ struct TraceHeader {
   std::vector<Signal> signals;
   /// By `LabelId`.
   std::vector<std::string> labels;
+  std::vector<TraceBus> buses;
 };
 
-/// Receives a run's samples and markers, each in order of time.
+/// Receives a run's samples, markers and CAN frames, each in order of their ticks.
 class TraceSink {
  public:
   TraceSink() = default;
@@ -32,21 +41,26 @@ class TraceSink {
 
   virtual void add_marker(const Marker& marker) = 0;
   virtual void add_samples(const SampleBlock& samples) = 0;
+  /// At any time before the samples at which they are delivered.
+  virtual void add_frames(std::span<const CanFrame> /*frames*/) {}
 };
 
-/// Covers the step, the signals' names and types, every sample and every marker. It does not depend on how
-/// the samples were cut into blocks, nor on the case's name.
+/// Covers the step, the signals' names and types, and every sample, marker and frame. It does not depend on
+/// how the samples were cut into blocks, nor on the case's name.
 class TraceDigest final : public TraceSink {
  public:
   explicit TraceDigest(const TraceHeader& header);
 
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
+  void add_frames(std::span<const CanFrame> frames) override;
   [[nodiscard]] std::string hex() const;
 
  private:
   Hasher samples_;
   Hasher markers_;
+  /// Made by the first frame.
+  std::optional<Hasher> frames_;
 };
 
 }  // namespace sils

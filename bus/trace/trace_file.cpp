@@ -1,5 +1,6 @@
 #include "bus/trace/trace_file.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -17,8 +18,10 @@ constexpr std::uint32_t kFormat = 1;
 constexpr char kHeaderRecord = 'H';
 constexpr char kSamplesRecord = 'S';
 constexpr char kMarkerRecord = 'M';
+constexpr char kFramesRecord = 'F';
 constexpr char kDigestRecord = 'D';
 constexpr std::size_t kMarkerBytes = 13;
+constexpr std::size_t kFrameHeadBytes = 16;
 constexpr std::size_t kUsualRecordBytes = std::size_t{1} << 16U;
 constexpr std::size_t kLargestRecordBytes = std::size_t{1} << 28U;
 
@@ -39,12 +42,15 @@ std::string encode_header(const TraceHeader& header) {
   for (const Signal& signal : header.signals) {
     signals.push_back({{"name", signal.name}, {"declaration", declaration_json(signal)}});
   }
+  Json buses = Json::array();
+  for (const TraceBus& bus : header.buses) buses.push_back({{"name", bus.name}, {"dbc", bus.dbc->text}});
   return dump_json({{"target", header.target},
                     {"rig", header.rig},
                     {"case_id", header.case_id},
                     {"step_ns", header.time.step_ns},
                     {"signals", signals},
-                    {"labels", header.labels}});
+                    {"labels", header.labels},
+                    {"buses", buses}});
 }
 
 TraceHeader decode_header(const JsonNode& root) {
@@ -57,6 +63,11 @@ TraceHeader decode_header(const JsonNode& root) {
     header.signals.push_back(read_signal(signal.at("declaration"), signal.at("name").string()));
   }
   for (const JsonNode& label : root.at("labels").items()) header.labels.push_back(label.string());
+  for (const JsonNode& bus : root.items_at("buses")) {
+    const JsonNode& dbc = bus.at("dbc");
+    header.buses.push_back(
+        {bus.at("name").string(), std::make_shared<Dbc>(parse_dbc(dbc.string(), dbc.origin().file))});
+  }
   return header;
 }
 
@@ -94,6 +105,18 @@ void TraceWriter::add_samples(const SampleBlock& samples) {
     }
     if (encoded_.size() >= kUsualRecordBytes || tick + 1 == samples.end()) {
       write_record(kSamplesRecord, encoded_);
+      encoded_.clear();
+    }
+  }
+}
+
+void TraceWriter::add_frames(std::span<const CanFrame> frames) {
+  digest_.add_frames(frames);
+  for (const CanFrame& frame : frames) {
+    append_bytes(encoded_, frame.end_ns, frame.key, frame.bus, frame.length, frame.flags);
+    encoded_.append(frame.data.begin(), frame.data.begin() + frame.length);
+    if (encoded_.size() >= kUsualRecordBytes || &frame == &frames.back()) {
+      write_record(kFramesRecord, encoded_);
       encoded_.clear();
     }
   }
@@ -138,6 +161,12 @@ std::string TraceReader::read_into(TraceSink& sink) {
       sink.add_marker(marker);
       continue;
     }
+    if (record.kind == kFramesRecord) {
+      const std::vector<CanFrame> frames = decode_frames(record.payload);
+      digest.add_frames(frames);
+      sink.add_frames(frames);
+      continue;
+    }
     if (record.kind != kSamplesRecord) fail("it holds a record of an unknown kind");
     for (std::string_view rest = record.payload; !rest.empty(); ++tick) {
       if (tick > header_.time.longest_run()) fail("it is longer than any run");
@@ -176,12 +205,27 @@ Marker TraceReader::decode_marker(std::string_view payload) const {
   if (payload.size() != kMarkerBytes) fail("a marker has the wrong length");
   const Marker marker{take<Marker::Kind>(payload), take<std::uint32_t>(payload), take<Tick>(payload)};
   const bool names_label = marker.kind == Marker::Kind::kLabel;
-  const bool names_signal = marker.kind == Marker::Kind::kForce || marker.kind == Marker::Kind::kRelease;
-  if (marker.kind > Marker::Kind::kEnd || (names_label && marker.subject >= header_.labels.size()) ||
-      (names_signal && marker.subject >= header_.signals.size())) {
+  if (marker.kind > Marker::Kind::kLive || (names_label && marker.subject >= header_.labels.size()) ||
+      (marker.names_signal() && marker.subject >= header_.signals.size())) {
     fail("a marker names something that the header does not have");
   }
   return marker;
+}
+
+std::vector<CanFrame> TraceReader::decode_frames(std::string_view payload) const {
+  std::vector<CanFrame> frames;
+  while (!payload.empty()) {
+    if (payload.size() < kFrameHeadBytes) fail("a frame is cut short");
+    CanFrame frame{take<std::int64_t>(payload), take<std::uint32_t>(payload), take<std::uint16_t>(payload),
+                   take<std::uint8_t>(payload), take<std::uint8_t>(payload),  {}};
+    if (!frame.is_well_formed() || frame.bus >= header_.buses.size())
+      fail("it holds a frame that none of its buses could carry");
+    if (payload.size() < frame.length) fail("a frame is cut short");
+    std::ranges::copy(payload.substr(0, frame.length), frame.data.begin());
+    payload.remove_prefix(frame.length);
+    frames.push_back(frame);
+  }
+  return frames;
 }
 
 void TraceReader::decode_sample(std::string_view& payload, std::vector<Value>& sample) const {

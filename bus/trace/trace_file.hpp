@@ -16,6 +16,7 @@ class TraceWriter final : public TraceSink {
 
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
+  void add_frames(std::span<const CanFrame> frames) override;
   /// The file appears only now.
   void finish();
 
@@ -47,6 +48,7 @@ class TraceReader {
   std::string read_bytes(std::size_t size);
   Record read_record();
   [[nodiscard]] Marker decode_marker(std::string_view payload) const;
+  [[nodiscard]] std::vector<CanFrame> decode_frames(std::string_view payload) const;
   void decode_sample(std::string_view& payload, std::vector<Value>& sample) const;
 
   std::string shown_name_;

@@ -13,7 +13,8 @@ using Metric = MeasureCheck::Metric;
 
 const std::vector<std::string_view>& eval_op_names() {
   static const std::vector<std::string_view> names = [] {
-    std::vector<std::string_view> all = {"always", "never", "response", "count", "measure"};
+    std::vector<std::string_view> all = {"always",  "never",  "response", "count",
+                                         "measure", "period", "absent"};
     all.insert(all.end(), condition_op_names().begin(), condition_op_names().end());
     return all;
   }();
@@ -31,6 +32,7 @@ class EvalReader {
     if (op == "response") return read_response();
     if (op == "count") return read_count();
     if (op == "measure") return read_measure();
+    if (op == "period" || op == "absent") return read_message_check(op == "period");
     return read_point();
   }
 
@@ -154,6 +156,25 @@ class EvalReader {
       check.bounds = read_bounds(&scope_->signal(check.subject.actual.signal));
     }
     refuse_later_value(noted(check.subject), check.window.from);
+    return check;
+  }
+
+  MessageCheck read_message_check(bool has_period) {
+    const BusCatalog& buses = *scope_->rig().target().buses;
+    const BusAddress address = buses.require_message(eval_->at("message"));
+    MessageCheck check{
+        address.bus, buses[address.bus].plan.messages[address.message].key, {}, {}, read_window()};
+    check.frame_count.actual = read_signal_operand(eval_->at("message"), *scope_);
+    noted(check.frame_count);
+    if (!has_period) {
+      eval_->allow_keys({"op", "message", "from", "to"});
+      return check;
+    }
+    eval_->allow_keys({"op", "message", "min", "max", "from", "to"});
+    Bounds gap = read_bounds(nullptr);
+    if (gap.min) gap.min = read_nanoseconds(eval_->at("min"));
+    if (gap.max) gap.max = read_nanoseconds(eval_->at("max"));
+    check.gap_ns = gap;
     return check;
   }
 

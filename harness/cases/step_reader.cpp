@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/bus_step_reader.hpp"
 #include "harness/cases/profile_reader.hpp"
 
 namespace sils {
@@ -11,9 +12,16 @@ namespace {
 
 using Kind = Step::Kind;
 
-/// In the order of `Step::Kind`.
-constexpr std::array<std::string_view, 7> kTypeNames = {"SET",        "FORCE", "RELEASE", "WAIT_TIME",
-                                                        "WAIT_UNTIL", "PLAY",  "REPEAT"};
+Kind read_kind(const JsonNode& type) {
+  static const std::vector<std::string_view> names = [] {
+    // In the order of `Step::Kind`.
+    std::vector<std::string_view> all = {"SET",        "FORCE", "RELEASE", "WAIT_TIME",
+                                         "WAIT_UNTIL", "PLAY",  "REPEAT"};
+    all.insert(all.end(), kBusStepNames.begin(), kBusStepNames.end());
+    return all;
+  }();
+  return std::min(static_cast<Kind>(type.choice(names, "step type")), Kind::kBus);
+}
 
 /// How long a list of steps takes.
 struct Extent {
@@ -46,7 +54,7 @@ class StepReader {
     Extent extent;
     for (const JsonNode& node : steps.items()) {
       Step step;
-      step.kind = static_cast<Kind>(node.at("type").choice(kTypeNames, "step type"));
+      step.kind = read_kind(node.at("type"));
       const Extent part =
           step.kind == Kind::kRepeat ? read_repeat(node, rounds) : read_single(node, step, rounds);
       extent = {extent.ticks + part.ticks, extent.step_count + part.step_count,
@@ -72,6 +80,8 @@ class StepReader {
       read_wait_until(node, step);
       extent = {static_cast<Number>(step.count + 1), 1, true};
       now_.reset();
+    } else if (step.kind == Kind::kBus) {
+      read_bus_actions(node, step);
     } else {
       read_write(node, step);
     }
@@ -86,6 +96,15 @@ class StepReader {
     step.count = read_ticks(node.at("timeout"), scope_->time());
     step.index = static_cast<std::uint32_t>(result_.stimulus.conditions.size());
     result_.stimulus.conditions.push_back(read_condition(node.at("condition"), *scope_));
+  }
+
+  void read_bus_actions(const JsonNode& node, Step& step) {
+    const std::vector<BusAction> actions = read_bus_step(node, scope_->rig());
+    std::vector<BusAction>& all = result_.stimulus.bus_actions;
+    step.index = static_cast<std::uint32_t>(all.size());
+    step.count = std::ssize(actions);
+    step.may_be_missed = node.flag_at("may_be_missed");
+    all.insert(all.end(), actions.begin(), actions.end());
   }
 
   void read_write(const JsonNode& node, Step& step) {
@@ -106,7 +125,7 @@ class StepReader {
     if (step.kind == Kind::kPlay) {
       step.index = static_cast<std::uint32_t>(result_.stimulus.profiles.size());
       result_.stimulus.profiles.push_back(read_profile(node, signal, case_file_->parent_path()));
-    } else if (step.kind == Kind::kForce && !rig.is_variable(step.signal)) {
+    } else if (step.kind == Kind::kForce && rig.is_signal(step.signal)) {
       step.value = read_unbounded_value(node.at("value"), signal);
     } else if (step.kind != Kind::kRelease) {
       step.value = read_value(node.at("value"), signal);

@@ -31,6 +31,7 @@ void check_description(const JsonNode& root, const Target& target) {
 void refuse_unread_writes(const CaseSteps& steps, const std::vector<SignalId>& read_by_evals,
                           const RigScope& rig) {
   for (std::size_t index = 0; index < steps.nodes.size(); ++index) {
+    if (steps.stimulus.steps[index].kind == Step::Kind::kBus) continue;
     const JsonNode* name = steps.nodes[index]->find("signal");
     const SignalId id = steps.stimulus.steps[index].signal;
     if (name == nullptr || rig.is_read_by_component(id) || std::ranges::count(read_by_evals, id) != 0)
@@ -38,6 +39,25 @@ void refuse_unread_writes(const CaseSteps& steps, const std::vector<SignalId>& r
     name->fail(fmt::format(R"(no component of rig "{}" and no eval reads "{}", so this step has no effect)",
                            rig.rig().name, name->string()));
   }
+}
+
+std::vector<WatchedMessage> watch_messages(const RigScope& rig) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, WatchedMessage> found;
+  for (SignalId id = rig.target().declared_count(); id < rig.size(); ++id) {
+    const std::optional<BusAddress> address = rig.bus_address(id);
+    if (!address || address->kind == BusAddress::Kind::kLoad || !rig.is_written_by_component(id)) continue;
+    const auto [kind, bus, message, signal] = *address;
+    const std::uint32_t key = (*rig.target().buses)[bus].plan.messages[message].key;
+    WatchedMessage& watched =
+        found.try_emplace({bus, message}, WatchedMessage{bus, message, key, {}, {}}).first->second;
+    watched.columns.push_back(id);
+    if (kind == BusAddress::Kind::kSignal && rig.rig().messages[bus][message].is_packed_by_owner)
+      watched.unsent_columns.push_back(id);
+  }
+  std::vector<WatchedMessage> messages;
+  messages.reserve(found.size());
+  for (auto& entry : found) messages.push_back(std::move(entry.second));
+  return messages;
 }
 
 const Rig& rig_of(const CaseFile& found, const Target& target) {
@@ -70,7 +90,9 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
     test.expectations.checks.push_back(read_eval(eval, scope, read_by_evals));
   refuse_unread_writes(steps, read_by_evals, rig);
 
-  test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels())};
+  test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels()), {}};
+  for (const BusSpec& bus : target.buses->all()) test.header.buses.push_back({bus.plan.name, bus.dbc});
+  test.watched_messages = watch_messages(rig);
   test.header.signals.reserve(rig.size());
   for (SignalId id = 0; id < rig.size(); ++id) {
     test.header.signals.push_back(rig.signal(id));

@@ -5,6 +5,7 @@
 
 #include "bus/trace/trace.hpp"
 #include "harness/cases/case_file.hpp"
+#include "harness/run/disturbances.hpp"
 #include "harness/target/workspace.hpp"
 #include "harness/worker/protocol.hpp"
 #include "verdict/check.hpp"
@@ -19,6 +20,7 @@ struct TestCase {
   double wall_limit_seconds = 0;
   protocol::Request request;
   Expectations expectations;
+  std::vector<WatchedMessage> watched_messages;
   /// Where the stimulus's steps and the checks stand in the case's document.
   std::vector<const JsonNode*> step_nodes;
   std::span<const JsonNode> eval_nodes;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bus/log.hpp"
 #include "harness/cases/test_case.hpp"
+#include "harness/target/bus_wiring.hpp"
 
 namespace sils {
 
@@ -13,6 +13,7 @@ std::size_t CheckResult::invalid_count() const {
 }
 
 CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& selection) {
+  log_bus_warnings(workspace.target());
   const std::vector<CaseFile> files = select_cases(workspace.target(), selection);
   require_unskipped_case(workspace.target(), files);
   CheckResult result;
@@ -31,18 +32,8 @@ CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& se
   return result;
 }
 
-const Target& wired_target(Workspace& workspace) {
-  for (const Rig& rig : workspace.target().rigs) {
-    try {
-      workspace.wire(rig);
-    } catch (const InputError& error) {
-      log_warning(error.what());
-    }
-  }
-  return workspace.target();
-}
-
 std::vector<BuiltComponent> build_components(Workspace& workspace) {
+  log_bus_warnings(workspace.target());
   std::vector<BuiltComponent> built;
   const std::vector<ComponentSpec>& components = workspace.target().components;
   for (std::size_t index = 0; index < components.size(); ++index) {

@@ -33,9 +33,6 @@ struct BuiltComponent {
   std::vector<std::string> warnings;
 };
 
-/// The target with its stubs' directions settled, as far as its code exists and builds.
-const Target& wired_target(Workspace& workspace);
-
 /// Builds and binds every `vecu` and `model`. Throws if that shows a signal to have two writers.
 std::vector<BuiltComponent> build_components(Workspace& workspace);
 bool all_built(const std::vector<BuiltComponent>& components);

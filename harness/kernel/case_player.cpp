@@ -21,6 +21,7 @@ CasePlayer::CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time)
       stimulus_(&stimulus),
       time_(time),
       sequencer_(stimulus, *this),
+      bus_steps_(kernel, stimulus),
       sources_(kernel.width()) {
   playing_.reserve(stimulus.profiles.size());
 }
@@ -30,11 +31,15 @@ std::optional<MissedWrite> CasePlayer::missed_write() const {
   for (const Sources& sources : sources_) {
     if (sources.driven_is_hidden) return sources.driven;
   }
-  return std::nullopt;
+  return bus_steps_.missed();
 }
 
 void CasePlayer::on_write(std::uint32_t step_index, Tick tick) {
   const Step& step = stimulus_->steps[step_index];
+  if (step.kind == Step::Kind::kBus) {
+    bus_steps_.apply_actions(step_index, tick);
+    return;
+  }
   Sources& sources = sources_[step.signal];
   const auto this_write = step.may_be_missed ? std::nullopt : std::optional(MissedWrite{step_index, tick});
   if (step.kind == Step::Kind::kForce) {
@@ -51,13 +56,15 @@ void CasePlayer::on_write(std::uint32_t step_index, Tick tick) {
     return;
   }
   std::erase_if(playing_, [&](const Playing& playing) { return playing.signal == step.signal; });
+  const bool is_on_bus = kernel_->port_of(step.signal).has_value();
+  if (is_on_bus) bus_steps_.note_write(step_index, tick);
   if (step.kind == Step::Kind::kPlay) {
     start_profile(step, tick);
     return;
   }
   replace(sources.driven, step.value);
-  sources.driven = this_write;
-  kernel_->write(step.signal, step.value);
+  if (!is_on_bus) sources.driven = this_write;
+  kernel_->set(step.signal, step.value);
 }
 
 void CasePlayer::start_profile(const Step& step, Tick tick) {
@@ -86,7 +93,7 @@ Value CasePlayer::value_at(Playing& playing, Tick now) const {
 }
 
 bool CasePlayer::is_unread(const std::optional<MissedWrite>& write) const {
-  return write && !kernel_->was_read_since(stimulus_->steps[write->step_index].signal, write->tick);
+  return write && !kernel_->was_read(stimulus_->steps[write->step_index].signal, write->tick, kernel_->now());
 }
 
 void CasePlayer::replace(std::optional<MissedWrite>& write, std::optional<Value> value) {

@@ -3,16 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "harness/kernel/kernel.hpp"
+#include "harness/kernel/bus_steps.hpp"
 #include "harness/kernel/sequencer.hpp"
 
 namespace sils {
-
-/// A SET or FORCE whose value no reader had the chance to see.
-struct MissedWrite {
-  std::uint32_t step_index = 0;
-  Tick tick = 0;
-};
 
 /// Plays a stimulus into a kernel that has started.
 class CasePlayer final : private Sequencer::Listener {
@@ -21,7 +15,7 @@ class CasePlayer final : private Sequencer::Listener {
   CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time);
 
   /// Runs to the last sample. `recorder.next_row()` gives room for a sample, and `publish()` says it is
-  /// filled.
+  /// filled. `add_frame` takes the CAN frames that were delivered at it.
   void play(auto& recorder) {
     Kernel& kernel = *kernel_;
     for (Tick now = kernel.now();; ++now) {
@@ -29,6 +23,7 @@ class CasePlayer final : private Sequencer::Listener {
       if (now == sequencer_.next_action()) sequencer_.act(now);
       Value* row = recorder.next_row();
       kernel.sample(row);
+      if (kernel.network() != nullptr) watch_buses(recorder);
       recorder.publish();
       if (sequencer_.is_watching()) sequencer_.observe(now, row);
       if (now == sequencer_.last_tick()) return;
@@ -55,6 +50,13 @@ class CasePlayer final : private Sequencer::Listener {
     bool driven_is_hidden = false;
   };
 
+  void watch_buses(auto& recorder) {
+    for (const CanBus& bus : kernel_->network()->buses()) {
+      for (const Transmission* transmission : bus.arrived()) recorder.add_frame(transmission->frame);
+    }
+    bus_steps_.look_at_readers();
+  }
+
   void on_write(std::uint32_t step_index, Tick tick) override;
   void start_profile(const Step& step, Tick tick);
   void apply_profiles(Tick now);
@@ -67,6 +69,7 @@ class CasePlayer final : private Sequencer::Listener {
   const Stimulus* stimulus_;
   TimeBase time_;
   Sequencer sequencer_;
+  BusSteps bus_steps_;
   std::vector<Playing> playing_;
   std::vector<Sources> sources_;
   std::optional<MissedWrite> missed_;

@@ -5,8 +5,13 @@
 
 namespace sils {
 
-Kernel::Kernel(const Plan& plan) : plan_(&plan), bus_(plan.initial), signal_count_(bus_.size()) {
+Kernel::Kernel(const Plan& plan)
+    : plan_(&plan),
+      bus_(plan.initial, plan.network.buses.empty() ? 0 : kMostVariables),
+      signal_count_(bus_.size()) {
+  if (!plan.network.buses.empty()) network_ = std::make_unique<CanNetwork>(plan.network, plan.time, bus_);
   for (const ComponentPlan& component : plan.components) {
+    const auto node = static_cast<NodeId>(components_.size());
     const auto* ecu = std::get_if<EcuPlan>(&component.body);
     if (ecu != nullptr) {
       components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu, plan.time, plan.initial));
@@ -17,6 +22,9 @@ Kernel::Kernel(const Plan& plan) : plan_(&plan), bus_(plan.initial), signal_coun
     const bool is_controller = ecu != nullptr && ecu->phase == Phase::kController;
     if (ecu != nullptr && !is_controller && ecu->power) plants_read_before_writing_ = false;
     (is_controller ? controllers_ : plants_).push_back(components_.back().get());
+    if (!is_controller || !network_) continue;
+    controller_nodes_.push_back(node);
+    dynamic_cast<VirtualEcu&>(*controllers_.back()).join(network_->buses(), node);
   }
 }
 
@@ -30,7 +38,8 @@ void Kernel::set_up(const Setup& setup) {
     }
   }
   for (const Variable& variable : std::span(setup.variables).subspan(variables_.size())) {
-    variables_.push_back({components_[variable.component].get(), variable.index, {}});
+    const auto slot = variable.port ? std::optional(network_->add_port(*variable.port)) : std::nullopt;
+    variables_.push_back({components_[variable.component].get(), variable.index, {}, slot});
   }
 }
 
@@ -40,15 +49,26 @@ void Kernel::start() {
   for (Component* plant : plants_) plant->feed_through();
 }
 
+void Kernel::deliver_and_step_controllers() {
+  for (CanBus& bus : network_->buses()) bus.deliver();
+  const bool has_own_views = network_->has_isolated_nodes();
+  for (std::size_t index = 0; index < controllers_.size(); ++index) {
+    if (has_own_views) network_->show_view_of(controller_nodes_[index], now_);
+    controllers_[index]->step(now_, bus_.values());
+    if (has_own_views) network_->end_view_of(controller_nodes_[index]);
+  }
+}
+
 Value Kernel::read(SignalId id) const {
-  if (id < signal_count_) return bus_.read(id);
+  if (const auto slot = slot_of(id)) return bus_.read(*slot);
   const VariableState& variable = variables_[id - signal_count_];
   return variable.component->read_variable(variable.index);
 }
 
 void Kernel::write(SignalId id, Value value) {
-  if (id < signal_count_) {
-    bus_.write(id, value);
+  if (const auto slot = slot_of(id)) {
+    bus_.write(*slot, value);
+    if (port_of(id)) network_->note_write(*slot, false);
   } else if (VariableState& variable = variables_[id - signal_count_]; variable.driven) {
     variable.driven = value;
   } else {
@@ -56,9 +76,15 @@ void Kernel::write(SignalId id, Value value) {
   }
 }
 
+void Kernel::set(SignalId id, Value value) {
+  write(id, value);
+  if (const auto port = port_of(id)) network_->note_write(*port, true);
+}
+
 void Kernel::force(SignalId id, Value value) {
-  if (id < signal_count_) {
-    bus_.force(id, value);
+  if (const auto slot = slot_of(id)) {
+    bus_.force(*slot, value);
+    if (port_of(id)) network_->note_force_change(*slot);
     return;
   }
   VariableState& variable = variables_[id - signal_count_];
@@ -67,22 +93,35 @@ void Kernel::force(SignalId id, Value value) {
 }
 
 void Kernel::release(SignalId id) {
-  if (id < signal_count_) {
-    bus_.release(id);
+  if (const auto slot = slot_of(id)) {
+    bus_.release(*slot);
+    if (port_of(id)) network_->note_force_change(*slot);
   } else if (const auto driven = std::exchange(variables_[id - signal_count_].driven, std::nullopt)) {
     write(id, *driven);
   }
 }
 
-bool Kernel::was_read_since(SignalId id, Tick from) const {
-  if (id >= signal_count_) return variables_[id - signal_count_].component->was_due(id, from, now_);
-  bool has_reader = false;
+bool Kernel::is_forced(SignalId id) const {
+  const std::optional<SignalId> slot = slot_of(id);
+  return slot ? bus_.is_forced(*slot) : variables_[id - signal_count_].driven.has_value();
+}
+
+bool Kernel::was_read(SignalId id, Tick from, Tick until) const {
+  if (!slot_of(id)) return variables_[id - signal_count_].component->was_due(id, from, until);
+  const std::optional<SignalId> port = port_of(id);
+  bool has_reader = port && network_->has_frame_receiver(*port);
+  if (has_reader && network_->receipt(port.value_or(0)).delivered_at >= from) return true;
   for (std::size_t index = 0; index < components_.size(); ++index) {
     if (!std::ranges::binary_search(plan_->components[index].reads, id)) continue;
-    if (components_[index]->was_due(id, from, now_)) return true;
+    if (components_[index]->was_due(id, from, until)) return true;
     has_reader = true;
   }
-  return !has_reader && from < now_;
+  return !has_reader && from < until;
+}
+
+std::optional<SignalId> Kernel::port_of(SignalId id) const {
+  const std::optional<SignalId> slot = network_ ? slot_of(id) : std::nullopt;
+  return slot && network_->has_port(*slot) ? slot : std::nullopt;
 }
 
 std::optional<Kernel::CodePlace> Kernel::locate(std::uintptr_t address) const {
@@ -102,8 +141,9 @@ std::vector<std::string> Kernel::component_names() const {
 }
 
 void Kernel::record_variables(Value* values) const {
-  for (const VariableState& variable : variables_)
-    *values++ = variable.component->read_variable(variable.index);
+  for (const VariableState& variable : variables_) {
+    *values++ = variable.slot ? bus_.read(*variable.slot) : variable.component->read_variable(variable.index);
+  }
 }
 
 }  // namespace sils

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "bus/can/runtime/can_network.hpp"
 #include "bus/component.hpp"
 #include "harness/kernel/plan.hpp"
 
@@ -15,8 +16,9 @@ namespace sils {
 /// Steps a plan. Tick k is, in this order:
 ///
 /// 1. the caller's writes, forces and releases;
-/// 2. `sample`: each controller in the plan's order, then the recording of sample k;
-/// 3. `advance`: the plants, all reading sample k.
+/// 2. `sample`: the CAN frames that have arrived, each controller in the plan's order, then the recording of
+/// sample k;
+/// 3. `advance`: the buses, then the plants, all reading sample k.
 ///
 /// Neither call allocates, looks up a name or makes a system call. Both may throw `ComponentError`.
 class Kernel {
@@ -34,12 +36,19 @@ class Kernel {
   [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size(); }
 
   void sample(Value* row) {
-    for (Component* controller : controllers_) controller->step(now_, bus_.values());
+    if (network_) {
+      deliver_and_step_controllers();
+    } else {
+      for (Component* controller : controllers_) controller->step(now_, bus_.values());
+    }
     record_signals(row);
     if (!variables_.empty()) record_variables(row + signal_count_);
   }
 
   void advance(const Value* row) {
+    if (network_) {
+      for (CanBus& bus : network_->buses()) bus.advance();
+    }
     // Until a plant has written, the bus equals the sample, and its values arrive one copy sooner.
     const Value* inputs = plants_read_before_writing_ ? bus_.values() : row;
     for (Component* plant : plants_) plant->step(now_, std::exchange(inputs, row));
@@ -48,12 +57,21 @@ class Kernel {
 
   [[nodiscard]] Value read(SignalId id) const;
   void write(SignalId id, Value value);
+  /// A write that also sends a CAN message without a period if the value is unchanged.
+  void set(SignalId id, Value value);
   void force(SignalId id, Value value);
   void release(SignalId id);
 
-  /// Whether a reader was due from that tick up to the present one. The recorder reads what no component
-  /// does.
-  [[nodiscard]] bool was_read_since(SignalId id, Tick from) const;
+  [[nodiscard]] bool is_forced(SignalId id) const;
+
+  /// Whether a reader was due from one tick up to, but without, another, which is the present one or the
+  /// next. The recorder reads what no component does.
+  [[nodiscard]] bool was_read(SignalId id, Tick from, Tick until) const;
+
+  /// Null if the rig has no bus.
+  [[nodiscard]] CanNetwork* network() const { return network_.get(); }
+  /// What the network calls a bus signal.
+  [[nodiscard]] std::optional<SignalId> port_of(SignalId id) const;
 
   struct CodePlace {
     std::uint32_t component = 0;
@@ -69,7 +87,14 @@ class Kernel {
     std::uint32_t index = 0;
     /// While it is forced: the value that release restores.
     std::optional<Value> driven;
+    /// Instead of all that, for a bus signal: its place in the table.
+    std::optional<SignalId> slot;
   };
+
+  [[nodiscard]] std::optional<SignalId> slot_of(SignalId id) const {
+    return id < signal_count_ ? id : variables_[id - signal_count_].slot;
+  }
+  void deliver_and_step_controllers();
 
   void record_signals(Value* row) const {
     constexpr std::size_t kFewSignals = 24;
@@ -88,8 +113,11 @@ class Kernel {
   const Plan* plan_;
   SignalTable bus_;
   SignalId signal_count_;
+  /// Before the components, which send through it.
+  std::unique_ptr<CanNetwork> network_;
   std::vector<std::unique_ptr<Component>> components_;
   std::vector<Component*> controllers_;
+  std::vector<NodeId> controller_nodes_;
   std::vector<Component*> plants_;
   std::vector<VariableState> variables_;
   /// A model that powers up writes its initial outputs first.

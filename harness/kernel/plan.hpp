@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "bus/can/runtime/bus_plan.hpp"
 #include "plant/plant_plan.hpp"
 #include "vecu/runtime/ecu_plan.hpp"
 
@@ -24,17 +25,23 @@ struct Plan {
   /// One for each signal.
   std::vector<Value> initial;
   std::vector<ComponentPlan> components;
+  NetworkPlan network;
 
-  void fields(auto& archive) { archive(time, initial, components); }
+  void fields(auto& archive) { archive(time, initial, components, network); }
 };
 
-/// An ECU variable or plant parameter that a case names. Its `SignalId` comes after the signals'.
+inline constexpr std::size_t kMostVariables = 4096;
+
+/// An ECU variable, plant parameter or unbound bus signal that a case names. Its `SignalId` comes after the
+/// signals'.
 struct Variable {
   std::uint32_t component = 0;
   /// Among that component's variables.
   std::uint32_t index = 0;
+  /// Instead of those two.
+  std::optional<BusPort> port;
 
-  void fields(auto& archive) { archive(component, index); }
+  void fields(auto& archive) { archive(component, index, port); }
 };
 
 /// What one case changes about a plan.

@@ -22,7 +22,7 @@ class Sequencer {
     Listener& operator=(Listener&&) = delete;
     virtual ~Listener() = default;
 
-    /// A SET, FORCE, RELEASE or PLAY.
+    /// Any step but a wait.
     virtual void on_write(std::uint32_t step_index, Tick tick) = 0;
     /// `tick` is at most one before the present one.
     virtual void on_label(LabelId /*label*/, Tick /*tick*/) {}

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "bus/can/runtime/bus_plan.hpp"
 #include "bus/condition.hpp"
 
 namespace sils {
@@ -26,20 +27,28 @@ struct Step {
     kWaitUntil,
     kPlay,
     kRepeat,
+    /// A fault, its end, or a raw frame.
+    kBus,
     kEndRepeat
   };
 
   Kind kind = Kind::kSet;
   SignalId signal = 0;
   Value value = 0;
-  /// The ticks of a wait or its timeout, or the rounds of a REPEAT.
+  /// The ticks of a wait or its timeout, the rounds of a REPEAT, or the number of bus actions.
   std::int64_t count = 0;
-  /// The profile or the condition, or for `kEndRepeat` the first step of the body.
+  /// The profile, the condition or the first bus action, or for `kEndRepeat` the first step of the body.
   std::uint32_t index = 0;
   std::optional<LabelId> label;
   bool may_be_missed = false;
 
   void fields(auto& archive) { archive(kind, signal, value, count, index, label, may_be_missed); }
+};
+
+/// A SET or FORCE whose value no reader had the chance to see, or a fault that met no frame.
+struct MissedWrite {
+  std::uint32_t step_index = 0;
+  Tick tick = 0;
 };
 
 /// A case's steps: all of a case that its worker is told. Every REPEAT runs at least one step.
@@ -49,10 +58,17 @@ struct Stimulus {
   std::vector<Condition> conditions;
   /// Those of `conditions`.
   std::vector<Recall> recalls;
+  std::vector<BusAction> bus_actions;
   std::uint32_t label_count = 0;
   Tick settle_ticks = 0;
 
-  void fields(auto& archive) { archive(steps, profiles, conditions, recalls, label_count, settle_ticks); }
+  [[nodiscard]] std::span<const BusAction> actions_of(const Step& step) const {
+    return std::span(bus_actions).subspan(step.index, static_cast<std::size_t>(step.count));
+  }
+
+  void fields(auto& archive) {
+    archive(steps, profiles, conditions, recalls, bus_actions, label_count, settle_ticks);
+  }
 };
 
 }  // namespace sils

@@ -89,16 +89,6 @@ Json skipped_json(const std::vector<SkippedCase>& skipped) {
   return list;
 }
 
-Json roles_json(const Target& target, const Rig& rig, SignalId signal) {
-  Json readers = Json::array();
-  for (const std::size_t index : rig.components) {
-    if (std::ranges::binary_search(target.components[index].reads, signal))
-      readers.push_back(target.components[index].name);
-  }
-  const std::optional<std::size_t>& writer = rig.writer[signal];
-  return {{"writer", writer ? Json(target.components[*writer].name) : Json()}, {"readers", readers}};
-}
-
 }  // namespace
 
 std::string json_report(const SuiteResult& suite) {
@@ -170,14 +160,16 @@ std::string json_report(const Draft& draft) {
   return finish(report);
 }
 
-std::string json_signal_list(const Target& target) {
+std::string json_report(const SignalList& list) {
   Json report = start_report();
-  report["target"] = target.name;
+  report["target"] = list.target;
   Json& signals = report["signals"] = Json::array();
-  for (SignalId id = 0; id < target.signals.size(); ++id) {
-    Json json = {{"name", target.signals[id].name}};
-    json.update(declaration_json(target.signals[id]));
-    for (const Rig& rig : target.rigs) json["rigs"][rig.name] = roles_json(target, rig, id);
+  for (const ListedSignal& listed : list.signals) {
+    Json json = {{"name", listed.signal.name}};
+    json.update(declaration_json(listed.signal));
+    for (const ListedSignal::Use& use : listed.uses) {
+      json["rigs"][use.rig] = {{"writer", use.writer ? Json(*use.writer) : Json()}, {"readers", use.readers}};
+    }
     signals.push_back(std::move(json));
   }
   return finish(report);

@@ -5,6 +5,7 @@
 
 #include "harness/draft/draft.hpp"
 #include "harness/inspect/doctor.hpp"
+#include "harness/inspect/signal_list.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/case_result.hpp"
 
@@ -16,7 +17,7 @@ std::string json_report(const CheckResult& result);
 std::string json_report(const std::vector<BuiltComponent>& components);
 std::string json_report(const std::vector<Diagnosis>& diagnoses);
 std::string json_report(const Draft& draft);
-std::string json_signal_list(const Target& target);
+std::string json_report(const SignalList& list);
 std::string json_written_file(const std::string& file);
 std::string json_error(const std::string& message);
 

@@ -38,11 +38,11 @@ std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, T
                               CaseResult& result) {
   Judge judge(test.expectations);
   TraceDigest digest(test.header);
-  Timeline timeline(test.request.stimulus, {&judge, &digest, &keeper});
+  const Stimulus& stimulus = test.request.stimulus;
+  Timeline timeline(stimulus, {test.watched_messages, test.header.time, !stimulus.bus_actions.empty()},
+                    {&judge, &digest, &keeper});
   WorkerProcess& worker = workers_.try_emplace(test.plan, *test.plan).first->second;
-  WorkerEnding ending = worker.run(test.request, wall_limit_seconds, [&timeline](const SampleBlock& samples) {
-    timeline.add_samples(samples);
-  });
+  WorkerEnding ending = worker.run(test.request, wall_limit_seconds, timeline);
   const bool has_end_marker = ending.has_ended && timeline.end();
   Observations seen = observe_run(test, ending, timeline, judge.finish());
   seen.has_end_marker = has_end_marker;

@@ -13,7 +13,8 @@ using protocol::ErrorKind;
 
 bool has_integer_figure(const EvalResult& result, const TestCase& test, const Check* check) {
   if (result.signal) return !is_float(test.header.signals[*result.signal].type);
-  return check != nullptr && std::holds_alternative<CountCheck>(*check);
+  const auto* message = std::get_if<MessageCheck>(check);
+  return std::get_if<CountCheck>(check) != nullptr || (message != nullptr && !message->gap_ns);
 }
 
 JudgedEval describe_eval(const TestCase& test, std::size_t index, EvalResult result) {
@@ -43,7 +44,13 @@ JudgedEval describe_expiry(const TestCase& test, const Sequencer::Expiry& expiry
 }
 
 std::string describe_missed(const TestCase& test, const MissedWrite& missed) {
-  const Signal& signal = test.header.signals[test.request.stimulus.steps[missed.step_index].signal];
+  const Step& step = test.request.stimulus.steps[missed.step_index];
+  if (step.kind == Step::Kind::kBus) {
+    return test.step_nodes[missed.step_index]->origin().message(fmt::format(
+        R"(the fault at {} was missed: it met no frame; let it last longer, or say "may_be_missed": true)",
+        Wording(test.header, {}).seconds(missed.tick)));
+  }
+  const Signal& signal = test.header.signals[step.signal];
   return test.step_nodes[missed.step_index]->origin().message(
       fmt::format("the write to \"{}\" at {} was missed: its value was replaced before any reader was due; "
                   "hold it for longer, or say \"may_be_missed\": true",

@@ -33,20 +33,45 @@ void ReportReader::begin(const protocol::Request& request) {
   step_count_ = request.stimulus.steps.size();
   samples_taken_ = 0;
   blocks_taken_ = 0;
+  frames_taken_ = 0;
+  latest_frame_ns_.assign(plan_->network.buses.size(), 0);
 }
 
-bool ReportReader::take_samples(bool case_is_over, const WorkerProcess::SampleHandler& on_samples) {
+bool ReportReader::take_samples(bool case_is_over, Timeline& timeline) {
   const auto block_samples = static_cast<Tick>(ring_.block_samples);
   const Tick written = report_->samples_written.load(std::memory_order_acquire);
   if (written < samples_taken_ || written > samples_taken_ + (RingShape::kBlocks * block_samples))
     return false;
+  if (!take_frames(timeline)) return false;
   while (written - samples_taken_ >= (case_is_over ? 1 : block_samples)) {
     const Tick count = std::min(written - samples_taken_, block_samples);
-    on_samples({ring_.block(blocks_taken_), ring_.width, samples_taken_, count});
+    timeline.add_samples({ring_.block(blocks_taken_), ring_.width, samples_taken_, count});
     samples_taken_ += count;
     report_->blocks_taken = ++blocks_taken_;
   }
   if (!case_is_over) wake_sleeper(report_->blocks_taken);
+  return true;
+}
+
+bool ReportReader::take_frames(Timeline& timeline) {
+  // No frame is shorter, so time bounds how many there can be.
+  constexpr std::int64_t kShortestFrameNs = 1000;
+  const std::uint32_t written = report_->can_frames_written.load(std::memory_order_acquire);
+  if (written == frames_taken_) return true;
+  if (written - frames_taken_ > protocol::kFrameRingSize) return false;
+  const Tick furthest = samples_taken_ + static_cast<Tick>(RingShape::kBlocks * ring_.block_samples);
+  const std::int64_t furthest_ns = std::min(furthest, plan_->time.longest_run()) * plan_->time.step_ns;
+  frames_.clear();
+  for (; frames_taken_ != written; ++frames_taken_) {
+    const CanFrame& frame = frames_.emplace_back(ring_.frames[frames_taken_ % protocol::kFrameRingSize]);
+    if (!frame.is_well_formed() || frame.bus >= latest_frame_ns_.size() || frame.end_ns > furthest_ns ||
+        frame.end_ns - std::exchange(latest_frame_ns_[frame.bus], frame.end_ns) < kShortestFrameNs) {
+      return false;
+    }
+  }
+  report_->can_frames_taken = frames_taken_;
+  wake_sleeper(report_->can_frames_taken);
+  timeline.add_frames(frames_);
   return true;
 }
 

@@ -15,12 +15,14 @@ class ReportReader {
 
   /// Clears the report for a case.
   void begin(const protocol::Request& request);
-  /// Hands on the full blocks, or once the case is over all that is left. False if the counter is nonsense.
-  bool take_samples(bool case_is_over, const WorkerProcess::SampleHandler& on_samples);
+  /// Hands on the full blocks, or once the case is over all that is left. False for nonsense.
+  bool take_samples(bool case_is_over, Timeline& timeline);
   /// Once the case is over.
   void read_into(WorkerEnding& ending) const;
 
  private:
+  bool take_frames(Timeline& timeline);
+
   const Plan* plan_;
   os::Descriptor descriptor_;
   SharedMemory memory_;
@@ -29,6 +31,11 @@ class ReportReader {
   std::size_t step_count_ = 0;
   Tick samples_taken_ = 0;
   std::uint32_t blocks_taken_ = 0;
+  std::uint32_t frames_taken_ = 0;
+  /// A copy, which the worker cannot change once it is checked.
+  std::vector<CanFrame> frames_;
+  /// By bus.
+  std::vector<std::int64_t> latest_frame_ns_;
 };
 
 }  // namespace sils

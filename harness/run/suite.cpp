@@ -10,6 +10,7 @@
 #include "bus/os/process.hpp"
 #include "harness/run/case_runner.hpp"
 #include "harness/run/worker_command.hpp"
+#include "harness/target/bus_wiring.hpp"
 
 namespace sils {
 namespace {
@@ -119,6 +120,8 @@ std::size_t SuiteResult::count(Outcome outcome) const {
 
 SuiteResult run_suite(Workspace& workspace, const RunOptions& options) {
   const Clock::time_point start = Clock::now();
+  constexpr std::size_t kShownBusWarnings = 3;
+  log_bus_warnings(workspace.target(), kShownBusWarnings);
   std::vector<CaseFile> cases = select_cases(workspace.target(), options.selection);
   require_unskipped_case(workspace.target(), cases);
   SuiteResult suite;

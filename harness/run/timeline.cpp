@@ -4,14 +4,21 @@
 
 namespace sils {
 
-Timeline::Timeline(const Stimulus& stimulus, std::vector<TraceSink*> sinks)
+Timeline::Timeline(const Stimulus& stimulus, Disturbances disturbances, std::vector<TraceSink*> sinks)
     : stimulus_(&stimulus),
       sinks_(std::move(sinks)),
       sequencer_(stimulus, *this),
+      disturbances_(std::move(disturbances)),
       markers_{{Marker::Kind::kStart, 0, 0}} {}
+
+void Timeline::add_frames(std::span<const CanFrame> frames) {
+  disturbances_.add_frames(frames);
+  for (TraceSink* sink : sinks_) sink->add_frames(frames);
+}
 
 void Timeline::add_samples(const SampleBlock& samples) {
   follow_steps(samples);
+  disturbances_.mark_until(samples.end(), markers_);
   std::ranges::stable_sort(markers_, {}, &Marker::tick);
   const auto later = std::ranges::lower_bound(markers_, samples.end(), {}, &Marker::tick);
   for (TraceSink* sink : sinks_) {
@@ -32,6 +39,8 @@ void Timeline::on_write(std::uint32_t step_index, Tick tick) {
   const Step& step = stimulus_->steps[step_index];
   if (step.kind == Step::Kind::kForce) markers_.push_back({Marker::Kind::kForce, step.signal, tick});
   if (step.kind == Step::Kind::kRelease) markers_.push_back({Marker::Kind::kRelease, step.signal, tick});
+  if (step.kind != Step::Kind::kBus) return;
+  for (const BusAction& action : stimulus_->actions_of(step)) disturbances_.add_action(action, tick);
 }
 
 void Timeline::on_label(LabelId label, Tick tick) { markers_.push_back({Marker::Kind::kLabel, label, tick}); }

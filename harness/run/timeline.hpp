@@ -4,6 +4,7 @@
 
 #include "bus/trace/trace.hpp"
 #include "harness/kernel/sequencer.hpp"
+#include "harness/run/disturbances.hpp"
 
 namespace sils {
 
@@ -12,8 +13,10 @@ namespace sils {
 class Timeline final : private Sequencer::Listener {
  public:
   /// The stimulus and the sinks must outlive it.
-  Timeline(const Stimulus& stimulus, std::vector<TraceSink*> sinks);
+  Timeline(const Stimulus& stimulus, Disturbances disturbances, std::vector<TraceSink*> sinks);
 
+  /// Before the samples at which they are delivered.
+  void add_frames(std::span<const CanFrame> frames);
   void add_samples(const SampleBlock& samples);
   /// Adds the end marker, and returns true, if the samples stop exactly where the steps do.
   bool end();
@@ -29,6 +32,7 @@ class Timeline final : private Sequencer::Listener {
   const Stimulus* stimulus_;
   std::vector<TraceSink*> sinks_;
   Sequencer sequencer_;
+  Disturbances disturbances_;
   /// Those whose sample has not come yet.
   std::vector<Marker> markers_;
   Tick sample_count_ = 0;

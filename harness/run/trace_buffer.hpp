@@ -15,6 +15,7 @@ class TraceBuffer final : public TraceSink {
   void clear() {
     values_.clear();
     markers_.clear();
+    frames_.clear();
     held_ = {};
     is_whole_ = true;
   }
@@ -32,7 +33,12 @@ class TraceBuffer final : public TraceSink {
     held_ = {values_.data(), samples.width, 0, samples.end()};
   }
 
+  void add_frames(std::span<const CanFrame> frames) override {
+    if (has_room_for(frames.size_bytes())) frames_.insert(frames_.end(), frames.begin(), frames.end());
+  }
+
   void copy_to(TraceSink& sink) const {
+    sink.add_frames(frames_);
     for (const Marker& marker : markers_) {
       if (marker.kind != Marker::Kind::kEnd && held_.contains(marker.tick)) sink.add_marker(marker);
     }
@@ -42,13 +48,15 @@ class TraceBuffer final : public TraceSink {
 
  private:
   bool has_room_for(std::size_t bytes) {
-    const std::size_t used = (values_.size() * sizeof(Value)) + (markers_.size() * sizeof(Marker));
+    const std::size_t used = (values_.size() * sizeof(Value)) + (markers_.size() * sizeof(Marker)) +
+                             (frames_.size() * sizeof(CanFrame));
     is_whole_ = is_whole_ && used + bytes <= kCapacityBytes;
     return is_whole_;
   }
 
   std::vector<Value> values_;
   std::vector<Marker> markers_;
+  std::vector<CanFrame> frames_;
   SampleBlock held_;
   bool is_whole_ = true;
 };

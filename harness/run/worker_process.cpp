@@ -68,9 +68,9 @@ class WorkerProcess::Session {
     return ending;
   }
 
-  WorkerEnding run(const protocol::Request& request, Seconds limit, const SampleHandler& on_samples) {
+  WorkerEnding run(const protocol::Request& request, Seconds limit, Timeline& timeline) {
     report_.begin(request);
-    on_samples_ = &on_samples;
+    timeline_ = &timeline;
     WorkerEnding ending;
     ending.timed_out = !exchange(framed(request), limit);
     if (ending.timed_out) {
@@ -80,8 +80,8 @@ class WorkerProcess::Session {
     is_usable_ = state_ == State::kReplied && !ending.timed_out && reply_.left_processes == 0;
     const int own_status = is_usable_ ? 0 : end_process();
     ending.wait_status = state_ == State::kReplied ? reply_.wait_status : own_status;
-    ending.corrupted_report = state_ == State::kCorrupted || !report_.take_samples(true, on_samples);
-    on_samples_ = nullptr;
+    ending.corrupted_report = state_ == State::kCorrupted || !report_.take_samples(true, timeline);
+    timeline_ = nullptr;
     collect(ending);
     return ending;
   }
@@ -125,7 +125,7 @@ class WorkerProcess::Session {
       if (error) return;
       eventfd_t rings = 0;
       ::eventfd_read(doorbell_.native_handle(), &rings);
-      if (on_samples_ != nullptr && !report_.take_samples(false, *on_samples_)) state_ = State::kCorrupted;
+      if (timeline_ != nullptr && !report_.take_samples(false, *timeline_)) state_ = State::kCorrupted;
       listen_to_doorbell();
     });
   }
@@ -163,7 +163,7 @@ class WorkerProcess::Session {
   Stream output_{io_};
   asio::steady_timer watchdog_{io_};
   std::unique_ptr<os::Process> process_;
-  const SampleHandler* on_samples_ = nullptr;
+  Timeline* timeline_ = nullptr;
   State state_ = State::kWaiting;
   bool is_usable_ = true;
 };
@@ -173,14 +173,14 @@ WorkerProcess::WorkerProcess(const RigPlan& plan) : plan_(&plan) {}
 WorkerProcess::~WorkerProcess() = default;
 
 WorkerEnding WorkerProcess::run(const protocol::Request& request, double wall_limit_seconds,
-                                const SampleHandler& on_samples) {
+                                Timeline& timeline) {
   // Held here, so that it ends if anything throws.
   std::unique_ptr<Session> session = std::move(session_);
   if (!session) {
     session = std::make_unique<Session>(*plan_);
     if (auto failure = session->load(plan_->plan, Seconds(wall_limit_seconds))) return *failure;
   }
-  WorkerEnding ending = session->run(request, Seconds(wall_limit_seconds), on_samples);
+  WorkerEnding ending = session->run(request, Seconds(wall_limit_seconds), timeline);
   if (session->is_usable()) session_ = std::move(session);
   return ending;
 }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "harness/kernel/case_player.hpp"
+#include "harness/run/timeline.hpp"
 #include "harness/target/workspace.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -37,8 +36,6 @@ struct WorkerEnding {
 /// It must stay on the thread that first runs it.
 class WorkerProcess {
  public:
-  using SampleHandler = std::function<void(const SampleBlock&)>;
-
   /// `plan` must outlive it.
   explicit WorkerProcess(const RigPlan& plan);
   WorkerProcess(const WorkerProcess&) = delete;
@@ -47,8 +44,7 @@ class WorkerProcess {
   WorkerProcess& operator=(WorkerProcess&&) = delete;
   ~WorkerProcess();
 
-  WorkerEnding run(const protocol::Request& request, double wall_limit_seconds,
-                   const SampleHandler& on_samples);
+  WorkerEnding run(const protocol::Request& request, double wall_limit_seconds, Timeline& timeline);
 
  private:
   class Session;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/worker/protocol.hpp"
+#include "harness/target/bus_wiring.hpp"
 #include "plant/plant_json.hpp"
 
 namespace sils {
@@ -30,8 +30,12 @@ SignalId RigScope::resolve(const std::string& name, const Origin& where) {
   if (const auto id = target().signals.find(name)) return *id;
   if (name.find('.') == std::string::npos) where.fail(target().signals.describe_missing(name));
   if (const auto known = variable_ids_.find(name); known != variable_ids_.end()) return known->second;
-  if (variables_.size() == protocol::RingShape::kMostVariables) {
+  if (variables_.size() == kMostVariables) {
     where.fail(fmt::format("one case can name at most {} variables", variables_.size()));
+  }
+  if (target().buses->bus_of(name)) {
+    variables_.push_back(expose_on_bus(name, where));
+    return variable_ids_[name] = size() - 1;
   }
   const Member member = split(name, where);
   const bool is_in_ecu = std::holds_alternative<EcuSetup>(setup_.components[member.position]);
@@ -44,16 +48,29 @@ const Signal& RigScope::signal(SignalId id) const {
   return is_variable(id) ? variables_[id - target().signals.size()].signal : target().signals[id];
 }
 
+bool RigScope::is_read_by_component(SignalId id) const {
+  if (const auto address = bus_address(id)) return role_of(*address, *rig_, target()).is_read;
+  return is_variable(id) || rig_->is_read[id] || rig_->is_undirected[id];
+}
+
 bool RigScope::is_written_by_component(SignalId id) const {
+  if (const auto address = bus_address(id)) {
+    if (address->kind == BusAddress::Kind::kLoad || role_of(*address, *rig_, target()).writer) return true;
+  }
   return is_variable(id) ? variables_[id - target().signals.size()].is_in_ecu
                          : rig_->writer[id].has_value() || rig_->is_undirected[id];
 }
 
 std::optional<std::string> RigScope::refuse_write(SignalId id, Write write) const {
   const std::string& name = signal(id).name;
-  if (!is_variable(id)) {
-    const std::optional<std::size_t>& writer = rig_->writer[id];
-    if (write == Write::kForce || !writer) return std::nullopt;
+  const std::optional<BusAddress> address = bus_address(id);
+  if (address || !is_variable(id)) {
+    if (write == Write::kForce) return std::nullopt;
+    const auto [writer, is_read, refusal] =
+        address ? role_of(*address, *rig_, target()) : BusRole{rig_->writer[id], false, ""};
+    if (!refusal.empty())
+      return fmt::format("cannot set \"{}\": {}; use FORCE to override it", name, refusal);
+    if (!writer) return std::nullopt;
     return fmt::format(R"("{}" is written by "{}" in rig "{}"; use FORCE to override it)", name,
                        target().components[*writer].name, rig_->name);
   }
@@ -98,6 +115,11 @@ RigScope::Member RigScope::split(const std::string& name, const Origin& where) c
     names.push_back(target().components[component].name);
     if (names.back() == wanted) return {position, component, name.substr(dot + 1)};
   }
+  for (const BusSpec& bus : target().buses->all()) {
+    if (bus.plan.name == wanted)
+      where.fail(fmt::format("a bus has no parameters; write \"{}\" with a SET step", name));
+    names.push_back(bus.plan.name);
+  }
   where.fail(fmt::format(R"(no component "{}" in rig "{}"{})", wanted, rig_->name,
                          suggestion_or_list(wanted, names)));
 }
@@ -117,6 +139,12 @@ RigScope::NamedVariable RigScope::expose_in_ecu(const Member& member, const std:
   setup_.variables.push_back({member.position, static_cast<std::uint32_t>(exposed.size())});
   exposed.push_back(variable.location);
   return {variable.signal, true, variable.write_refusal};
+}
+
+RigScope::NamedVariable RigScope::expose_on_bus(const std::string& name, const Origin& where) {
+  const BusAddress address = target().buses->require(name, where);
+  setup_.variables.push_back({.port = BusPort{address, name, false}});
+  return {target().buses->declaration(address), false, "", address};
 }
 
 RigScope::NamedVariable RigScope::expose_in_plant(const Member& member, const Origin& where) {

@@ -9,7 +9,8 @@ namespace sils {
 
 /// The names that one run of a rig can use, and what may be done to each.
 ///
-/// Naming a variable as `component.path` gives it the next free `SignalId`, and adds it to the setup.
+/// Naming a variable as `component.path`, or a bus signal that the target does not bind, gives it the next
+/// free `SignalId`, and adds it to the setup.
 class RigScope {
  public:
   enum class Write : std::uint8_t { kSet, kForce };
@@ -30,9 +31,12 @@ class RigScope {
   /// Valid until the next `resolve`.
   [[nodiscard]] const Signal& signal(SignalId id) const;
   [[nodiscard]] bool is_variable(SignalId id) const { return id >= target().signals.size(); }
+  /// Of the target or of a bus.
+  [[nodiscard]] bool is_signal(SignalId id) const { return !is_variable(id) || bus_address(id); }
   [[nodiscard]] bool is_written_by_component(SignalId id) const;
-  [[nodiscard]] bool is_read_by_component(SignalId id) const {
-    return is_variable(id) || rig_->is_read[id] || rig_->is_undirected[id];
+  [[nodiscard]] bool is_read_by_component(SignalId id) const;
+  [[nodiscard]] std::optional<BusAddress> bus_address(SignalId id) const {
+    return is_variable(id) ? variables_[id - target().signals.size()].address : target().address_of(id);
   }
   /// Why it cannot be written in that way, or nothing.
   [[nodiscard]] std::optional<std::string> refuse_write(SignalId id, Write write) const;
@@ -45,6 +49,7 @@ class RigScope {
     Signal signal;
     bool is_in_ecu = false;
     std::string write_refusal;
+    std::optional<BusAddress> address;
   };
   /// `component.path`, split.
   struct Member {
@@ -57,6 +62,7 @@ class RigScope {
   [[nodiscard]] Member split(const std::string& name, const Origin& where) const;
   [[nodiscard]] bool is_taken_on_trust(const Member& member, const std::string& name);
   NamedVariable expose_in_ecu(const Member& member, const std::string& name, const Origin& where);
+  NamedVariable expose_on_bus(const std::string& name, const Origin& where);
   NamedVariable expose_in_plant(const Member& member, const Origin& where);
 
   Workspace* workspace_;

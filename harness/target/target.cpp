@@ -5,8 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "harness/target/bus_wiring.hpp"
 #include "harness/target/requirements.hpp"
 #include "plant/plant_json.hpp"
+#include "vecu/bind/can_spec.hpp"
 
 namespace sils {
 namespace {
@@ -53,12 +55,16 @@ ComponentSpec read_component(const JsonNode& node, const Target& target) {
   if (std::ranges::count(target.components, component.name, &ComponentSpec::name) != 0) {
     name.fail(fmt::format("there is already a component \"{}\"", component.name));
   }
+  if (target.buses->bus_of(component.name))
+    name.fail(fmt::format("there is already a bus \"{}\"", component.name));
   const std::size_t kind = node.at("kind").choice(kKindNames, "kind");
   if (kind <= static_cast<std::size_t>(PlantKind::kStateSpace)) {
     component.body = read_plant(static_cast<PlantKind>(kind), node, target.signals);
   } else {
     const Phase phase = kKindNames.at(kind) == "vecu" ? Phase::kController : Phase::kPlant;
-    component.body = read_ecu_spec(node, phase, target.folder(), target.signals, target.time);
+    EcuSpec ecu = read_ecu_spec(node, phase, target.folder(), target.signals, target.time);
+    read_can_ports(node, *target.buses, target.signals, ecu);
+    component.body = std::move(ecu);
   }
   std::visit([&](const auto& body) { list_signals(body, node, component); }, component.body);
   std::ranges::sort(component.reads);
@@ -90,6 +96,8 @@ Rig read_rig(const JsonNode& node, const Target& target) {
   const std::vector<std::string> names = names_of(target.components);
   std::vector<std::size_t> members;
   for (const JsonNode& member : node.items()) {
+    // Every bus runs in every rig, so naming one changes nothing.
+    if (member.string().find('.') == std::string::npos && target.buses->bus_of(member.string())) continue;
     const std::size_t index =
         member.choice(std::vector<std::string_view>(names.begin(), names.end()), "component");
     if (std::ranges::count(members, index) != 0) member.fail("this component is already in the rig");
@@ -148,7 +156,7 @@ Target read_target(const fs::path& file_or_folder) {
   const JsonNode& root = *target.document;
   check_format(root);
   root.allow_keys({"$schema", "format", "name", "description", "step", "settle", "wall_limit", "requirements",
-                   "cases", "signals", "components", "rigs", "default_rig"});
+                   "cases", "signals", "buses", "components", "rigs", "default_rig"});
   const JsonNode* name = root.find("name");
   target.name = name != nullptr ? name->nonempty_string() : target.folder().filename().string();
   if (const JsonNode* step = root.find("step")) {
@@ -161,7 +169,8 @@ Target read_target(const fs::path& file_or_folder) {
       (target.folder() / (cases != nullptr ? cases->nonempty_string() : "tests")).lexically_normal();
   if (const JsonNode* requirements = root.find("requirements")) read_requirements(*requirements, target);
 
-  target.signals = SignalCatalog(root.at("signals").members(), fmt::format("target \"{}\"", target.name));
+  target.signals = SignalCatalog(root.members_at("signals"), fmt::format("target \"{}\"", target.name));
+  read_buses(root, target);
   for (const JsonNode& component : root.at("components").items()) {
     target.components.push_back(read_component(component, target));
   }
@@ -191,6 +200,7 @@ void wire_rig(Rig& rig, const Target& target) {
       writer = index;
     }
   }
+  wire_buses(rig, target);
 }
 
 double read_wall_limit(const JsonNode& seconds) {

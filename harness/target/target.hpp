@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "bus/can/bus_catalog.hpp"
 #include "plant/plant_plan.hpp"
 #include "vecu/bind/ecu_spec.hpp"
 
@@ -26,6 +28,13 @@ struct ComponentSpec {
   std::vector<Write> undirected;
 };
 
+struct MessageWiring {
+  /// A position in `Target::components`.
+  std::optional<std::size_t> owner;
+  bool is_packed_by_owner = false;
+  bool has_frame_receiver = false;
+};
+
 struct Rig {
   std::string name;
   /// Positions in `Target::components`, in that order.
@@ -35,6 +44,8 @@ struct Rig {
   std::vector<bool> is_read;
   /// For each signal: whether a stub may turn out to read or write it.
   std::vector<bool> is_undirected;
+  /// For each bus, and each message of its DBC.
+  std::vector<std::vector<MessageWiring>> messages;
   DataModel data_model = DataModel::kLp64;
 };
 
@@ -49,6 +60,10 @@ struct Target {
   double wall_limit_seconds = 10;
   std::optional<std::vector<std::string>> requirement_ids;
   SignalCatalog signals;
+  std::shared_ptr<const BusCatalog> buses;
+  /// The bus signals among `signals`, which are its last, and their ids.
+  std::vector<BusAddress> bound_addresses;
+  std::map<BusAddress, SignalId> bound_ids;
   std::vector<ComponentSpec> components;
   std::vector<Rig> rigs;
   std::optional<std::size_t> default_rig;
@@ -57,6 +72,12 @@ struct Target {
 
   [[nodiscard]] std::filesystem::path folder() const { return file.parent_path(); }
   [[nodiscard]] std::filesystem::path products_folder() const { return folder() / ".sils"; }
+  [[nodiscard]] SignalId declared_count() const {
+    return signals.size() - static_cast<SignalId>(bound_addresses.size());
+  }
+  [[nodiscard]] std::optional<BusAddress> address_of(SignalId id) const {
+    return id >= declared_count() ? std::optional(bound_addresses[id - declared_count()]) : std::nullopt;
+  }
   /// The default rig for an empty name.
   [[nodiscard]] const Rig& rig(const std::string& rig_name, const Origin& where) const;
 };

@@ -6,6 +6,7 @@
 
 #include "bus/log.hpp"
 #include "bus/os/files.hpp"
+#include "harness/target/bus_wiring.hpp"
 
 namespace sils {
 namespace {
@@ -84,6 +85,7 @@ const RigPlan& Workspace::plan(const Rig& rig) {
       result.profile.sanitizer_runtimes = sanitizer_runtimes(compiler, rig.data_model);
     }
   }
+  result.plan.network = plan_network(rig, target_);
   result.half_raw_steps = find_half_raw_steps(result.plan);
   for (ComponentPlan& component : result.plan.components) {
     auto* software = std::get_if<EcuPlan>(&component.body);

@@ -12,12 +12,12 @@
 /// What `sils` and `sils-worker` say to each other. Layouts are the same in 32- and 64-bit programs.
 ///
 /// On the control socket `sils` sends a `Plan`, then one `Request` for each case, each behind its length.
-/// The worker answers each with a `Reply`. Samples and the `Report` go through shared memory.
+/// The worker answers each with a `Reply`. Samples, CAN frames and the `Report` go through shared memory.
 namespace sils::protocol {
 
 inline constexpr int kControlDescriptor = 3;
 inline constexpr int kMemoryDescriptor = 4;
-/// An event counter, which the worker raises for each full block of samples.
+/// An event counter, which the worker raises for each full block of samples or of frames.
 inline constexpr int kDoorbellDescriptor = 5;
 /// Asks a case that is out of time where it is.
 inline constexpr int kWatchdogSignal = SIGUSR2;
@@ -67,8 +67,10 @@ struct Report {  // NOLINT(*-member-init)
 
   alignas(8) std::atomic<Tick> samples_written = 0;
   alignas(8) Tick missed_tick = 0;
-  /// The only field that `sils` writes during a case. The worker sleeps on it when the ring is full.
+  std::atomic<std::uint32_t> can_frames_written = 0;
+  /// The only fields that `sils` writes during a case. The worker sleeps on them when a ring is full.
   std::atomic<std::uint32_t> blocks_taken = 0;
+  std::atomic<std::uint32_t> can_frames_taken = 0;
   std::uint32_t has_started = 0;
   std::uint32_t has_ended = 0;
   /// One more than the step's index, or 0.
@@ -83,13 +85,15 @@ struct Report {  // NOLINT(*-member-init)
   Text<60'000> components;
 };
 
-inline constexpr std::size_t kRingOffset = std::size_t{1} << 16U;
-static_assert(sizeof(Report) <= kRingOffset && std::atomic<Tick>::is_always_lock_free);
+/// After the report comes the ring of CAN frames, and then that of the samples.
+inline constexpr std::size_t kFrameRingOffset = std::size_t{1} << 16U;
+inline constexpr std::uint32_t kFrameRingSize = 4096;
+inline constexpr std::size_t kRingOffset = kFrameRingOffset + (kFrameRingSize * sizeof(CanFrame));
+static_assert(sizeof(Report) <= kFrameRingOffset && std::atomic<Tick>::is_always_lock_free);
 
 /// The samples' ring has two blocks, so that one is judged while the other is filled.
 struct RingShape {
   static constexpr std::uint32_t kBlocks = 2;
-  static constexpr std::size_t kMostVariables = 4096;
 
   /// A block stays in the second-level cache, unless one sample is larger than that.
   static std::size_t block_values(std::size_t signal_count) {
@@ -100,7 +104,8 @@ struct RingShape {
   }
 
   RingShape(std::byte* memory, std::size_t signal_count, std::size_t sample_width)
-      : values(reinterpret_cast<Value*>(memory + kRingOffset)),
+      : frames(reinterpret_cast<CanFrame*>(memory + kFrameRingOffset)),
+        values(reinterpret_cast<Value*>(memory + kRingOffset)),
         width(sample_width),
         block_samples(block_values(signal_count) / std::max<std::size_t>(sample_width, 1)) {}
 
@@ -108,6 +113,7 @@ struct RingShape {
     return values + (std::size_t{number % kBlocks} * block_samples * width);
   }
 
+  CanFrame* frames;
   Value* values;
   std::size_t width;
   std::size_t block_samples;

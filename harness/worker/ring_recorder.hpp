@@ -7,7 +7,7 @@
 
 namespace sils {
 
-/// The worker's end of the ring. Each sample is published at once, so a crash loses none.
+/// The worker's end of the rings. Each sample is published at once, so a crash loses none.
 class RingRecorder {
  public:
   RingRecorder(protocol::Report& report, protocol::RingShape ring)
@@ -26,7 +26,22 @@ class RingRecorder {
     report_->samples_written.store(++written_, std::memory_order_release);
   }
 
+  void add_frame(const CanFrame& frame) {
+    if (frames_written_ % kFramesInBlock == 0) start_next_frame_block();
+    ring_.frames[frames_written_ % protocol::kFrameRingSize] = frame;
+    report_->can_frames_written.store(++frames_written_, std::memory_order_release);
+  }
+
  private:
+  static constexpr std::uint32_t kFramesInBlock = protocol::kFrameRingSize / 2;
+
+  void start_next_frame_block() {
+    for (std::uint32_t taken = 0; frames_written_ - (taken = report_->can_frames_taken) > kFramesInBlock;) {
+      ::eventfd_write(protocol::kDoorbellDescriptor, 1);
+      sleep_while_equal(report_->can_frames_taken, taken);
+    }
+  }
+
   /// A fork starts with none of the ring mapped. A write would fault in one page, but a read faults in the
   /// sixteen around it. So the first lap stops to read ahead.
   void prepare_rows() {
@@ -58,6 +73,7 @@ class RingRecorder {
   Tick next_stop_ = 0;
   Tick block_end_;
   std::uint32_t block_ = 0;
+  std::uint32_t frames_written_ = 0;
 };
 
 }  // namespace sils

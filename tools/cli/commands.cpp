@@ -86,12 +86,7 @@ ExitStatus doctor(const Arguments& arguments, Terminal& terminal) {
 
 ExitStatus signals(const Arguments& arguments, Terminal& terminal) {
   Workspace workspace(target_of(arguments));
-  const Target& target = wired_target(workspace);
-  if (arguments.json) {
-    terminal.print(json_signal_list(target));
-  } else {
-    print_signal_list(terminal, target);
-  }
+  report(list_signals(workspace), arguments, terminal);
   return ExitStatus::kAllWell;
 }
 

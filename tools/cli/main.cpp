@@ -45,9 +45,9 @@ class CommandLine {
     add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
     add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
         .add_option("name", arguments_.schema, "target, case or verdicts (default: all three in one object)");
-    CLI::App& exporter = add("export", "Convert a trace to CSV or MDF", convert);
+    CLI::App& exporter = add("export", "Convert a trace to CSV, MDF or ASC", convert);
     exporter.add_option("trace", arguments_.input, "A .trace file")->required()->type_name("FILE");
-    exporter.add_option("-o,--output", arguments_.output, "The .csv or .mf4 file to write")
+    exporter.add_option("-o,--output", arguments_.output, "The .csv, .mf4 or .asc file to write")
         ->required()
         ->type_name("FILE");
     // Last, since commands inherit the footer that is set when they are added.

@@ -48,12 +48,11 @@ std::string values_of(const Signal& signal) {
          (signal.max ? format_number(*signal.max) : "");
 }
 
-std::string writers_of(const Target& target, SignalId signal) {
+std::string writers_of(const ListedSignal& listed) {
   std::set<std::string> names;
-  for (const Rig& rig : target.rigs) {
-    const std::optional<std::size_t>& writer = rig.writer[signal];
-    const char* other = rig.is_undirected[signal] ? "(a stub, or the case)" : "(case)";
-    names.insert(writer ? target.components[*writer].name : other);
+  for (const ListedSignal::Use& use : listed.uses) {
+    const char* other = use.is_undirected ? "(a stub, or the case)" : "(case)";
+    names.insert(use.writer.value_or(use.is_written_by_bus ? "(bus)" : other));
   }
   return fmt::format("{}", fmt::join(names, ", "));
 }
@@ -174,12 +173,12 @@ void print_text(Terminal& terminal, const Draft& draft) {
     terminal.print("  - " + printable(question) + "\n");
 }
 
-void print_signal_list(Terminal& terminal, const Target& target) {
+void print_text(Terminal& terminal, const SignalList& list) {
   std::vector<std::vector<std::string>> rows = {
       {"signal", "type", "unit", "written by", "values", "description"}};
-  for (SignalId id = 0; id < target.signals.size(); ++id) {
-    const Signal& signal = target.signals[id];
-    rows.push_back({signal.name, std::string(type_name(signal.type)), signal.unit, writers_of(target, id),
+  for (const ListedSignal& listed : list.signals) {
+    const Signal& signal = listed.signal;
+    rows.push_back({signal.name, std::string(type_name(signal.type)), signal.unit, writers_of(listed),
                     values_of(signal), signal.description});
   }
   print_table(terminal, std::move(rows));

@@ -6,6 +6,7 @@
 
 #include "harness/draft/draft.hpp"
 #include "harness/inspect/doctor.hpp"
+#include "harness/inspect/signal_list.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/case_result.hpp"
 #include "tools/cli/terminal.hpp"
@@ -32,6 +33,6 @@ void print_text(Terminal& terminal, const CheckResult& result);
 void print_text(Terminal& terminal, const std::vector<BuiltComponent>& components);
 void print_text(Terminal& terminal, const std::vector<Diagnosis>& diagnoses);
 void print_text(Terminal& terminal, const Draft& draft);
-void print_signal_list(Terminal& terminal, const Target& target);
+void print_text(Terminal& terminal, const SignalList& list);
 
 }  // namespace sils::cli

@@ -101,6 +101,13 @@ void BoundEcu::bind_calls(const EcuSpec& spec, const SignalCatalog& signals) {
   for (const CallSpec& call : spec.init) plan_.init.push_back(bind_next(call));
   for (const EventSpec& event : spec.events) plan_.events.push_back({bind_next(event.call), event.when});
   for (const TaskSpec& task : spec.tasks) plan_.tasks.push_back({bind_next(task.call), task.rate});
+  for (const CanPortSpec& port : spec.can_ports) {
+    if (!port.receive) continue;
+    EcuReceiver& receiver =
+        plan_.receivers.emplace_back(EcuReceiver{port.bus, port.accepts, {}, bind_next(*port.receive)});
+    for (const ValueSpec& value : port.frame_variables)
+      receiver.variables.push_back(binder.bind_frame_variable(value));
+  }
   for (std::size_t index = 0; index < spec.stubs.size(); ++index) {
     plan_.stubs.push_back(binder.bind_stub(spec.stubs[index], linked_->stub_prototypes[index]));
   }

@@ -53,6 +53,25 @@ Value constant_for(const ValueSpec& value, const Location& place) {
   return to_value(value.number, place.type).value_or(0);
 }
 
+Transfer bind_frame_part(const ValueSpec& value, const CObject& place, Transfer::Kind direction) {
+  Transfer transfer{.kind = direction, .place = place.location, .part = value.part};
+  const auto refuse = [&](std::string_view needed) {
+    value.origin.fail(fmt::format("{} is of type {}, but a frame's \"{}\" needs {}", place.location.path,
+                                  place.type.spelling(),
+                                  kFramePartNames.at(static_cast<std::size_t>(value.part)), needed));
+  };
+  if (value.part != FramePart::kData) {
+    if (is_float(place.type.scalar().value_or(Type::kF64))) refuse("an integer");
+    transfer.place = require_number(place, value.origin).location;
+  } else if (!leads_elsewhere(place.type)) {
+    const bool is_argument = direction == Transfer::Kind::kFromFrame && value.path.empty();
+    if (place.type.size() == 0 || place.location.bit_count != 0 || (is_argument && !place.type.scalar()))
+      refuse("a pointer or an array");
+    transfer.data_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(place.type.size(), UINT16_MAX));
+  }
+  return transfer;
+}
+
 }  // namespace
 
 EcuCall CallBinder::bind_call(const CallSpec& call, const CFunction& function) const {
@@ -92,6 +111,7 @@ Stub CallBinder::bind_stub(const StubSpec& stub, const CFunction& prototype) con
     }
     std::ranges::stable_partition(result.transfers,
                                   [](const Transfer& one) { return one.kind == Transfer::Kind::kMatch; });
+    result.transmits_on = variant.transmits_on;
     if (variant.counter) result.counter = link(*variant.counter, {.type = Type::kU64});
   }
   return bound;
@@ -123,7 +143,16 @@ std::optional<Location> CallBinder::bind_address(const ValueSpec& value, const C
   return object.location;
 }
 
+Transfer CallBinder::bind_frame_variable(const ValueSpec& value) const {
+  const CObject variable = resolve_path({value.path, value.origin}, *scope_);
+  if (const std::string refusal = refuse_write(variable, *scope_); !refusal.empty()) {
+    value.origin.fail(fmt::format("cannot write \"{}\": {}", value.path, refusal));
+  }
+  return bind_frame_part(value, variable, Transfer::Kind::kFromFrame);
+}
+
 Transfer CallBinder::bind_argument(const ValueSpec& value, const CObject& slot) const {
+  if (value.kind == Kind::kFramePart) return bind_frame_part(value, slot, Transfer::Kind::kFromFrame);
   if (!leads_elsewhere(slot.type)) return into_ecu(value, slot);
   Transfer transfer{.kind = Transfer::Kind::kFromAddress, .place = slot.location};
   transfer.source = bind_address(value, slot.type).value_or(Location{.base = Location::Base::kAbsolute});
@@ -136,9 +165,11 @@ Transfer CallBinder::bind_stub_value(const ValueSpec& value, const CObject& slot
   if (is_result && leads_elsewhere(slot.type)) return bind_argument(value, slot);
   const bool is_pointer = slot.type.kind() == CType::Kind::kPointer;
   std::string rest = value.member;
-  if (rest.empty() && is_pointer) rest = "[0]";
+  const bool is_frame_data = value.kind == Kind::kFramePart && value.part == FramePart::kData;
+  if (rest.empty() && is_pointer && !is_frame_data) rest = "[0]";
   if (!rest.empty() && !rest.starts_with('[')) rest.insert(0, is_pointer ? "->" : ".");
   const CObject place = resolve_within(slot, {rest, value.origin}, *scope_);
+  if (value.kind == Kind::kFramePart) return bind_frame_part(value, place, Transfer::Kind::kToFrame);
   const bool is_by_value = !is_result && place.location.hops.empty();
   if (value.kind == Kind::kNumber && (is_by_value || (!is_result && place.type.is_const()))) {
     Transfer match = into_ecu(value, place);
@@ -197,7 +228,9 @@ CObject CallBinder::find_variable(const ValueSpec& value) const {
     return resolve_path({value.path, value.origin}, *scope_);
   } catch (const InputError&) {
     // A name that is no signal was taken for a variable, but may be a misspelt signal.
-    if (value.kind == Kind::kAddress || suggestion(value.path, names_of(signals_->all())).empty()) throw;
+    const bool is_like_signal =
+        signals_->can_explain(value.path) || !suggestion(value.path, names_of(signals_->all())).empty();
+    if (value.kind == Kind::kAddress || !is_like_signal) throw;
     value.origin.fail(signals_->describe_missing(value.path));
   }
 }

@@ -18,6 +18,8 @@ class CallBinder {
   [[nodiscard]] Stub bind_stub(const StubSpec& stub, const CFunction& prototype) const;
   /// What a pointer of that type is to point at. Nothing for null.
   [[nodiscard]] std::optional<Location> bind_address(const ValueSpec& value, const CType& pointer) const;
+  /// A variable that is filled with a part of each frame that is received.
+  [[nodiscard]] Transfer bind_frame_variable(const ValueSpec& value) const;
 
  private:
   [[nodiscard]] Transfer bind_argument(const ValueSpec& value, const CObject& slot) const;

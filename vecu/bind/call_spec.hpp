@@ -5,18 +5,20 @@
 
 #include "bus/input/signal_json.hpp"
 #include "vecu/build/ecu_builder.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 /// What a target says about calls into an ECU, and about the stubs that the ECU calls.
 namespace sils {
 
 /// What an argument, a result or a pointer is tied to.
 struct ValueSpec {
-  enum class Kind : std::uint8_t { kSignal, kNumber, kTime, kAddress, kVariable };
+  enum class Kind : std::uint8_t { kSignal, kNumber, kTime, kAddress, kVariable, kFramePart };
   /// A stub's argument has none until its prototype is known, unless the target gives one.
   enum class Direction : std::uint8_t { kToEcu, kFromEcu, kByPrototype };
 
   Kind kind = Kind::kNumber;
   Direction direction = Direction::kToEcu;
+  FramePart part = FramePart::kId;
   SignalId signal = 0;
   Scaling scaling;
   /// The number, or the nanoseconds in a unit of time.
@@ -40,6 +42,8 @@ struct StubVariantSpec {
   std::vector<std::vector<ValueSpec>> arguments;
   std::vector<ValueSpec> result;
   std::optional<ValueSpec> counter;
+  /// The bus that takes the frame whose parts the arguments are.
+  std::optional<std::uint32_t> transmits_on;
   Origin origin;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -62,17 +61,8 @@ EventSpec read_event(const JsonNode& node, const SignalCatalog& signals) {
   return {read_call_keys(node, signals), read_condition(node.at("when"), scope)};
 }
 
-/// A number, or its hexadecimal form as a string.
 std::uint64_t read_memory_number(const JsonNode& node) {
-  constexpr std::int64_t kHighest = std::int64_t{1} << 47U;
-  if (!node.is(JsonNode::Kind::kString)) return static_cast<std::uint64_t>(node.integer(0, kHighest));
-  const std::string_view text = node.string();
-  std::uint64_t number = 0;
-  const bool is_hexadecimal = (text.starts_with("0x") || text.starts_with("0X")) &&
-                              std::from_chars(text.begin() + 2, text.end(), number, 16) ==
-                                  std::from_chars_result{text.end(), std::errc()};
-  if (!is_hexadecimal || number > kHighest) node.fail_expected("a hexadecimal number such as \"0x40000000\"");
-  return number;
+  return read_hexadecimal(node, std::int64_t{1} << 47U, "0x40000000");
 }
 
 RegisterRange read_register_range(const JsonNode& node, const EcuSpec& spec) {
@@ -167,6 +157,9 @@ std::vector<const CallSpec*> EcuSpec::calls() const {
   for (const CallSpec& call : init) all.push_back(&call);
   for (const EventSpec& event : events) all.push_back(&event.call);
   for (const TaskSpec& task : tasks) all.push_back(&task.call);
+  for (const CanPortSpec& port : can_ports) {
+    if (port.receive) all.push_back(&*port.receive);
+  }
   return all;
 }
 
@@ -204,10 +197,10 @@ std::vector<ValueSpec> EcuSpec::signal_uses() const {
 
 EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesystem::path& folder,
                       const SignalCatalog& signals, TimeBase time) {
-  component.allow_keys({"name",     "kind",    "description", "sources",    "include",
-                        "flags",    "library", "data_model",  "init",       "tasks",
-                        "events",   "inputs",  "outputs",     "parameters", "instances",
-                        "pointers", "stubs",   "memory",      "power",      "nvm"});
+  component.allow_keys({"name",    "kind",       "description", "sources",  "include", "flags",
+                        "library", "data_model", "init",        "tasks",    "events",  "inputs",
+                        "outputs", "parameters", "instances",   "pointers", "stubs",   "memory",
+                        "power",   "nvm",        "can"});
   EcuSpec spec;
   spec.origin = component.origin();
   spec.phase = phase;

@@ -37,6 +37,25 @@ struct PointerSpec {
   ValueSpec target;
 };
 
+/// How an ECU joins a bus at frame level. Its transmit function is among its stubs.
+struct CanPortSpec {
+  std::uint32_t bus = 0;
+  /// Its name in the DBC, if the target gives one.
+  std::string node;
+  std::vector<std::uint32_t> sends;
+  /// Sorted. Nothing for all frames.
+  std::optional<std::vector<std::uint32_t>> accepts;
+  std::optional<CallSpec> receive;
+  /// What is filled before that call.
+  std::vector<ValueSpec> frame_variables;
+  Origin origin;
+
+  [[nodiscard]] bool hears(std::uint32_t message) const {
+    return receive && std::ranges::count(sends, message) == 0 &&
+           (!accepts || std::ranges::binary_search(*accepts, message));
+  }
+};
+
 /// What a target says about a `vecu` or a `model`. It is complete before any code exists.
 struct EcuSpec {
   Origin origin;
@@ -52,13 +71,14 @@ struct EcuSpec {
   std::vector<BindingSpec> inputs;
   std::vector<BindingSpec> outputs;
   std::vector<StubSpec> stubs;
+  std::vector<CanPortSpec> can_ports;
   std::vector<RegisterRange> registers;
   std::optional<SignalId> power;
   std::vector<Located> nvm;
   /// Values by C path, within the target's document. Their types are not known until the code is.
   std::span<const JsonNode> parameters;
 
-  /// Those of init, the events and the tasks, in that order.
+  /// Those of init, the events, the tasks and the CAN ports, in that order.
   [[nodiscard]] std::vector<const CallSpec*> calls() const;
   /// Every mention of a signal, as a `ValueSpec` with its direction and origin.
   [[nodiscard]] std::vector<ValueSpec> signal_uses() const;

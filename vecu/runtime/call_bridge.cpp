@@ -65,6 +65,19 @@ void CallBridge::call(const EcuCall& call) {
   if (const auto error = std::exchange(error_, std::nullopt)) throw ComponentError(*error);
 }
 
+void CallBridge::receive(const EcuReceiver& receiver) {
+  for (const Transfer& variable : receiver.variables) apply_at(memory_->address_of(variable.place), variable);
+  call(receiver.call);
+}
+
+void CallBridge::note_what_fails(const auto& use_frames) {
+  try {
+    if (!error_) use_frames();
+  } catch (const ComponentError& error) {
+    error_ = ecu_name_ + ": " + error.what();
+  }
+}
+
 void CallBridge::publish_held_writes() {
   for (const SignalId signal : held_signals_) {
     bus_->write(signal, std::exchange(held_writes_[signal], std::nullopt).value_or(0));
@@ -94,6 +107,7 @@ void CallBridge::run_stub(const Stub& stub, Slots slots) {
   for (const Transfer& transfer : variant->transfers) {
     if (transfer.kind != Kind::kMatch) apply(transfer, slots);
   }
+  if (const auto& bus = variant->transmits_on) note_what_fails([&] { frames_.transmit(*bus); });
   if (const auto& counter = variant->counter)
     write_signal(*counter, ++call_counts_[counter->signal], stub.name);
 }
@@ -116,12 +130,15 @@ bool CallBridge::matches(const StubVariant& variant, Slots slots) const {
   return true;
 }
 
-void CallBridge::apply(const Transfer& transfer, Slots slots) {
-  std::byte* place = place_of(transfer, slots);
+void CallBridge::apply_at(std::byte* place, const Transfer& transfer) {
   if (place == nullptr) {
     note_error(transfer.place.path, "is a null pointer");
   } else if (transfer.kind == Kind::kToSignal) {
     write_signal(transfer.link, load_value(place, transfer.place), transfer.place.path);
+  } else if (transfer.kind == Kind::kToFrame) {
+    frames_.take(transfer, place);
+  } else if (transfer.kind == Kind::kFromFrame) {
+    note_what_fails([&] { frames_.fill(transfer, place); });
   } else if (transfer.kind == Kind::kFromAddress) {
     store_as(place, memory_->address_of(transfer.source));
   } else if (const std::optional<Value> value = value_for(transfer)) {

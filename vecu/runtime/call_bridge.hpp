@@ -6,6 +6,7 @@
 
 #include "vecu/runtime/address_sanitizer.hpp"
 #include "vecu/runtime/ecu_memory.hpp"
+#include "vecu/runtime/frame_bridge.hpp"
 
 namespace sils {
 
@@ -28,6 +29,10 @@ class CallBridge {
   /// Throws `ComponentError`, also for what went wrong in a stub on the way.
   void call(const EcuCall& call);
 
+  [[nodiscard]] FrameBridge& frames() { return frames_; }
+  /// Hands the ECU the frame that `frames` is at. Throws as `call` does.
+  void receive(const EcuReceiver& receiver);
+
   /// A plant's calls write to the bus only now, at the end of its period.
   void publish_held_writes();
 
@@ -38,7 +43,9 @@ class CallBridge {
   void run_stub(const Stub& stub, Slots slots);
   [[nodiscard]] std::byte* place_of(const Transfer& transfer, Slots slots) const;
   [[nodiscard]] bool matches(const StubVariant& variant, Slots slots) const;
-  void apply(const Transfer& transfer, Slots slots);
+  void apply(const Transfer& transfer, Slots slots) { apply_at(place_of(transfer, slots), transfer); }
+  void apply_at(std::byte* place, const Transfer& transfer);
+  void note_what_fails(const auto& use_frames);
   void write_signal(const SignalLink& link, Value raw, const std::string& subject);
   [[nodiscard]] std::optional<Value> value_for(const Transfer& transfer);
   void note_error(const std::string& subject, const std::string& cause);
@@ -48,6 +55,7 @@ class CallBridge {
   const EcuMemory* memory_;
   TimeBase time_;
   address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
+  FrameBridge frames_;
   SignalTable* bus_ = nullptr;
   Tick tick_ = 0;
   const Value* inputs_ = nullptr;

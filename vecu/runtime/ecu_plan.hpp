@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -52,6 +54,9 @@ struct EcuBinding {
   void fields(auto& archive) { archive(link, location, signal_name); }
 };
 
+enum class FramePart : std::uint8_t { kId, kLength, kData, kExtended, kFd };
+inline constexpr std::array<std::string_view, 5> kFramePartNames = {"id", "length", "data", "extended", "fd"};
+
 /// Moves one value to or from an argument or result of a function.
 struct Transfer {
   enum class Kind : std::uint8_t {
@@ -61,6 +66,8 @@ struct Transfer {
     kFromTime,
     kFromVariable,
     kFromAddress,
+    kFromFrame,
+    kToFrame,
     /// Moves nothing: a stub's variant applies only if the argument equals the constant.
     kMatch,
   };
@@ -75,8 +82,11 @@ struct Transfer {
   /// For a time, the nanoseconds in one unit.
   Value constant = 0;
   Location source;
+  FramePart part = FramePart::kId;
+  /// For a frame's data: the size of the place, or 0 if it is a pointer to the data.
+  std::uint32_t data_bytes = 0;
 
-  void fields(auto& archive) { archive(kind, slot, place, link, constant, source); }
+  void fields(auto& archive) { archive(kind, slot, place, link, constant, source, part, data_bytes); }
 };
 
 struct EcuCall {
@@ -103,8 +113,26 @@ struct StubVariant {
   /// The matches come first.
   std::vector<Transfer> transfers;
   std::optional<SignalLink> counter;
+  /// The bus that takes the frame which the transfers make.
+  std::optional<std::uint32_t> transmits_on;
 
-  void fields(auto& archive) { archive(transfers, counter); }
+  void fields(auto& archive) { archive(transfers, counter, transmits_on); }
+};
+
+/// The call that hands an ECU the frames of one bus.
+struct EcuReceiver {
+  std::uint32_t bus = 0;
+  /// Sorted. Nothing for all frames.
+  std::optional<std::vector<std::uint32_t>> messages;
+  /// Filled before the call. Their places do not count from a slot.
+  std::vector<Transfer> variables;
+  EcuCall call;
+
+  [[nodiscard]] bool accepts(std::uint32_t message) const {
+    return !messages || std::ranges::binary_search(*messages, message);
+  }
+
+  void fields(auto& archive) { archive(bus, messages, variables, call); }
 };
 
 struct Stub {
@@ -203,6 +231,7 @@ struct EcuPlan {
   std::vector<EcuBinding> inputs;
   std::vector<EcuBinding> outputs;
   std::vector<Stub> stubs;
+  std::vector<EcuReceiver> receivers;
   std::optional<SignalLink> power;
 
   /// Calls `visit` with each `SignalLink` through which the ECU's own code reads, or writes, a signal.
@@ -218,6 +247,7 @@ struct EcuPlan {
     for (const EcuCall& call : init) visit_call(call);
     for (const EcuEvent& event : events) visit_call(event.call);
     for (const EcuTask& task : tasks) visit_call(task.call);
+    for (const EcuReceiver& receiver : receivers) visit_call(receiver.call);
     for (const Stub& stub : stubs) {
       for (const StubVariant& variant : stub.variants) {
         visit_transfers(variant.transfers);
@@ -227,7 +257,8 @@ struct EcuPlan {
   }
 
   void fields(auto& archive) {
-    archive(image, phase, pointers, parameters, init, events, tasks, inputs, outputs, stubs, power);
+    archive(image, phase, pointers, parameters, init, events, tasks, inputs, outputs, stubs, receivers,
+            power);
   }
 };
 

@@ -14,7 +14,8 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
       ports_(name, plan, memory_),
       bridge_(name, plan, memory_, time, initial.size()),
       is_plant_(plan.phase == Phase::kPlant),
-      has_extras_(plan.power || !plan.events.empty() || !plan.image.registers.empty() || plan.image.glue) {
+      has_extras_(plan.power || !plan.events.empty() || !plan.receivers.empty() ||
+                  !plan.image.registers.empty() || plan.image.glue) {
   for (const EcuTask& task : plan.tasks) {
     auto* function = reinterpret_cast<void (*)()>(memory_.at(Location::Base::kLibrary, task.call.function));
     tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks});
@@ -83,7 +84,7 @@ void VirtualEcu::step(Tick tick, const Value* inputs) {
 
 void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   bridge_.enter(tick, inputs);
-  const bool has_event = watch_events(inputs);
+  const bool has_event = watch_events(inputs) || (!plan_->receivers.empty() && has_frames());
   const bool is_due = tick == next_due_;
   if (has_event) last_event_ = tick;
   if (!has_power(inputs)) {
@@ -95,6 +96,7 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   if (is_due || has_event) {
     memory_.claim();
     ports_.copy_in(inputs);
+    receive_frames();
     for (const Event& event : events_) {
       if (event.has_risen) bridge_.call(event.plan->call);
     }
@@ -111,6 +113,19 @@ bool VirtualEcu::watch_events(const Value* inputs) {
     any_has_risen = any_has_risen || event.has_risen;
   }
   return any_has_risen;
+}
+
+bool VirtualEcu::has_frames() {
+  bool has_any = false;
+  for (const EcuReceiver& receiver : plan_->receivers)
+    bridge_.frames().for_each_arrived(receiver, [&] { has_any = true; });
+  return has_any;
+}
+
+void VirtualEcu::receive_frames() {
+  for (const EcuReceiver& receiver : plan_->receivers) {
+    bridge_.frames().for_each_arrived(receiver, [&] { bridge_.receive(receiver); });
+  }
 }
 
 void VirtualEcu::publish(bool skip_null) {

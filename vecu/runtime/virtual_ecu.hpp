@@ -22,6 +22,8 @@ class VirtualEcu final : public Component {
 
   /// After `start`, only further variables count.
   void set_up(const EcuSetup& setup);
+  /// Before `start`. The buses must outlive the component.
+  void join(std::span<CanBus> buses, NodeId node) { bridge_.frames().join(buses, node); }
   [[nodiscard]] const EcuMemory& memory() const { return memory_; }
 
   void start(SignalTable& bus) override;
@@ -54,6 +56,8 @@ class VirtualEcu final : public Component {
   void for_each_due_task(Tick tick, const auto& run);
   /// True if any has risen.
   bool watch_events(const Value* inputs);
+  [[nodiscard]] bool has_frames();
+  void receive_frames();
   void publish(bool skip_null);
 
   [[nodiscard]] bool has_power(const Value* inputs) const;
@@ -78,7 +82,7 @@ class VirtualEcu final : public Component {
   Tick next_due_ = kNever;
   Tick last_event_ = -1;
   bool is_plant_;
-  /// Power, events, registers or glue. Without them a step takes a shorter way.
+  /// Power, events, frames, registers or glue. Without them a step takes a shorter way.
   bool has_extras_;
   bool is_powered_ = false;
   SignalTable* bus_ = nullptr;

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "bus/can/signal_layout.hpp"
+#include "bus/time.hpp"
+
+namespace sils {
+
+inline constexpr std::uint32_t kHighestStandardId = 0x7FF;
+inline constexpr std::uint32_t kHighestExtendedId = 0x1FFF'FFFF;
+/// Marks an identifier as extended, in a `key` as in DBC files and most drivers.
+inline constexpr std::uint32_t kExtendedIdFlag = 0x8000'0000;
+
+/// A data frame. It has no padding and its unused bytes are zero, so it can be hashed as it lies in memory.
+struct CanFrame {
+  static constexpr std::uint8_t kFd = 1;
+  static constexpr std::uint8_t kBitRateSwitch = 2;
+  /// The case sent it, or had a fault on its message.
+  static constexpr std::uint8_t kDisturbed = 4;
+  static constexpr std::uint8_t kAllFlags = 7;
+
+  /// When its last bit had passed.
+  alignas(8) std::int64_t end_ns = 0;
+  /// The identifier, with `kExtendedIdFlag` if it has 29 bits.
+  std::uint32_t key = 0;
+  std::uint16_t bus = 0;
+  std::uint8_t length = 0;
+  std::uint8_t flags = 0;
+  Payload data{};
+
+  [[nodiscard]] std::uint32_t id() const { return key & ~kExtendedIdFlag; }
+  [[nodiscard]] bool is_extended() const { return (key & kExtendedIdFlag) != 0; }
+  [[nodiscard]] bool has(std::uint8_t flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] Tick delivery_tick(TimeBase time) const { return (end_ns + time.step_ns - 1) / time.step_ns; }
+  /// Whether such a frame can be on a wire.
+  [[nodiscard]] bool is_well_formed() const;
+
+  void fields(auto& archive) {
+    archive(key, bus, length, flags);
+    for (std::uint8_t& byte : data) archive(byte);
+  }
+};
+static_assert(std::has_unique_object_representations_v<CanFrame>);
+
+constexpr std::uint32_t frame_key(std::uint32_t id, bool is_extended) {
+  return is_extended ? id | kExtendedIdFlag : id;
+}
+
+/// The data length code of the shortest frame that holds up to 64 bytes, and that frame's length.
+std::uint8_t length_code(std::size_t bytes);
+std::uint8_t padded_length(std::size_t bytes);
+
+/// "0x7DF"
+std::string format_id(std::uint64_t id);
+
+}  // namespace sils

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bus/input/json_document.hpp"
+
+namespace sils {
+
+/// A list of numbers, or hexadecimal text such as "01 FF".
+std::vector<std::uint8_t> read_bytes(const JsonNode& node);
+
+}  // namespace sils

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bus/can/frame.hpp"
+#include "bus/signal.hpp"
+
+/// A CAN bus with every name resolved. It holds no pointers, so it can go to a worker.
+namespace sils {
+
+/// A component's position in its rig.
+using NodeId = std::uint32_t;
+inline constexpr NodeId kNoNode = ~NodeId{0};
+inline constexpr std::uint32_t kNoMessage = ~std::uint32_t{0};
+
+struct CounterPlan {
+  std::uint32_t signal = 0;
+  std::uint64_t max = 0;
+
+  void fields(auto& archive) { archive(signal, max); }
+};
+
+struct ChecksumPlan {
+  enum class Kind : std::uint8_t { kSum, kXor, kCrc8SaeJ1850 };
+
+  Kind kind = Kind::kSum;
+  std::uint32_t signal = 0;
+  std::vector<std::uint8_t> prefix;
+
+  void fields(auto& archive) { archive(kind, signal, prefix); }
+};
+
+struct MessagePlan {
+  /// "pt.MESSAGE". Empty for one that has a flaw, and only keeps the numbering of the DBC.
+  std::string name;
+  std::uint32_t key = 0;
+  std::uint8_t length = 0;
+  std::uint8_t flags = 0;
+  std::int64_t period_ns = 0;
+  /// As the DBC numbers them, and those among them that have no flaw.
+  std::vector<SignalLayout> layouts;
+  std::vector<std::uint32_t> usable;
+  std::optional<CounterPlan> counter;
+  std::optional<ChecksumPlan> checksum;
+  NodeId owner = kNoNode;
+  /// Its owner joins at frame level.
+  bool is_packed_by_owner = false;
+  /// Some ECU is called with its frames.
+  bool has_frame_receiver = false;
+
+  void fields(auto& archive) {
+    archive(name, key, length, flags, period_ns, layouts, usable, counter, checksum, owner,
+            is_packed_by_owner, has_frame_receiver);
+  }
+};
+
+/// What a bus signal's name stands for.
+struct BusAddress {
+  enum class Kind : std::uint8_t { kSignal, kFrameCount, kLoad };
+
+  Kind kind = Kind::kLoad;
+  std::uint32_t bus = 0;
+  std::uint32_t message = 0;
+  std::uint32_t signal = 0;
+
+  auto operator<=>(const BusAddress&) const = default;
+  void fields(auto& archive) { archive(kind, bus, message, signal); }
+};
+
+/// A bus signal that has a place in the signal table.
+struct BusPort {
+  BusAddress address;
+  std::string name;
+  /// A component writes it.
+  bool is_output = false;
+
+  void fields(auto& archive) { archive(address, name, is_output); }
+};
+
+struct BusPlan {
+  std::string name;
+  std::int64_t bitrate = 0;
+  /// 0 if the bus does not switch.
+  std::int64_t data_bitrate = 0;
+  bool carries_fd = false;
+  bool is_all_fd = false;
+  Tick load_window_ticks = 1;
+  std::vector<MessagePlan> messages;
+
+  /// For a frame of that kind, which switches the bit rate if it may and the bus can.
+  [[nodiscard]] std::uint8_t flags_for(bool is_fd, bool may_switch = true) const {
+    if (!is_fd) return 0;
+    return may_switch && data_bitrate != 0 ? CanFrame::kFd | CanFrame::kBitRateSwitch : CanFrame::kFd;
+  }
+
+  void fields(auto& archive) {
+    archive(name, bitrate, data_bitrate, carries_fd, is_all_fd, load_window_ticks, messages);
+  }
+};
+
+struct NodePlan {
+  std::optional<SignalLink> power;
+  /// The bus signals that it reads.
+  std::vector<SignalId> reads;
+
+  void fields(auto& archive) { archive(power, reads); }
+};
+
+struct NetworkPlan {
+  std::vector<BusPlan> buses;
+  /// By `NodeId`.
+  std::vector<NodePlan> nodes;
+  /// Those of the target. They are its last signals, in this order.
+  std::vector<BusPort> ports;
+
+  void fields(auto& archive) { archive(buses, nodes, ports); }
+};
+
+/// What a step does to one bus.
+struct BusAction {
+  enum class Kind : std::uint8_t {
+    kDrop,
+    kDelay,
+    kCorrupt,
+    kFreezeCounter,
+    kNodeOff,
+    kRestore,
+    kNodeOn,
+    kSend
+  };
+  static constexpr std::size_t kFaultKinds = 5;
+
+  Kind kind = Kind::kDrop;
+  std::uint32_t bus = 0;
+  std::vector<std::uint32_t> messages;
+  std::vector<NodeId> nodes;
+  Tick duration_ticks = kNever;
+  std::int64_t frame_count = kNever;
+  std::int64_t delay_ns = 0;
+  /// The counter to freeze.
+  std::uint32_t signal = 0;
+  /// What to send, or in its data the bits to invert.
+  CanFrame frame;
+
+  [[nodiscard]] bool is_fault() const { return kind <= Kind::kNodeOff; }
+
+  void fields(auto& archive) {
+    archive(kind, bus, messages, nodes, duration_ticks, frame_count, delay_ns, signal, frame);
+  }
+};
+
+}  // namespace sils

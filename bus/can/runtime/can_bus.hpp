@@ -1,0 +1,67 @@
+#pragma once
+
+#include "bus/can/runtime/message_receiver.hpp"
+#include "bus/can/runtime/message_sender.hpp"
+#include "bus/can/runtime/raw_frame.hpp"
+
+namespace sils {
+
+/// One bus: which messages are sent when, and who gets them. Only making it and `add_port` allocate.
+class CanBus {
+ public:
+  /// `plan` and `table` must outlive it.
+  CanBus(const NetworkPlan& plan, std::uint16_t index, TimeBase time, SignalTable& table);
+
+  /// `port` and `receipt` must outlive the bus.
+  void add_port(SignalId id, const BusPort& port, Receipt& receipt);
+  /// The case wrote the port. With `is_news`, a message without a period is sent even for an unchanged value.
+  void note_write(SignalId id, const BusPort& port, bool is_news);
+  void note_force_change(const BusAddress& address);
+  /// `action` and `has_met_a_frame` must outlive the run.
+  void apply(const BusAction& action, bool& has_met_a_frame);
+
+  /// Before the ECUs of a tick, and after its sample. The latter throws `ComponentError`.
+  void deliver();
+  void advance();
+
+  /// What `deliver` delivered.
+  [[nodiscard]] std::span<Transmission* const> arrived() const { return wire_.arrived(); }
+  [[nodiscard]] bool is_off(NodeId node) const { return nodes_off_[node].is_active(now_); }
+  [[nodiscard]] bool is_disturbed(std::uint32_t message) const {
+    return senders_[message].is_disturbed(now_);
+  }
+
+  [[nodiscard]] const RawFrameRules& rules() const { return rules_; }
+  /// From an ECU that packs its own frames. Throws `ComponentError`.
+  void transmit(NodeId node, const RawFrameRules::Completed& completed);
+
+ private:
+  /// The messages that share a period.
+  struct Schedule {
+    std::int64_t period_ns = 0;
+    std::int64_t next_ns = 0;
+    std::vector<std::uint32_t> messages;
+  };
+
+  void watch_for_news(std::uint32_t message);
+  [[nodiscard]] bool has_power(NodeId node) const;
+  void queue_raw(const CanFrame& frame, std::uint32_t message, NodeId sender);
+
+  const NetworkPlan* network_;
+  const BusPlan* plan_;
+  TimeBase time_;
+  SignalTable* table_;
+  CanWire wire_;
+  RawFrameRules rules_;
+  std::vector<MessageSender> senders_;
+  std::vector<MessageReceiver> receivers_;
+  std::vector<Schedule> schedules_;
+  /// The messages without a period that something writes.
+  std::vector<std::uint32_t> events_;
+  std::vector<Fault> nodes_off_;
+  bool has_had_nodes_off_ = false;
+  std::optional<SignalId> load_;
+  Tick now_ = 0;
+};
+
+}  // namespace sils

@@ -1,0 +1,121 @@
+#include "bus/can/runtime/can_wire.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bus/can/runtime/frame_bits.hpp"
+#include "bus/component.hpp"
+
+namespace sils {
+namespace {
+
+constexpr std::int64_t kPicosecondsPerNanosecond = 1000;
+
+std::int64_t bit_picoseconds(std::int64_t bitrate) {
+  return bitrate == 0 ? 0 : ((kNanosecondsPerSecond * kPicosecondsPerNanosecond) + (bitrate / 2)) / bitrate;
+}
+
+std::int64_t to_nanoseconds(std::int64_t picoseconds) {
+  return (picoseconds + (kPicosecondsPerNanosecond / 2)) / kPicosecondsPerNanosecond;
+}
+
+}  // namespace
+
+CanWire::CanWire(const BusPlan& plan, TimeBase time)
+    : plan_(&plan),
+      time_(time),
+      nominal_bit_ps_(bit_picoseconds(plan.bitrate)),
+      fast_bit_ps_(bit_picoseconds(plan.data_bitrate)),
+      busy_history_ns_(static_cast<std::size_t>(plan.load_window_ticks)) {
+  // A long tick also holds all the frames that end in it.
+  constexpr std::int64_t kShortestFrameBits = 24;
+  constexpr std::int64_t kMostInOneTick = 1 << 16;
+  const std::int64_t in_one_tick = time.step_ns / to_nanoseconds(kShortestFrameBits * nominal_bit_ps_);
+  const std::size_t capacity = plan.messages.size() + kSpareTransmissions +
+                               (2 * static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick)));
+  pool_.reserve(capacity);
+  free_.reserve(capacity);
+  contending_.reserve(capacity);
+  delayed_.reserve(capacity);
+  arrived_.reserve(capacity);
+}
+
+Transmission& CanWire::make_room() {
+  if (!free_.empty()) {
+    Transmission* transmission = free_.back();
+    free_.pop_back();
+    return *transmission;
+  }
+  if (pool_.size() == pool_.capacity()) {
+    throw ComponentError(plan_->name + ": more than " + std::to_string(kSpareTransmissions) +
+                         " frames are waiting for the wire");
+  }
+  return pool_.emplace_back();
+}
+
+void CanWire::queue(Transmission& transmission, std::int64_t ready_ns) {
+  transmission.ticket = ++tickets_;
+  if (ready_ns <= now_ns_) {
+    push(contending_, transmission, arbitration_rank(transmission.frame));
+  } else {
+    push(delayed_, transmission, ready_ns);
+  }
+}
+
+void CanWire::advance() {
+  for (Transmission* delivered : arrived_) free_.push_back(delivered);
+  arrived_.clear();
+  free_at_ns_ = std::max(free_at_ns_, now_ns_);
+  now_ns_ += time_.step_ns;
+  if (on_wire_ != nullptr && on_wire_->frame.end_ns <= now_ns_)
+    arrived_.push_back(std::exchange(on_wire_, nullptr));
+  // A frame that could start exactly at the next tick contends with those that are queued then.
+  while (free_at_ns_ < now_ns_) {
+    if (!delayed_.empty() && delayed_.front().rank <= free_at_ns_) {
+      Transmission& ready = pop(delayed_);
+      push(contending_, ready, arbitration_rank(ready.frame));
+    } else if (!contending_.empty()) {
+      send(pop(contending_));
+    } else {
+      free_at_ns_ = delayed_.empty() ? now_ns_ : std::min(delayed_.front().rank, now_ns_);
+    }
+  }
+  measure_load();
+}
+
+void CanWire::push(std::vector<Waiting>& heap, Transmission& transmission, std::int64_t rank) {
+  heap.push_back({rank, transmission.ticket, &transmission});
+  std::push_heap(heap.begin(), heap.end());  // NOLINT(*-use-ranges): `Waiting` has only the one comparison
+}
+
+Transmission& CanWire::pop(std::vector<Waiting>& heap) {
+  std::pop_heap(heap.begin(), heap.end());  // NOLINT(*-use-ranges)
+  Transmission* first = heap.back().transmission;
+  heap.pop_back();
+  return *first;
+}
+
+void CanWire::send(Transmission& transmission) {
+  const FrameBits bits = count_bits(transmission.frame);
+  const std::int64_t frame_ps = (bits.nominal * nominal_bit_ps_) + (bits.fast * fast_bit_ps_);
+  const std::int64_t busy_ns = to_nanoseconds(frame_ps + (kIntermissionBits * nominal_bit_ps_));
+  transmission.ticket = 0;
+  transmission.frame.end_ns = free_at_ns_ + to_nanoseconds(frame_ps);
+  free_at_ns_ += busy_ns;
+  busy_ns_ += busy_ns;
+  if (transmission.frame.end_ns <= now_ns_) {
+    arrived_.push_back(&transmission);
+  } else {
+    on_wire_ = &transmission;
+  }
+}
+
+void CanWire::measure_load() {
+  const std::int64_t passed_ns = busy_ns_ - (free_at_ns_ - now_ns_);
+  const std::int64_t in_window_ns = passed_ns - std::exchange(busy_history_ns_[oldest_], passed_ns);
+  if (++oldest_ == busy_history_ns_.size()) oldest_ = 0;
+  load_percent_ =
+      100 * static_cast<double>(in_window_ns) / static_cast<double>(plan_->load_window_ticks * time_.step_ns);
+}
+
+}  // namespace sils

@@ -1,0 +1,140 @@
+#include "bus/can/runtime/frame_bits.hpp"
+
+namespace sils {
+namespace {
+
+/// The latest bit on the wire, and how many like it came in a row. A run of 5 stands for a stuff bit that has
+/// just been inserted, and is itself the first of the next run.
+struct Run {
+  std::uint8_t state = 0;
+
+  [[nodiscard]] constexpr bool ends_in_stuff_bit() const { return state >> 1U == 5; }
+
+  /// True if a stuff bit follows.
+  constexpr bool add(unsigned bit) {
+    const unsigned before = ends_in_stuff_bit() ? 1 : unsigned{state} >> 1U;
+    const unsigned length = bit == (state & 1U) ? before + 1 : 1;
+    state = static_cast<std::uint8_t>((length << 1U) | (length == 5 ? bit ^ 1U : bit));
+    return length == 5;
+  }
+};
+
+struct StuffedByte {
+  Run run;
+  std::uint8_t stuff_bits = 0;
+};
+
+constexpr std::size_t kRunStates = 12;
+constexpr auto kStuffedBytes = [] {
+  std::array<StuffedByte, kRunStates * 256> table{};
+  for (unsigned index = 0; index < table.size(); ++index) {
+    StuffedByte& entry = table.at(index);
+    entry.run.state = static_cast<std::uint8_t>(index >> 8U);
+    for (unsigned bit = 8; bit-- > 0;) {
+      if (entry.run.add((index >> bit) & 1U)) ++entry.stuff_bits;
+    }
+  }
+  return table;
+}();
+
+constexpr unsigned kCrcMask = 0x7FFF;
+
+constexpr unsigned crc15_with_bit(unsigned crc, unsigned bit) {
+  constexpr unsigned kPolynomial = 0x4599;
+  return ((crc << 1U) ^ (((crc >> 14U) ^ bit) * kPolynomial)) & kCrcMask;
+}
+
+constexpr auto kCrc15OfBytes = [] {
+  std::array<std::uint16_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    unsigned crc = 0;
+    for (unsigned bit = 8; bit-- > 0;) crc = crc15_with_bit(crc, (byte >> bit) & 1U);
+    table.at(byte) = static_cast<std::uint16_t>(crc);
+  }
+  return table;
+}();
+
+/// Counts bits as they go on the wire, most significant first. The CRC's value matters, since it is stuffed
+/// too.
+class BitStream {
+ public:
+  void add_byte(unsigned byte) {
+    const StuffedByte stuffed = kStuffedBytes[(unsigned{run_.state} << 8U) | byte];
+    run_ = stuffed.run;
+    count_ += 8U + stuffed.stuff_bits;
+    crc_ = ((crc_ << 8U) ^ kCrc15OfBytes[(crc_ >> 7U) ^ byte]) & kCrcMask;
+  }
+
+  void add(std::uint64_t bits, unsigned count) {
+    while (count % 8 != 0) {
+      const auto bit = static_cast<unsigned>(bits >> --count) & 1U;
+      count_ += run_.add(bit) ? 2U : 1U;
+      crc_ = crc15_with_bit(crc_, bit);
+    }
+    while (count != 0) add_byte(static_cast<unsigned>(bits >> (count -= 8)) & 0xFFU);
+  }
+
+  void add_data(const CanFrame& frame) {
+    for (std::size_t index = 0; index < frame.length; ++index) add_byte(frame.data[index]);
+  }
+
+  [[nodiscard]] unsigned count() const { return count_; }
+  [[nodiscard]] unsigned crc() const { return crc_; }
+  [[nodiscard]] bool ends_in_stuff_bit() const { return run_.ends_in_stuff_bit(); }
+
+ private:
+  Run run_;
+  unsigned count_ = 0;
+  unsigned crc_ = 0;
+};
+
+/// The start bit and the identifier. In an extended one, the recessive SRR and IDE follow the first 11 bits.
+struct Head {
+  std::uint64_t bits = 0;
+  unsigned count = 0;
+};
+
+Head head_of(const CanFrame& frame) {
+  const std::uint64_t id = frame.id();
+  if (!frame.is_extended()) return {id, 12};
+  return {((id >> 18U) << 20U) | (3U << 18U) | (id & 0x3FFFFU), 32};
+}
+
+constexpr unsigned kAcknowledgeAndEndBits = 9;
+constexpr unsigned kCrcDelimiterBits = 1;
+
+FrameBits count_classic(const CanFrame& frame) {
+  const Head head = head_of(frame);
+  BitStream stream;
+  // Three dominant control bits, then the length.
+  stream.add((head.bits << 7U) | frame.length, head.count + 7);
+  stream.add_data(frame);
+  stream.add(stream.crc(), 15);
+  return {stream.count() + kCrcDelimiterBits + kAcknowledgeAndEndBits, 0};
+}
+
+FrameBits count_fd(const CanFrame& frame) {
+  const Head head = head_of(frame);
+  const bool switches = frame.has(CanFrame::kBitRateSwitch);
+  BitStream stream;
+  stream.add(head.bits, head.count);
+  // RRS, a standard frame's IDE, then FDF, res and BRS.
+  stream.add(switches ? 0b101U : 0b100U, frame.is_extended() ? 4 : 5);
+  const unsigned arbitration = stream.count() - (stream.ends_in_stuff_bit() ? 1 : 0);
+  stream.add(length_code(frame.length), 5);
+  stream.add_data(frame);
+  // The stuff count and the CRC have fixed stuff bits, whose first stands in for one that was due.
+  const unsigned crc_field = frame.length <= 16 ? 4 + 17 + 6 : 4 + 21 + 7;
+  const unsigned data_phase =
+      stream.count() - (stream.ends_in_stuff_bit() ? 1 : 0) - arbitration + crc_field + kCrcDelimiterBits;
+  if (!switches) return {arbitration + data_phase + kAcknowledgeAndEndBits, 0};
+  return {arbitration + kAcknowledgeAndEndBits, data_phase};
+}
+
+}  // namespace
+
+FrameBits count_bits(const CanFrame& frame) {
+  return frame.has(CanFrame::kFd) ? count_fd(frame) : count_classic(frame);
+}
+
+}  // namespace sils

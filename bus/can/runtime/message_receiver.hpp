@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "bus/can/runtime/can_wire.hpp"
+#include "bus/signal_table.hpp"
+
+namespace sils {
+
+/// When a bus signal was last delivered, and when that frame took its values. Both are -1 before the first.
+struct Receipt {
+  Tick delivered_at = -1;
+  Tick packed_at = -1;
+};
+
+/// Puts what one message's frames carry into the signal table.
+class MessageReceiver {
+ public:
+  /// `plan` must outlive it.
+  explicit MessageReceiver(const MessagePlan& plan) : plan_(&plan) {}
+
+  /// Gives the signal its present value. `receipt` must outlive the receiver. The rest allocates nothing.
+  void add_port(SignalId id, const BusAddress& address, Receipt& receipt, SignalTable& table);
+  void note_force() { has_had_forces_ = true; }
+
+  /// Then writes forced values into the frame, for those who read frames.
+  void deliver(Transmission& transmission, SignalTable& table, Tick now);
+
+ private:
+  struct Port {
+    SignalId id = 0;
+    std::uint32_t signal = 0;
+    std::uint64_t bits = 0;
+    Receipt* receipt = nullptr;
+  };
+
+  [[nodiscard]] bool carries(const CanFrame& frame, std::uint32_t signal) const;
+  void write_forced_values(CanFrame& frame, const SignalTable& table) const;
+
+  const MessagePlan* plan_;
+  std::vector<Port> signals_;
+  std::optional<Port> count_;
+  std::uint32_t frame_count_ = 0;
+  bool has_had_forces_ = false;
+  /// For a port that is added during a run.
+  CanFrame latest_;
+};
+
+}  // namespace sils

@@ -1,0 +1,64 @@
+#include "bus/can/runtime/raw_frame.hpp"
+
+#include "bus/component.hpp"
+
+namespace sils {
+
+RawFrameRules::RawFrameRules(const BusPlan& plan, std::uint16_t bus) : plan_(&plan), bus_(bus) {
+  for (std::uint32_t index = 0; index < plan.messages.size(); ++index) {
+    if (!plan.messages[index].name.empty()) messages_by_key_.emplace(plan.messages[index].key, index);
+  }
+}
+
+RawFrameRules::Completed RawFrameRules::complete(const RawFrame& raw) const {
+  const std::uint32_t key = key_of(raw);
+  const auto found = messages_by_key_.find(key);
+  const MessagePlan* message = found != messages_by_key_.end() ? &plan_->messages[found->second] : nullptr;
+  const std::uint64_t length =
+      raw.length.value_or(message != nullptr ? message->length : kClassicPayloadBytes);
+  const bool is_usually_fd = message != nullptr
+                                 ? (message->flags & CanFrame::kFd) != 0
+                                 : plan_->is_all_fd || (plan_->carries_fd && length > kClassicPayloadBytes);
+  const bool is_fd = raw.is_fd.value_or(is_usually_fd);
+  const auto refuse_beyond = [&](std::size_t most, const char* holder) {
+    if (length <= most) return;
+    throw ComponentError("the payload of " + name_of(key) + " has " + std::to_string(length) +
+                         " bytes, but " + holder + " holds at most " + std::to_string(most));
+  };
+  if (message != nullptr) refuse_beyond(message->length, "that message");
+  refuse_beyond(is_fd ? kFdPayloadBytes : kClassicPayloadBytes,
+                is_fd ? "a CAN FD frame" : "a classic CAN frame");
+  if (is_fd && !plan_->carries_fd) {
+    throw ComponentError(name_of(key) +
+                         R"( is sent as CAN FD, but the bus has no "data_bitrate" and is not "fd")");
+  }
+  const auto bytes = static_cast<std::size_t>(length);
+  const std::uint8_t flags =
+      message != nullptr && is_fd == is_usually_fd ? message->flags : plan_->flags_for(is_fd);
+  return {{0, key, bus_, padded_length(bytes), flags, {}},
+          bytes,
+          message != nullptr ? found->second : kNoMessage};
+}
+
+std::string RawFrameRules::name_of(std::uint32_t key) const {
+  const auto found = messages_by_key_.find(key);
+  if (found != messages_by_key_.end()) return plan_->messages[found->second].name;
+  return format_id(key & ~kExtendedIdFlag) + " on " + plan_->name;
+}
+
+std::uint32_t RawFrameRules::key_of(const RawFrame& raw) const {
+  const std::uint64_t id = raw.id & ~std::uint64_t{kExtendedIdFlag};
+  const auto is_known = [&](bool is_extended) {
+    return messages_by_key_.contains(frame_key(static_cast<std::uint32_t>(id), is_extended));
+  };
+  const bool is_extended =
+      raw.is_extended ? *raw.is_extended
+                      : id != raw.id || id > kHighestStandardId || (!is_known(false) && is_known(true));
+  if (id > (is_extended ? kHighestExtendedId : kHighestStandardId)) {
+    throw ComponentError("the identifier " + format_id(raw.id) + " does not fit " +
+                         (is_extended ? "29" : "11") + " bits");
+  }
+  return frame_key(static_cast<std::uint32_t>(id), is_extended);
+}
+
+}  // namespace sils

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "bus/can/runtime/bus_plan.hpp"
+
+namespace sils {
+
+/// What an ECU or a case says about a frame that it has packed itself.
+struct RawFrame {
+  /// May hold `kExtendedIdFlag`.
+  std::uint64_t id = 0;
+  std::optional<std::uint64_t> length;
+  std::optional<bool> is_extended;
+  std::optional<bool> is_fd;
+};
+
+/// Completes raw frames from what the bus knows of their messages.
+class RawFrameRules {
+ public:
+  /// `plan` must outlive it.
+  RawFrameRules(const BusPlan& plan, std::uint16_t bus);
+
+  struct Completed {
+    /// Its data is zero, and its length padded to one that a frame can have.
+    CanFrame frame;
+    /// As many bytes as the sender gives.
+    std::size_t data_bytes = 0;
+    std::uint32_t message = kNoMessage;
+  };
+  /// Throws `ComponentError`, with a cause that names the message, if the bus cannot carry it.
+  [[nodiscard]] Completed complete(const RawFrame& raw) const;
+
+  /// "pt.MESSAGE", or "0x7DF on pt".
+  [[nodiscard]] std::string name_of(std::uint32_t key) const;
+
+ private:
+  [[nodiscard]] std::uint32_t key_of(const RawFrame& raw) const;
+
+  const BusPlan* plan_;
+  std::uint16_t bus_;
+  std::unordered_map<std::uint32_t, std::uint32_t> messages_by_key_;
+};
+
+}  // namespace sils

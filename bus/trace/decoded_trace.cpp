@@ -1,0 +1,99 @@
+#include "bus/trace/decoded_trace.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "bus/input/input_error.hpp"
+
+namespace sils {
+namespace {
+
+struct FrameCensus final : TraceSink {
+  void add_marker(const Marker& /*marker*/) override {}
+  void add_samples(const SampleBlock& /*samples*/) override {}
+  void add_frames(std::span<const CanFrame> frames) override {
+    for (const CanFrame& frame : frames) seen.emplace(frame.bus, frame.key);
+  }
+
+  std::set<std::pair<std::size_t, std::uint32_t>> seen;
+};
+
+}  // namespace
+
+class DecodedTrace::Widener final : public TraceSink {
+ public:
+  Widener(const DecodedTrace& trace, TraceSink& sink) : trace_(&trace), sink_(&sink) {
+    for (const Signal& signal : trace.header_.signals) row_.push_back(signal.initial);
+  }
+
+  void add_marker(const Marker& marker) override { sink_->add_marker(marker); }
+
+  void add_frames(std::span<const CanFrame> frames) override {
+    waiting_.insert(waiting_.end(), frames.begin(), frames.end());
+    sink_->add_frames(frames);
+  }
+
+  void add_samples(const SampleBlock& samples) override {
+    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
+      for (; !waiting_.empty() && waiting_.front().delivery_tick(trace_->header_.time) <= tick;
+           waiting_.pop_front()) {
+        decode(waiting_.front());
+      }
+      std::copy_n(samples.row(tick), samples.width, row_.begin());
+      sink_->add_samples({row_.data(), row_.size(), tick, 1});
+    }
+  }
+
+ private:
+  void decode(const CanFrame& frame) {
+    const auto message = trace_->messages_.find({frame.bus, frame.key});
+    if (message == trace_->messages_.end()) return;
+    const std::vector<SignalLayout>& layouts = message->second.described->layouts;
+    for (const Column& column : message->second.columns) {
+      if (!is_in_frame(layouts, column.signal, frame.data, frame.length)) continue;
+      row_[column.id] = layouts[column.signal].decode(layouts[column.signal].field.read(frame.data));
+    }
+  }
+
+  const DecodedTrace* trace_;
+  TraceSink* sink_;
+  std::vector<Value> row_;
+  std::deque<CanFrame> waiting_;
+};
+
+DecodedTrace::DecodedTrace(std::filesystem::path file) : file_(std::move(file)) {
+  TraceReader reader(file_);
+  header_ = reader.header();
+  recorded_width_ = header_.signals.size();
+  if (header_.buses.empty()) return;
+  FrameCensus census;
+  reader.read_into(census);
+  std::set<std::string> names;
+  for (const Signal& signal : header_.signals) names.insert(signal.name);
+  for (std::size_t bus = 0; bus < header_.buses.size(); ++bus) {
+    for (const DbcMessage& described : header_.buses[bus].dbc->messages) {
+      const std::pair key(bus, frame_key(described.id, described.is_extended));
+      if (!described.flaw.empty() || !census.seen.contains(key)) continue;
+      Message& message = messages_[key] = {&described, {}};
+      for (std::uint32_t index = 0; index < described.signals.size(); ++index) {
+        Signal signal = described.signals[index].declaration;
+        signal.name = header_.buses[bus].name + "." + described.name + "." + signal.name;
+        if (!described.signals[index].flaw.empty() || names.contains(signal.name)) continue;
+        message.columns.push_back({static_cast<SignalId>(header_.signals.size()), index});
+        header_.signals.push_back(std::move(signal));
+      }
+    }
+  }
+}
+
+std::string DecodedTrace::read_into(TraceSink& sink) const {
+  TraceReader reader(file_);
+  if (reader.header().signals.size() != recorded_width_) {
+    Origin{display_path(file_), 0, ""}.fail("it changed while it was being read");
+  }
+  if (messages_.empty()) return reader.read_into(sink);
+  Widener widener(*this, sink);
+  return reader.read_into(widener);
+}
+
+}  // namespace sils

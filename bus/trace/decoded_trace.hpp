@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "bus/trace/trace_file.hpp"
+
+namespace sils {
+
+/// Reads a trace with a column for every signal of every message that was on its buses. Those that the run
+/// did not record are decoded from its frames.
+class DecodedTrace {
+ public:
+  /// Throws as `TraceReader` does.
+  explicit DecodedTrace(std::filesystem::path file);
+
+  [[nodiscard]] const TraceHeader& header() const { return header_; }
+  /// Streams the whole trace and returns its digest. It may be called again.
+  std::string read_into(TraceSink& sink) const;
+
+ private:
+  struct Column {
+    SignalId id = 0;
+    std::uint32_t signal = 0;
+  };
+  struct Message {
+    const DbcMessage* described = nullptr;
+    std::vector<Column> columns;
+  };
+  class Widener;
+
+  std::filesystem::path file_;
+  TraceHeader header_;
+  std::size_t recorded_width_;
+  /// By bus and key.
+  std::map<std::pair<std::size_t, std::uint32_t>, Message> messages_;
+};
+
+}  // namespace sils

@@ -1,0 +1,69 @@
+#include "vecu/runtime/frame_bridge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "vecu/runtime/memory_access.hpp"
+
+namespace sils {
+
+void FrameBridge::fill(const Transfer& part, std::byte* place) {
+  Value value = 0;
+  switch (part.part) {
+    case FramePart::kId: value = incoming_.id(); break;
+    case FramePart::kLength: value = incoming_.length; break;
+    case FramePart::kExtended: value = incoming_.is_extended() ? 1 : 0; break;
+    case FramePart::kFd: value = incoming_.has(CanFrame::kFd) ? 1 : 0; break;
+    case FramePart::kData:
+      if (part.data_bytes == 0) {
+        store_as(place, incoming_.data.data());
+      } else if (incoming_.length <= part.data_bytes) {
+        std::memcpy(place, incoming_.data.data(), std::min<std::size_t>(part.data_bytes, kFdPayloadBytes));
+      } else {
+        refuse_payload(incoming_, incoming_.length, part);
+      }
+      return;
+  }
+  if (value > integer_range(part.place.type, part.place.bit_count).highest) {
+    throw ComponentError(part.place.path + " is too narrow for " +
+                         buses_[incoming_.bus].rules().name_of(incoming_.key) +
+                         R"(; list the messages that the ECU "accepts")");
+  }
+  store_value(place, part.place, value);
+}
+
+void FrameBridge::take(const Transfer& part, const std::byte* place) {
+  if (part.part == FramePart::kData) {
+    outgoing_data_ = &part;
+    outgoing_bytes_ = part.data_bytes == 0 ? load_as<const std::byte*>(place) : place;
+    return;
+  }
+  const Value value = load_value(place, part.place);
+  // A signed 32-bit identifier is negative when it has the flag.
+  if (part.part == FramePart::kId)
+    outgoing_.id = part.place.type == Type::kI32 ? value & 0xFFFF'FFFFU : value;
+  if (part.part == FramePart::kLength) outgoing_.length = value;
+  if (part.part == FramePart::kExtended) outgoing_.is_extended = value != 0;
+  if (part.part == FramePart::kFd) outgoing_.is_fd = value != 0;
+}
+
+void FrameBridge::transmit(std::uint32_t bus) {
+  RawFrameRules::Completed completed = buses_[bus].rules().complete(std::exchange(outgoing_, {}));
+  const Transfer& data = *outgoing_data_;
+  if (data.data_bytes != 0 && completed.data_bytes > data.data_bytes)
+    refuse_payload(completed.frame, completed.data_bytes, data);
+  if (completed.data_bytes != 0) {
+    if (outgoing_bytes_ == nullptr) throw ComponentError(data.place.path + " is a null pointer");
+    if (check_access_ != nullptr) check_access_(outgoing_bytes_, completed.data_bytes);
+    std::memcpy(completed.frame.data.data(), outgoing_bytes_, completed.data_bytes);
+  }
+  buses_[bus].transmit(node_, completed);
+}
+
+void FrameBridge::refuse_payload(const CanFrame& frame, std::size_t bytes, const Transfer& data) const {
+  throw ComponentError("the payload of " + buses_[frame.bus].rules().name_of(frame.key) + " has " +
+                       std::to_string(bytes) + " bytes, but " + data.place.path + " holds at most " +
+                       std::to_string(data.data_bytes));
+}
+
+}  // namespace sils

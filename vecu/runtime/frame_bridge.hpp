@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bus/can/runtime/can_bus.hpp"
+#include "vecu/runtime/address_sanitizer.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
+
+namespace sils {
+
+/// Copies CAN frames between an ECU's memory and its buses, part by part. What does not fit is thrown as a
+/// `ComponentError`.
+class FrameBridge {
+ public:
+  /// The buses must outlive it.
+  void join(std::span<CanBus> buses, NodeId node) {
+    buses_ = buses;
+    node_ = node;
+  }
+
+  /// Calls `receive` for each frame of this tick that the receiver is to get; `fill` then gives its parts.
+  void for_each_arrived(const EcuReceiver& receiver, const auto& receive) {
+    const CanBus& bus = buses_[receiver.bus];
+    if (bus.is_off(node_)) return;
+    for (const Transmission* transmission : bus.arrived()) {
+      if (transmission->sender == node_ || !receiver.accepts(transmission->message)) continue;
+      // A copy, since the ECU gets a pointer into it.
+      incoming_ = transmission->frame;
+      receive();
+    }
+  }
+  void fill(const Transfer& part, std::byte* place);
+
+  /// `take` gathers the parts of a frame, which `transmit` then sends.
+  void take(const Transfer& part, const std::byte* place);
+  void transmit(std::uint32_t bus);
+
+ private:
+  [[noreturn]] void refuse_payload(const CanFrame& frame, std::size_t bytes, const Transfer& data) const;
+
+  std::span<CanBus> buses_;
+  NodeId node_ = kNoNode;
+  address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
+  CanFrame incoming_;
+  RawFrame outgoing_;
+  const Transfer* outgoing_data_ = nullptr;
+  const std::byte* outgoing_bytes_ = nullptr;
+};
+
+}  // namespace sils

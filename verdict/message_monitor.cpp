@@ -1,0 +1,99 @@
+// Judges when a message's frames came: its period, or its absence.
+#include <deque>
+
+#include "verdict/monitor.hpp"
+
+namespace sils {
+namespace {
+
+class MessageMonitor final : public Monitor {
+ public:
+  MessageMonitor(const MessageCheck& check, const RunContext& context)
+      : Monitor(context, check.window), check_(&check), time_(context.expectations->time) {}
+
+  void add_frames(std::span<const CanFrame> frames) override {
+    if (has_stopped()) return;
+    for (const CanFrame& frame : frames) {
+      if (frame.key == check_->key && frame.bus == check_->bus)
+        waiting_.push_back({frame.end_ns, frame.delivery_tick(time_)});
+    }
+  }
+
+ private:
+  struct Arrival {
+    std::int64_t end_ns = 0;
+    Tick tick = 0;
+  };
+
+  void judge(const SampleBlock& batch) override {
+    const SampleBlock samples = in_window(batch);
+    if (samples.count != 0) {
+      look_at(check_->frame_count);
+      is_disturbed_ = is_disturbed_ || !context().is_evidence(check_->frame_count);
+      last_tick_ = samples.end() - 1;
+    }
+    for (; !waiting_.empty() && waiting_.front().tick < batch.end() && !has_stopped(); waiting_.pop_front()) {
+      if (samples.contains(waiting_.front().tick)) see(waiting_.front());
+    }
+  }
+
+  void see(const Arrival& arrival) {
+    if (!check_->gap_ns) {
+      stop_with({Status::kFail, arrival.tick, 1, {}, {}, -1, "a frame was delivered"});
+    } else if (previous_ns_) {
+      hold(arrival.end_ns - *previous_ns_, *check_->gap_ns, arrival.tick, "the seconds between two frames");
+    } else {
+      hold_silence(arrival.end_ns, arrival.tick);
+    }
+    previous_ns_ = arrival.end_ns;
+  }
+
+  /// At an end of the window, a gap is only known to be at least so long.
+  void hold_silence(std::int64_t until_ns, Tick tick) {
+    const std::int64_t silence_ns = until_ns - previous_ns_.value_or(window_start() * time_.step_ns);
+    const std::optional<Number> longest_ns = check_->gap_ns ? check_->gap_ns->max : std::nullopt;
+    if (longest_ns && static_cast<Number>(silence_ns) > *longest_ns) {
+      hold(silence_ns, {{}, longest_ns}, tick, "the seconds without a frame");
+    }
+  }
+
+  void hold(std::int64_t gap_ns, const Bounds& bounds, Tick tick, const char* meaning) {
+    const auto gap = static_cast<Number>(gap_ns);
+    constexpr Number kUnbounded = std::numeric_limits<Number>::infinity();
+    const Number margin_ns =
+        std::min(gap - bounds.min.value_or(-kUnbounded), bounds.max.value_or(kUnbounded) - gap);
+    const double margin = seconds_from_ns(static_cast<std::int64_t>(margin_ns));
+    if (margin < 0) {
+      stop_with({Status::kFail, tick, seconds_from_ns(gap_ns), {}, {}, margin, meaning});
+    } else if (margin < result().margin.value_or(kUnbounded)) {
+      result() = {Status::kSuccess, tick, seconds_from_ns(gap_ns), {}, {}, margin, ""};
+    }
+  }
+
+  void conclude(bool /*covered*/) override {
+    if (!last_tick_) return;
+    if (!check_->gap_ns) result() = {Status::kSuccess, *last_tick_, 0, {}, {}, 0, ""};
+    hold_silence(*last_tick_ * time_.step_ns, *last_tick_);
+    if (result().status == Status::kUndecided)
+      result() = undecided("fewer than two frames came in its window");
+    if (result().status == Status::kSuccess && is_disturbed_) {
+      result() = undecided("the case had a fault on this message, so its frames say nothing of their sender");
+    }
+  }
+
+  const MessageCheck* check_;
+  TimeBase time_;
+  /// Frames come ahead of their samples.
+  std::deque<Arrival> waiting_;
+  std::optional<std::int64_t> previous_ns_;
+  std::optional<Tick> last_tick_;
+  bool is_disturbed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> make_monitor(const MessageCheck& check, const RunContext& context) {
+  return std::make_unique<MessageMonitor>(check, context);
+}
+
+}  // namespace sils
