@@ -6,6 +6,21 @@
 #include "harness/target/bus_wiring.hpp"
 
 namespace sils {
+namespace {
+
+/// Each rig that it is in must find its kind of binary.
+BuildResult unpack_fmu(Workspace& workspace, std::size_t component) {
+  const BoundFmu& fmu = workspace.fmu(component);
+  BuildResult result;
+  for (const Rig& rig : workspace.target().rigs) {
+    if (std::ranges::count(rig.components, component) != 0)
+      result.library = fmu.plan(rig.data_model == DataModel::kIlp32).library;
+  }
+  if (result.library.empty()) result.library = fmu.plan(false).library;
+  return result;
+}
+
+}  // namespace
 
 std::size_t CheckResult::invalid_count() const {
   return static_cast<std::size_t>(
@@ -37,9 +52,13 @@ std::vector<BuiltComponent> build_components(Workspace& workspace) {
   std::vector<BuiltComponent> built;
   const std::vector<ComponentSpec>& components = workspace.target().components;
   for (std::size_t index = 0; index < components.size(); ++index) {
-    if (!std::holds_alternative<EcuSpec>(components[index].body)) continue;
+    if (std::holds_alternative<PlantPlan>(components[index].body)) continue;
     BuiltComponent& component = built.emplace_back(BuiltComponent{.name = components[index].name});
     try {
+      if (std::holds_alternative<FmuSpec>(components[index].body)) {
+        component.build = unpack_fmu(workspace, index);
+        continue;
+      }
       component.build = workspace.ecu(index).build();
       component.warnings = workspace.ecu(index).warnings();
     } catch (const InputError& error) {

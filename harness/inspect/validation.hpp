@@ -33,7 +33,7 @@ struct BuiltComponent {
   std::vector<std::string> warnings;
 };
 
-/// Builds and binds every `vecu` and `model`. Throws if that shows a signal to have two writers.
+/// Builds and binds every `vecu`, `model` and `fmu`. Throws if that shows a signal to have two writers.
 std::vector<BuiltComponent> build_components(Workspace& workspace);
 bool all_built(const std::vector<BuiltComponent>& components);
 

@@ -1,5 +1,6 @@
 #include "harness/kernel/kernel.hpp"
 
+#include "plant/fmu/runtime/fmu_component.hpp"
 #include "plant/plant_component.hpp"
 #include "vecu/runtime/virtual_ecu.hpp"
 
@@ -15,6 +16,9 @@ Kernel::Kernel(const Plan& plan)
     const auto* ecu = std::get_if<EcuPlan>(&component.body);
     if (ecu != nullptr) {
       components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu, plan.time, plan.initial));
+    } else if (const auto* fmu = std::get_if<FmuPlan>(&component.body)) {
+      components_.push_back(std::make_unique<FmuComponent>(component.name, *fmu, plan.time));
+      fmus_.push_back(dynamic_cast<FmuComponent*>(components_.back().get()));
     } else {
       components_.push_back(
           std::make_unique<PlantComponent>(component.name, std::get<PlantPlan>(component.body), plan.time));
@@ -32,6 +36,8 @@ void Kernel::set_up(const Setup& setup) {
   for (std::size_t index = 0; index < setup.components.size(); ++index) {
     if (const auto* ecu = std::get_if<EcuSetup>(&setup.components[index])) {
       dynamic_cast<VirtualEcu&>(*components_[index]).set_up(*ecu);
+    } else if (const auto* fmu = std::get_if<FmuSetup>(&setup.components[index])) {
+      dynamic_cast<FmuComponent&>(*components_[index]).set_up(*fmu);
     } else {
       dynamic_cast<PlantComponent&>(*components_[index])
           .set_up(std::get<PlantSetup>(setup.components[index]));
@@ -46,7 +52,25 @@ void Kernel::set_up(const Setup& setup) {
 void Kernel::start() {
   for (Component* plant : plants_) plant->start(bus_);
   for (Component* controller : controllers_) controller->start(bus_);
+  if (!fmus_.empty()) initialize_fmus();
   for (Component* plant : plants_) plant->feed_through();
+}
+
+void Kernel::initialize_fmus() {
+  // Each round takes a value at least one output further, so only an algebraic loop uses them all.
+  std::size_t rounds = plants_.size();
+  for (const FmuComponent* fmu : fmus_) rounds += fmu->output_count();
+  std::vector<Value> before;
+  for (; rounds > 0; --rounds) {
+    before.assign(bus_.values(), bus_.values() + signal_count_);
+    for (Component* plant : plants_) plant->feed_through();
+    if (std::equal(before.begin(), before.end(), bus_.values())) break;
+  }
+  for (FmuComponent* fmu : fmus_) fmu->end_initialization();
+}
+
+void Kernel::finish() {
+  for (FmuComponent* fmu : fmus_) fmu->finish();
 }
 
 void Kernel::deliver_and_step_controllers() {
@@ -127,7 +151,9 @@ std::optional<SignalId> Kernel::port_of(SignalId id) const {
 std::optional<Kernel::CodePlace> Kernel::locate(std::uintptr_t address) const {
   for (std::uint32_t index = 0; index < components_.size(); ++index) {
     const auto* ecu = dynamic_cast<const VirtualEcu*>(components_[index].get());
-    const auto offset = ecu != nullptr ? ecu->memory().offset_of(address) : std::nullopt;
+    auto offset = ecu != nullptr ? ecu->memory().offset_of(address) : std::nullopt;
+    if (const auto* fmu = dynamic_cast<const FmuComponent*>(components_[index].get()))
+      offset = fmu->library().offset_of(address);
     if (offset) return CodePlace{index, *offset};
   }
   return std::nullopt;

@@ -13,6 +13,8 @@
 
 namespace sils {
 
+class FmuComponent;
+
 /// Steps a plan. Tick k is, in this order:
 ///
 /// 1. the caller's writes, forces and releases;
@@ -30,6 +32,8 @@ class Kernel {
   void set_up(const Setup& setup);
   /// Applies parameters, initialises, and puts the initial outputs on the bus.
   void start();
+  /// After the last sample: tells the FMUs that the run is over.
+  void finish();
 
   [[nodiscard]] Tick now() const { return now_; }
   /// The number of values in a sample: the signals, then the variables.
@@ -109,6 +113,7 @@ class Kernel {
     for (std::size_t id = 0; id < count; ++id) row[id] = source[id];
   }
   void record_variables(Value* values) const;
+  void initialize_fmus();
 
   const Plan* plan_;
   SignalTable bus_;
@@ -119,6 +124,7 @@ class Kernel {
   std::vector<Component*> controllers_;
   std::vector<NodeId> controller_nodes_;
   std::vector<Component*> plants_;
+  std::vector<FmuComponent*> fmus_;
   std::vector<VariableState> variables_;
   /// A model that powers up writes its initial outputs first.
   bool plants_read_before_writing_ = true;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bus/can/runtime/bus_plan.hpp"
+#include "plant/fmu/runtime/fmu_plan.hpp"
 #include "plant/plant_plan.hpp"
 #include "vecu/runtime/ecu_plan.hpp"
 
@@ -12,7 +13,7 @@ namespace sils {
 
 struct ComponentPlan {
   std::string name;
-  std::variant<EcuPlan, PlantPlan> body;
+  std::variant<EcuPlan, PlantPlan, FmuPlan> body;
   /// Sorted.
   std::vector<SignalId> reads;
 
@@ -47,7 +48,7 @@ struct Variable {
 /// What one case changes about a plan.
 struct Setup {
   /// One for each component.
-  std::vector<std::variant<EcuSetup, PlantSetup>> components;
+  std::vector<std::variant<EcuSetup, PlantSetup, FmuSetup>> components;
   std::vector<Variable> variables;
 
   void fields(auto& archive) { archive(components, variables); }

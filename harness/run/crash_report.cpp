@@ -47,9 +47,19 @@ std::vector<SourceFrame> source_frames(const WorkerEnding& ending, const Plan& p
   std::map<std::uint32_t, SourceMap> maps;
   std::vector<SourceFrame> frames;
   for (const protocol::Frame& frame : ending.frames) {
-    const std::string& library = std::get<EcuPlan>(plan.components[frame.component].body).image.library.path;
+    const ComponentPlan& component = plan.components[frame.component];
+    const auto* fmu = std::get_if<FmuPlan>(&component.body);
+    const std::string& library =
+        fmu != nullptr ? fmu->library : std::get<EcuPlan>(component.body).image.library.path;
     const SourceMap& map = maps.try_emplace(frame.component, library).first->second;
-    for (SourceFrame& source : map.frames_at(frame.offset)) frames.push_back(std::move(source));
+    std::vector<SourceFrame> sources = map.frames_at(frame.offset);
+    // Most FMUs come without debug info, and the reader must still learn which one it was.
+    if (sources.empty() && fmu != nullptr) {
+      sources.push_back(
+          {fmt::format("FMU \"{}\"", component.name),
+           fmt::format("{}+{:#x}", std::filesystem::path(library).filename().string(), frame.offset), 0});
+    }
+    for (SourceFrame& source : sources) frames.push_back(std::move(source));
   }
   return frames;
 }
@@ -64,7 +74,8 @@ std::string describe_backtrace(const WorkerEnding& ending, const Plan& plan) {
   for (auto frame = frames.begin(); frame != frames.end() && lines < kMostLines; ++lines) {
     const auto next =
         std::find_if(frame, frames.end(), [&](const SourceFrame& other) { return other != *frame; });
-    text += fmt::format("\n  at {} ({}:{}){}", frame->function, frame->file, frame->line,
+    text += fmt::format("\n  at {} ({}{}){}", frame->function, frame->file,
+                        frame->line != 0 ? fmt::format(":{}", frame->line) : "",
                         next - frame > 1 ? ", recursively" : "");
     frame = next;
   }

@@ -96,9 +96,9 @@ void ReportReader::read_into(WorkerEnding& ending) const {
   }
   const std::size_t frame_count = std::min<std::size_t>(report.frame_count, Report::kMostFrames);
   for (const protocol::Frame frame : std::span(report.frames).first(frame_count)) {
-    const bool is_in_ecu = frame.component < plan_->components.size() &&
-                           std::holds_alternative<EcuPlan>(plan_->components[frame.component].body);
-    if (is_in_ecu) ending.frames.push_back(frame);
+    const bool has_code = frame.component < plan_->components.size() &&
+                          !std::holds_alternative<PlantPlan>(plan_->components[frame.component].body);
+    if (has_code) ending.frames.push_back(frame);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "harness/target/rig_scope.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "harness/target/bus_wiring.hpp"
@@ -13,6 +15,8 @@ RigScope::RigScope(Workspace& workspace, const Rig& rig, bool code_may_be_missin
   for (const std::size_t index : rig.components) {
     if (std::holds_alternative<EcuSpec>(target().components[index].body)) {
       setup_.components.emplace_back(EcuSetup());
+    } else if (std::holds_alternative<FmuSpec>(target().components[index].body)) {
+      setup_.components.emplace_back(FmuSetup());
     } else {
       setup_.components.emplace_back(PlantSetup());
     }
@@ -39,7 +43,11 @@ SignalId RigScope::resolve(const std::string& name, const Origin& where) {
   }
   const Member member = split(name, where);
   const bool is_in_ecu = std::holds_alternative<EcuSetup>(setup_.components[member.position]);
-  variables_.push_back(is_in_ecu ? expose_in_ecu(member, name, where) : expose_in_plant(member, where));
+  if (std::holds_alternative<FmuSetup>(setup_.components[member.position])) {
+    variables_.push_back(expose_in_fmu(member, where));
+  } else {
+    variables_.push_back(is_in_ecu ? expose_in_ecu(member, name, where) : expose_in_plant(member, where));
+  }
   variables_.back().signal.name = name;
   return variable_ids_[name] = size() - 1;
 }
@@ -57,7 +65,7 @@ bool RigScope::is_written_by_component(SignalId id) const {
   if (const auto address = bus_address(id)) {
     if (address->kind == BusAddress::Kind::kLoad || role_of(*address, *rig_, target()).writer) return true;
   }
-  return is_variable(id) ? variables_[id - target().signals.size()].is_in_ecu
+  return is_variable(id) ? variables_[id - target().signals.size()].is_computed
                          : rig_->writer[id].has_value() || rig_->is_undirected[id];
 }
 
@@ -90,6 +98,11 @@ void RigScope::apply_parameters(const JsonNode& parameters) {
       if (is_taken_on_trust(member, value.key())) continue;
       const auto more = workspace_->ecu(member.component).parameters(member.path, value);
       ecu->parameters.insert(ecu->parameters.end(), more.begin(), more.end());
+      continue;
+    }
+    if (auto* fmu = std::get_if<FmuSetup>(&setup_.components[member.position])) {
+      const auto more = workspace_->fmu(member.component).parameters(member.path, value);
+      fmu->parameters.insert(fmu->parameters.end(), more.begin(), more.end());
       continue;
     }
     const auto& plan = std::get<PlantPlan>(target().components[member.component].body);
@@ -144,7 +157,18 @@ RigScope::NamedVariable RigScope::expose_in_ecu(const Member& member, const std:
 RigScope::NamedVariable RigScope::expose_on_bus(const std::string& name, const Origin& where) {
   const BusAddress address = target().buses->require(name, where);
   setup_.variables.push_back({.port = BusPort{address, name, false}});
-  return {target().buses->declaration(address), false, "", address};
+  return {target().buses->declaration(address), false, "", false, address};
+}
+
+RigScope::NamedVariable RigScope::expose_in_fmu(const Member& member, const Origin& where) {
+  NamedFmuVariable found = workspace_->fmu(member.component).variable(member.path, where);
+  std::vector<FmuElement>& exposed = std::get<FmuSetup>(setup_.components[member.position]).variables;
+  // A write under one name could replace a write under the other, and not be reported as missed.
+  if (found.write_refusal.empty() && std::ranges::count(exposed, found.element) != 0)
+    found.write_refusal = "the same variable is already named by an alias; keep to one name";
+  setup_.variables.push_back({member.position, static_cast<std::uint32_t>(exposed.size())});
+  exposed.push_back(found.element);
+  return {found.signal, false, found.write_refusal, found.is_computed};
 }
 
 RigScope::NamedVariable RigScope::expose_in_plant(const Member& member, const Origin& where) {

@@ -49,6 +49,8 @@ class RigScope {
     Signal signal;
     bool is_in_ecu = false;
     std::string write_refusal;
+    /// Whether it shows what a component does, and so can be evidence.
+    bool is_computed = is_in_ecu;
     std::optional<BusAddress> address;
   };
   /// `component.path`, split.
@@ -63,6 +65,7 @@ class RigScope {
   [[nodiscard]] bool is_taken_on_trust(const Member& member, const std::string& name);
   NamedVariable expose_in_ecu(const Member& member, const std::string& name, const Origin& where);
   NamedVariable expose_on_bus(const std::string& name, const Origin& where);
+  NamedVariable expose_in_fmu(const Member& member, const Origin& where);
   NamedVariable expose_in_plant(const Member& member, const Origin& where);
 
   Workspace* workspace_;

@@ -7,6 +7,7 @@
 
 #include "harness/target/bus_wiring.hpp"
 #include "harness/target/requirements.hpp"
+#include "plant/fmu/host/fmu_file.hpp"
 #include "plant/plant_json.hpp"
 #include "vecu/bind/can_spec.hpp"
 
@@ -16,7 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The built-in plants come first, in the order of `PlantKind`.
-constexpr std::array<std::string_view, 5> kKindNames = {"dyno", "vehicle", "state_space", "vecu", "model"};
+constexpr std::array<std::string_view, 6> kKindNames = {"dyno", "vehicle", "state_space",
+                                                        "vecu", "model",   "fmu"};
 
 fs::path find_target_file(const fs::path& file_or_folder) {
   std::error_code unreadable;
@@ -47,6 +49,12 @@ void list_signals(const PlantPlan& plant, const JsonNode& node, ComponentSpec& c
   }
 }
 
+void list_signals(const FmuSpec& fmu, const JsonNode& /*node*/, ComponentSpec& component) {
+  for (const FmuSpec::Port& input : fmu.inputs) component.reads.push_back(input.link.signal);
+  for (const FmuSpec::Port& output : fmu.outputs)
+    component.writes.push_back({output.link.signal, output.variable->origin()});
+}
+
 ComponentSpec read_component(const JsonNode& node, const Target& target) {
   ComponentSpec component;
   const JsonNode& name = node.at("name");
@@ -60,6 +68,8 @@ ComponentSpec read_component(const JsonNode& node, const Target& target) {
   const std::size_t kind = node.at("kind").choice(kKindNames, "kind");
   if (kind <= static_cast<std::size_t>(PlantKind::kStateSpace)) {
     component.body = read_plant(static_cast<PlantKind>(kind), node, target.signals);
+  } else if (kKindNames.at(kind) == "fmu") {
+    component.body = read_fmu_spec(node, target.folder(), target.signals, target.time);
   } else {
     const Phase phase = kKindNames.at(kind) == "vecu" ? Phase::kController : Phase::kPlant;
     EcuSpec ecu = read_ecu_spec(node, phase, target.folder(), target.signals, target.time);
@@ -125,6 +135,8 @@ void read_rigs(const JsonNode& root, Target& target) {
 Tick slowest_period(const Target& target) {
   Tick slowest = 1;
   for (const ComponentSpec& component : target.components) {
+    if (const auto* fmu = std::get_if<FmuSpec>(&component.body))
+      slowest = std::max(slowest, peek_fmu_period(*fmu, target.time));
     const auto* ecu = std::get_if<EcuSpec>(&component.body);
     if (ecu == nullptr) continue;
     for (const TaskSpec& task : ecu->tasks) slowest = std::max(slowest, task.rate.period_ticks);

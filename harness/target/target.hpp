@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bus/can/bus_catalog.hpp"
+#include "plant/fmu/host/fmu_spec.hpp"
 #include "plant/plant_plan.hpp"
 #include "vecu/bind/ecu_spec.hpp"
 
@@ -20,7 +21,7 @@ struct ComponentSpec {
   };
 
   std::string name;
-  std::variant<EcuSpec, PlantPlan> body;
+  std::variant<EcuSpec, PlantPlan, FmuSpec> body;
   /// Sorted.
   std::vector<SignalId> reads;
   std::vector<Write> writes;

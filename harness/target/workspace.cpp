@@ -20,6 +20,10 @@ void settle_tolerances(Condition& condition, const std::vector<double>& half_raw
 std::vector<double> find_half_raw_steps(const Plan& plan) {
   std::vector<double> steps(plan.initial.size(), HUGE_VAL);
   for (const ComponentPlan& component : plan.components) {
+    if (const auto* fmu = std::get_if<FmuPlan>(&component.body)) {
+      for (const FmuBinding& output : fmu->outputs)
+        steps[output.link.signal] = output.link.conversion.half_raw_step();
+    }
     const auto* ecu = std::get_if<EcuPlan>(&component.body);
     if (ecu == nullptr) continue;
     ecu->for_each_link(Transfer::Kind::kToSignal, [&](const SignalLink& link) {
@@ -49,6 +53,21 @@ const BoundEcu& Workspace::ecu(std::size_t component) {
   return std::get<BoundEcu>(built);
 }
 
+const BoundFmu& Workspace::fmu(std::size_t component) {
+  if (!fmus_.contains(component)) {
+    const auto& spec = std::get<FmuSpec>(target_.components[component].body);
+    try {
+      fmus_.emplace(component,
+                    BoundFmu(spec, target_.signals, target_.time, target_.products_folder() / "fmu"));
+    } catch (const std::runtime_error& error) {
+      fmus_.emplace(component, error.what());
+    }
+  }
+  const auto& bound = fmus_.at(component);
+  if (const auto* error = std::get_if<std::string>(&bound)) throw InputError(*error);
+  return std::get<BoundFmu>(bound);
+}
+
 bool Workspace::has_code(std::size_t component) const {
   const auto& spec = std::get<EcuSpec>(target_.components[component].body);
   const auto exists = [&](const Located& pattern) {
@@ -76,6 +95,11 @@ const RigPlan& Workspace::plan(const Rig& rig) {
     const ComponentSpec& spec = target_.components[index];
     if (const auto* plant = std::get_if<PlantPlan>(&spec.body)) {
       result.plan.components.push_back({spec.name, *plant, spec.reads});
+      continue;
+    }
+    if (std::holds_alternative<FmuSpec>(spec.body)) {
+      result.plan.components.push_back(
+          {spec.name, fmu(index).plan(rig.data_model == DataModel::kIlp32), spec.reads});
       continue;
     }
     result.plan.components.push_back({spec.name, ecu(index).plan(), spec.reads});

@@ -6,6 +6,7 @@
 
 #include "harness/kernel/plan.hpp"
 #include "harness/target/target.hpp"
+#include "plant/fmu/host/bound_fmu.hpp"
 #include "vecu/bind/bound_ecu.hpp"
 
 namespace sils {
@@ -36,6 +37,8 @@ class Workspace {
 
   /// `component` must be a `vecu` or a `model`.
   const BoundEcu& ecu(std::size_t component);
+  /// `component` must be an `fmu`.
+  const BoundFmu& fmu(std::size_t component);
   /// Whether any of its sources, or its library, exists yet.
   [[nodiscard]] bool has_code(std::size_t component) const;
   [[nodiscard]] bool is_sanitized() const { return sanitize_; }
@@ -50,6 +53,7 @@ class Workspace {
   bool sanitize_;
   /// Or why it did not build.
   std::map<std::size_t, std::variant<BoundEcu, std::string>> ecus_;
+  std::map<std::size_t, std::variant<BoundFmu, std::string>> fmus_;
   std::map<std::string, RigPlan> plans_;
 };
 

@@ -11,4 +11,4 @@ sils_test(harness_test
   LINK sils_test_support)
 
 # A program of its own, since it replaces malloc.
-sils_test(simulation_test SOURCES simulation_test.cpp LINK sils_harness sils_test_support)
+sils_test(simulation_test SOURCES simulation_test.cpp LINK sils_harness sils_test_fmu)

@@ -4,6 +4,7 @@
 #include "harness/cases/test_case.hpp"
 #include "harness/kernel/case_player.hpp"
 #include "harness/tests/support/target_folder.hpp"
+#include "plant/fmu/tests/test_fmu.hpp"
 
 namespace {
 thread_local std::size_t allocation_count = 0;  // NOLINT(*-non-const-global-variables)
@@ -75,6 +76,19 @@ TEST(Simulation, SetsStepsAndGets) {
   EXPECT_EQ(simulation.get("ecu.out"), 6);
   simulation.release("Out");
   EXPECT_EQ(simulation.get("Out"), 6);
+}
+
+TEST(Simulation, StepsAnFmuWithoutAllocating) {
+  const TargetFolder folder;
+  write_zip(folder.path() / "model.fmu", TestFmu{}.entries(folder));
+  folder.write_target(
+      {.components = R"({"name": "m", "kind": "fmu", "file": "model.fmu", "inputs": {"Out": "u"}})"});
+  Simulation simulation(folder.path());
+  simulation.set("In", 500);
+  simulation.set("m.gain", 2);
+  const Simulation::Id state = simulation.find("m.body.x[1]");
+  EXPECT_EQ(allocations_in([&] { simulation.step(10); }), 0U);
+  EXPECT_EQ(simulation.get(state), 10);
 }
 
 TEST(Simulation, RefusesWhatACaseWould) {

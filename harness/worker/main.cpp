@@ -99,6 +99,7 @@ class Worker {
     RingRecorder recorder(*report_, {memory_->bytes(), plan_->initial.size(), kernel_.width()});
     report_->has_started = 1;
     player.play(recorder);
+    kernel_.finish();
     if (const auto missed = player.missed_write()) {
       report_->missed_step = missed->step_index + 1;
       report_->missed_tick = missed->tick;

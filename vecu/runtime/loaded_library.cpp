@@ -8,22 +8,15 @@
 #include <utility>
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 
+#include "bus/os/library_copy.hpp"
 #include "vecu/runtime/memory_access.hpp"
 
 namespace sils {
 namespace {
-
-bool is_loaded(const std::string& path) {
-  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD);
-  if (handle != nullptr) dlclose(handle);
-  return handle != nullptr;
-}
 
 std::uint64_t page_start(std::uint64_t offset) {
   return offset - (offset % static_cast<std::uint64_t>(::getpagesize()));
@@ -72,16 +65,6 @@ Loading& loading() {
   return on_this_thread;
 }
 
-os::Descriptor copy_to_memory(const std::string& path) {
-  constexpr std::size_t kChunkBytes = std::size_t{1} << 24U;
-  const os::Descriptor source(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  os::Descriptor copy(::memfd_create("sils-ecu", MFD_CLOEXEC));
-  ssize_t sent = 1;
-  while (sent > 0) sent = ::sendfile(copy.get(), source.get(), nullptr, kChunkBytes);
-  if (sent < 0) throw SetupError("cannot copy " + path + " for a second instance");
-  return copy;
-}
-
 }  // namespace
 
 std::string file_stamp(const std::string& path) {
@@ -98,9 +81,8 @@ LoadedLibrary::LoadedLibrary(const LibraryFile& file, bool lend_symbols, Patch p
   if (file_stamp(file.path) != file.stamp)
     throw SetupError(file.path + " changed after it was read; run again");
 
-  // The loader hands out the image that it already has for a name, so a further one needs a new name.
-  if (is_loaded(path_)) {
-    private_copy_ = copy_to_memory(path_);
+  if (os::is_loaded(path_)) {
+    private_copy_ = os::copy_to_memory(path_);
     path_ = "/proc/self/fd/" + std::to_string(private_copy_.get());
   }
   // A library linked with -ffast-math switches denormals off for the whole process as it loads.
@@ -139,7 +121,7 @@ void LoadedLibrary::prepare(std::uintptr_t base) {
 LoadedLibrary::~LoadedLibrary() {
   dlclose(handle_);
   // Some C++ libraries cannot be unloaded. Their name then stays taken, and so must its descriptor.
-  if (private_copy_.is_open() && is_loaded("/proc/self/fd/" + std::to_string(private_copy_.get()))) {
+  if (private_copy_.is_open() && os::is_loaded("/proc/self/fd/" + std::to_string(private_copy_.get()))) {
     private_copy_.release();
   }
 }

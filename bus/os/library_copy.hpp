@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+
+#include "bus/component.hpp"
+#include "bus/os/descriptor.hpp"
+
+/// The loader hands out the image that it already has for a file, so a further instance needs a copy.
+namespace sils::os {
+
+inline bool is_loaded(const std::string& path) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD);
+  if (handle != nullptr) dlclose(handle);
+  return handle != nullptr;
+}
+
+/// Throws `SetupError`.
+inline Descriptor copy_to_memory(const std::string& path) {
+  constexpr std::size_t kChunkBytes = std::size_t{1} << 24U;
+  const Descriptor source(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor copy(::memfd_create("sils-library", MFD_CLOEXEC));
+  ssize_t sent = 1;
+  while (sent > 0) sent = ::sendfile(copy.get(), source.get(), nullptr, kChunkBytes);
+  if (sent < 0) throw SetupError("cannot copy " + path + " for a second instance");
+  return copy;
+}
+
+}  // namespace sils::os

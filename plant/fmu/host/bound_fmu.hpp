@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "plant/fmu/host/fmu_file.hpp"
+
+namespace sils {
+
+/// A variable that a case names.
+struct NamedFmuVariable {
+  FmuElement element;
+  Signal signal;
+  /// Whether it shows what the FMU does, and not just what it was given.
+  bool is_computed = false;
+  /// Why a step cannot write it, or nothing.
+  std::string write_refusal;
+};
+
+/// An FMU with the target's names resolved. Failures throw `InputError`.
+class BoundFmu {
+ public:
+  BoundFmu(const FmuSpec& spec, const SignalCatalog& signals, TimeBase time,
+           const std::filesystem::path& products);
+
+  [[nodiscard]] FmuPlan plan(bool is_32_bit) const;
+  /// What a case's parameter sets: several elements, if `value` is a list.
+  [[nodiscard]] std::vector<FmuParameter> parameters(const std::string& path, const JsonNode& value) const;
+  [[nodiscard]] NamedFmuVariable variable(const std::string& path, const Origin& where) const;
+
+ private:
+  /// A variable, or the part of an array that a path's indices leave.
+  struct Selection {
+    const ModelVariable* variable = nullptr;
+    FmuElement first;
+    std::vector<std::uint32_t> open_dimensions;
+  };
+
+  [[nodiscard]] const ModelVariable* find(const std::string& name) const;
+  [[nodiscard]] std::vector<std::uint32_t> shape_of(const ModelVariable& variable, const Origin& where) const;
+  [[nodiscard]] Selection select(const std::string& path, const Origin& where) const;
+  [[nodiscard]] Selection select_number(const std::string& path, const Origin& where) const;
+  [[nodiscard]] bool is_computed(const ModelVariable& variable) const;
+  [[nodiscard]] std::string refuse_write(const Selection& selection) const;
+  [[nodiscard]] std::vector<FmuParameter> read_parameter(const std::string& path,
+                                                         const JsonNode& value) const;
+  void bind(const FmuSpec::Port& port, bool is_input, const SignalCatalog& signals);
+
+  FmuFile file_;
+  /// Positions among the model's variables.
+  std::unordered_map<std::string, std::size_t> positions_;
+  /// The structural parameters that the target sets, by reference.
+  std::map<std::uint32_t, Number> structure_;
+  FmuPlan plan_;
+};
+
+}  // namespace sils

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bus/input/signal_json.hpp"
+
+namespace sils {
+
+/// What a target says about an FMU, checked as far as that is possible without its file. It refers into the
+/// target's document.
+struct FmuSpec {
+  struct Port {
+    /// Without the variable's type.
+    SignalLink link;
+    const JsonNode* variable = nullptr;
+  };
+
+  const JsonNode* node = nullptr;
+  std::filesystem::path file;
+  std::optional<Tick> period_ticks;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+};
+
+FmuSpec read_fmu_spec(const JsonNode& component, const std::filesystem::path& folder,
+                      const SignalCatalog& signals, TimeBase time);
+
+}  // namespace sils

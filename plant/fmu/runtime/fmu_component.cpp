@@ -1,0 +1,169 @@
+#include "plant/fmu/runtime/fmu_component.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sils {
+namespace {
+
+using Stage = FmuParameter::Stage;
+
+bool is_finite(Value value, Type type) { return !is_float(type) || std::isfinite(to_double(value, type)); }
+
+}  // namespace
+
+FmuComponent::FmuComponent(const std::string& name, const FmuPlan& plan, TimeBase time)
+    : Component(name),
+      plan_(&plan),
+      time_(time),
+      fmu_(name, plan),
+      parameters_(plan.parameters),
+      inputs_(plan.version),
+      outputs_(plan.version) {
+  for (const FmuBinding& input : plan.inputs) inputs_.add(input.element);
+  for (const FmuBinding& output : plan.outputs) outputs_.add(output.element);
+}
+
+void FmuComponent::set_up(const FmuSetup& setup) {
+  if (bus_ == nullptr) {
+    parameters_.resize(plan_->parameters.size());
+    parameters_.insert(parameters_.end(), setup.parameters.begin(), setup.parameters.end());
+  }
+  for (const FmuElement& element : std::span(setup.variables).subspan(variables_.size())) {
+    variables_.push_back({.buffer = FmuValues(plan_->version)});
+    variables_.back().buffer.add(element);
+    if (is_initialized_) refresh(variables_.back());
+  }
+}
+
+void FmuComponent::start(SignalTable& bus) {
+  bus_ = &bus;
+  fmu_.instantiate();
+  if (has_parameters(Stage::kConfiguration)) {
+    fmu_.enter_configuration();
+    apply_parameters(Stage::kConfiguration);
+    fmu_.exit_configuration();
+  }
+  apply_parameters(Stage::kInstantiated);
+  fmu_.enter_initialization();
+  apply_parameters(Stage::kInitialization);
+  inputs_.get_other_elements_from(fmu_);
+  feed_through();
+}
+
+void FmuComponent::feed_through() {
+  if (is_initialized_) return;
+  take_inputs(bus_->values());
+  inputs_.set_in(fmu_);
+  publish_outputs();
+}
+
+void FmuComponent::end_initialization() {
+  take_inputs(bus_->values());
+  inputs_.set_in(fmu_);
+  fmu_.exit_initialization();
+  is_initialized_ = true;
+  publish_outputs();
+  for (Variable& variable : variables_) refresh(variable);
+}
+
+void FmuComponent::step(Tick tick, const Value* inputs) {
+  if (tick == period_start_) {
+    if (wants_to_end_)
+      fmu_.fail("the FMU ended the simulation at " + format_number(time_.seconds(tick)) + " s");
+    take_inputs(inputs);
+    for (Variable& variable : variables_) {
+      if (std::exchange(variable.awaits_period, false)) variable.taken = variable.shown;
+    }
+  }
+  if (tick + 1 != period_start_ + plan_->period_ticks) return;
+  advance(period_start_);
+  period_start_ = tick + 1;
+}
+
+bool FmuComponent::was_due(SignalId /*signal*/, Tick from, Tick until) const {
+  return Rate{plan_->period_ticks, 0}.first_due_from(from) < until;
+}
+
+Value FmuComponent::read_variable(std::uint32_t index) const { return variables_[index].shown; }
+
+void FmuComponent::write_variable(std::uint32_t index, Value value) {
+  variables_[index].shown = value;
+  variables_[index].awaits_period = true;
+}
+
+bool FmuComponent::has_parameters(Stage stage) const {
+  return std::ranges::count(parameters_, stage, &FmuParameter::stage) != 0;
+}
+
+void FmuComponent::apply_parameters(Stage stage) {
+  FmuValues values(plan_->version);
+  std::vector<Value> numbers;
+  for (const FmuParameter& parameter : parameters_) {
+    if (parameter.stage != stage) continue;
+    if (parameter.text) {
+      fmu_.set_string(parameter.element.reference, *parameter.text);
+    } else {
+      values.add(parameter.element);
+      numbers.push_back(parameter.value);
+    }
+  }
+  values.get_other_elements_from(fmu_);
+  for (std::size_t index = 0; index < numbers.size(); ++index) values.store(index, numbers[index]);
+  values.set_in(fmu_);
+}
+
+void FmuComponent::take_inputs(const Value* signals) {
+  std::size_t number = 0;
+  for (const FmuBinding& input : plan_->inputs) {
+    const Conversion& conversion = input.link.conversion;
+    const Value signal = signals[input.link.signal];
+    const Value raw = conversion.changes_nothing() ? signal : conversion.to_raw(signal).value_or(0);
+    if (!is_finite(signal, conversion.signal_type))
+      fmu_.fail(input.description + " is " + format_number(to_number(signal, conversion.signal_type)));
+    if (!is_finite(raw, conversion.raw_type))
+      fmu_.fail(input.description + " is too large for " + std::string(type_name(conversion.raw_type)));
+    inputs_.store(number++, raw);
+  }
+}
+
+void FmuComponent::advance(Tick first_tick) {
+  for (Variable& variable : variables_) {
+    const std::optional<Value> written = std::exchange(variable.taken, std::nullopt);
+    if (!written) continue;
+    variable.buffer.get_other_elements_from(fmu_);
+    variable.buffer.store(0, *written);
+    variable.buffer.set_in(fmu_);
+  }
+  inputs_.set_in(fmu_);
+  wants_to_end_ = !fmu_.do_step(time_.seconds(first_tick), time_.seconds(plan_->period_ticks));
+  publish_outputs();
+  for (Variable& variable : variables_) {
+    if (!variable.awaits_period) refresh(variable);
+  }
+}
+
+void FmuComponent::publish_outputs() {
+  outputs_.get_from(fmu_);
+  std::size_t number = 0;
+  for (const FmuBinding& output : plan_->outputs) {
+    const Conversion& conversion = output.link.conversion;
+    const Value raw = outputs_.load(number++);
+    const std::optional<Value> value = conversion.changes_nothing() ? raw : conversion.to_signal(raw);
+    if (value && is_finite(*value, conversion.signal_type)) {
+      bus_->write(output.link.signal, *value);
+    } else if (is_initialized_) {
+      fmu_.fail(output.description + " " +
+                (value ? "is " + format_number(to_number(*value, conversion.signal_type))
+                       : conversion.describe_misfit(raw)));
+    }
+  }
+}
+
+void FmuComponent::refresh(Variable& variable) {
+  variable.buffer.get_from(fmu_);
+  variable.shown = variable.buffer.load(0);
+}
+
+}  // namespace sils

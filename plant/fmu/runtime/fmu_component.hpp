@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bus/component.hpp"
+#include "plant/fmu/runtime/fmu_values.hpp"
+
+namespace sils {
+
+/// Connects an FMU to the bus.
+///
+/// Inputs and written variables are taken at the first tick of a period, and the FMU steps at the last. So
+/// nothing that it computes, a failure included, is seen before its time.
+class FmuComponent final : public Component {
+ public:
+  /// Loads the binary. `plan` must outlive the component.
+  FmuComponent(const std::string& name, const FmuPlan& plan, TimeBase time);
+
+  [[nodiscard]] const FmuLibrary& library() const { return fmu_.library(); }
+  [[nodiscard]] std::size_t output_count() const { return plan_->outputs.size(); }
+
+  /// After `start`, only further variables count.
+  void set_up(const FmuSetup& setup);
+
+  /// Leaves the FMU in initialization mode, where `feed_through` exchanges values.
+  void start(SignalTable& bus) override;
+  void feed_through() override;
+  void end_initialization();
+  void step(Tick tick, const Value* inputs) override;
+  void finish() { fmu_.finish(); }
+
+  [[nodiscard]] bool was_due(SignalId signal, Tick from, Tick until) const override;
+  [[nodiscard]] Value read_variable(std::uint32_t index) const override;
+  void write_variable(std::uint32_t index, Value value) override;
+
+ private:
+  struct Variable {
+    FmuValues buffer;
+    /// What a sample shows: the latest write, or else the FMU's value at its latest communication point.
+    Value shown = 0;
+    bool awaits_period = false;
+    /// The write that the present period took.
+    std::optional<Value> taken;
+  };
+
+  [[nodiscard]] bool has_parameters(FmuParameter::Stage stage) const;
+  void apply_parameters(FmuParameter::Stage stage);
+  void take_inputs(const Value* signals);
+  void advance(Tick first_tick);
+  /// While initial values are still being exchanged, one that does not fit may yet be replaced.
+  void publish_outputs();
+  void refresh(Variable& variable);
+
+  const FmuPlan* plan_;
+  TimeBase time_;
+  FmuInstance fmu_;
+  std::vector<FmuParameter> parameters_;
+  FmuValues inputs_;
+  FmuValues outputs_;
+  std::vector<Variable> variables_;
+  SignalTable* bus_ = nullptr;
+  bool is_initialized_ = false;
+  bool wants_to_end_ = false;
+  Tick period_start_ = 0;
+};
+
+}  // namespace sils

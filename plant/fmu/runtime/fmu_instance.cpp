@@ -1,0 +1,233 @@
+#include "plant/fmu/runtime/fmu_instance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "bus/component.hpp"
+
+namespace sils {
+namespace {
+
+using fmi::Status;
+
+constexpr std::size_t kLongestMessage = 1024;
+constexpr std::size_t kLongestLog = 2 * kLongestMessage;
+
+/// In the order of `Type`.
+constexpr std::array<std::string_view, 11> kFmi3TypeNames = {"Boolean", "Int8",    "Int16",  "Int32",
+                                                             "Int64",   "UInt8",   "UInt16", "UInt32",
+                                                             "UInt64",  "Float32", "Float64"};
+
+std::string_view fmi2_type_name(Type type) {
+  if (type == Type::kBool) return "Boolean";
+  return is_float(type) ? "Real" : "Integer";
+}
+
+std::string status_name(Status status) {
+  constexpr std::array kNames = {"OK", "Warning", "Discard", "Error", "Fatal", "Pending"};
+  const auto index = static_cast<std::size_t>(status);
+  return index < kNames.size() ? kNames.at(index)
+                               : "the unknown status " + std::to_string(static_cast<int>(status));
+}
+
+bool is_success(Status status) { return status == Status::kOk || status == Status::kWarning; }
+
+std::string file_uri(std::string_view path) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/-._~";
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string uri = "file://";
+  for (const char letter : path) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (kPlain.find(letter) != std::string_view::npos) {
+      uri += letter;
+    } else {
+      uri += {'%', kDigits[byte / 16U], kDigits[byte % 16U]};
+    }
+  }
+  return uri;
+}
+
+}  // namespace
+
+FmuInstance::FmuInstance(std::string name, const FmuPlan& plan)
+    : name_(std::move(name)),
+      plan_(&plan),
+      library_(name_, plan),
+      do_step_(find("DoStep")),
+      callbacks_{log_fmi2, std::calloc, std::free, nullptr, this},
+      resources_(is_fmi2() ? file_uri(plan.folder + "/resources") : plan.folder + "/resources/") {
+  for (std::size_t type = 0; type < kTypeCount; ++type) {
+    const std::string suffix(is_fmi2() ? fmi2_type_name(static_cast<Type>(type)) : kFmi3TypeNames.at(type));
+    transfers_[0].at(type) = find("Get" + suffix);
+    transfers_[1].at(type) = find("Set" + suffix);
+  }
+  log_.reserve(kLongestLog);
+}
+
+FmuInstance::~FmuInstance() {
+  if (instance_ == nullptr || is_corrupt_) return;
+  const auto call_if_there = [this]<class Signature>(std::string_view function) {
+    if (void* address = find(function).address) reinterpret_cast<Signature*>(address)(instance_);
+  };
+  if (is_stepping_ && failure_.empty()) call_if_there.operator()<fmi::ChangeState>("Terminate");
+  call_if_there.operator()<fmi::Free>("FreeInstance");
+}
+
+FmuInstance::Function FmuInstance::find(std::string_view name_without_prefix) const {
+  const std::string name = (is_fmi2() ? "fmi2" : "fmi3") + std::string(name_without_prefix);
+  return {name, library_.find(name)};
+}
+
+template <class Signature>
+auto FmuInstance::invoke(const Function& function, auto... arguments) {
+  if (!failure_.empty()) throw ComponentError(failure_);
+  if (function.address == nullptr) throw SetupError(name_ + ": the FMU's binary has no " + function.name);
+  log_.clear();
+  return reinterpret_cast<Signature*>(function.address)(arguments...);
+}
+
+template <class Signature>
+void FmuInstance::call(const Function& function, auto... arguments) {
+  check(function, invoke<Signature>(function, instance_, arguments...));
+}
+
+void FmuInstance::check(const Function& function, Status status) {
+  if (is_success(status)) return;
+  is_corrupt_ = status != Status::kDiscard && status != Status::kError;
+  fail(function.name + " returned " + status_name(status));
+}
+
+void FmuInstance::fail(const std::string& cause) {
+  if (failure_.empty()) failure_ = name_ + ": " + cause + (log_.empty() ? "" : ": " + log_);
+  throw ComponentError(failure_);
+}
+
+void FmuInstance::instantiate() {
+  const Function function = find(is_fmi2() ? "Instantiate" : "InstantiateCoSimulation");
+  const char* token = plan_->token.c_str();
+  if (is_fmi2()) {
+    instance_ = invoke<fmi::v2::Instantiate>(function, name_.c_str(), fmi::v2::kCoSimulation, token,
+                                             resources_.c_str(), &callbacks_, 0, 0);
+  } else {
+    instance_ = invoke<fmi::v3::Instantiate>(function, name_.c_str(), token, resources_.c_str(), false, false,
+                                             false, false, nullptr, 0U, this, log_fmi3, nullptr);
+  }
+  if (instance_ == nullptr) fail(function.name + " made no instance");
+}
+
+void FmuInstance::enter_configuration() { call<fmi::ChangeState>(find("EnterConfigurationMode")); }
+
+void FmuInstance::exit_configuration() { call<fmi::ChangeState>(find("ExitConfigurationMode")); }
+
+void FmuInstance::enter_initialization() {
+  if (is_fmi2()) {
+    call<fmi::v2::SetupExperiment>(find("SetupExperiment"), 0, 0.0, 0.0, 0, 0.0);
+    call<fmi::ChangeState>(find("EnterInitializationMode"));
+  } else {
+    call<fmi::v3::EnterInitialization>(find("EnterInitializationMode"), false, 0.0, 0.0, false, 0.0);
+  }
+}
+
+void FmuInstance::exit_initialization() {
+  call<fmi::ChangeState>(find("ExitInitializationMode"));
+  is_stepping_ = true;
+}
+
+bool FmuInstance::do_step(double time, double step) {
+  Status status = Status::kOk;
+  bool terminates = false;
+  bool returned_early = false;
+  double reached = time;
+  if (is_fmi2()) {
+    status = invoke<fmi::v2::DoStep>(do_step_, instance_, time, step, 1);
+    if (const auto end = status == Status::kDiscard ? time_of_termination() : std::nullopt) {
+      status = Status::kOk;
+      terminates = true;
+      reached = *end;
+    }
+  } else {
+    bool has_event = false;
+    status = invoke<fmi::v3::DoStep>(do_step_, instance_, time, step, true, &has_event, &terminates,
+                                     &returned_early, &reached);
+  }
+  check(do_step_, status);
+  // The FMU's clock is a sum of doubles.
+  constexpr double kShareOfStep = 1e-6;
+  const bool is_complete = std::fabs(reached - (time + step)) <= step * kShareOfStep;
+  if (terminates && !is_complete) fail("the FMU ended the simulation at " + format_number(reached) + " s");
+  if (returned_early && !is_complete) fail(do_step_.name + " returned early, which was not allowed");
+  return !terminates;
+}
+
+std::optional<double> FmuInstance::time_of_termination() {
+  auto* get_boolean = reinterpret_cast<fmi::v2::GetStatus*>(find("GetBooleanStatus").address);
+  auto* get_real = reinterpret_cast<fmi::v2::GetStatus*>(find("GetRealStatus").address);
+  fmi::v2::Boolean has_terminated = 0;
+  double time = 0;
+  const bool is_known = get_boolean != nullptr && get_real != nullptr &&
+                        is_success(get_boolean(instance_, fmi::v2::kTerminated, &has_terminated)) &&
+                        has_terminated != 0 &&
+                        is_success(get_real(instance_, fmi::v2::kLastSuccessfulTime, &time));
+  return is_known ? std::optional(time) : std::nullopt;
+}
+
+void FmuInstance::finish() {
+  is_stepping_ = false;
+  call<fmi::ChangeState>(find("Terminate"));
+  invoke<fmi::Free>(find("FreeInstance"), std::exchange(instance_, nullptr));
+}
+
+void FmuInstance::transfer(Direction direction, Type type, std::span<const fmi::Reference> references,
+                           void* values, std::size_t value_count) {
+  const Function& function =
+      transfers_.at(static_cast<std::size_t>(direction)).at(static_cast<std::size_t>(type));
+  if (is_fmi2()) {
+    call<fmi::v2::Transfer>(function, references.data(), references.size(), values);
+  } else {
+    call<fmi::v3::Transfer>(function, references.data(), references.size(), values, value_count);
+  }
+}
+
+void FmuInstance::set_string(fmi::Reference reference, const std::string& text) {
+  const char* letters = text.c_str();
+  void* values = static_cast<void*>(&letters);
+  if (is_fmi2()) {
+    call<fmi::v2::Transfer>(find("SetString"), &reference, 1U, values);
+  } else {
+    call<fmi::v3::Transfer>(find("SetString"), &reference, 1U, values, 1U);
+  }
+}
+
+// NOLINTNEXTLINE(cert-dcl50-cpp): FMI 2 prescribes the signature
+void FmuInstance::log_fmi2(void* self, const char* /*instance*/, Status status, const char* category,
+                           const char* format, ...) {
+  if (format == nullptr) return;
+  std::array<char, kLongestMessage> message{};
+  std::va_list arguments;
+  va_start(arguments, format);
+  static_cast<void>(std::vsnprintf(message.data(), message.size(), format, arguments));
+  va_end(arguments);
+  log_fmi3(self, status, category, message.data());
+}
+
+void FmuInstance::log_fmi3(void* self, Status /*status*/, const char* /*category*/, const char* message) {
+  if (message == nullptr) return;
+  auto* instance = static_cast<FmuInstance*>(self);
+  static_cast<void>(
+      std::fprintf(stderr, "%s: %s\n", instance != nullptr ? instance->name_.c_str() : "FMU", message));
+  if (instance == nullptr) return;
+  constexpr std::string_view kSeparator = "; ";
+  std::string_view text = std::string_view(message).substr(0, kLongestMessage);
+  text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
+  std::string& log = instance->log_;
+  // The last words are the likeliest to say why.
+  if (log.size() + kSeparator.size() + text.size() > kLongestLog) log.clear();
+  if (!log.empty()) log += kSeparator;
+  log += text;
+}
+
+}  // namespace sils

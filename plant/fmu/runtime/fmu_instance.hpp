@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "plant/fmu/runtime/fmi_api.hpp"
+#include "plant/fmu/runtime/fmu_library.hpp"
+
+namespace sils {
+
+/// One co-simulation instance, alike for FMI 2 and 3.
+///
+/// A call that fails throws `ComponentError` with what the FMU logged, and so does every call after it. A
+/// function that the binary lacks throws `SetupError`.
+class FmuInstance {
+ public:
+  enum class Direction : std::uint8_t { kGet, kSet };
+
+  /// Loads the binary, and calls nothing in it yet. `plan` must outlive the instance.
+  FmuInstance(std::string name, const FmuPlan& plan);
+  FmuInstance(const FmuInstance&) = delete;
+  FmuInstance(FmuInstance&&) = delete;
+  FmuInstance& operator=(const FmuInstance&) = delete;
+  FmuInstance& operator=(FmuInstance&&) = delete;
+  ~FmuInstance();
+
+  [[nodiscard]] const FmuLibrary& library() const { return library_; }
+
+  void instantiate();
+  void enter_configuration();
+  void exit_configuration();
+  void enter_initialization();
+  void exit_initialization();
+  /// False if the FMU completed this step, but asks for it to be the last.
+  [[nodiscard]] bool do_step(double time, double step);
+  /// Terminates and frees it.
+  void finish();
+
+  /// `values` are in the FMU's own layout.
+  void transfer(Direction direction, Type type, std::span<const fmi::Reference> references, void* values,
+                std::size_t value_count);
+  void set_string(fmi::Reference reference, const std::string& text);
+
+  /// Ends the instance's use, adding what it logged in its latest call.
+  [[noreturn]] void fail(const std::string& cause);
+
+ private:
+  struct Function {
+    std::string name;
+    void* address = nullptr;
+  };
+  static constexpr std::size_t kTypeCount = static_cast<std::size_t>(Type::kF64) + 1;
+
+  static void log_fmi2(void* self, const char* instance, fmi::Status status, const char* category,
+                       const char* format, ...);
+  static void log_fmi3(void* self, fmi::Status status, const char* category, const char* message);
+
+  [[nodiscard]] bool is_fmi2() const { return plan_->version == FmiVersion::kFmi2; }
+  [[nodiscard]] Function find(std::string_view name_without_prefix) const;
+  template <class Signature>
+  auto invoke(const Function& function, auto... arguments);
+  template <class Signature>
+  void call(const Function& function, auto... arguments);
+  void check(const Function& function, fmi::Status status);
+  /// After a discarded step of FMI 2: how far it came, if the reason is that it wants to stop.
+  std::optional<double> time_of_termination();
+
+  std::string name_;
+  const FmuPlan* plan_;
+  FmuLibrary library_;
+  Function do_step_;
+  /// By `Direction` and `Type`.
+  std::array<std::array<Function, kTypeCount>, 2> transfers_;
+  /// An FMU may keep pointers to these.
+  fmi::v2::Callbacks callbacks_;
+  std::string resources_;
+
+  fmi::Instance instance_ = nullptr;
+  bool is_stepping_ = false;
+  bool is_corrupt_ = false;
+  std::string failure_;
+  /// Never grows past what was reserved.
+  std::string log_;
+};
+
+}  // namespace sils

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "bus/os/descriptor.hpp"
+#include "plant/fmu/runtime/fmu_plan.hpp"
+
+namespace sils {
+
+/// An FMU's binary in memory. Two of these never share its global variables.
+class FmuLibrary {
+ public:
+  /// Runs the library's constructors. Throws `SetupError`. `plan` must outlive the library.
+  FmuLibrary(const std::string& component, const FmuPlan& plan);
+  FmuLibrary(const FmuLibrary&) = delete;
+  FmuLibrary(FmuLibrary&&) = delete;
+  FmuLibrary& operator=(const FmuLibrary&) = delete;
+  FmuLibrary& operator=(FmuLibrary&&) = delete;
+  ~FmuLibrary();
+
+  /// Null if it has no such symbol.
+  [[nodiscard]] void* find(const std::string& symbol) const;
+  /// Nothing for an address outside the library. Safe in a signal handler.
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uintptr_t address) const;
+
+ private:
+  void find_extent();
+
+  const FmuPlan* plan_;
+  /// The name that the loader knows it by.
+  std::string path_;
+  os::Descriptor private_copy_;
+  void* handle_ = nullptr;
+  std::uintptr_t base_ = 0;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace sils

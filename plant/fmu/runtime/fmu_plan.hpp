@@ -1,0 +1,79 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bus/conversion.hpp"
+#include "bus/time.hpp"
+
+namespace sils {
+
+enum class FmiVersion : std::uint8_t { kFmi2, kFmi3 };
+
+/// One number in an FMU: a scalar variable, or an element of an array.
+struct FmuElement {
+  std::uint32_t reference = 0;
+  Type type = Type::kF64;
+  /// FMI passes an array whole, row by row.
+  std::uint32_t index = 0;
+  std::uint32_t array_size = 1;
+
+  [[nodiscard]] bool shares_variable_with(const FmuElement& other) const {
+    return reference == other.reference && type == other.type;
+  }
+  bool operator==(const FmuElement&) const = default;
+
+  void fields(auto& archive) { archive(reference, type, index, array_size); }
+};
+
+struct FmuBinding {
+  SignalLink link;
+  FmuElement element;
+  /// For errors, such as `output "body.v" (signal "Speed")`.
+  std::string description;
+
+  void fields(auto& archive) { archive(link, element, description); }
+};
+
+struct FmuParameter {
+  /// The state in which FMI lets it be set.
+  enum class Stage : std::uint8_t { kConfiguration, kInstantiated, kInitialization };
+
+  Stage stage = Stage::kInstantiated;
+  FmuElement element;
+  Value value = 0;
+  /// For a string, in place of the value.
+  std::optional<std::string> text;
+
+  void fields(auto& archive) { archive(stage, element, value, text); }
+};
+
+struct FmuPlan {
+  FmiVersion version = FmiVersion::kFmi2;
+  /// The unpacked FMU, and its binary in there. Both absolute.
+  std::string folder;
+  std::string library;
+  /// The GUID or instantiation token.
+  std::string token;
+  bool is_once_per_process = false;
+  Tick period_ticks = 1;
+  /// Where two set one element, the later wins.
+  std::vector<FmuParameter> parameters;
+  std::vector<FmuBinding> inputs;
+  std::vector<FmuBinding> outputs;
+
+  void fields(auto& archive) {
+    archive(version, folder, library, token, is_once_per_process, period_ticks, parameters, inputs, outputs);
+  }
+};
+
+/// What one case changes about an FMU.
+struct FmuSetup {
+  /// They come after the plan's.
+  std::vector<FmuParameter> parameters;
+  std::vector<FmuElement> variables;
+
+  void fields(auto& archive) { archive(parameters, variables); }
+};
+
+}  // namespace sils
