@@ -11,6 +11,7 @@ namespace sils::bench {
 namespace {
 
 constexpr Tick kLongRunTicks = 20'000'000;
+constexpr Tick kBusTicks = 1'000'000;
 
 struct Contest {
   std::string name;
@@ -41,6 +42,7 @@ std::vector<Contest> list_contests(const Workloads& work) {
       {"cruise/drive", work.cruise_drive(kLongRunTicks / 4), "ticks", kLongRunTicks / 4, "cruise drive"},
       {"cruise/suite", work.cruise_suite(1), "suites", 1, "cruise suite"},
       {"cruise/suite_8_jobs_under_load", work.cruise_suite(8), "suites", 1, "cruise suite", kLoaded},
+      {"can/busy_bus", work.busy_bus(kBusTicks), "ticks", kBusTicks, "busy bus"},
       {"memory/1e6_ticks", work.sils_loop(1'000'000), "ticks", 1'000'000, "", kWatched},
       {"memory/1e8_ticks", work.sils_loop(100'000'000), "ticks", 100'000'000, "", kWatched},
   };
@@ -89,7 +91,7 @@ bool run_benchmarks(std::span<char*> arguments) {
 
   const Workloads work;
   require_same_simulation(work);
-  Scoreboard scoreboard;
+  Scoreboard scoreboard(TimeBase().seconds(kBusTicks));
   for (const Contest& contest : list_contests(work)) {
     if (!contest.command.empty()) register_contest(contest, scoreboard);
   }

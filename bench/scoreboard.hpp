@@ -12,6 +12,9 @@ namespace sils::bench {
 /// Collects the measurements of one run, and holds their ratios against the goals.
 class Scoreboard {
  public:
+  /// With the simulated time of the bus benchmark.
+  explicit Scoreboard(double bus_seconds) : seconds_{{"can/real_time", {bus_seconds}}} {}
+
   /// Runs of one `workload` must give the same digests. It is empty for contenders that have none.
   void add(const std::string& benchmark, const std::string& workload, const Measurement& measurement);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/busy_bus.hpp"
 #include "bus/os/process.hpp"
 #include "harness/target/workspace.hpp"
 
@@ -36,6 +37,11 @@ Workloads::Workloads() {
   const fs::path source = SILS_SOURCE_DIR;
   fs::copy(source / "bench/reference", folder_.path() / "reference", fs::copy_options::recursive);
   fs::copy(source / "cases/cruise", folder_.path() / "cruise", fs::copy_options::recursive);
+  fs::copy(source / "bench/can", folder_.path() / "can");
+  write_busy_bus(folder_.path() / "can");
+  Workspace can(folder_.path() / "can");
+  can.ecu(0);
+  can.ecu(1);
   Workspace reference(folder_.path() / "reference");
   libraries_ = {reference.ecu(0).build().library, reference.ecu(1).build().library};
   Workspace(folder_.path() / "cruise").ecu(0);
@@ -86,6 +92,12 @@ CommandLine Workloads::cruise_drive(Tick ticks) const {
            {{"type": "WAIT_TIME", "value": {}}}],
  "evals": [{{"op": "always", "that": {{"op": "between", "signal": "VehicleSpeed", "min": 78, "max": 82}}}}])",
                               TimeBase().seconds(ticks - 100)));
+}
+
+CommandLine Workloads::busy_bus(Tick ticks) const {
+  return run_case("can", "busy", fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
+ "evals": [{{"op": "always", "that": {{"op": "between", "signal": "pt.load", "min": 60, "max": 63}}, "from": 0.1}},
+           {{"op": "period", "message": "pt.ENGINE_0", "min": 0.009, "max": 0.011}}])", TimeBase().seconds(ticks)));
 }
 
 CommandLine Workloads::run_case(const std::string& target, const std::string& id,

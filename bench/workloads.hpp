@@ -31,6 +31,8 @@ class Workloads {
   [[nodiscard]] CommandLine cruise_suite(unsigned jobs) const;
   /// Cruising on the road for that long.
   [[nodiscard]] CommandLine cruise_drive(Tick ticks) const;
+  /// One case that holds the bus's load to 60% and checks a message's period.
+  [[nodiscard]] CommandLine busy_bus(Tick ticks) const;
 
  private:
   [[nodiscard]] CommandLine run_case(const std::string& target, const std::string& id,

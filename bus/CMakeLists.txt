@@ -22,6 +22,6 @@ sils_library(sils_bus
 
 sils_test(bus_tests
   SOURCES
-    tests/dbc_packing_test.cpp tests/dbc_test.cpp tests/input_test.cpp tests/mdf_test.cpp tests/trace_test.cpp
-    tests/value_test.cpp
+    tests/can_wire_test.cpp tests/dbc_packing_test.cpp tests/dbc_test.cpp tests/input_test.cpp
+    tests/mdf_test.cpp tests/trace_test.cpp tests/value_test.cpp
   LINK sils_bus)

@@ -136,6 +136,7 @@ TEST(Simulation, ANewInstanceRunsEditedCodeWhileAnOldOneLives) {
 struct LastRowRecorder {
   Value* next_row() { return row.data(); }
   void publish() { ++count; }
+  static void add_frame(const CanFrame& /*frame*/) {}
 
   std::vector<Value> row;
   Tick count = 0;
@@ -186,6 +187,12 @@ TEST(Allocation, NoneInTheTicksOfEitherCruiseRig) {
     EXPECT_EQ(allocations_in_stepping(Simulation(folder.path(), rig), "AccelPedal", "VehicleSpeed"), 0U)
         << rig;
   }
+}
+
+TEST(Allocation, NoneInTheTicksOfACanBusUnderEveryFault) {
+  const TargetFolder folder;
+  folder.copy_shipped_target("window");
+  expect_cases_to_play_without_allocating(folder);
 }
 
 TEST(Allocation, NoneInTheTicksOfAStateSpaceUnderEveryStep) {

@@ -1,0 +1,94 @@
+// ECUs that pack their own frames.
+#include "harness/tests/can/can_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+using testing::ElementsAre;
+
+/// Every 20 ms it runs `sending`, with the latest speed byte in `out`.
+EcuTarget driver_ecu(const std::string& sending, const std::string& can_keys = "") {
+  return {.source = R"(#include <stdint.h>
+              int Can_Send(uint32_t id, const uint8_t* data, uint8_t length);
+              int out, frames;
+              void Receive(uint32_t id, const uint8_t* data, uint8_t length) {
+                ++frames;
+                if (id == 0x100 && length == 4) out = data[0];
+              }
+              void Step(void) { uint8_t data[64] = {out}; )" + sending + "}",
+          .signals = R"("Out": {"type": "i32"}, "Frames": {"type": "i32"})",
+          .inputs = "",
+          .outputs = R"("Out": "out", "Frames": "frames")",
+          .tasks = R"({"call": "Step", "period": 0.02})",
+          .ecu_keys = R"j("can": {"bus": "pt", "node": "ECU", "receive": "Receive(id, data, length)",
+              "transmit": {"function": "Can_Send", "arguments": ["id", "data", "length"], "returns": 0})j" +
+                      after_comma(can_keys) + "}"};
+}
+
+TEST(FrameLevel, AnEcuIsCalledWithOthersFramesAndItsOwnAreDecoded) {
+  const CanFolder folder;
+  for (const std::string model : {"lp64", "ilp32"}) {
+    EcuTarget target = driver_ecu("Can_Send(0x200, data, 2);");
+    target.ecu_keys += fmt::format(R"(, "data_model": "{}")", model);
+    folder.write_bus_target(target);
+    EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 2), wait_time(0.045)},
+                                   {eq("Out", 8, R"("at": 0.001)"), eq("Frames", 5), eq("pt.COMMAND.Torque", 16),
+                                    period("COMMAND", 0.019, 0.021)}})));
+    EXPECT_THAT(folder.payloads(kCommand), ElementsAre("00 00", "08 00", "08 00"));
+  }
+}
+
+TEST(FrameLevel, AcceptsFiltersWhatItIsCalledWith) {
+  const CanFolder folder;
+  folder.write_bus_target(driver_ecu("Can_Send(0x200, data, 2);", R"("accepts": "BUTTON")"));
+  EXPECT_TRUE(passed(folder.run({{set("pt.BUTTON.Key", 1), wait_time(0.1)}, {eq("Frames", 1)}})));
+}
+
+TEST(FrameLevel, AMessageThatTheEcuNeverSentIsNoEvidence) {
+  const CanFolder folder;
+  folder.write_bus_target(driver_ecu("if (out == 99) Can_Send(0x200, data, 2);"));
+  EXPECT_TRUE(ended_as(folder.run({{wait_time(0.1)}, {eq("pt.COMMAND.Torque", 0)}}), "INCOMPLETE"));
+  EXPECT_TRUE(ended_as(folder.run({{wait_time(0.1)}, {period("COMMAND", 0.019, 0.021)}}), "FAIL"));
+  EXPECT_TRUE(passed(folder.run({{wait_time(0.1)}, {absent("COMMAND")}})));
+}
+
+TEST(FrameLevel, AFrameThatCannotBeSentIsRefusedByName) {
+  const CanFolder folder;
+  const std::map<std::string, std::string> refusals = {
+      {"Can_Send(0x200, data, 3);", "the payload of pt.COMMAND has 3 bytes"},
+      {"Can_Send(0x7E8, data, 9);", "the payload of 0x7E8 on pt has 9 bytes"},
+      {"Can_Send(0x100, data, 4);", "pt.WHEELS is not among"},
+      {"Can_Send(0x20000000, data, 1);", "does not fit 29 bits"},
+      {"Can_Send(0x200, 0, 2);", "null pointer"},
+      {"for (;;) Can_Send(0x7E8, data, 8);", "frames are waiting"}};
+  for (const auto& [sending, reason] : refusals) {
+    folder.write_bus_target(driver_ecu(sending));
+    EXPECT_TRUE(ended_as(folder.run({{wait_time(0.1)}, {eq("Out", 0)}}), "COMPONENT_ERROR", {reason}));
+  }
+}
+
+TEST(FrameLevel, AGatewayWithStructsJoinsTwoBusesThroughOneFunction) {
+  const CanFolder folder;
+  const auto port = [](const char* bus, int channel, const char* keys) {
+    return fmt::format(R"j({{"bus": "{0}", {2},
+        "transmit": {{"function": "Write", "arguments": [{1}, {{"id": "id", "length": "dlc", "data": "bytes"}}]}},
+        "receive": {{"call": "Indicate({1}, &rx)", "frame": {{"id": "rx.id", "length": "rx.dlc", "data": "rx.bytes"}}}}}})j",
+                       bus, channel, keys);
+  };
+  folder.write_target(
+      {.source = R"(typedef struct { unsigned id; unsigned char dlc, bytes[8]; } Frame;
+           void Write(int channel, const Frame* frame);
+           void Indicate(int channel, const Frame* frame) { Write(1 - channel, frame); }
+           void Step(void) {})",
+       .signals = "",
+       .inputs = "",
+       .outputs = "",
+       .ecu_keys = R"("instances": {"rx": "Frame"}, "can": [)" + port("pt", 0, R"("sends": "BUTTON", "accepts": "WHEELS")") +
+                   ", " + port("body", 1, R"("sends": "WHEELS", "accepts": "BUTTON")") + "]",
+       .target_keys = R"("buses": [{"name": "pt", "dbc": "pt.dbc"}, {"name": "body", "dbc": "pt.dbc"}])"});
+  EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 30), set("body.BUTTON.Key", 2), wait_time(0.05)},
+                                 {eq("body.WHEELS.Speed", 30, R"("at": 0.002)"), eq("pt.BUTTON.Key", 2)}})));
+}
+
+}  // namespace
+}  // namespace sils::test
