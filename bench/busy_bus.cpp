@@ -46,9 +46,9 @@ std::string target() {
     counters.push_back(fmt::format(R"("ENGINE_{}": "Counter")", index));
     checksums.push_back(fmt::format(R"("ENGINE_{}": {{"signal": "Crc", "kind": "crc8_sae_j1850"}})", index));
     for (const char* signal : {"Little", "Big"}) {
-      outputs.push_back(
-          fmt::format(R"("pt.ENGINE_{}.{}": {{"symbol": "engine_values[{}]", "factor": 0.25, "offset": -100}})",
-                      index, signal, outputs.size()));
+      outputs.push_back(fmt::format(
+          R"("pt.ENGINE_{}.{}": {{"symbol": "engine_values[{}]", "factor": 0.25, "offset": -100}})", index,
+          signal, outputs.size()));
     }
   }
   return fmt::format(R"j({{

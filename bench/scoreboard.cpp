@@ -49,7 +49,8 @@ bool Scoreboard::report() const {
                           0, kNoLimit);
   all_met &= report_ratio("time of the suite over bare fork, loop and wait", "suite/sils", "suite/bare_fork",
                           0, 2.5);
-  all_met &= report_ratio("speed of a CAN bus at 60% load over real time", "can/real_time", "can/busy_bus", 1000, kNoLimit);
+  all_met &= report_ratio("speed of a CAN bus at 60% load over real time", "can/real_time", "can/busy_bus",
+                          1000, kNoLimit);
   for (const auto& [name, megabytes] : peak_megabytes_) {
     all_met &= print_line("peak MB of " + name, fmt::format("{:.1f}", megabytes),
                           fmt::format("under {}", kMostMegabytes), megabytes < kMostMegabytes);

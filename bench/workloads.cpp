@@ -95,9 +95,11 @@ CommandLine Workloads::cruise_drive(Tick ticks) const {
 }
 
 CommandLine Workloads::busy_bus(Tick ticks) const {
-  return run_case("can", "busy", fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
+  return run_case("can", "busy",
+                  fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
  "evals": [{{"op": "always", "that": {{"op": "between", "signal": "pt.load", "min": 60, "max": 63}}, "from": 0.1}},
-           {{"op": "period", "message": "pt.ENGINE_0", "min": 0.009, "max": 0.011}}])", TimeBase().seconds(ticks)));
+           {{"op": "period", "message": "pt.ENGINE_0", "min": 0.009, "max": 0.011}}])",
+                              TimeBase().seconds(ticks)));
 }
 
 CommandLine Workloads::run_case(const std::string& target, const std::string& id,

@@ -4,6 +4,6 @@ add_dependencies(sils sils-worker)
 
 sils_test(tools_test
   SOURCES
-    tests/bad_input_test.cpp tests/command_test.cpp tests/cruise_test.cpp tests/init_test.cpp
-    tests/schema_check.cpp
+    tests/bad_input_test.cpp tests/command_test.cpp tests/init_test.cpp tests/schema_check.cpp
+    tests/shipped_target_test.cpp
   LINK sils_test_support pugixml::pugixml valijson)

@@ -47,8 +47,9 @@ Bits stuffed(const Bits& bits) {
 
 /// Written out bit by bit, field by field.
 FrameBits reference_bits(const CanFrame& frame) {
-  const Bits head = frame.is_extended() ? "0" + bits_of(frame.id() >> 18U, 11) + "11" + bits_of(frame.id(), 18)
-                                        : "0" + bits_of(frame.id(), 11);
+  const Bits head = frame.is_extended()
+                        ? "0" + bits_of(frame.id() >> 18U, 11) + "11" + bits_of(frame.id(), 18)
+                        : "0" + bits_of(frame.id(), 11);
   Bits body = bits_of(length_code(frame.length), 4);
   for (const std::uint8_t byte : std::span(frame.data).first(frame.length)) body += bits_of(byte, 8);
   const auto size = [](const Bits& bits) { return static_cast<unsigned>(stuffed(bits).size()); };
@@ -69,11 +70,16 @@ TEST(FrameBits, MatchFramesThatAreWrittenOutBitByBit) {
   for (int round = 0; round < 6000; ++round) {
     CanFrame frame;
     // Sparse bits give long runs, and so many stuff bits.
-    const auto word = [&] { return static_cast<std::uint32_t>(round % 2 == 0 ? random() : random() & random()); };
-    frame.key = random() % 2 == 0 ? word() & kHighestStandardId : frame_key(word() & kHighestExtendedId, true);
-    frame.flags = std::array<std::uint8_t, 3>{0, CanFrame::kFd, CanFrame::kFd | CanFrame::kBitRateSwitch}.at(random() % 3);
+    const auto word = [&] {
+      return static_cast<std::uint32_t>(round % 2 == 0 ? random() : random() & random());
+    };
+    frame.key =
+        random() % 2 == 0 ? word() & kHighestStandardId : frame_key(word() & kHighestExtendedId, true);
+    frame.flags = std::array<std::uint8_t, 3>{0, CanFrame::kFd, CanFrame::kFd | CanFrame::kBitRateSwitch}.at(
+        random() % 3);
     frame.length = padded_length(random() % (frame.flags == 0 ? 9 : 65));
-    for (std::uint8_t& byte : std::span(frame.data).first(frame.length)) byte = static_cast<std::uint8_t>(word());
+    for (std::uint8_t& byte : std::span(frame.data).first(frame.length))
+      byte = static_cast<std::uint8_t>(word());
     ASSERT_EQ(count_bits(frame).nominal, reference_bits(frame).nominal) << round;
     ASSERT_EQ(count_bits(frame).fast, reference_bits(frame).fast) << round;
   }

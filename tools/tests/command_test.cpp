@@ -115,12 +115,13 @@ TEST_F(Commands, IdenticalRunsDifferOnlyUnderTiming) {
   EXPECT_EQ(without_timing("1"), without_timing("4"));
 }
 
-TEST_F(Commands, SchemasAcceptTheCruiseFilesAndRefuseBadOnes) {
+TEST_F(Commands, SchemasAcceptTheShippedFilesAndRefuseBadOnes) {
   const TargetFolder cruise;
   cruise.copy_shipped_target("cruise");
   const json target = json::parse(cruise.read("target.json"));
-  EXPECT_TRUE(conforms(target, "target"));
-  for (const auto& file : os::glob_files(cruise.path(), "tests/*.json"))
+  for (const auto& file : os::glob_files(SILS_SOURCE_DIR, "cases/*/target.json"))
+    EXPECT_TRUE(conforms(json::parse(os::read_file(file)), "target")) << file;
+  for (const auto& file : os::glob_files(SILS_SOURCE_DIR, "cases/*/tests/*.json"))
     EXPECT_TRUE(conforms(json::parse(os::read_file(file)), "case")) << file;
 
   const auto patched = [](json document, const char* patch) {

@@ -32,7 +32,8 @@ VAL_ 768 Key 0 "None" 2 "Resume";
 }
 
 void CanFolder::write_bus_target(EcuTarget target, const std::string& bus_keys) const {
-  target.target_keys += fmt::format(R"(, "buses": [{{"name": "pt", "dbc": "pt.dbc"{}}}])", after_comma(bus_keys));
+  target.target_keys +=
+      fmt::format(R"(, "buses": [{{"name": "pt", "dbc": "pt.dbc"{}}}])", after_comma(bus_keys));
   write_target(target);
 }
 
@@ -40,7 +41,9 @@ std::vector<CanFrame> CanFolder::frames(std::uint32_t key) const {
   struct Collector final : TraceSink {
     void add_marker(const Marker& /*marker*/) override {}
     void add_samples(const SampleBlock& /*samples*/) override {}
-    void add_frames(std::span<const CanFrame> more) override { all.insert(all.end(), more.begin(), more.end()); }
+    void add_frames(std::span<const CanFrame> more) override {
+      all.insert(all.end(), more.begin(), more.end());
+    }
 
     std::vector<CanFrame> all;
   } collector;

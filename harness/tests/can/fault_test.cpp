@@ -15,8 +15,8 @@ class BusFault : public testing::Test {
 
   /// The five frames of WHEELS at 1 km/h, with that step after the first.
   [[nodiscard]] Strings wheels_under(const std::string& step) const {
-    EXPECT_TRUE(passed(folder.run(
-        {{set("pt.WHEELS.Speed", 1), wait_time(0.005), step, wait_time(0.04)}, {eq("Out", 1)}})));
+    EXPECT_TRUE(passed(
+        folder.run({{set("pt.WHEELS.Speed", 1), wait_time(0.005), step, wait_time(0.04)}, {eq("Out", 1)}})));
     return folder.payloads(kWheels);
   }
 
@@ -61,14 +61,16 @@ TEST_F(BusFault, AnOversizedPayloadIsRefusedByName) {
                        {"steps[0]", "pt.WHEELS has 5 bytes", "at most 4"}));
   EXPECT_TRUE(ended_as(refusal(R"({"type": "SEND", "bus": "pt", "id": 2015, "data": "010203040506070809"})"),
                        "ENV_ERROR", {"0x7DF on pt has 9 bytes", "at most 8"}));
-  EXPECT_TRUE(ended_as(refusal(fault("CORRUPT", "COMMAND", R"("mask": [0, 0, 1])")), "ENV_ERROR", {"pt.COMMAND has 2"}));
+  EXPECT_TRUE(ended_as(refusal(fault("CORRUPT", "COMMAND", R"("mask": [0, 0, 1])")), "ENV_ERROR",
+                       {"pt.COMMAND has 2"}));
 }
 
 TEST_F(BusFault, AnEcuOffTheBusNeitherSendsNorReceives) {
-  EXPECT_TRUE(passed(folder.run(
-      {{wait_time(0.005), R"({"type": "NODE_OFF", "node": "ecu"})", set("pt.WHEELS.Speed", 5), wait_time(0.04),
-        R"({"type": "RESTORE", "node": "ecu"})", wait_time(0.02)},
-       {always(eq("Out", 0), R"("to": 0.05)"), eq("Out", 5, R"("at": 0.051)"), eq("pt.COMMAND.Torque", 5)}})));
+  EXPECT_TRUE(passed(
+      folder.run({{wait_time(0.005), R"({"type": "NODE_OFF", "node": "ecu"})", set("pt.WHEELS.Speed", 5),
+                   wait_time(0.04), R"({"type": "RESTORE", "node": "ecu"})", wait_time(0.02)},
+                  {always(eq("Out", 0), R"("to": 0.05)"), eq("Out", 5, R"("at": 0.051)"),
+                   eq("pt.COMMAND.Torque", 5)}})));
   EXPECT_EQ(folder.frames(kCommand).size(), 2U);
 }
 

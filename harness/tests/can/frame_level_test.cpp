@@ -15,7 +15,8 @@ EcuTarget driver_ecu(const std::string& sending, const std::string& can_keys = "
                 ++frames;
                 if (id == 0x100 && length == 4) out = data[0];
               }
-              void Step(void) { uint8_t data[64] = {out}; )" + sending + "}",
+              void Step(void) { uint8_t data[64] = {out}; )" +
+                    sending + "}",
           .signals = R"("Out": {"type": "i32"}, "Frames": {"type": "i32"})",
           .inputs = "",
           .outputs = R"("Out": "out", "Frames": "frames")",
@@ -32,8 +33,8 @@ TEST(FrameLevel, AnEcuIsCalledWithOthersFramesAndItsOwnAreDecoded) {
     target.ecu_keys += fmt::format(R"(, "data_model": "{}")", model);
     folder.write_bus_target(target);
     EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 2), wait_time(0.045)},
-                                   {eq("Out", 8, R"("at": 0.001)"), eq("Frames", 5), eq("pt.COMMAND.Torque", 16),
-                                    period("COMMAND", 0.019, 0.021)}})));
+                                   {eq("Out", 8, R"("at": 0.001)"), eq("Frames", 5),
+                                    eq("pt.COMMAND.Torque", 16), period("COMMAND", 0.019, 0.021)}})));
     EXPECT_THAT(folder.payloads(kCommand), ElementsAre("00 00", "08 00", "08 00"));
   }
 }
@@ -83,8 +84,9 @@ TEST(FrameLevel, AGatewayWithStructsJoinsTwoBusesThroughOneFunction) {
        .signals = "",
        .inputs = "",
        .outputs = "",
-       .ecu_keys = R"("instances": {"rx": "Frame"}, "can": [)" + port("pt", 0, R"("sends": "BUTTON", "accepts": "WHEELS")") +
-                   ", " + port("body", 1, R"("sends": "WHEELS", "accepts": "BUTTON")") + "]",
+       .ecu_keys = R"("instances": {"rx": "Frame"}, "can": [)" +
+                   port("pt", 0, R"("sends": "BUTTON", "accepts": "WHEELS")") + ", " +
+                   port("body", 1, R"("sends": "WHEELS", "accepts": "BUTTON")") + "]",
        .target_keys = R"("buses": [{"name": "pt", "dbc": "pt.dbc"}, {"name": "body", "dbc": "pt.dbc"}])"});
   EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 30), set("body.BUTTON.Key", 2), wait_time(0.05)},
                                  {eq("body.WHEELS.Speed", 30, R"("at": 0.002)"), eq("pt.BUTTON.Key", 2)}})));

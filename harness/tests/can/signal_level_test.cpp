@@ -12,11 +12,12 @@ constexpr const char* kTorque = "pt.COMMAND.Torque";
 TEST(SignalLevel, AValueArrivesWithTheNextFrameAndAtItsResolution) {
   const CanFolder folder;
   folder.write_bus_target(relay_ecu());
-  EXPECT_TRUE(passed(folder.run({{wait_time(0.003), set(kSpeed, 50.1), wait_time(0.03)},
-                                 {eq("Out", 0, R"("at": 0.01)"), eq("Out", 50, R"("at": 0.011)"),
-                                  eq(kTorque, 0, R"("at": 0.02)"), eq(kTorque, 50, R"("at": 0.021)"),
-                                  eq("Frames", 4)}})));
-  EXPECT_THAT(folder.payloads(kWheels), ElementsAre("00 00 00 00", "C8 00 00 00", "C8 00 00 00", "C8 00 00 00"));
+  EXPECT_TRUE(passed(
+      folder.run({{wait_time(0.003), set(kSpeed, 50.1), wait_time(0.03)},
+                  {eq("Out", 0, R"("at": 0.01)"), eq("Out", 50, R"("at": 0.011)"),
+                   eq(kTorque, 0, R"("at": 0.02)"), eq(kTorque, 50, R"("at": 0.021)"), eq("Frames", 4)}})));
+  EXPECT_THAT(folder.payloads(kWheels),
+              ElementsAre("00 00 00 00", "C8 00 00 00", "C8 00 00 00", "C8 00 00 00"));
   EXPECT_THAT(folder.payloads(kCommand), ElementsAre("00 00", "19 00"));
 }
 
@@ -24,10 +25,11 @@ TEST(SignalLevel, ASlowBusDeliversLaterAndShowsItsLoad) {
   const CanFolder folder;
   folder.write_bus_target(relay_ecu(), R"("bitrate": 20000)");
   // WHEELS takes 76 bits and its stuff bits, at 50 us each. COMMAND waits for it.
-  EXPECT_TRUE(passed(folder.run({{set(kSpeed, 50), wait_time(0.5)},
-                                 {eq("Out", 0, R"("at": 0.004)"), eq("Out", 50, R"("at": 0.005)"),
-                                  eq("pt.COMMAND", 0, R"("at": 0.007)"), eq("pt.COMMAND", 1, R"("at": 0.008)"),
-                                  eq("pt.load", 61, R"("tolerance": 2)")}})));
+  EXPECT_TRUE(
+      passed(folder.run({{set(kSpeed, 50), wait_time(0.5)},
+                         {eq("Out", 0, R"("at": 0.004)"), eq("Out", 50, R"("at": 0.005)"),
+                          eq("pt.COMMAND", 0, R"("at": 0.007)"), eq("pt.COMMAND", 1, R"("at": 0.008)"),
+                          eq("pt.load", 61, R"("tolerance": 2)")}})));
 }
 
 TEST(SignalLevel, CountersAndChecksumsAreFilledInWhereTheTargetAsks) {
@@ -35,8 +37,10 @@ TEST(SignalLevel, CountersAndChecksumsAreFilledInWhereTheTargetAsks) {
   folder.write_bus_target(relay_ecu(), R"("counters": {"WHEELS": {"signal": "Alive", "max": 2}},
       "checksums": {"WHEELS": {"signal": "Sum", "kind": "sum", "prefix": [16]}})");
   EXPECT_TRUE(passed(folder.run({{set(kSpeed, 1), wait_time(0.035)}, {eq("Out", 1)}})));
-  EXPECT_THAT(folder.payloads(kWheels), ElementsAre("04 00 00 14", "04 00 01 15", "04 00 02 16", "04 00 00 14"));
-  EXPECT_TRUE(ended_as(folder.run({{set("pt.WHEELS.Alive", 1)}, {eq("Out", 0)}}), "ENV_ERROR", {"the bus fills it in"}));
+  EXPECT_THAT(folder.payloads(kWheels),
+              ElementsAre("04 00 00 14", "04 00 01 15", "04 00 02 16", "04 00 00 14"));
+  EXPECT_TRUE(ended_as(folder.run({{set("pt.WHEELS.Alive", 1)}, {eq("Out", 0)}}), "ENV_ERROR",
+                       {"the bus fills it in"}));
 }
 
 TEST(SignalLevel, AMessageWithoutAPeriodIsSentAtEachSetWithItsRawStartValues) {
@@ -108,7 +112,8 @@ TEST(SignalLevel, OnlyAComponentsMessagesAreEvidenceAndOnlyOthersCanBeSet) {
   EXPECT_TRUE(ended_as(folder.run({{set(kTorque, 1)}, {eq("Out", 0)}}), "ENV_ERROR", {kTorque, "ecu"}));
   EXPECT_TRUE(ended_as(folder.run({{set(kSpeed, 301)}, {eq("Out", 0)}}), "ENV_ERROR", {"300"}));
   EXPECT_TRUE(ended_as(folder.run({{set("pt.BUTTON.Key", 1)}, {eq("Out", 0)}}), "ENV_ERROR", {"reads"}));
-  EXPECT_TRUE(ended_as(folder.run({{set("pt.WHEELS.Sped", 1)}, {eq("Out", 0)}}), "ENV_ERROR", {"did you mean", "Speed"}));
+  EXPECT_TRUE(ended_as(folder.run({{set("pt.WHEELS.Sped", 1)}, {eq("Out", 0)}}), "ENV_ERROR",
+                       {"did you mean", "Speed"}));
 }
 
 TEST(SignalLevel, PeriodAndAbsenceFailWhenTheyShould) {
@@ -123,7 +128,8 @@ TEST(SignalLevel, PeriodAndAbsenceFailWhenTheyShould) {
         absent("COMMAND", R"("from": 0.09, "to": 0.2)")}});
   Strings statuses;
   for (const Eval& eval : verdict.evals) statuses.push_back(eval.status);
-  EXPECT_THAT(statuses, ElementsAre("success", "fail", "fail", "undecided", "fail", "success", "fail", "undecided"));
+  EXPECT_THAT(statuses,
+              ElementsAre("success", "fail", "fail", "undecided", "fail", "success", "fail", "undecided"));
 }
 
 TEST(SignalLevel, ALongMessageNeedsCanFdAndIsRefusedByNameWithoutIt) {
@@ -136,7 +142,8 @@ TEST(SignalLevel, ALongMessageNeedsCanFdAndIsRefusedByNameWithoutIt) {
   EXPECT_TRUE(mentions(refused.err, {"RADAR has 16 bytes", "data_bitrate"}));
   const auto arrival_ns = [&](const std::string& keys) {
     folder.write_bus_target(target, keys + R"(, "periods": {"WHEELS": 0, "COMMAND": 0})");
-    EXPECT_TRUE(passed(folder.run({{wait_time(0.01), set("pt.RADAR.Range", 77), wait_time(0.01)}, {eq("Out", 77)}})));
+    EXPECT_TRUE(
+        passed(folder.run({{wait_time(0.01), set("pt.RADAR.Range", 77), wait_time(0.01)}, {eq("Out", 77)}})));
     return folder.frames(kRadar).at(0).end_ns - 10'000'000;
   };
   EXPECT_GT(arrival_ns(R"("fd": true)"), 2 * arrival_ns(R"("data_bitrate": 2000000)"));
@@ -163,15 +170,16 @@ TEST(SignalLevel, ALongRunGivesOneDigestAtAnyJobCount) {
   EXPECT_TRUE(passed(alone));
   EXPECT_EQ(folder.frames(kButton).size(), 100'000U);
   folder.write_case("twin", test);
-  for (const auto& [id, verdict] : folder.run_all({"--jobs", "2"})) EXPECT_EQ(verdict.digest, alone.digest) << id;
+  for (const auto& [id, verdict] : folder.run_all({"--jobs", "2"}))
+    EXPECT_EQ(verdict.digest, alone.digest) << id;
 }
 
 TEST(AscExport, IsReadBackByPythonCan) {
   const CanFolder folder;
   folder.write_bus_target(relay_ecu(), R"("data_bitrate": 2000000, "periods": {"RADAR": 0.1})");
-  ASSERT_TRUE(passed(folder.run({{set(kSpeed, 50), R"({"type": "SEND", "bus": "pt", "id": "0x1ABCDE", "data": []})",
-                                  wait_time(0.005)},
-                                 {eq("Out", 50)}})));
+  ASSERT_TRUE(passed(folder.run(
+      {{set(kSpeed, 50), R"({"type": "SEND", "bus": "pt", "id": "0x1ABCDE", "data": []})", wait_time(0.005)},
+       {eq("Out", 50)}})));
   ASSERT_EQ(folder.sils({"export", "traces/case.trace", "-o", "log.asc"}).status, 0);
   EXPECT_THAT(folder.read("log.asc"), testing::ContainsRegex("^date [^\n]*:00\\.000 "));
   std::string expected;
@@ -180,7 +188,8 @@ TEST(AscExport, IsReadBackByPythonCan) {
     expected += fmt::format("{} 0 {:X} {:d} {:d} {:d} {}\n", (frame.end_ns + 500) / 1000, frame.id(),
                             frame.is_extended(), key == kRadar, key == kRadar, folder.payloads(key).at(0));
   }
-  const Output read = folder.shell("/usr/bin/python3 '" SILS_SOURCE_DIR "/harness/tests/can/read_asc.py' log.asc");
+  const Output read =
+      folder.shell("/usr/bin/python3 '" SILS_SOURCE_DIR "/harness/tests/can/read_asc.py' log.asc");
   EXPECT_EQ(read.out, expected) << read.err;
 }
 

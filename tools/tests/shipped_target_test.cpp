@@ -1,4 +1,4 @@
-// The shipped cruise target passes its suite, and the suite notices faults in the controller.
+// Each shipped target passes its suite, and the suite notices faults in its ECUs.
 #include <algorithm>
 
 #include "harness/tests/support/target_folder.hpp"
@@ -6,9 +6,13 @@
 namespace sils::test {
 namespace {
 
-TEST(Cruise, PassesItsSuite) {
+class ShippedTarget : public testing::TestWithParam<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(All, ShippedTarget, testing::Values("cruise", "window"));
+
+TEST_P(ShippedTarget, PassesItsSuite) {
   const TargetFolder folder;
-  folder.copy_shipped_target("cruise");
+  folder.copy_shipped_target(GetParam());
   const Verdicts verdicts = folder.run_all();
   EXPECT_EQ(verdicts.size(), os::glob_files(folder.path(), "tests/*.json").size());
   for (const auto& [id, verdict] : verdicts) EXPECT_TRUE(passed(verdict)) << id;
@@ -38,7 +42,8 @@ TEST(Cruise, GivesTheReferenceVerdictForTheReferenceCase) {
 
 struct Fault {
   std::string name;
-  std::string file;
+  /// In cases/.
+  std::filesystem::path file;
   std::string right;
   std::string wrong;
   std::string broken_requirement;
@@ -50,8 +55,9 @@ class PlantedFault : public testing::TestWithParam<Fault> {};
 
 TEST_P(PlantedFault, FailsACaseOfTheRequirementThatItBreaks) {
   const TargetFolder folder;
-  folder.copy_shipped_target("cruise");
-  folder.replace("ecu/" + GetParam().file, GetParam().right, GetParam().wrong);
+  const std::filesystem::path target = *GetParam().file.begin();
+  folder.copy_shipped_target(target);
+  folder.replace(GetParam().file.lexically_relative(target), GetParam().right, GetParam().wrong);
   EXPECT_TRUE(std::ranges::any_of(folder.run_all(), [](const auto& entry) {
     return entry.second.outcome == "FAIL" &&
            mentions(entry.second.json_text, {GetParam().broken_requirement});
@@ -61,13 +67,25 @@ TEST_P(PlantedFault, FailsACaseOfTheRequirementThatItBreaks) {
 INSTANTIATE_TEST_SUITE_P(
     Cruise, PlantedFault,
     testing::ValuesIn(std::vector<Fault>{
-        {"brake_ignored", "state_machine.c", "braking || ", "", "REQ-003"},
-        {"cancel_ignored", "state_machine.c", " || commands->cancel_held", "", "REQ-004"},
-        {"boundary_excluded", "state_machine.c", "speed >= cruise_cal.min_target",
+        {"brake_ignored", "cruise/ecu/state_machine.c", "braking || ", "", "REQ-003"},
+        {"cancel_ignored", "cruise/ecu/state_machine.c", " || commands->cancel_held", "", "REQ-004"},
+        {"boundary_excluded", "cruise/ecu/state_machine.c", "speed >= cruise_cal.min_target",
          "speed > cruise_cal.min_target", "REQ-001"},
-        {"tap_too_large", "calibration.c", ".tap_step = KMH(1)", ".tap_step = KMH(2)", "REQ-009"},
-        {"driver_cannot_override", "cruise.c", "Math_Max(request, cruise_in.accelerator)",
+        {"tap_too_large", "cruise/ecu/calibration.c", ".tap_step = KMH(1)", ".tap_step = KMH(2)", "REQ-009"},
+        {"driver_cannot_override", "cruise/ecu/cruise.c", "Math_Max(request, cruise_in.accelerator)",
          "machine.state == STATE_OFF ? cruise_in.accelerator : request", "REQ-012"}}));
+
+INSTANTIATE_TEST_SUITE_P(
+    Window, PlantedFault,
+    testing::ValuesIn(std::vector<Fault>{
+        {"limit_included", "window/body/window_request.c", "speed > body", "speed >= body", "WIN-002"},
+        {"pinch_too_hard", "window/door/calibration.c", "AMPERES(7)", "AMPERES(14)", "WIN-006"},
+        {"crc_ignored", "window/door/inbox.c", " && data[2] == Crc8_SaeJ1850(data, 2)", "", "WIN-008"},
+        {"counter_ignored", "window/door/command_monitor.c", "counter == monitor->counter", "false",
+         "WIN-008"},
+        {"timeout_late", "window/door/calibration.c", "timeout_ms = 110", "timeout_ms = 130", "WIN-009"},
+        {"fault_forgotten", "window/door/door.c", "void Door_Init(void) {",
+         "void Door_Init(void) { door_nvm.motor_fault = false;", "WIN-011"}}));
 
 }  // namespace
 }  // namespace sils::test
