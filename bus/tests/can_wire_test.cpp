@@ -89,7 +89,7 @@ TEST(FrameBits, OfAnEmptyFrameWithIdentifierZeroAre44AndSixStuffBits) {
   EXPECT_EQ(count_bits(CanFrame{}).nominal, 50U);
 }
 
-class Wire : public testing::Test {
+class OneWire : public testing::Test {
  protected:
   void queue(std::uint32_t key, std::int64_t ready_ns = 0) {
     wire.queue(wire.make_room() = {.frame = {.key = key, .length = 8}}, ready_ns);
@@ -114,20 +114,20 @@ class Wire : public testing::Test {
   CanWire wire{plan, TimeBase()};
 };
 
-TEST_F(Wire, TheLowestIdentifierWinsAndAStandardOneBeatsItsExtension) {
+TEST_F(OneWire, TheLowestIdentifierWinsAndAStandardOneBeatsItsExtension) {
   const std::uint32_t extends_0x100 = frame_key(0x100U << 18U, true);
   for (const std::uint32_t key : {0x101U, extends_0x100, 0x100U, frame_key(0x7FF, true)}) queue(key);
   EXPECT_THAT(keys(3), ElementsAre(frame_key(0x7FF, true), 0x100, extends_0x100, 0x101));
 }
 
-TEST_F(Wire, AFrameOnTheWireIsNotInterrupted) {
+TEST_F(OneWire, AFrameOnTheWireIsNotInterrupted) {
   queue(0x700);
   queue(0x701);
   queue(0x001, 1);
   EXPECT_THAT(keys(2), ElementsAre(0x700, 0x001, 0x701));
 }
 
-TEST_F(Wire, FramesFollowEachOtherAfterThreeBits) {
+TEST_F(OneWire, FramesFollowEachOtherAfterThreeBits) {
   for (int count = 0; count < 10; ++count) queue(0x123);
   const std::int64_t frame_ns = std::int64_t{2000} * reference_bits({.key = 0x123, .length = 8}).nominal;
   const std::vector<CanFrame> frames = run(10);
@@ -139,7 +139,7 @@ TEST_F(Wire, FramesFollowEachOtherAfterThreeBits) {
   EXPECT_EQ(wire.load_percent(), 0);
 }
 
-TEST_F(Wire, RefusesABacklogWithoutEnd) {
+TEST_F(OneWire, RefusesABacklogWithoutEnd) {
   const auto flood = [&] {
     for (std::size_t count = 0; count < 2 * CanWire::kSpareTransmissions; ++count) queue(1);
   };

@@ -17,7 +17,9 @@ import canmatrix.formats
 def repack(frame: canmatrix.Frame, payload: bytes) -> str:
     decoded = frame.decode(payload)
     packed = frame.encode({name: signal.raw_value for name, signal in decoded.items()})
-    return " ".join([packed.hex(), *(f"{name} {signal.phys_value}" for name, signal in decoded.items())])
+    # The floats here are unscaled, and canmatrix's scaling would drop the sign of a zero.
+    values = {name: one.raw_value if one.signal.is_float else one.phys_value for name, one in decoded.items()}
+    return " ".join([packed.hex(), *(f"{name} {value}" for name, value in values.items())])
 
 
 def main(dbc: str, frames: str, results: str) -> None:

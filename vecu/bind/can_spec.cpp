@@ -56,7 +56,8 @@ void read_transmit(const JsonNode& node, std::uint32_t bus, EcuSpec& spec) {
   const JsonNode& function = node.at("function");
   auto stub = std::ranges::find(spec.stubs, function.nonempty_string(),
                                 [](const StubSpec& one) { return one.name.text; });
-  if (stub == spec.stubs.end()) stub = spec.stubs.insert(stub, {{function.string(), function.origin()}, {}});
+  if (stub == spec.stubs.end())
+    stub = spec.stubs.insert(stub, StubSpec{{function.string(), function.origin()}, {}});
   const auto takes_every_call = [](const StubVariantSpec& earlier) {
     return std::ranges::none_of(earlier.arguments, [](const std::vector<ValueSpec>& parts) {
       return std::ranges::count(parts, Kind::kNumber, &ValueSpec::kind) != 0;

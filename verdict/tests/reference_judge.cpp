@@ -94,6 +94,10 @@ class Reference {
     return (*this)(InvariantCheck{check.condition, false, {at, at}});
   }
 
+  EvalResult operator()(const MessageCheck& /*check*/) const {
+    throw std::logic_error("the reference judges samples, not frames");
+  }
+
   EvalResult operator()(const auto& check) const {
     const Span span = span_of(check.window);
     if (span.inverted) return {.window_is_inverted = true};

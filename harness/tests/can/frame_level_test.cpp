@@ -61,7 +61,7 @@ TEST(FrameLevel, AFrameThatCannotBeSentIsRefusedByName) {
       {"Can_Send(0x100, data, 4);", "pt.WHEELS is not among"},
       {"Can_Send(0x20000000, data, 1);", "does not fit 29 bits"},
       {"Can_Send(0x200, 0, 2);", "null pointer"},
-      {"for (;;) Can_Send(0x7E8, data, 8);", "frames are waiting"}};
+      {"for (int i = 0; i < 9999; ++i) Can_Send(0x7E8, data, 8);", "frames are waiting"}};
   for (const auto& [sending, reason] : refusals) {
     folder.write_bus_target(driver_ecu(sending));
     EXPECT_TRUE(ended_as(folder.run({{wait_time(0.1)}, {eq("Out", 0)}}), "COMPONENT_ERROR", {reason}));
