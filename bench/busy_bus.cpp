@@ -18,7 +18,7 @@ struct Group {
 
 constexpr Group kEngine{"ENGINE", 0x100, 16, 10};
 constexpr Group kGateway{"GATEWAY", 0x200, 12, 20};
-constexpr Group kRestOfCar{"BODY", 0x300, 34, 100};
+constexpr Group kRestOfCar{"BODY", 0x300, 37, 100};
 
 std::string database() {
   std::string messages = "BU_: ENGINE GATEWAY BODY\n";
