@@ -54,24 +54,25 @@ constexpr auto kCrc15OfBytes = [] {
   return table;
 }();
 
-/// Counts bits as they go on the wire, most significant first. The CRC's value matters, since it is stuffed
-/// too.
+/// Counts bits as they go on the wire, most significant first.
 class BitStream {
  public:
   void add_byte(unsigned byte) {
     const StuffedByte stuffed = kStuffedBytes[(unsigned{run_.state} << 8U) | byte];
     run_ = stuffed.run;
     count_ += 8U + stuffed.stuff_bits;
-    crc_ = ((crc_ << 8U) ^ kCrc15OfBytes[(crc_ >> 7U) ^ byte]) & kCrcMask;
   }
 
-  void add(std::uint64_t bits, unsigned count) {
-    while (count % 8 != 0) {
-      const auto bit = static_cast<unsigned>(bits >> --count) & 1U;
-      count_ += run_.add(bit) ? 2U : 1U;
-      crc_ = crc15_with_bit(crc_, bit);
-    }
-    while (count != 0) add_byte(static_cast<unsigned>(bits >> (count -= 8)) & 0xFFU);
+  /// The first bits, filled up to whole bytes with alternating ones that end recessive and are not counted.
+  void start(std::uint64_t bits, unsigned count) {
+    const unsigned filler = (8 - (count % 8)) % 8;
+    bits |= std::uint64_t{0x55} << count;
+    for (count += filler; count != 0;) add_byte(static_cast<unsigned>(bits >> (count -= 8)) & 0xFFU);
+    count_ -= filler;
+  }
+
+  void add(unsigned bits, unsigned count) {
+    while (count != 0) count_ += run_.add((bits >> --count) & 1U) ? 2U : 1U;
   }
 
   void add_data(const CanFrame& frame) {
@@ -79,14 +80,24 @@ class BitStream {
   }
 
   [[nodiscard]] unsigned count() const { return count_; }
-  [[nodiscard]] unsigned crc() const { return crc_; }
   [[nodiscard]] bool ends_in_stuff_bit() const { return run_.ends_in_stuff_bit(); }
 
  private:
   Run run_;
   unsigned count_ = 0;
-  unsigned crc_ = 0;
 };
+
+/// Its value matters, since it is stuffed too. Leading zeros do not change it.
+unsigned crc15(std::uint64_t header, unsigned header_bits, const CanFrame& frame) {
+  unsigned crc = 0;
+  const auto add = [&crc](unsigned byte) {
+    crc = ((crc << 8U) ^ kCrc15OfBytes[(crc >> 7U) ^ byte]) & kCrcMask;
+  };
+  for (unsigned bytes = (header_bits + 7) / 8; bytes-- > 0;)
+    add(static_cast<unsigned>(header >> (8 * bytes)) & 0xFFU);
+  for (std::size_t index = 0; index < frame.length; ++index) add(frame.data[index]);
+  return crc;
+}
 
 /// The start bit and the identifier. In an extended one, the recessive SRR and IDE follow the first 11 bits.
 struct Head {
@@ -107,19 +118,23 @@ FrameBits count_classic(const CanFrame& frame) {
   const Head head = head_of(frame);
   BitStream stream;
   // Three dominant control bits, then the length.
-  stream.add((head.bits << 7U) | frame.length, head.count + 7);
+  const std::uint64_t header = (head.bits << 7U) | frame.length;
+  const unsigned crc = crc15(header, head.count + 7, frame);
+  stream.start(header, head.count + 7);
   stream.add_data(frame);
-  stream.add(stream.crc(), 15);
-  return {stream.count() + kCrcDelimiterBits + kAcknowledgeAndEndBits, 0};
+  stream.add_byte(crc >> 7U);
+  // The delimiter is never stuffed, so it is counted as a bit that breaks the run.
+  stream.add_byte(((crc << 1U) & 0xFFU) | (~crc & 1U));
+  return {stream.count() + kAcknowledgeAndEndBits, 0};
 }
 
 FrameBits count_fd(const CanFrame& frame) {
   const Head head = head_of(frame);
   const bool switches = frame.has(CanFrame::kBitRateSwitch);
   BitStream stream;
-  stream.add(head.bits, head.count);
   // RRS, a standard frame's IDE, then FDF, res and BRS.
-  stream.add(switches ? 0b101U : 0b100U, frame.is_extended() ? 4 : 5);
+  const unsigned control_bits = frame.is_extended() ? 4 : 5;
+  stream.start((head.bits << control_bits) | (switches ? 0b101U : 0b100U), head.count + control_bits);
   const unsigned arbitration = stream.count() - (stream.ends_in_stuff_bit() ? 1 : 0);
   stream.add(length_code(frame.length), 5);
   stream.add_data(frame);
