@@ -20,7 +20,7 @@ endif()
 
 sils_library(sils_harness
   SOURCES
-    cases/bus_step_reader.cpp
+    cases/bus_evidence.cpp cases/bus_step_reader.cpp
     cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
     cases/step_reader.cpp cases/test_case.cpp
     inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp

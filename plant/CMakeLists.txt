@@ -2,7 +2,7 @@ sils_runtime_library(sils_plant_runtime
   SOURCES
     dyno.cpp plant_component.cpp powertrain.cpp state_space.cpp vehicle.cpp
     fmu/runtime/fmu_component.cpp fmu/runtime/fmu_instance.cpp fmu/runtime/fmu_library.cpp
-    fmu/runtime/fmu_values.cpp
+    fmu/runtime/fmu_start.cpp fmu/runtime/fmu_values.cpp
   PUBLIC sils_bus_runtime
   PRIVATE Eigen3::Eigen)
 
@@ -19,4 +19,4 @@ if(SILS_TESTS)
   sils_library(sils_test_fmu SOURCES fmu/tests/test_fmu.cpp PUBLIC sils_test_support PRIVATE PkgConfig::libzip)
   target_compile_options(sils_test_fmu PRIVATE -O0)
 endif()
-sils_test(fmu_test SOURCES fmu/tests/fmu_test.cpp LINK sils_harness sils_test_fmu)
+sils_test(fmu_test SOURCES fmu/tests/fmu_test.cpp fmu/tests/neighbour_test.cpp LINK sils_harness sils_test_fmu)

@@ -77,10 +77,15 @@ CounterPlan read_counter(const JsonNode& node, const BusSpec& spec, std::uint32_
   const bool is_object = node.is(JsonNode::Kind::kObject);
   if (is_object) node.allow_keys({"signal", "max"});
   CounterPlan counter{read_integer_signal(is_object ? node.at("signal") : node, spec, message), 0};
-  counter.max = spec.plan.messages[message].layouts[counter.signal].field.all_ones();
+  const SignalLayout& layout = spec.plan.messages[message].layouts[counter.signal];
+  counter.max = layout.field.all_ones();
   if (const JsonNode* max = is_object ? node.find("max") : nullptr) {
     const auto highest = static_cast<std::int64_t>(std::min<std::uint64_t>(counter.max, kLongestTimeNs));
     counter.max = static_cast<std::uint64_t>(max->integer(1, highest));
+  } else if (const auto& declared = spec.dbc->messages[message].signals[counter.signal].declaration.max;
+             declared && layout.conversion.scaling.is_identity() &&
+             layout.conversion.raw_type == Type::kU64 && *declared >= 1) {
+    counter.max = std::min(counter.max, static_cast<std::uint64_t>(*declared));
   }
   return counter;
 }

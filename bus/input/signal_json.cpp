@@ -32,7 +32,11 @@ SignalCatalog::SignalCatalog(std::span<const JsonNode> declarations, std::string
     : owner_(std::move(owner)) {
   for (const JsonNode& declaration : declarations) {
     check_declared_name(declaration.key(), declaration);
-    add(read_signal(declaration, declaration.key()));
+    const Signal signal = read_signal(declaration, declaration.key());
+    // A DBC's start value may lie outside its range, but a target's may not.
+    if (const JsonNode* initial = declaration.find("initial"))
+      static_cast<void>(read_value(*initial, signal));
+    add(signal);
   }
 }
 
@@ -72,7 +76,8 @@ Signal read_signal(const JsonNode& declaration, std::string name) {
   if (const JsonNode* tolerance = declaration.find("tolerance")) {
     signal.tolerance = read_nonnegative(*tolerance);
   }
-  if (const JsonNode* initial = declaration.find("initial")) signal.initial = read_value(*initial, signal);
+  if (const JsonNode* initial = declaration.find("initial"))
+    signal.initial = read_unbounded_value(*initial, signal);
   return signal;
 }
 

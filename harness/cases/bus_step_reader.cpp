@@ -83,7 +83,9 @@ class BusStepReader {
     BusAction action = read_fault(Kind::kCorrupt, {step_->find("mask") != nullptr ? "mask" : "signal"});
     const MessagePlan& message = message_of(action);
     if (const JsonNode* signal = step_->find("signal")) {
-      message.layouts[read_signal(*signal, action)].field.write(action.frame.data, ~std::uint64_t{0});
+      const std::uint32_t index = read_signal(*signal, action);
+      action.signal = index;
+      message.layouts[index].field.write(action.frame.data, ~std::uint64_t{0});
       return action;
     }
     const JsonNode* given = step_->find("mask");

@@ -1,5 +1,6 @@
 #include "harness/cases/step_reader.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -125,11 +126,19 @@ class StepReader {
     if (step.kind == Kind::kPlay) {
       step.index = static_cast<std::uint32_t>(result_.stimulus.profiles.size());
       result_.stimulus.profiles.push_back(read_profile(node, signal, case_file_->parent_path()));
-    } else if (step.kind == Kind::kForce && rig.is_signal(step.signal)) {
+    } else if ((step.kind == Kind::kForce && rig.is_signal(step.signal)) || names_bus_value(node, step)) {
       step.value = read_unbounded_value(node.at("value"), signal);
     } else if (step.kind != Kind::kRelease) {
       step.value = read_value(node.at("value"), signal);
     }
+  }
+
+  /// A DBC names values outside a signal's range, such as "not available", so that they can be sent.
+  [[nodiscard]] bool names_bus_value(const JsonNode& node, const Step& step) const {
+    const RigScope& rig = scope_->rig();
+    const JsonNode* value = step.kind == Kind::kSet ? node.find("value") : nullptr;
+    return value != nullptr && value->is(JsonNode::Kind::kString) && rig.bus_address(step.signal) &&
+           std::ranges::count(rig.signal(step.signal).enumeration, value->string(), &EnumEntry::name) != 0;
   }
 
   Extent read_repeat(const JsonNode& node, Number rounds) {

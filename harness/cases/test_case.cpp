@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/bus_evidence.hpp"
 #include "harness/cases/eval_reader.hpp"
 #include "harness/cases/step_reader.hpp"
 
@@ -41,25 +42,6 @@ void refuse_unread_writes(const CaseSteps& steps, const std::vector<SignalId>& r
   }
 }
 
-std::vector<WatchedMessage> watch_messages(const RigScope& rig) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, WatchedMessage> found;
-  for (SignalId id = rig.target().declared_count(); id < rig.size(); ++id) {
-    const std::optional<BusAddress> address = rig.bus_address(id);
-    if (!address || address->kind == BusAddress::Kind::kLoad || !rig.is_written_by_component(id)) continue;
-    const auto [kind, bus, message, signal] = *address;
-    const std::uint32_t key = (*rig.target().buses)[bus].plan.messages[message].key;
-    WatchedMessage& watched =
-        found.try_emplace({bus, message}, WatchedMessage{bus, message, key, {}, {}}).first->second;
-    watched.columns.push_back(id);
-    if (kind == BusAddress::Kind::kSignal && rig.rig().messages[bus][message].is_packed_by_owner)
-      watched.unsent_columns.push_back(id);
-  }
-  std::vector<WatchedMessage> messages;
-  messages.reserve(found.size());
-  for (auto& entry : found) messages.push_back(std::move(entry.second));
-  return messages;
-}
-
 const Rig& rig_of(const CaseFile& found, const Target& target) {
   if (found.error) throw InputError(*found.error);
   const JsonNode& root = *found.document;
@@ -86,8 +68,13 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   test.eval_nodes = root.at("evals").items();
   if (test.eval_nodes.empty()) root.at("evals").fail("a case with no evals checks nothing");
   std::vector<SignalId> read_by_evals;
-  for (const JsonNode& eval : test.eval_nodes)
-    test.expectations.checks.push_back(read_eval(eval, scope, read_by_evals));
+  for (const JsonNode& eval : test.eval_nodes) {
+    const std::size_t earlier = read_by_evals.size();
+    const Check& check = test.expectations.checks.emplace_back(read_eval(eval, scope, read_by_evals));
+    if (!std::holds_alternative<MessageCheck>(check))
+      refuse_counting_own_frames(eval, std::span(read_by_evals).subspan(earlier), steps.stimulus, rig);
+  }
+  refuse_unread_messages(steps, read_by_evals, rig);
   refuse_unread_writes(steps, read_by_evals, rig);
 
   test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels()), {}};

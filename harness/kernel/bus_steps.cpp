@@ -37,7 +37,10 @@ void BusSteps::note_write(std::uint32_t step_index, Tick tick) {
 std::optional<MissedWrite> BusSteps::missed() const {
   if (missed_) return missed_;
   for (const Unseen& unseen : unseen_) {
-    if (unseen.replaced_at != kNever || kernel_->is_forced(unseen.signal)) return unseen.write;
+    const SignalId port = kernel_->port_of(unseen.signal).value_or(0);
+    const CanNetwork& network = *kernel_->network();
+    const bool never_left = network.receipt(port).packed_at < unseen.write.tick && network.is_shut_out(port);
+    if (unseen.replaced_at != kNever || kernel_->is_forced(unseen.signal) || never_left) return unseen.write;
   }
   for (std::uint32_t index = 0; index < faults_.size(); ++index) {
     const FaultUse& use = faults_[index];
@@ -51,7 +54,7 @@ void BusSteps::settle_writes() {
   std::erase_if(unseen_, [&](const Unseen& unseen) {
     const SignalId port = kernel_->port_of(unseen.signal).value_or(0);
     // Keeping a value from its readers is what a fault is for.
-    if (network.is_disturbed(port)) return true;
+    if (network.is_cut_off(port)) return true;
     const Tick packed_at = network.receipt(port).packed_at;
     if (packed_at >= unseen.replaced_at) {
       note_missed(unseen.write);

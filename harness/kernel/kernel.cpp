@@ -1,6 +1,6 @@
 #include "harness/kernel/kernel.hpp"
 
-#include "plant/fmu/runtime/fmu_component.hpp"
+#include "plant/fmu/runtime/fmu_start.hpp"
 #include "plant/plant_component.hpp"
 #include "vecu/runtime/virtual_ecu.hpp"
 
@@ -52,21 +52,8 @@ void Kernel::set_up(const Setup& setup) {
 void Kernel::start() {
   for (Component* plant : plants_) plant->start(bus_);
   for (Component* controller : controllers_) controller->start(bus_);
-  if (!fmus_.empty()) initialize_fmus();
+  if (!fmus_.empty()) initialize_fmus(fmus_, plants_, bus_);
   for (Component* plant : plants_) plant->feed_through();
-}
-
-void Kernel::initialize_fmus() {
-  // Each round takes a value at least one output further, so only an algebraic loop uses them all.
-  std::size_t rounds = plants_.size();
-  for (const FmuComponent* fmu : fmus_) rounds += fmu->output_count();
-  std::vector<Value> before;
-  for (; rounds > 0; --rounds) {
-    before.assign(bus_.values(), bus_.values() + signal_count_);
-    for (Component* plant : plants_) plant->feed_through();
-    if (std::equal(before.begin(), before.end(), bus_.values())) break;
-  }
-  for (FmuComponent* fmu : fmus_) fmu->end_initialization();
 }
 
 void Kernel::finish() {
@@ -153,7 +140,7 @@ std::optional<Kernel::CodePlace> Kernel::locate(std::uintptr_t address) const {
     const auto* ecu = dynamic_cast<const VirtualEcu*>(components_[index].get());
     auto offset = ecu != nullptr ? ecu->memory().offset_of(address) : std::nullopt;
     if (const auto* fmu = dynamic_cast<const FmuComponent*>(components_[index].get()))
-      offset = fmu->library().offset_of(address);
+      offset = fmu->offset_of(address);
     if (offset) return CodePlace{index, *offset};
   }
   return std::nullopt;

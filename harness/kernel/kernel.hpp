@@ -113,7 +113,6 @@ class Kernel {
     for (std::size_t id = 0; id < count; ++id) row[id] = source[id];
   }
   void record_variables(Value* values) const;
-  void initialize_fmus();
 
   const Plan* plan_;
   SignalTable bus_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -10,18 +11,23 @@ namespace sils {
 
 /// A message that a component owns, and a case's columns of it.
 struct WatchedMessage {
+  struct Column {
+    SignalId id = 0;
+    /// None for the count of frames.
+    std::optional<std::uint32_t> signal;
+    /// Until a frame has carried it, it shows the DBC's start value and not its owner's.
+    bool awaits_frame = false;
+  };
+
   std::uint32_t bus = 0;
   std::uint32_t message = 0;
-  std::uint32_t key = 0;
-  std::vector<SignalId> columns;
-  /// Those that show only the DBC's start values until the first frame.
-  std::vector<SignalId> unsent_columns;
+  const MessagePlan* plan = nullptr;
+  std::vector<Column> columns;
 };
 
-/// Marks the stretches in which a message's signals say nothing about its owner.
+/// Marks the stretches in which a bus signal says nothing about its owner.
 class Disturbances {
  public:
-  /// `messages` must outlive it.
   Disturbances(std::span<const WatchedMessage> messages, TimeBase time, bool has_actions);
 
   void add_action(const BusAction& action, Tick tick);
@@ -30,21 +36,19 @@ class Disturbances {
   void mark_until(Tick end, std::vector<Marker>& markers);
 
  private:
-  enum class State : std::uint8_t { kUnsent, kDisturbed, kLive };
   struct Change {
     Tick tick = 0;
     /// A tick's frames come after its steps.
     bool is_frame = false;
-    std::size_t message = 0;
-    State state = State::kLive;
+    SignalId column = 0;
+    bool is_stale = false;
   };
 
-  std::span<const WatchedMessage> messages_;
   TimeBase time_;
   bool has_actions_;
-  std::vector<State> states_;
-  /// The messages that still need their frames looked at.
-  std::vector<std::size_t> followed_;
+  /// The messages, and their columns, that still need frames looked at.
+  std::vector<WatchedMessage> followed_;
+  std::set<SignalId> stale_;
   std::vector<Change> changes_;
 };
 

@@ -63,7 +63,10 @@ bool RigScope::is_read_by_component(SignalId id) const {
 
 bool RigScope::is_written_by_component(SignalId id) const {
   if (const auto address = bus_address(id)) {
-    if (address->kind == BusAddress::Kind::kLoad || role_of(*address, *rig_, target()).writer) return true;
+    const auto is_owned = [](const MessageWiring& message) { return message.owner.has_value(); };
+    if (address->kind == BusAddress::Kind::kLoad)
+      return std::ranges::any_of(rig_->messages[address->bus], is_owned);
+    if (role_of(*address, *rig_, target()).writer) return true;
   }
   return is_variable(id) ? variables_[id - target().signals.size()].is_computed
                          : rig_->writer[id].has_value() || rig_->is_undirected[id];
@@ -162,13 +165,14 @@ RigScope::NamedVariable RigScope::expose_on_bus(const std::string& name, const O
 
 RigScope::NamedVariable RigScope::expose_in_fmu(const Member& member, const Origin& where) {
   NamedFmuVariable found = workspace_->fmu(member.component).variable(member.path, where);
-  std::vector<FmuElement>& exposed = std::get<FmuSetup>(setup_.components[member.position]).variables;
+  std::vector<FmuVariable>& exposed = std::get<FmuSetup>(setup_.components[member.position]).variables;
   // A write under one name could replace a write under the other, and not be reported as missed.
-  if (found.write_refusal.empty() && std::ranges::count(exposed, found.element) != 0)
+  if (found.write_refusal.empty() &&
+      std::ranges::count(exposed, found.plan.element, &FmuVariable::element) != 0)
     found.write_refusal = "the same variable is already named by an alias; keep to one name";
   setup_.variables.push_back({member.position, static_cast<std::uint32_t>(exposed.size())});
-  exposed.push_back(found.element);
-  return {found.signal, false, found.write_refusal, found.is_computed};
+  exposed.push_back(found.plan);
+  return {found.signal, false, found.write_refusal, found.plan.is_computed};
 }
 
 RigScope::NamedVariable RigScope::expose_in_plant(const Member& member, const Origin& where) {

@@ -91,6 +91,7 @@ const RigPlan& Workspace::plan(const Rig& rig) {
   wire(rig);
   RigPlan result{.plan = {.time = target_.time}, .profile = {.data_model = rig.data_model}};
   for (const Signal& signal : target_.signals.all()) result.plan.initial.push_back(signal.initial);
+  std::vector<const BoundFmu*> fmus;
   for (const std::size_t index : rig.components) {
     const ComponentSpec& spec = target_.components[index];
     if (const auto* plant = std::get_if<PlantPlan>(&spec.body)) {
@@ -98,8 +99,10 @@ const RigPlan& Workspace::plan(const Rig& rig) {
       continue;
     }
     if (std::holds_alternative<FmuSpec>(spec.body)) {
-      result.plan.components.push_back(
-          {spec.name, fmu(index).plan(rig.data_model == DataModel::kIlp32), spec.reads});
+      const bool is_32_bit = rig.data_model == DataModel::kIlp32;
+      for (const BoundFmu* earlier : fmus) fmu(index).refuse_to_run_beside(*earlier, is_32_bit);
+      fmus.push_back(&fmu(index));
+      result.plan.components.push_back({spec.name, fmu(index).plan(is_32_bit), spec.reads});
       continue;
     }
     result.plan.components.push_back({spec.name, ecu(index).plan(), spec.reads});

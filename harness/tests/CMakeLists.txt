@@ -14,5 +14,6 @@ sils_test(harness_test
 sils_test(simulation_test SOURCES simulation_test.cpp LINK sils_harness sils_test_fmu)
 
 sils_test(can_test
-  SOURCES can/can_folder.cpp can/fault_test.cpp can/frame_level_test.cpp can/signal_level_test.cpp
+  SOURCES can/can_folder.cpp can/evidence_test.cpp can/fault_test.cpp can/frame_level_test.cpp
+    can/signal_level_test.cpp
   LINK sils_test_support)

@@ -138,8 +138,8 @@ struct BusAction {
   Tick duration_ticks = kNever;
   std::int64_t frame_count = kNever;
   std::int64_t delay_ns = 0;
-  /// The counter to freeze.
-  std::uint32_t signal = 0;
+  /// The one to freeze or corrupt. Frames without it are left alone.
+  std::optional<std::uint32_t> signal;
   /// What to send, or in its data the bits to invert.
   CanFrame frame;
 

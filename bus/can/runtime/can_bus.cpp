@@ -68,7 +68,7 @@ void CanBus::apply(const BusAction& action, bool& has_met_a_frame) {
 void CanBus::deliver() {
   for (Transmission* transmission : wire_.arrived()) {
     if (transmission->message == kNoMessage) continue;
-    if (is_disturbed(transmission->message)) transmission->frame.flags |= CanFrame::kDisturbed;
+    if (senders_[transmission->message].is_disturbed(now_)) transmission->frame.flags |= CanFrame::kDisturbed;
     receivers_[transmission->message].deliver(*transmission, *table_, now_);
   }
   if (has_had_nodes_off_ && !wire_.arrived().empty()) {
@@ -88,7 +88,11 @@ void CanBus::advance() {
     }
   }
   for (const std::uint32_t message : events_) {
-    if (has_power(plan_->messages[message].owner)) senders_[message].send_news(*table_, wire_, now_);
+    if (has_power(plan_->messages[message].owner)) {
+      senders_[message].send_news(*table_, wire_, now_);
+    } else {
+      senders_[message].rest();
+    }
   }
   wire_.advance();
   ++now_;

@@ -27,9 +27,8 @@ class CanBus {
   /// What `deliver` delivered.
   [[nodiscard]] std::span<Transmission* const> arrived() const { return wire_.arrived(); }
   [[nodiscard]] bool is_off(NodeId node) const { return nodes_off_[node].is_active(now_); }
-  [[nodiscard]] bool is_disturbed(std::uint32_t message) const {
-    return senders_[message].is_disturbed(now_);
-  }
+  [[nodiscard]] bool is_silenced(std::uint32_t message) const { return senders_[message].is_silenced(now_); }
+  [[nodiscard]] const MessageSender& sender(std::uint32_t message) const { return senders_[message]; }
 
   [[nodiscard]] const RawFrameRules& rules() const { return rules_; }
   /// From an ECU that packs its own frames. Throws `ComponentError`.

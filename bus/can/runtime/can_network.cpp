@@ -41,13 +41,19 @@ bool CanNetwork::has_frame_receiver(SignalId id) const {
          plan_->buses[address.bus].messages[address.message].has_frame_receiver;
 }
 
-bool CanNetwork::is_disturbed(SignalId id) const {
+bool CanNetwork::is_cut_off(SignalId id) const {
   const BusAddress& address = port(id).plan.address;
   const CanBus& bus = buses_[address.bus];
   for (NodeId node = 0; has_isolated_nodes_ && node < inputs_.size(); ++node) {
-    if (bus.is_off(node)) return true;
+    const bool reads_it = has_frame_receiver(id) || std::ranges::count(inputs_[node], id, &Input::id) != 0;
+    if (reads_it && bus.is_off(node)) return true;
   }
-  return address.kind != BusAddress::Kind::kLoad && bus.is_disturbed(address.message);
+  return address.kind != BusAddress::Kind::kLoad && bus.is_silenced(address.message);
+}
+
+bool CanNetwork::is_shut_out(SignalId id) const {
+  const BusAddress& address = port(id).plan.address;
+  return buses_[address.bus].sender(address.message).is_shut_out(address.signal);
 }
 
 void CanNetwork::apply(const BusAction& action, bool& has_met_a_frame) {

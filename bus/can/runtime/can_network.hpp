@@ -23,7 +23,9 @@ class CanNetwork {
   void note_force_change(SignalId id);
   [[nodiscard]] const Receipt& receipt(SignalId id) const { return port(id).receipt; }
   [[nodiscard]] bool has_frame_receiver(SignalId id) const;
-  [[nodiscard]] bool is_disturbed(SignalId id) const;
+  /// Whether a fault keeps it from a reader, and whether its multiplexor does.
+  [[nodiscard]] bool is_cut_off(SignalId id) const;
+  [[nodiscard]] bool is_shut_out(SignalId id) const;
 
   /// `action` and `has_met_a_frame` must outlive the run.
   void apply(const BusAction& action, bool& has_met_a_frame);

@@ -17,6 +17,10 @@ class Fault {
 
   [[nodiscard]] bool is_active(Tick now) const { return now < until_ && frames_left_ > 0; }
 
+  [[nodiscard]] std::optional<std::uint32_t> signal() const {
+    return action_ != nullptr ? action_->signal : std::nullopt;
+  }
+
   /// Counts a frame against the fault. Null if it is over.
   const BusAction* meet_frame(Tick now) {
     if (!is_active(now)) return nullptr;

@@ -12,12 +12,26 @@ MessagePacker::MessagePacker(const MessagePlan& plan) : plan_(&plan), signals_(p
   compose();
 }
 
-void MessagePacker::write(std::uint32_t signal, std::uint64_t bits, bool is_news) {
+void MessagePacker::write(std::uint32_t signal, std::uint64_t bits, News news) {
   SignalState& state = signals_[signal];
   state.is_written = true;
   const bool has_changed = std::exchange(state.bits, bits) != bits;
-  if ((has_changed || is_news) && !std::exchange(state.is_news, true)) ++news_count_;
+  const bool is_news = news == News::kAlways || (news == News::kIfChanged && has_changed);
+  if (is_news && !std::exchange(state.is_news, true)) ++news_count_;
   if (!is_multiplexed_) plan_->layouts[signal].field.write(payload_, bits);
+}
+
+void MessagePacker::renew() {
+  for (SignalState& state : signals_) {
+    if (state.is_written && !std::exchange(state.is_news, true)) ++news_count_;
+  }
+}
+
+bool MessagePacker::is_shut_out(std::uint32_t signal) const {
+  const SignalLayout& layout = plan_->layouts[signal];
+  if (!layout.multiplexor) return false;
+  const SignalState& multiplexor = signals_[*layout.multiplexor];
+  return (multiplexor.is_written && !layout.is_on_page(multiplexor.bits)) || is_shut_out(*layout.multiplexor);
 }
 
 const Payload& MessagePacker::pack() {

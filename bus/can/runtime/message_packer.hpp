@@ -6,14 +6,20 @@
 
 namespace sils {
 
+/// When a write is a reason to send a message that has no period.
+enum class News : std::uint8_t { kNone, kIfChanged, kAlways };
+
 /// The sender's side of a message: what its next frame will carry. It allocates only when made.
 class MessagePacker {
  public:
   /// `plan` must outlive it.
   explicit MessagePacker(const MessagePlan& plan);
 
-  /// Makes the signal news if its bits change, or `is_news` says so.
-  void write(std::uint32_t signal, std::uint64_t bits, bool is_news);
+  void write(std::uint32_t signal, std::uint64_t bits, News news);
+  /// Makes news of all that has been written.
+  void renew();
+  /// Whether a written multiplexor keeps the signal out of every frame.
+  [[nodiscard]] bool is_shut_out(std::uint32_t signal) const;
   [[nodiscard]] bool has_news() const { return news_count_ != 0; }
   [[nodiscard]] bool is_multiplexed() const { return is_multiplexed_; }
 

@@ -53,16 +53,25 @@ bool MessageSender::is_disturbed(Tick now) const {
          std::ranges::any_of(faults_, [now](const Fault& fault) { return fault.is_active(now); });
 }
 
+bool MessageSender::is_silenced(Tick now) const {
+  return faults_.at(static_cast<std::size_t>(Kind::kDrop)).is_active(now) ||
+         faults_.at(static_cast<std::size_t>(Kind::kNodeOff)).is_active(now);
+}
+
 void MessageSender::write(Source& source, Value value, bool is_news) {
   const SignalLayout& layout = plan_->layouts[source.port->address.signal];
   const std::optional<std::uint64_t> bits = layout.encode(value);
   if (!bits) {
-    throw ComponentError(source.port->name + " is " +
-                         format_number(to_number(value, layout.conversion.signal_type)) + ", which its " +
-                         std::to_string(layout.field.bit_count) + " bits cannot hold");
+    throw ComponentError(
+        source.port->name + " is " + format_number(to_number(value, layout.conversion.signal_type)) +
+        ", which its " + std::to_string(layout.field.bit_count) + " bits cannot hold" +
+        (previous_ ? "" : "; if that is its value before the first task, set another in init"));
   }
   source.value = value;
-  packer_.write(source.port->address.signal, *bits, is_news);
+  // The case must not make a component seem to send.
+  const bool may_cause_frame = source.port->is_output || plan_->owner == kNoNode;
+  const News news = is_news ? News::kAlways : News::kIfChanged;
+  packer_.write(source.port->address.signal, *bits, may_cause_frame ? news : News::kNone);
 }
 
 void MessageSender::refresh(const SignalTable& table) {
@@ -105,7 +114,8 @@ void MessageSender::fill_in(CanFrame& frame, const BusAction* freeze) {
     return is_in_frame(plan_->layouts, signal, frame.data, frame.length) ? &plan_->layouts[signal].field
                                                                          : nullptr;
   };
-  const BitField* frozen = freeze != nullptr && previous_ ? field_in_frame(freeze->signal) : nullptr;
+  const BitField* frozen =
+      freeze != nullptr && previous_ ? field_in_frame(freeze->signal.value_or(0)) : nullptr;
   if (const auto& counter = plan_->counter) {
     if (const BitField* field = field_in_frame(counter->signal); field != nullptr && field != frozen) {
       field->write(frame.data, next_count_);
@@ -122,8 +132,12 @@ void MessageSender::fill_in(CanFrame& frame, const BusAction* freeze) {
 }
 
 const BusAction* MessageSender::meet(Kind kind, Tick now, CanFrame& frame) {
-  const BusAction* action =
-      has_had_faults_ ? faults_.at(static_cast<std::size_t>(kind)).meet_frame(now) : nullptr;
+  if (!has_had_faults_) return nullptr;
+  Fault& fault = faults_.at(static_cast<std::size_t>(kind));
+  if (const auto signal = fault.signal();
+      signal && !is_in_frame(plan_->layouts, *signal, frame.data, frame.length))
+    return nullptr;
+  const BusAction* action = fault.meet_frame(now);
   if (action != nullptr) frame.flags |= CanFrame::kDisturbed;
   return action;
 }

@@ -18,6 +18,10 @@ class MessageSender {
   void expect_source() { sources_.reserve(sources_.capacity() + 1); }
   /// From now on, frames carry what is written to the port. With `is_news`, even an unchanged value is.
   void take_from(SignalId id, const BusPort& port, const SignalTable& table, bool is_news);
+  /// Its owner has no power. What it had sent is sent again when it has.
+  void rest() {
+    if (previous_) packer_.renew();
+  }
   /// Asks for a frame even if nothing is new.
   void request_frame() { is_requested_ = true; }
 
@@ -29,6 +33,8 @@ class MessageSender {
 
   void apply(const BusAction& action, Tick now, bool& has_met_a_frame);
   [[nodiscard]] bool is_disturbed(Tick now) const;
+  [[nodiscard]] bool is_silenced(Tick now) const;
+  [[nodiscard]] bool is_shut_out(std::uint32_t signal) const { return packer_.is_shut_out(signal); }
 
  private:
   struct Source {

@@ -76,6 +76,10 @@ FmuPlan BoundFmu::plan(bool is_32_bit) const {
   return plan;
 }
 
+void BoundFmu::refuse_to_run_beside(const BoundFmu& other, bool is_32_bit) const {
+  file_.refuse_clashing_libraries(other.file_, is_32_bit);
+}
+
 std::vector<FmuParameter> BoundFmu::parameters(const std::string& path, const JsonNode& value) const {
   const ModelVariable& variable = *select(path, value.origin()).variable;
   for (const ModelVariable& array : file_.model().variables) {
@@ -89,8 +93,8 @@ std::vector<FmuParameter> BoundFmu::parameters(const std::string& path, const Js
 
 NamedFmuVariable BoundFmu::variable(const std::string& path, const Origin& where) const {
   const Selection selection = select_number(path, where);
-  return {selection.first, selection.variable->signal, is_computed(*selection.variable),
-          refuse_write(selection)};
+  const bool is_evidence = is_computed(*selection.variable) && selection.variable->variability != "constant";
+  return {{selection.first, path, is_evidence}, selection.variable->signal, refuse_write(selection)};
 }
 
 const ModelVariable* BoundFmu::find(const std::string& name) const {
@@ -200,6 +204,11 @@ std::vector<FmuParameter> BoundFmu::read_parameter(const std::string& path, cons
     value.fail(fmt::format("\"{}\" is a {}{}, which sils cannot set", path, variable.type_name,
                            variable.dimensions.empty() ? "" : " array"));
   }
+  const auto is_overwritten = [&](const FmuBinding& input) {
+    return input.element.shares_variable_with(selection.first);
+  };
+  if (variable.causality == "parameter" && std::ranges::none_of(plan_.inputs, is_overwritten))
+    parameter.kept_name = path;
   Signal signal = variable.signal;
   signal.name = path;
   std::vector<const JsonNode*> values;

@@ -11,10 +11,8 @@ namespace sils {
 
 /// A variable that a case names.
 struct NamedFmuVariable {
-  FmuElement element;
+  FmuVariable plan;
   Signal signal;
-  /// Whether it shows what the FMU does, and not just what it was given.
-  bool is_computed = false;
   /// Why a step cannot write it, or nothing.
   std::string write_refusal;
 };
@@ -26,6 +24,7 @@ class BoundFmu {
            const std::filesystem::path& products);
 
   [[nodiscard]] FmuPlan plan(bool is_32_bit) const;
+  void refuse_to_run_beside(const BoundFmu& other, bool is_32_bit) const;
   /// What a case's parameter sets: several elements, if `value` is a list.
   [[nodiscard]] std::vector<FmuParameter> parameters(const std::string& path, const JsonNode& value) const;
   [[nodiscard]] NamedFmuVariable variable(const std::string& path, const Origin& where) const;

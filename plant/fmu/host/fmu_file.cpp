@@ -1,12 +1,14 @@
 #include "plant/fmu/host/fmu_file.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
 #include "bus/input/zip_archive.hpp"
+#include "bus/os/files.hpp"
 
 namespace sils {
 namespace {
@@ -65,6 +67,23 @@ fs::path FmuFile::library(bool is_32_bit) const {
   origin_.fail(fmt::format("{} is not for this platform: {} needs {}, but it holds {}", shown_name_,
                            is_32_bit ? "a rig with ilp32 code" : "sils", printable(needed),
                            describe_contents(files_)));
+}
+
+void FmuFile::refuse_clashing_libraries(const FmuFile& other, bool is_32_bit) const {
+  const auto bundled_by = [is_32_bit](const FmuFile& fmu) {
+    const std::filesystem::path binary = fmu.library(is_32_bit);
+    std::map<std::string, std::filesystem::path> libraries;
+    for (const std::filesystem::path& file : os::glob_files(binary.parent_path(), "**/*.so*")) {
+      if (file != binary) libraries.emplace(file.filename(), file);
+    }
+    return libraries;
+  };
+  const auto theirs = bundled_by(other);
+  for (const auto& [name, file] : bundled_by(*this)) {
+    if (!theirs.contains(name) || os::read_file(file) == os::read_file(theirs.at(name))) continue;
+    origin_.fail(fmt::format("{} and {} each hold a different {}, and a rig runs as one process", shown_name_,
+                             other.shown_name_, name));
+  }
 }
 
 Tick fmu_period(const FmuSpec& spec, const ModelDescription& model, TimeBase time) {

@@ -19,6 +19,8 @@ class FmuFile {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// The binary for this machine, or else a refusal that says what the FMU holds.
   [[nodiscard]] std::filesystem::path library(bool is_32_bit) const;
+  /// One process loads one library of a name, so the second FMU would silently run the first one's.
+  void refuse_clashing_libraries(const FmuFile& other, bool is_32_bit) const;
 
  private:
   Origin origin_;

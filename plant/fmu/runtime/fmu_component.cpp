@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 namespace sils {
@@ -25,14 +26,20 @@ FmuComponent::FmuComponent(const std::string& name, const FmuPlan& plan, TimeBas
   for (const FmuBinding& output : plan.outputs) outputs_.add(output.element);
 }
 
+bool FmuComponent::reads_from(const FmuComponent& writer) const {
+  const auto signal_of = [](const FmuBinding& binding) { return binding.link.signal; };
+  return std::ranges::find_first_of(plan_->inputs, writer.plan_->outputs, {}, signal_of, signal_of) !=
+         plan_->inputs.end();
+}
+
 void FmuComponent::set_up(const FmuSetup& setup) {
   if (bus_ == nullptr) {
     parameters_.resize(plan_->parameters.size());
     parameters_.insert(parameters_.end(), setup.parameters.begin(), setup.parameters.end());
   }
-  for (const FmuElement& element : std::span(setup.variables).subspan(variables_.size())) {
-    variables_.push_back({.buffer = FmuValues(plan_->version)});
-    variables_.back().buffer.add(element);
+  for (const FmuVariable& variable : std::span(setup.variables).subspan(variables_.size())) {
+    variables_.push_back({.buffer = FmuValues(plan_->version), .plan = variable});
+    variables_.back().buffer.add(variable.element);
     if (is_initialized_) refresh(variables_.back());
   }
 }
@@ -49,11 +56,10 @@ void FmuComponent::start(SignalTable& bus) {
   fmu_.enter_initialization();
   apply_parameters(Stage::kInitialization);
   inputs_.get_other_elements_from(fmu_);
-  feed_through();
+  publish_outputs();
 }
 
-void FmuComponent::feed_through() {
-  if (is_initialized_) return;
+void FmuComponent::exchange_initial_values() {
   take_inputs(bus_->values());
   inputs_.set_in(fmu_);
   publish_outputs();
@@ -64,6 +70,7 @@ void FmuComponent::end_initialization() {
   inputs_.set_in(fmu_);
   fmu_.exit_initialization();
   is_initialized_ = true;
+  refuse_overwritten_parameters();
   publish_outputs();
   for (Variable& variable : variables_) refresh(variable);
 }
@@ -112,6 +119,25 @@ void FmuComponent::apply_parameters(Stage stage) {
   values.get_other_elements_from(fmu_);
   for (std::size_t index = 0; index < numbers.size(); ++index) values.store(index, numbers[index]);
   values.set_in(fmu_);
+}
+
+void FmuComponent::refuse_overwritten_parameters() {
+  std::map<std::tuple<Type, std::uint32_t, std::uint32_t>, const FmuParameter*> latest;
+  for (const FmuParameter& parameter : parameters_) {
+    const FmuElement& element = parameter.element;
+    if (!parameter.kept_name.empty()) latest[{element.type, element.reference, element.index}] = &parameter;
+  }
+  FmuValues values(plan_->version);
+  for (const auto& entry : latest) values.add(entry.second->element);
+  values.get_from(fmu_);
+  for (std::size_t number = 0; const auto& [place, parameter] : latest) {
+    const Number given = to_number(parameter->value, parameter->element.type);
+    const Number found = to_number(values.load(number++), parameter->element.type);
+    // Some FMUs keep a Real in single precision.
+    if (found == given || (is_float(parameter->element.type) && found == static_cast<float>(given))) continue;
+    throw SetupError(name() + ": the FMU's initialization changed the parameter \"" + parameter->kept_name +
+                     "\" from " + format_number(given) + " to " + format_number(found));
+  }
 }
 
 void FmuComponent::take_inputs(const Value* signals) {
@@ -164,6 +190,10 @@ void FmuComponent::publish_outputs() {
 void FmuComponent::refresh(Variable& variable) {
   variable.buffer.get_from(fmu_);
   variable.shown = variable.buffer.load(0);
+  const Type type = variable.plan.element.type;
+  if (variable.plan.is_computed && !is_finite(variable.shown, type)) {
+    fmu_.fail('"' + variable.plan.name + "\" is " + format_number(to_number(variable.shown, type)));
+  }
 }
 
 }  // namespace sils

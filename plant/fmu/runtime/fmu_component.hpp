@@ -15,18 +15,21 @@ namespace sils {
 /// nothing that it computes, a failure included, is seen before its time.
 class FmuComponent final : public Component {
  public:
-  /// Loads the binary. `plan` must outlive the component.
+  /// `plan` must outlive the component.
   FmuComponent(const std::string& name, const FmuPlan& plan, TimeBase time);
 
-  [[nodiscard]] const FmuLibrary& library() const { return fmu_.library(); }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uintptr_t address) const {
+    return fmu_.offset_of(address);
+  }
+  [[nodiscard]] bool reads_from(const FmuComponent& writer) const;
   [[nodiscard]] std::size_t output_count() const { return plan_->outputs.size(); }
 
   /// After `start`, only further variables count.
   void set_up(const FmuSetup& setup);
 
-  /// Leaves the FMU in initialization mode, where `feed_through` exchanges values.
+  /// Leaves the FMU in initialization mode, and publishes the outputs that its own start values give.
   void start(SignalTable& bus) override;
-  void feed_through() override;
+  void exchange_initial_values();
   void end_initialization();
   void step(Tick tick, const Value* inputs) override;
   void finish() { fmu_.finish(); }
@@ -38,6 +41,7 @@ class FmuComponent final : public Component {
  private:
   struct Variable {
     FmuValues buffer;
+    FmuVariable plan;
     /// What a sample shows: the latest write, or else the FMU's value at its latest communication point.
     Value shown = 0;
     bool awaits_period = false;
@@ -47,6 +51,7 @@ class FmuComponent final : public Component {
 
   [[nodiscard]] bool has_parameters(FmuParameter::Stage stage) const;
   void apply_parameters(FmuParameter::Stage stage);
+  void refuse_overwritten_parameters();
   void take_inputs(const Value* signals);
   void advance(Tick first_tick);
   /// While initial values are still being exchanged, one that does not fit may yet be replaced.

@@ -1,6 +1,7 @@
 #include "plant/fmu/runtime/fmu_instance.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
@@ -34,6 +35,20 @@ std::string status_name(Status status) {
                                : "the unknown status " + std::to_string(static_cast<int>(status));
 }
 
+/// An FMU that changes how floats round or trap must not change that for the ECUs.
+class KeptArithmetic {
+ public:
+  KeptArithmetic() { ::fegetmode(&mode_); }
+  KeptArithmetic(const KeptArithmetic&) = delete;
+  KeptArithmetic(KeptArithmetic&&) = delete;
+  KeptArithmetic& operator=(const KeptArithmetic&) = delete;
+  KeptArithmetic& operator=(KeptArithmetic&&) = delete;
+  ~KeptArithmetic() { ::fesetmode(&mode_); }
+
+ private:
+  femode_t mode_{};
+};
+
 bool is_success(Status status) { return status == Status::kOk || status == Status::kWarning; }
 
 std::string file_uri(std::string_view path) {
@@ -56,16 +71,19 @@ std::string file_uri(std::string_view path) {
 FmuInstance::FmuInstance(std::string name, const FmuPlan& plan)
     : name_(std::move(name)),
       plan_(&plan),
-      library_(name_, plan),
-      do_step_(find("DoStep")),
       callbacks_{log_fmi2, std::calloc, std::free, nullptr, this},
       resources_(is_fmi2() ? file_uri(plan.folder + "/resources") : plan.folder + "/resources/") {
+  log_.reserve(kLongestLog);
+}
+
+void FmuInstance::load() {
+  library_.emplace(name_, *plan_);
+  do_step_ = find("DoStep");
   for (std::size_t type = 0; type < kTypeCount; ++type) {
     const std::string suffix(is_fmi2() ? fmi2_type_name(static_cast<Type>(type)) : kFmi3TypeNames.at(type));
     transfers_[0].at(type) = find("Get" + suffix);
     transfers_[1].at(type) = find("Set" + suffix);
   }
-  log_.reserve(kLongestLog);
 }
 
 FmuInstance::~FmuInstance() {
@@ -79,7 +97,7 @@ FmuInstance::~FmuInstance() {
 
 FmuInstance::Function FmuInstance::find(std::string_view name_without_prefix) const {
   const std::string name = (is_fmi2() ? "fmi2" : "fmi3") + std::string(name_without_prefix);
-  return {name, library_.find(name)};
+  return {name, library_ ? library_->find(name) : nullptr};
 }
 
 template <class Signature>
@@ -87,6 +105,7 @@ auto FmuInstance::invoke(const Function& function, auto... arguments) {
   if (!failure_.empty()) throw ComponentError(failure_);
   if (function.address == nullptr) throw SetupError(name_ + ": the FMU's binary has no " + function.name);
   log_.clear();
+  const KeptArithmetic arithmetic;
   return reinterpret_cast<Signature*>(function.address)(arguments...);
 }
 
@@ -107,6 +126,7 @@ void FmuInstance::fail(const std::string& cause) {
 }
 
 void FmuInstance::instantiate() {
+  load();
   const Function function = find(is_fmi2() ? "Instantiate" : "InstantiateCoSimulation");
   const char* token = plan_->token.c_str();
   if (is_fmi2()) {
@@ -117,6 +137,7 @@ void FmuInstance::instantiate() {
                                              false, false, nullptr, 0U, this, log_fmi3, nullptr);
   }
   if (instance_ == nullptr) fail(function.name + " made no instance");
+  if (do_step_.address == nullptr) throw SetupError(name_ + ": the FMU's binary has no " + do_step_.name);
 }
 
 void FmuInstance::enter_configuration() { call<fmi::ChangeState>(find("EnterConfigurationMode")); }
@@ -125,7 +146,8 @@ void FmuInstance::exit_configuration() { call<fmi::ChangeState>(find("ExitConfig
 
 void FmuInstance::enter_initialization() {
   if (is_fmi2()) {
-    call<fmi::v2::SetupExperiment>(find("SetupExperiment"), 0, 0.0, 0.0, 0, 0.0);
+    const Function set_up = find("SetupExperiment");
+    if (set_up.address != nullptr) call<fmi::v2::SetupExperiment>(set_up, 0, 0.0, 0.0, 0, 0.0);
     call<fmi::ChangeState>(find("EnterInitializationMode"));
   } else {
     call<fmi::v3::EnterInitialization>(find("EnterInitializationMode"), false, 0.0, 0.0, false, 0.0);
@@ -177,7 +199,8 @@ std::optional<double> FmuInstance::time_of_termination() {
 
 void FmuInstance::finish() {
   is_stepping_ = false;
-  call<fmi::ChangeState>(find("Terminate"));
+  const Function terminate = find("Terminate");
+  if (terminate.address != nullptr) call<fmi::ChangeState>(terminate);
   invoke<fmi::Free>(find("FreeInstance"), std::exchange(instance_, nullptr));
 }
 

@@ -18,7 +18,7 @@ class FmuInstance {
  public:
   enum class Direction : std::uint8_t { kGet, kSet };
 
-  /// Loads the binary, and calls nothing in it yet. `plan` must outlive the instance.
+  /// `plan` must outlive the instance.
   FmuInstance(std::string name, const FmuPlan& plan);
   FmuInstance(const FmuInstance&) = delete;
   FmuInstance(FmuInstance&&) = delete;
@@ -26,8 +26,11 @@ class FmuInstance {
   FmuInstance& operator=(FmuInstance&&) = delete;
   ~FmuInstance();
 
-  [[nodiscard]] const FmuLibrary& library() const { return library_; }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uintptr_t address) const {
+    return library_ ? library_->offset_of(address) : std::nullopt;
+  }
 
+  /// Only this loads the binary: the threads and files of its constructors would not survive a fork.
   void instantiate();
   void enter_configuration();
   void exit_configuration();
@@ -58,6 +61,7 @@ class FmuInstance {
   static void log_fmi3(void* self, fmi::Status status, const char* category, const char* message);
 
   [[nodiscard]] bool is_fmi2() const { return plan_->version == FmiVersion::kFmi2; }
+  void load();
   [[nodiscard]] Function find(std::string_view name_without_prefix) const;
   template <class Signature>
   auto invoke(const Function& function, auto... arguments);
@@ -69,7 +73,7 @@ class FmuInstance {
 
   std::string name_;
   const FmuPlan* plan_;
-  FmuLibrary library_;
+  std::optional<FmuLibrary> library_;
   Function do_step_;
   /// By `Direction` and `Type`.
   std::array<std::array<Function, kTypeCount>, 2> transfers_;

@@ -44,8 +44,20 @@ struct FmuParameter {
   Value value = 0;
   /// For a string, in place of the value.
   std::optional<std::string> text;
+  /// Empty unless it is a parameter of the FMU too, which initialization must leave as it is.
+  std::string kept_name;
 
-  void fields(auto& archive) { archive(stage, element, value, text); }
+  void fields(auto& archive) { archive(stage, element, value, text, kept_name); }
+};
+
+/// One that a case names.
+struct FmuVariable {
+  FmuElement element;
+  std::string name;
+  /// Whether it shows what the FMU does, and not just what it was given.
+  bool is_computed = false;
+
+  void fields(auto& archive) { archive(element, name, is_computed); }
 };
 
 struct FmuPlan {
@@ -71,7 +83,7 @@ struct FmuPlan {
 struct FmuSetup {
   /// They come after the plan's.
   std::vector<FmuParameter> parameters;
-  std::vector<FmuElement> variables;
+  std::vector<FmuVariable> variables;
 
   void fields(auto& archive) { archive(parameters, variables); }
 };

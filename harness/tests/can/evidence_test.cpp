@@ -1,0 +1,109 @@
+// What a case on a bus must not be able to pass.
+#include "harness/tests/can/can_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+using testing::ElementsAre;
+
+class BusEvidence : public testing::Test {
+ protected:
+  /// An ECU that always writes 1 to `signal`.
+  void write_sender_of(const std::string& signal, const std::string& bus_keys = "") const {
+    folder.write_bus_target(
+        {.source = "int in, out; void Step(void) { out = 1; }",
+         .signals = R"("Out": {"type": "i32"}, "Ignition": {"type": "bool", "initial": true})",
+         .inputs = R"("pt.WHEELS.Speed": "in")",
+         .outputs = fmt::format(R"("Out": "out", "{}": "out")", signal),
+         .ecu_keys = R"("power": "Ignition")"},
+        bus_keys);
+  }
+
+  CanFolder folder;
+};
+
+TEST_F(BusEvidence, AStartValueIsNotTheEcusOutput) {
+  write_sender_of("pt.COMMAND.Torque");
+  const std::string soon_zero =
+      R"({"op": "response", "within": 0.05, "then": )" + eq("pt.COMMAND.Torque", 0) + "}";
+  EXPECT_TRUE(ended_as(folder.run({{wait_time(0.1)}, {soon_zero}}), "INCOMPLETE"));
+  EXPECT_TRUE(
+      ended_as(folder.run({{set("Ignition", 0), wait_time(0.1)}, {always(eq("pt.COMMAND.Torque", 0))}}),
+               "INCOMPLETE"));
+}
+
+TEST_F(BusEvidence, AFrameSpeaksOnlyForTheSignalsThatItCarries) {
+  write_sender_of("pt.PAGES.Second", R"("periods": {"PAGES": 0.01})");
+  const auto second_is = [&](double expected, const std::string& step) {
+    return folder.run({{set("pt.PAGES.Page", 1), step, wait_time(0.1)},
+                       {eq("pt.PAGES.Second", expected), compare("ge", "Out", 0),
+                        R"({"op": "ge", "signal": "Out", "expected": {"signal": "pt.PAGES.Page"}})"}});
+  };
+  EXPECT_TRUE(ended_as(second_is(0, wait_time(0.001)), "INCOMPLETE"));
+  EXPECT_TRUE(ended_as(second_is(42, fault("SEND", "PAGES", R"("data": [2, 42])")), "INCOMPLETE"));
+  EXPECT_TRUE(passed(folder.run({{wait_time(0.1)}, {eq("pt.PAGES.Second", 1)}})));
+}
+
+TEST_F(BusEvidence, ACaseCannotMakeAnEcuSendOrPadItsCount) {
+  write_sender_of("pt.BUTTON.Key");
+  const std::string reads_angle =
+      R"({"op": "ge", "signal": "Out", "expected": {"signal": "pt.BUTTON.Angle"}})";
+  EXPECT_TRUE(
+      passed(folder.run({{wait_time(0.01), set("pt.BUTTON.Angle", -5), wait_time(0.01)}, {reads_angle}})));
+  EXPECT_EQ(folder.frames(kButton).size(), 1U);
+  EXPECT_TRUE(ended_as(folder.run({{fault("SEND", "BUTTON", R"("data": [1])")}, {eq("pt.BUTTON", 2)}}),
+                       "ENV_ERROR", {"evals[0]", "no evidence"}));
+}
+
+TEST_F(BusEvidence, AnEventMessageIsSentAgainAtPowerUp) {
+  write_sender_of("pt.BUTTON.Key");
+  EXPECT_TRUE(passed(
+      folder.run({{wait_time(0.01), set("Ignition", 0), wait_time(0.01), set("Ignition", 1), wait_time(0.05)},
+                  {eq("pt.BUTTON", 2)}})));
+}
+
+TEST_F(BusEvidence, StepsAndEvalsThatTouchNoComponentAreInvalid) {
+  write_sender_of("ecu_only");
+  folder.replace("target.json", R"(, "ecu_only": "out")", "");
+  EXPECT_TRUE(
+      ended_as(folder.run({{fault("DROP", "COMMAND")}, {eq("Out", 1)}}), "ENV_ERROR", {"reads pt.COMMAND"}));
+  EXPECT_TRUE(
+      ended_as(folder.run({{wait_time(1)}, {compare("lt", "pt.load", 50)}}), "ENV_ERROR", {"pt.load"}));
+}
+
+TEST_F(BusEvidence, OnlyAFaultThatStopsAValueExcusesItsLoss) {
+  write_sender_of("pt.COMMAND.Torque");
+  const auto pulse_under = [&](const std::string& step) {
+    return folder.run({{step, wait_time(0.003), set("pt.WHEELS.Speed", 9), wait_time(0.002),
+                        set("pt.WHEELS.Speed", 0), wait_time(0.05)},
+                       {eq("Out", 1)}});
+  };
+  EXPECT_TRUE(ended_as(pulse_under(fault("DELAY", "WHEELS", R"("by": 0.001)")), "INCOMPLETE", {"steps[2]"}));
+  EXPECT_TRUE(passed(pulse_under(fault("DROP", "WHEELS"))));
+}
+
+TEST_F(BusEvidence, AWriteOrAFaultOnAPageThatIsNeverSentIsMissed) {
+  EcuTarget target = relay_ecu();
+  target.inputs = R"("pt.PAGES.First": "in", "pt.PAGES.Second": "seen")";
+  folder.write_bus_target(target, R"("periods": {"PAGES": 0.01})");
+  for (const std::string& step :
+       {set("pt.PAGES.First", 7), fault("CORRUPT", "PAGES", R"("signal": "First")")}) {
+    EXPECT_TRUE(ended_as(folder.run({{set("pt.PAGES.Page", 2), step, wait_time(0.1)}, {eq("Frames", 0)}}),
+                         "INCOMPLETE", {"steps[1]"}));
+  }
+}
+
+TEST_F(BusEvidence, ADbcMayStartAndNameValuesOutsideARange) {
+  folder.replace("pt.dbc", "(0.25,0) [0|300]", "(0.25,0) [10|300]");
+  folder.replace("pt.dbc", "VAL_ 768", "VAL_ 256 Speed 1 \"SNA\";\nVAL_ 768");
+  folder.replace("pt.dbc", "[0|3]", "[0|1]");
+  folder.write_bus_target(relay_ecu(), R"("counters": {"WHEELS": "Alive"})");
+  EXPECT_TRUE(passed(
+      folder.run({{R"({"type": "SET", "signal": "pt.WHEELS.Speed", "value": "SNA"})", wait_time(0.025)},
+                  {eq("Out", 0.25)}})));
+  EXPECT_EQ(folder.samples("pt.WHEELS.Speed").front(), 0);
+  EXPECT_THAT(folder.payloads(kWheels), ElementsAre("01 00 00 00", "01 00 01 00", "01 00 00 00"));
+}
+
+}  // namespace
+}  // namespace sils::test
