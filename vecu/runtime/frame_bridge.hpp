@@ -16,12 +16,16 @@ class FrameBridge {
     node_ = node;
   }
 
+  [[nodiscard]] bool has_arrived(const EcuReceiver& receiver) const {
+    return std::ranges::any_of(buses_[receiver.bus].arrived(), [&](const Transmission* transmission) {
+      return is_for(receiver, *transmission);
+    });
+  }
   /// Calls `receive` for each frame of this tick that the receiver is to get; `fill` then gives its parts.
   void for_each_arrived(const EcuReceiver& receiver, const auto& receive) {
     const CanBus& bus = buses_[receiver.bus];
-    if (bus.is_off(node_)) return;
     for (const Transmission* transmission : bus.arrived()) {
-      if (transmission->sender == node_ || !receiver.accepts(transmission->message)) continue;
+      if (!is_for(receiver, *transmission)) continue;
       // A copy, since the ECU gets a pointer into it.
       incoming_ = transmission->frame;
       receive();
@@ -34,6 +38,10 @@ class FrameBridge {
   void transmit(std::uint32_t bus);
 
  private:
+  [[nodiscard]] bool is_for(const EcuReceiver& receiver, const Transmission& transmission) const {
+    return transmission.sender != node_ && receiver.accepts(transmission.message) &&
+           !buses_[receiver.bus].is_off(node_);
+  }
   [[noreturn]] void refuse_payload(const CanFrame& frame, std::size_t bytes, const Transfer& data) const;
 
   std::span<CanBus> buses_;

@@ -116,10 +116,9 @@ bool VirtualEcu::watch_events(const Value* inputs) {
 }
 
 bool VirtualEcu::has_frames() {
-  bool has_any = false;
-  for (const EcuReceiver& receiver : plan_->receivers)
-    bridge_.frames().for_each_arrived(receiver, [&] { has_any = true; });
-  return has_any;
+  return std::ranges::any_of(plan_->receivers, [this](const EcuReceiver& receiver) {
+    return bridge_.frames().has_arrived(receiver);
+  });
 }
 
 void VirtualEcu::receive_frames() {

@@ -21,7 +21,7 @@ struct Run {
 
 struct StuffedByte {
   Run run;
-  std::uint8_t stuff_bits = 0;
+  std::uint8_t bits = 0;
 };
 
 constexpr std::size_t kRunStates = 12;
@@ -30,8 +30,9 @@ constexpr auto kStuffedBytes = [] {
   for (unsigned index = 0; index < table.size(); ++index) {
     StuffedByte& entry = table.at(index);
     entry.run.state = static_cast<std::uint8_t>(index >> 8U);
+    entry.bits = 8;
     for (unsigned bit = 8; bit-- > 0;) {
-      if (entry.run.add((index >> bit) & 1U)) ++entry.stuff_bits;
+      if (entry.run.add((index >> bit) & 1U)) ++entry.bits;
     }
   }
   return table;
@@ -58,16 +59,18 @@ constexpr auto kCrc15OfBytes = [] {
 class BitStream {
  public:
   void add_byte(unsigned byte) {
-    const StuffedByte stuffed = kStuffedBytes[(unsigned{run_.state} << 8U) | byte];
+    const StuffedByte stuffed = kStuffedBytes[(std::size_t{run_.state} << 8U) | byte];
     run_ = stuffed.run;
-    count_ += 8U + stuffed.stuff_bits;
+    count_ += stuffed.bits;
   }
 
   /// The first bits, filled up to whole bytes with alternating ones that end recessive and are not counted.
   void start(std::uint64_t bits, unsigned count) {
     const unsigned filler = (8 - (count % 8)) % 8;
     bits |= std::uint64_t{0x55} << count;
-    for (count += filler; count != 0;) add_byte(static_cast<unsigned>(bits >> (count -= 8)) & 0xFFU);
+#pragma GCC unroll 5
+    for (unsigned bytes = (count + filler) / 8; bytes-- > 0;)
+      add_byte(static_cast<unsigned>(bits >> (8 * bytes)) & 0xFFU);
     count_ -= filler;
   }
 
@@ -87,16 +90,8 @@ class BitStream {
   unsigned count_ = 0;
 };
 
-/// Its value matters, since it is stuffed too. Leading zeros do not change it.
-unsigned crc15(std::uint64_t header, unsigned header_bits, const CanFrame& frame) {
-  unsigned crc = 0;
-  const auto add = [&crc](unsigned byte) {
-    crc = ((crc << 8U) ^ kCrc15OfBytes[(crc >> 7U) ^ byte]) & kCrcMask;
-  };
-  for (unsigned bytes = (header_bits + 7) / 8; bytes-- > 0;)
-    add(static_cast<unsigned>(header >> (8 * bytes)) & 0xFFU);
-  for (std::size_t index = 0; index < frame.length; ++index) add(frame.data[index]);
-  return crc;
+unsigned crc15_with_byte(unsigned crc, unsigned byte) {
+  return ((crc << 8U) ^ kCrc15OfBytes[(crc >> 7U) ^ byte]) & kCrcMask;
 }
 
 /// The start bit and the identifier. In an extended one, the recessive SRR and IDE follow the first 11 bits.
@@ -105,23 +100,31 @@ struct Head {
   unsigned count = 0;
 };
 
-Head head_of(const CanFrame& frame) {
+Head standard_head(const CanFrame& frame) { return {frame.id(), 12}; }
+
+Head extended_head(const CanFrame& frame) {
   const std::uint64_t id = frame.id();
-  if (!frame.is_extended()) return {id, 12};
   return {((id >> 18U) << 20U) | (3U << 18U) | (id & 0x3FFFFU), 32};
 }
 
 constexpr unsigned kAcknowledgeAndEndBits = 9;
 constexpr unsigned kCrcDelimiterBits = 1;
 
-FrameBits count_classic(const CanFrame& frame) {
-  const Head head = head_of(frame);
+/// Inlined for each length of head, so that the loops over it unroll.
+[[gnu::always_inline]] inline FrameBits count_classic(const CanFrame& frame, const Head head) {
   BitStream stream;
   // Three dominant control bits, then the length.
   const std::uint64_t header = (head.bits << 7U) | frame.length;
-  const unsigned crc = crc15(header, head.count + 7, frame);
   stream.start(header, head.count + 7);
-  stream.add_data(frame);
+  // The CRC's value matters, since it is stuffed too. Leading zeros do not change it.
+  unsigned crc = 0;
+#pragma GCC unroll 5
+  for (unsigned bytes = (head.count + 14) / 8; bytes-- > 0;)
+    crc = crc15_with_byte(crc, static_cast<unsigned>(header >> (8 * bytes)) & 0xFFU);
+  for (const std::uint8_t byte : std::span(frame.data).first(frame.length)) {
+    stream.add_byte(byte);
+    crc = crc15_with_byte(crc, byte);
+  }
   stream.add_byte(crc >> 7U);
   // The delimiter is never stuffed, so it is counted as a bit that breaks the run.
   stream.add_byte(((crc << 1U) & 0xFFU) | (~crc & 1U));
@@ -129,7 +132,7 @@ FrameBits count_classic(const CanFrame& frame) {
 }
 
 FrameBits count_fd(const CanFrame& frame) {
-  const Head head = head_of(frame);
+  const Head head = frame.is_extended() ? extended_head(frame) : standard_head(frame);
   const bool switches = frame.has(CanFrame::kBitRateSwitch);
   BitStream stream;
   // RRS, a standard frame's IDE, then FDF, res and BRS.
@@ -149,7 +152,9 @@ FrameBits count_fd(const CanFrame& frame) {
 }  // namespace
 
 FrameBits count_bits(const CanFrame& frame) {
-  return frame.has(CanFrame::kFd) ? count_fd(frame) : count_classic(frame);
+  if (frame.has(CanFrame::kFd)) return count_fd(frame);
+  return frame.is_extended() ? count_classic(frame, extended_head(frame))
+                             : count_classic(frame, standard_head(frame));
 }
 
 }  // namespace sils
