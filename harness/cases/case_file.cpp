@@ -59,7 +59,7 @@ void list_folder(const Target& target, const fs::path& folder, const std::string
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
-    if (name.starts_with('.')) continue;
+    if (name.starts_with('.') || entry->path().native() == target.ledger_folder.native()) continue;
     const std::string shown_entry = shown == "." ? name : fmt::format("{}/{}", shown, name);
     std::error_code broken_link;
     if (entry->is_directory(broken_link)) {

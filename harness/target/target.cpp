@@ -168,7 +168,7 @@ Target read_target(const fs::path& file_or_folder) {
   const JsonNode& root = *target.document;
   check_format(root);
   root.allow_keys({"$schema", "format", "name", "description", "step", "settle", "wall_limit", "requirements",
-                   "cases", "signals", "buses", "components", "rigs", "default_rig"});
+                   "cases", "ledger", "signals", "buses", "components", "rigs", "default_rig"});
   const JsonNode* name = root.find("name");
   target.name = name != nullptr ? name->nonempty_string() : target.folder().filename().string();
   if (const JsonNode* step = root.find("step")) {
@@ -176,9 +176,14 @@ Target read_target(const fs::path& file_or_folder) {
     if (target.time.step_ns <= 0) step->fail_expected("a step of at least one nanosecond");
   }
   if (const JsonNode* limit = root.find("wall_limit")) target.wall_limit_seconds = read_wall_limit(*limit);
-  const JsonNode* cases = root.find("cases");
-  target.cases_folder =
-      (target.folder() / (cases != nullptr ? cases->nonempty_string() : "tests")).lexically_normal();
+  const auto folder_at = [&](const char* key, const char* usual) {
+    const JsonNode* given = root.find(key);
+    const fs::path folder =
+        (target.folder() / (given != nullptr ? given->nonempty_string() : usual)).lexically_normal();
+    return folder.has_filename() ? folder : folder.parent_path();
+  };
+  target.cases_folder = folder_at("cases", "tests");
+  target.ledger_folder = folder_at("ledger", "ledger");
   if (const JsonNode* requirements = root.find("requirements")) read_requirements(*requirements, target);
 
   target.signals = SignalCatalog(root.members_at("signals"), fmt::format("target \"{}\"", target.name));

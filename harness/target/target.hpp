@@ -53,9 +53,10 @@ struct Rig {
 /// A target file, checked as far as that is possible without the ECU's code.
 struct Target {
   std::string name;
-  /// Both absolute.
+  /// All absolute.
   std::filesystem::path file;
   std::filesystem::path cases_folder;
+  std::filesystem::path ledger_folder;
   TimeBase time;
   Tick settle_ticks = 0;
   double wall_limit_seconds = 10;
