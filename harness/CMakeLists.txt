@@ -18,20 +18,22 @@ if(SILS_HAS_ILP32)
   add_dependencies(sils-worker sils-worker32)
 endif()
 
+add_subdirectory(requirements)
+
 sils_library(sils_harness
   SOURCES
     cases/bus_evidence.cpp cases/bus_step_reader.cpp
     cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
     cases/step_reader.cpp cases/test_case.cpp
     inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
+    requirements/quotes.cpp
     run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
     run/observations.cpp run/report_reader.cpp run/suite.cpp
     run/timeline.cpp run/worker_command.cpp run/worker_process.cpp
     target/bus_wiring.cpp
-    target/requirements.cpp target/rig_scope.cpp target/target.cpp target/workspace.cpp
+    target/rig_scope.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
-  PUBLIC sils_harness_runtime sils_plant sils_vecu sils_verdict
-  PRIVATE PkgConfig::cmark)
+  PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict)
 
 # For a project that adds this one to use Simulation.
 target_include_directories(sils_harness INTERFACE "${PROJECT_SOURCE_DIR}")

@@ -16,15 +16,18 @@ void check_description(const JsonNode& root, const Target& target) {
   if (const JsonNode* quotes = root.find("quote")) {
     for (const JsonNode& quote : quotes->one_or_many()) static_cast<void>(quote.nonempty_string());
   }
-  const auto& known = target.requirement_ids;
+  const auto& known = target.requirements;
   if (!known && root.find("req_id") == nullptr) return;
   const JsonNode& ids = root.at("req_id");
   if (known && ids.one_or_many().empty()) ids.fail("name at least one requirement");
   for (const JsonNode& id : ids.one_or_many()) {
     const std::string& name = id.nonempty_string();
-    if (known && std::ranges::find(*known, name) == known->end()) {
+    if (known && target.find_requirement(name) == nullptr) {
+      std::vector<std::string> known_ids;
+      known_ids.reserve(known->size());
+      for (const Requirement& requirement : *known) known_ids.push_back(requirement.id);
       id.fail(fmt::format(R"(no requirement "{}" in target "{}"{})", name, target.name,
-                          suggestion(name, *known)));
+                          suggestion(name, known_ids)));
     }
   }
 }

@@ -5,8 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "bus/input/text_file.hpp"
+#include "harness/requirements/markdown_file.hpp"
 #include "harness/target/bus_wiring.hpp"
-#include "harness/target/requirements.hpp"
 #include "plant/fmu/host/fmu_file.hpp"
 #include "plant/plant_json.hpp"
 #include "vecu/bind/can_spec.hpp"
@@ -147,10 +148,18 @@ Tick slowest_period(const Target& target) {
 void read_requirements(const JsonNode& name, Target& target) {
   const fs::path file = target.folder() / name.nonempty_string();
   if (!fs::is_regular_file(file)) name.fail(fmt::format("no file \"{}\"", name.string()));
-  target.requirement_ids = read_requirement_ids(file);
+  target.requirements = parse_requirements(read_text_file(file, display_path(file)), display_path(file));
+  for (const Requirement& requirement : *target.requirements) {
+    target.requirement_positions.emplace(requirement.id, target.requirement_positions.size());
+  }
 }
 
 }  // namespace
+
+const Requirement* Target::find_requirement(std::string_view id) const {
+  const auto found = requirement_positions.find(id);
+  return requirements && found != requirement_positions.end() ? &(*requirements)[found->second] : nullptr;
+}
 
 const Rig& Target::rig(const std::string& rig_name, const Origin& where) const {
   if (rig_name.empty() && default_rig) return rigs[*default_rig];

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bus/can/bus_catalog.hpp"
+#include "harness/requirements/requirement.hpp"
 #include "plant/fmu/host/fmu_spec.hpp"
 #include "plant/plant_plan.hpp"
 #include "vecu/bind/ecu_spec.hpp"
@@ -60,7 +61,9 @@ struct Target {
   TimeBase time;
   Tick settle_ticks = 0;
   double wall_limit_seconds = 10;
-  std::optional<std::vector<std::string>> requirement_ids;
+  std::optional<std::vector<Requirement>> requirements;
+  /// By id.
+  std::map<std::string, std::size_t, std::less<>> requirement_positions;
   SignalCatalog signals;
   std::shared_ptr<const BusCatalog> buses;
   /// The bus signals among `signals`, which are its last, and their ids.
@@ -80,6 +83,8 @@ struct Target {
   [[nodiscard]] std::optional<BusAddress> address_of(SignalId id) const {
     return id >= declared_count() ? std::optional(bound_addresses[id - declared_count()]) : std::nullopt;
   }
+  /// Null if there is none.
+  [[nodiscard]] const Requirement* find_requirement(std::string_view id) const;
   /// The default rig for an empty name.
   [[nodiscard]] const Rig& rig(const std::string& rig_name, const Origin& where) const;
 };

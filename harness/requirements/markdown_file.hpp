@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/requirements/requirement.hpp"
+
+namespace sils {
+
+/// One requirement for each heading that starts with an id, in the text's order. Refuses a repeated id.
+std::vector<Requirement> parse_requirements(std::string_view markdown, const std::string& shown_name);
+
+}  // namespace sils

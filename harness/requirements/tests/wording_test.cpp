@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "harness/requirements/markdown_file.hpp"
+#include "harness/requirements/quotes.hpp"
+#include "harness/requirements/wording_form.hpp"
+#include "harness/target/target.hpp"
+#include "harness/tests/support/target_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+std::string text_of(const std::string& body) {
+  return parse_requirements("## R1\n" + body, "r.md").at(0).text;
+}
+
+TEST(NormalForm, IgnoresWhiteSpaceAndUnicodeForm) {
+  EXPECT_EQ(normal_form(" a \t\r\n b "), "a b");
+  EXPECT_EQ(normal_form("４０\u00A0ｋｍ／ｈ e\u0301 x\u200By"), "40 km/h é xy");
+  EXPECT_EQ(normal_form("ﾌﾞﾚｰｷを\n踏むと\u3000OFF に 40\u301C50"), "ブレーキを踏むとOFFに40~50");
+}
+
+TEST(NormalForm, KeepsNumbersApart) {
+  EXPECT_EQ(normal_form("10³ x₁ 1½ ①5 ㎡ ４ ０"), "10³ x₁ 1½ ①5 m² 4 0");
+}
+
+TEST(Difference, ShowsWordsAndJapaneseCharacters) {
+  EXPECT_EQ(show_difference("below 0.5 s it is off", "below 0.6 s it was on"),
+            "below [-0.5-]{+0.6+} s it [-is off-]{+was on+}");
+  EXPECT_EQ(show_difference("40以上で解除", "40以下で解除"), "40以[-上-]{+下+}で解除");
+  EXPECT_EQ(show_difference("a  b", "a\nb"), "");
+}
+
+TEST(Difference, StaysShort) {
+  std::string before;
+  std::string after;
+  for (int word = 0; word < 50'000; ++word) {
+    before += fmt::format("a{} ", word);
+    after += fmt::format("b{} ", word);
+  }
+  EXPECT_LT(show_difference(before, after).size(), 300);
+  EXPECT_THAT(show_difference(before + "x " + before, before + "y " + before),
+              testing::MatchesRegex(R"(… .{10,30} \[-x-\]\{\+y\+\} .{10,30} …)"));
+}
+
+TEST(MarkdownRequirements, EndAtTheNextRequirementOrAHeadingAsHigh) {
+  const auto found = parse_requirements(
+      "# Spec\nintro\n## R-1: *First*\none\ntwo\n### Notes\nthree\n## Other\nnone\n## "
+      "要件２\u3000解除\n解除\nする\n"
+      "### ID: `no digit` Third\n",
+      "r.md");
+  ASSERT_EQ(found.size(), 3);
+  EXPECT_THAT((Strings{found[0].id, found[0].title, found[0].text}),
+              ElementsAre("R-1", "First", "one two\nNotes\nthree"));
+  EXPECT_THAT((Strings{found[1].id, found[1].title, found[1].text}),
+              ElementsAre("要件２", "解除", "解除する"));
+  EXPECT_THAT((Strings{found[2].id, found[2].title}), ElementsAre("no digit", "Third"));
+  EXPECT_EQ(found[1].origin.line, 10);
+}
+
+TEST(MarkdownRequirements, KeepWhatCarriesMeaning) {
+  EXPECT_EQ(text_of("**a** `b` ~~c~~ 2*x*y, a <b and c> d"), "a b ~~c~~ 2*x*y, a <b and c> d");
+  EXPECT_EQ(text_of("[map](m.csv) ![](p.png)"), "map (m.csv) (p.png)");
+  EXPECT_EQ(text_of("3. a\n   * b\n4. c\n\n```\nx  = 1\n```\n> 40"), "3. a\n- - b\n4. c\nx  = 1\n> 40");
+  EXPECT_EQ(text_of("a|b\n-|-\n1|*2*\n| 3 | x || y |\n"), "| a | b |\n| 1 | 2 |\n| 3 | x || y |");
+  EXPECT_THAT(text_of(std::string(100'000, '>') + " deep"), HasSubstr("deep"));
+}
+
+class Quotes : public testing::Test {
+ protected:
+  Quotes() {
+    folder.write_target({.target_keys = R"("requirements": "r.md")"});
+    folder.write("r.md",
+                 "## R1 Low speed\nAt 140 km/h or -7 V, `state` is **not** OFF for 0.5 s if v < 30.\n\n"
+                 "車速が百四十以上のとき\n解除する。\n## R2\nThe lamp can't light.\n");
+  }
+
+  [[nodiscard]] Strings misquotes(const std::string& quote, const std::string& ids = R"("R1")") const {
+    return find_misquotes(
+        *parse_json(fmt::format(R"({{"req_id": {}, "quote": "{}"}})", ids, quote), "c.json"),
+        read_target(folder.path()));
+  }
+
+  TargetFolder folder;
+};
+
+TEST_F(Quotes, HoldWordForWord) {
+  for (const char* quote : {"Low speed", "140  km/h", "state is not OFF", "`state` is **not** OFF", "v < 30",
+                            "以上のとき解除", "０.５ s"}) {
+    EXPECT_THAT(misquotes(quote), IsEmpty()) << quote;
+  }
+  EXPECT_THAT(misquotes("The lamp", R"(["R1", "R2"])"), IsEmpty());
+}
+
+TEST_F(Quotes, AreRefusedInsideAWordOrWithAnyChange) {
+  for (const char* quote : {"40 km/h", "5 s", "for 0", "for 0.", "7 V", "at 140", "> 30", "四十以上", "tate",
+                            "lamp can", " ", "\\u200b", "km/h, or"}) {
+    EXPECT_EQ(misquotes(quote, R"(["R1", "R2"])").size(), 1) << quote;
+  }
+}
+
+TEST_F(Quotes, AreShownAsADifference) {
+  EXPECT_THAT(misquotes("40 km/h or"), ElementsAre("c.json:1: quote: not the words of R1 "
+                                                   "([-requirement-]{+quote+}): [-140-]{+40+} km/h or"));
+  EXPECT_THAT(misquotes("state is OFF for 0.5 s"), ElementsAre(HasSubstr("state is [-not -]OFF for")));
+  EXPECT_THAT(misquotes("The lamp"), ElementsAre(HasSubstr("they are in R2")));
+}
+
+TEST_F(Quotes, AreFreeWithoutRequirements) {
+  folder.write_target();
+  EXPECT_THAT(misquotes("anything"), IsEmpty());
+}
+
+TEST(ShippedQuotes, AllHold) {
+  for (const auto& folder : std::filesystem::directory_iterator(SILS_SOURCE_DIR "/cases")) {
+    if (!folder.is_directory()) continue;
+    const Target target = read_target(folder.path());
+    ASSERT_TRUE(target.requirements.has_value());
+    for (const auto& file : std::filesystem::recursive_directory_iterator(target.cases_folder)) {
+      if (file.path().extension() != ".json") continue;
+      EXPECT_THAT(find_misquotes(*read_json_file(file.path(), file.path()), target), IsEmpty());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sils::test
