@@ -20,6 +20,7 @@ void write(spdlog::level::level_enum level, std::string_view message) {
 
 }  // namespace
 
+void log_note(std::string_view message) { write(spdlog::level::info, message); }
 void log_warning(std::string_view message) { write(spdlog::level::warn, message); }
 void log_error(std::string_view message) { write(spdlog::level::err, message); }
 

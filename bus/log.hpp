@@ -5,6 +5,7 @@
 /// Messages for people, on standard error. The logger is wrapped because its header is slow to compile.
 namespace sils {
 
+void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 

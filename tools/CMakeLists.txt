@@ -1,5 +1,6 @@
 add_executable(sils cli/commands.cpp cli/main.cpp cli/terminal.cpp cli/text_report.cpp)
 target_link_libraries(sils PRIVATE sils_report CLI11::CLI11)
+target_sources(sils PRIVATE cli/import_command.cpp)
 add_dependencies(sils sils-worker)
 
 sils_test(tools_test

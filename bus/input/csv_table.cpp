@@ -65,9 +65,10 @@ std::optional<T> parse_whole_text(std::string_view text) {
 
 }  // namespace
 
-CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name) {
+CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
+                       std::optional<char> separator) {
   const std::string content = read_text_file(file, shown_name);
-  CsvTable table{shown_name, find_separator(content), {}};
+  CsvTable table{shown_name, separator.value_or(find_separator(content)), {}};
   Origin origin{shown_name, 1, ""};
   for (std::string_view rest = content; !rest.empty();) {
     CsvRow row = take_row(rest, table.separator, origin);

@@ -22,7 +22,9 @@ struct CsvTable {
   std::vector<CsvRow> rows;
 };
 
-CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name);
+/// Without a separator, it is judged by the last line.
+CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
+                       std::optional<char> separator = std::nullopt);
 
 /// A finite number written with that decimal mark, or nothing.
 std::optional<Number> parse_decimal(std::string text, char decimal_mark);

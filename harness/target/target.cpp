@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/input/text_file.hpp"
-#include "harness/requirements/markdown_file.hpp"
+#include "harness/requirements/requirements_source.hpp"
 #include "harness/target/bus_wiring.hpp"
 #include "plant/fmu/host/fmu_file.hpp"
 #include "plant/plant_json.hpp"
@@ -145,10 +144,8 @@ Tick slowest_period(const Target& target) {
   return slowest;
 }
 
-void read_requirements(const JsonNode& name, Target& target) {
-  const fs::path file = target.folder() / name.nonempty_string();
-  if (!fs::is_regular_file(file)) name.fail(fmt::format("no file \"{}\"", name.string()));
-  target.requirements = parse_requirements(read_text_file(file, display_path(file)), display_path(file));
+void read_requirements(const JsonNode& source, Target& target) {
+  target.requirements = read_requirements_source(source, target.folder());
   for (const Requirement& requirement : *target.requirements) {
     target.requirement_positions.emplace(requirement.id, target.requirement_positions.size());
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/draft/draft.hpp"
+#include "harness/requirements/import/import.hpp"
 #include "tools/cli/terminal.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.
@@ -23,6 +24,8 @@ struct Arguments {
   std::optional<std::string> junit;
   std::optional<std::string> trace_folder;
   DraftOptions draft;
+  ImportOptions import_options;
+  bool force = false;
   std::string schema;
   std::string input;
   std::string output;
@@ -34,6 +37,7 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal);
 ExitStatus check(const Arguments& arguments, Terminal& terminal);
 ExitStatus build(const Arguments& arguments, Terminal& terminal);
 ExitStatus init(const Arguments& arguments, Terminal& terminal);
+ExitStatus import_file(const Arguments& arguments, Terminal& terminal);
 ExitStatus doctor(const Arguments& arguments, Terminal& terminal);
 ExitStatus signals(const Arguments& arguments, Terminal& terminal);
 ExitStatus schema(const Arguments& arguments, Terminal& terminal);

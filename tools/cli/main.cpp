@@ -41,6 +41,7 @@ class CommandLine {
     add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
     add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
     add_init();
+    add_import();
     add_with_target("signals", "List the target's signals", signals);
     add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
     add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
@@ -104,6 +105,19 @@ class CommandLine {
         ->type_name("SECONDS");
     command.add_flag("--force", draft.overwrite,
                      "Replace the target file and tests/smoke.json if they exist");
+  }
+
+  void add_import() {
+    CLI::App& command =
+        add("import", "Convert requirements from CSV, xlsx or ReqIF to Markdown", import_file);
+    ImportOptions& names = arguments_.import_options;
+    command.add_option("file", arguments_.input, "A .csv, .xlsx, .reqif or .reqifz file")->required();
+    command.add_option("-o,--output", arguments_.output, "The file to write (default: standard output)");
+    command.add_option("--id", names.id, "The column or attribute with the id (default: guessed)");
+    command.add_option("--title", names.title, "The one with the title");
+    command.add_option("--text", names.text, "The one with the text");
+    command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
+    command.add_flag("--force", arguments_.force, "Replace the output file if it exists");
   }
 
   void add_sanitize(CLI::App& command) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "harness/requirements/import/import.hpp"
+
+namespace sils {
+
+struct SheetCell {
+  std::string text;
+  /// A merged cell's text stands in each of its rows.
+  bool continues_above = false;
+};
+
+/// By column, without the empty cells.
+using SheetRow = std::map<std::size_t, SheetCell>;
+
+struct Sheet {
+  /// Empty for a CSV file.
+  std::string name;
+  /// What messages put before a row's number.
+  std::string shown_name;
+  /// By their numbers, without the empty ones.
+  std::map<std::size_t, SheetRow> rows;
+};
+
+/// Sentences are full of commas and semicolons, so the separator is the one that gives a header.
+Sheet read_csv_sheet(const std::filesystem::path& file, const ImportOptions& options);
+std::vector<Sheet> read_xlsx(const std::filesystem::path& file);
+
+Import import_sheets(const std::vector<Sheet>& sheets, const Origin& file, const ImportOptions& options);
+
+}  // namespace sils

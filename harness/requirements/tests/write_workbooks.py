@@ -1,0 +1,32 @@
+"""Writes the tests' workbooks into the current folder."""
+import zipfile
+
+import xlsxwriter
+
+with xlsxwriter.Workbook("book.xlsx") as book:
+    plain = book.add_format()
+    book.add_worksheet("表紙").write("A1", "仕様書")
+    sheet = book.add_worksheet("要件")
+    sheet.merge_range("B1:D1", "クルーズ要件一覧", plain)
+    sheet.write_row("A3", ["No.", "要件ID", "要件名", "内容", "備考"])
+    sheet.merge_range("B4:B5", "要件-1", plain)
+    sheet.merge_range("C4:C5", "解除", plain)
+    sheet.write_column("D4", ["一行目\r\n_x0041_", "二行目"])
+    sheet.write("B6", 7, book.add_format({"num_format": '"R-"000'}))
+    sheet.write_rich_string("D6", "10", book.add_format({"font_script": 1}), "3", " or ",
+                            book.add_format({"font_strikeout": True}), "less")
+    sheet.write("B7", 1.1)
+    sheet.write("B8", 12)
+    sheet.merge_range("D7:D8", "shared", plain)
+
+with xlsxwriter.Workbook("two.xlsx", {"constant_memory": True}) as book:
+    for name in "AB":
+        sheet = book.add_worksheet(name)
+        sheet.write_row("A1", ["ID", "Text"])
+        sheet.write_row("A2", [name + "1", "inline " + name])
+
+# XlsxWriter writes no furigana.
+with zipfile.ZipFile("book.xlsx") as source, zipfile.ZipFile("furigana.xlsx", "w") as copy:
+    for name in source.namelist():
+        text = source.read(name).decode()
+        copy.writestr(name, text.replace("解除</t>", '解除</t><rPh sb="0" eb="2"><t>カイジョ</t></rPh>'))
