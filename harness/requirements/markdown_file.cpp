@@ -41,6 +41,15 @@ std::optional<Requirement> read_heading(const MarkdownBlock& heading) {
   return Requirement{id, std::string(trim(title)), "", {}};
 }
 
+/// An open code fence or comment would swallow every requirement after it, as it does a heading added here.
+std::vector<MarkdownBlock> read_closed_blocks(std::string_view markdown, const std::string& shown_name) {
+  std::vector<MarkdownBlock> blocks = read_markdown_blocks(std::string(markdown) + "\n\n# end");
+  if (blocks.back().heading_level == 0)
+    Origin{shown_name, blocks.back().line, ""}.fail("a code or HTML block opens here and is never closed");
+  blocks.pop_back();
+  return blocks;
+}
+
 }  // namespace
 
 std::vector<Requirement> parse_requirements(std::string_view markdown, const std::string& shown_name) {
@@ -48,7 +57,7 @@ std::vector<Requirement> parse_requirements(std::string_view markdown, const std
   std::map<std::string, std::size_t> lines;
   // Of the heading whose requirement is being read, or zero between requirements.
   int level = 0;
-  for (const MarkdownBlock& block : read_markdown_blocks(markdown)) {
+  for (const MarkdownBlock& block : read_closed_blocks(markdown, shown_name)) {
     const bool is_heading = block.heading_level != 0;
     if (auto requirement = is_heading ? read_heading(block) : std::nullopt) {
       requirement->origin = {shown_name, block.line, ""};

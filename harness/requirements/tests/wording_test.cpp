@@ -70,6 +70,13 @@ TEST(MarkdownRequirements, KeepWhatCarriesMeaning) {
   EXPECT_THAT(text_of(std::string(100'000, '>') + " deep"), HasSubstr("deep"));
 }
 
+TEST(MarkdownRequirements, AreNotLostInABlockThatStaysOpen) {
+  for (const char* body : {"```\n## R2\n", "<!-- a\n\n## R2\n"}) {
+    EXPECT_THAT([&] { text_of(body); },
+                testing::ThrowsMessage<InputError>(HasSubstr("r.md:2: a code or HTML")));
+  }
+}
+
 class Quotes : public testing::Test {
  protected:
   Quotes() {
