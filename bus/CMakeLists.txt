@@ -13,12 +13,13 @@ sils_library(sils_bus
     can/dbc/signal_meaning.cpp can/dbc/signal_range.cpp
     input/condition_json.cpp input/csv_table.cpp input/input_error.cpp input/json_document.cpp
     input/json_parser.cpp input/signal_json.cpp input/text_file.cpp input/zip_archive.cpp
-    os/confinement.cpp os/files.cpp os/process.cpp
+    os/call_filter.cpp os/call_gate.cpp os/confinement.cpp os/file_rules.cpp os/files.cpp os/process.cpp
+    os/scratch_folder.cpp
     trace/asc_export.cpp trace/csv_export.cpp trace/decoded_trace.cpp trace/export.cpp trace/hasher.cpp
     trace/mdf_export.cpp trace/trace.cpp trace/trace_file.cpp
     json_output.cpp log.cpp signal.cpp
   PUBLIC sils_bus_runtime Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::libzip PkgConfig::xxhash spdlog::spdlog)
+  PRIVATE PkgConfig::libseccomp PkgConfig::libzip PkgConfig::xxhash spdlog::spdlog)
 
 sils_test(bus_tests
   SOURCES

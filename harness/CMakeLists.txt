@@ -5,10 +5,11 @@ sils_runtime_library(sils_harness_runtime
 # Runtime libraries only: it holds no code that reads a case or judges one. Every mapping and every symbol
 # that is bound late would be paid for again in each fork.
 function(sils_worker suffix)
-  add_executable(sils-worker${suffix} worker/crash_handler.cpp worker/limits.cpp worker/main.cpp)
+  add_executable(sils-worker${suffix} worker/confine.cpp worker/crash_handler.cpp worker/limits.cpp worker/main.cpp)
   target_link_libraries(sils-worker${suffix} PRIVATE sils_harness_runtime${suffix})
   target_link_options(sils-worker${suffix} PRIVATE
-    -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL)
+    -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL
+    LINKER:--export-dynamic-symbol=__ubsan_default_options)
 endfunction()
 
 sils_worker("")
@@ -25,13 +26,12 @@ sils_library(sils_harness
     cases/bus_evidence.cpp cases/bus_step_reader.cpp
     cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
     cases/step_reader.cpp cases/test_case.cpp
-    inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
+    inspect/confinement_trial.cpp inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
     requirements/quotes.cpp
     run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
-    run/observations.cpp run/report_reader.cpp run/suite.cpp
-    run/timeline.cpp run/worker_command.cpp run/worker_process.cpp
-    target/bus_wiring.cpp
-    target/rig_scope.cpp target/target.cpp target/workspace.cpp
+    run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/suite.cpp
+    run/timeline.cpp run/worker_command.cpp run/worker_files.cpp run/worker_process.cpp
+    target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
   PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict)
 

@@ -1,5 +1,6 @@
 #include "bus/os/process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -17,6 +18,7 @@
 #include <sys/wait.h>
 
 #include "bus/input/input_error.hpp"
+#include "bus/os/scratch_folder.hpp"
 
 namespace sils::os {
 namespace {
@@ -55,6 +57,7 @@ void end_children_and_terminate(int signal) {
     ::kill(-group, SIGKILL);
     reap_group(group);
   }
+  remove_scratch_folders();
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
 }
@@ -71,8 +74,10 @@ std::vector<std::string> child_environment(const Command& command) {
   std::vector<std::string> environment = command.environment;
   environment.emplace_back("LC_ALL=C");
   for (const char* name : {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH"}) {
-    if (const auto value = environment_variable(name))
-      environment.push_back(fmt::format("{}={}", name, *value));
+    const std::string start = fmt::format("{}=", name);
+    const auto is_given = [&](const std::string& entry) { return entry.starts_with(start); };
+    const auto value = environment_variable(name);
+    if (value && std::ranges::none_of(environment, is_given)) environment.push_back(start + *value);
   }
   return environment;
 }
@@ -84,6 +89,9 @@ bool prepare_child(const Command& command, std::vector<int>& descriptors, pid_t 
   if (::getppid() != parent) return false;
   if (command.fixed_addresses) ::personality(ADDR_NO_RANDOMIZE);
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+  // Before the descriptors that it may need are closed, and so before there is anywhere to complain.
+  const bool is_confined = !command.confine || command.confine();
+  const char* complaint = is_confined ? nullptr : ::strerrordesc_np(errno);
   const int count = static_cast<int>(descriptors.size());
   for (int& descriptor : descriptors) {
     // Moved out of the way first, since a source may have the number of another's destination.
@@ -92,6 +100,11 @@ bool prepare_child(const Command& command, std::vector<int>& descriptors, pid_t 
   for (int number = 0; number < count; ++number)
     ::dup2(descriptors[static_cast<std::size_t>(number)], number);
   ::closefrom(count);
+  if (!is_confined) {
+    for (const char* text : {"error: cannot confine the program: ", complaint, "\n"})
+      write_all(STDERR_FILENO, text);
+    return false;
+  }
   return command.folder.empty() || ::chdir(command.folder.c_str()) == 0;
 }
 
@@ -112,6 +125,9 @@ Process::Process(const Command& command, const std::vector<int>& descriptors) {
   if (id_ == 0) {
     if (prepare_child(command, child_descriptors, parent)) {
       ::execve(program->c_str(), argument_pointers.data(), environment_pointers.data());
+      for (const char* text :
+           {"error: cannot start ", program->c_str(), ": ", ::strerrordesc_np(errno), "\n"})
+        write_all(STDERR_FILENO, text);
     }
     ::_exit(kCannotExecute);
   }

@@ -17,11 +17,13 @@ struct Command {
   /// The program, which is looked up on PATH, and its arguments.
   std::vector<std::string> arguments;
   std::filesystem::path folder;
-  /// "NAME=value". Only PATH, HOME, TMPDIR and LD_LIBRARY_PATH are inherited, so that neither secrets nor
-  /// stray settings reach compilers and ECU code.
+  /// "NAME=value". Only PATH, HOME, TMPDIR and LD_LIBRARY_PATH are inherited, unless given, so that neither
+  /// secrets nor stray settings reach compilers and ECU code.
   std::vector<std::string> environment;
   /// Without address randomisation, so that code which depends on addresses still repeats.
   bool fixed_addresses = false;
+  /// Runs in the child, where it must not allocate. If it returns false, the program does not start.
+  std::function<bool()> confine;
 };
 
 /// A child process in a process group of its own. The whole group ends with this object.
@@ -74,7 +76,8 @@ std::size_t descriptor_limit();
 /// Runs `work` on that many threads, the calling one among them, and rethrows the first exception.
 void run_in_parallel(std::size_t threads, const std::function<void()>& work);
 
-/// For `main`: on Ctrl-C or a request to terminate, end every `Process` and its descendants first.
+/// For `main`: on Ctrl-C or a request to terminate, end every `Process` and its descendants first, and
+/// remove every `ScratchFolder`.
 void end_children_on_termination();
 
 /// "SIGSEGV (Segmentation fault)"

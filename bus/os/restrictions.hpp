@@ -13,7 +13,8 @@
 #include "bus/os/descriptor.hpp"
 
 /// How a thread takes on restrictions, for good and for all that it starts. Nothing here allocates or needs a
-/// library, so it serves the worker, and a child between fork and exec. Failures leave their reason in `errno`.
+/// library, so it serves the worker, and a child between fork and exec. Failures leave their reason in
+/// `errno`.
 namespace sils::os {
 
 /// A seccomp program, one instruction to an element.

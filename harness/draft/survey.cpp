@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "bus/os/files.hpp"
+#include "harness/target/secrets.hpp"
 #include "vecu/bind/linked_ecu.hpp"
 
 namespace sils {
@@ -24,9 +25,11 @@ fs::path resolved(const fs::path& path) { return fs::weakly_canonical(fs::absolu
 
 class Surveyor {
  public:
-  Surveyor(const DraftOptions& options, const fs::path& folder) : folder_(folder), search_roots_{folder} {
+  Surveyor(const DraftOptions& options, const fs::path& target_file)
+      : folder_(target_file.parent_path()), search_roots_{folder_} {
     recipe().name = "ecu";
-    recipe().folder = folder;
+    recipe().folder = folder_;
+    recipe().secrets = secrets_of_draft(target_file);
     recipe().flags = options.flags;
     recipe().is_quiet = true;
     for (const std::string& include : options.include) add_include(resolved(include));
@@ -187,8 +190,8 @@ class Surveyor {
 
 }  // namespace
 
-Survey survey_sources(const DraftOptions& options, const fs::path& folder) {
-  return Surveyor(options, folder).run();
+Survey survey_sources(const DraftOptions& options, const fs::path& target_file) {
+  return Surveyor(options, target_file).run();
 }
 
 }  // namespace sils

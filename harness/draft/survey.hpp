@@ -26,8 +26,8 @@ struct Survey {
   std::vector<std::string> notes;
 };
 
-/// Builds the sources for a target in `folder`, adding the folders, flags and data model that errors call
+/// Builds the sources for that target, adding the folders, flags and data model that errors call
 /// for.
-Survey survey_sources(const DraftOptions& options, const std::filesystem::path& folder);
+Survey survey_sources(const DraftOptions& options, const std::filesystem::path& target_file);
 
 }  // namespace sils

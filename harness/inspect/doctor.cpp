@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "bus/os/confinement.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
+#include "harness/inspect/confinement_trial.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/suite.hpp"
 #include "harness/run/worker_command.hpp"
@@ -93,6 +95,9 @@ std::vector<Diagnosis> diagnose(const std::optional<std::filesystem::path>& targ
       examine("32-bit (ilp32)", State::kWarning,
               [] { return try_profile({.data_model = DataModel::kIlp32}); }),
       examine("sanitizers", State::kWarning, [] { return try_profile({.sanitize = true}); }),
+      // A kernel that falls short still runs cases. One that claims to confine, and does not, is at fault.
+      examine("confinement", os::confinement_support().shortfall.empty() ? State::kProblem : State::kWarning,
+              try_confinement),
   };
   if (target) examine_target(*target, diagnoses);
   return diagnoses;

@@ -83,6 +83,7 @@ std::string describe_backtrace(const WorkerEnding& ending, const Plan& plan) {
 }
 
 std::string describe_crash(const WorkerEnding& ending) {
+  if (!ending.excess.empty()) return ending.excess;
   // The handler's signal comes first: unwinding a ruined stack can end in a second one.
   const int signal = ending.signal != 0 ? ending.signal : WTERMSIG(ending.wait_status);
   std::string cause = signal == SIGABRT ? reason_for_abort(ending.output) : "";
@@ -96,7 +97,7 @@ std::string describe_exit(const WorkerEnding& ending) {
 }
 
 bool ended_by_signal(const WorkerEnding& ending) {
-  return ending.signal != 0 || WIFSIGNALED(ending.wait_status);
+  return !ending.excess.empty() || ending.signal != 0 || WIFSIGNALED(ending.wait_status);
 }
 
 }  // namespace sils

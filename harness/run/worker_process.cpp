@@ -7,19 +7,27 @@
 #include <boost/asio/read.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
+#include <fmt/format.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
+#include "bus/os/call_filter.hpp"
+#include "bus/os/call_gate.hpp"
+#include "bus/os/confinement.hpp"
 #include "bus/os/process.hpp"
 #include "bus/wire.hpp"
 #include "harness/run/report_reader.hpp"
+#include "harness/run/resource_watch.hpp"
 #include "harness/run/worker_command.hpp"
+#include "harness/run/worker_files.hpp"
 
 namespace sils {
 namespace {
 
 namespace asio = boost::asio;
 using boost::system::error_code;
+using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 using Stream = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
 
@@ -27,10 +35,28 @@ using Stream = asio::posix::basic_stream_descriptor<asio::io_context::executor_t
 constexpr Seconds kShortestLoadLimit{2};
 /// For a case that is out of time to say where it is.
 constexpr Seconds kLastWordsLimit{0.2};
+/// Between looks at what a running case takes.
+constexpr std::chrono::milliseconds kWatchInterval{100};
 constexpr std::size_t kKeptOutputBytes = std::size_t{1} << 16U;
 
 std::string framed(const auto& message) {
   return wire::encode(wire::encode(message));  // a string is encoded behind its length
+}
+
+/// Gives one end of a new socket to `own_end`, and returns the other.
+os::Descriptor connect(Stream& own_end) {
+  std::array<int, 2> sockets{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot create a socket for the worker");
+  }
+  own_end.assign(sockets[0]);
+  return os::Descriptor(sockets[1]);
+}
+
+protocol::Confinement confinement_for(const WorkerProfile& profile) {
+  const os::ConfinementSupport& support = os::confinement_support();
+  return {support.landlock_abi != 0, os::worker_call_filter(profile.data_model == DataModel::kIlp32),
+          support.has_call_gate};
 }
 
 }  // namespace
@@ -38,28 +64,35 @@ std::string framed(const auto& message) {
 class WorkerProcess::Session {
  public:
   explicit Session(const RigPlan& rig) : report_(rig.plan) {
-    std::array<int, 2> sockets{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot create a socket for the worker");
-    }
-    const os::Descriptor worker_socket(sockets[1]);
-    control_.assign(sockets[0]);
+    const os::Descriptor worker_socket = connect(control_);
+    const os::Descriptor gate_socket = connect(gate_events_);
     doorbell_.assign(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
     os::Pipe pipe = os::make_pipe();
     output_.assign(pipe.read_end.release());
     output_.non_blocking(true);
-    const os::Command command = worker_command(rig.profile);
+    const os::FileRules files = worker_file_rules(rig, scratch_.path());
+    os::Command command = worker_command(rig.profile);
+    command.folder = scratch_.path();
+    command.environment.push_back("TMPDIR=" + scratch_.path().string());
+    if (const std::vector<std::string> folders = library_path(); !folders.empty())
+      command.environment.push_back(fmt::format("LD_LIBRARY_PATH={}", fmt::join(folders, ":")));
     process_ = std::make_unique<os::Process>(
-        command, std::vector{-1, pipe.write_end.get(), pipe.write_end.get(), worker_socket.get(),
-                             report_.descriptor(), doorbell_.native_handle()});
+        command,
+        std::vector{-1, pipe.write_end.get(), pipe.write_end.get(), worker_socket.get(), report_.descriptor(),
+                    doorbell_.native_handle(), files.descriptor(), gate_socket.get()});
     listen_to_output();
     listen_to_doorbell();
+    gate_events_.async_wait(Stream::wait_read, [this](const error_code& /*error*/) { take_gate(); });
   }
 
   /// Nothing if the rig is up.
-  std::optional<WorkerEnding> load(const Plan& plan, Seconds limit) {
-    if (exchange(framed(plan), std::max(limit, kShortestLoadLimit)) && state_ == State::kReplied)
+  std::optional<WorkerEnding> load(const RigPlan& rig, Seconds limit) {
+    if (exchange(framed(rig.plan) + framed(confinement_for(rig.profile)),
+                 std::max(limit, kShortestLoadLimit)) &&
+        state_ == State::kReplied) {
+      let_worker_fork();
       return std::nullopt;
+    }
     WorkerEnding ending;
     ending.failed_to_load = true;
     ending.timed_out = state_ == State::kWaiting;
@@ -77,7 +110,10 @@ class WorkerProcess::Session {
       process_->signal_group(protocol::kWatchdogSignal);
       wait_for_reply(kLastWordsLimit);
     }
-    is_usable_ = state_ == State::kReplied && !ending.timed_out && reply_.left_processes == 0;
+    // A new worker comes with a new scratch folder, in which constructors can make their files again.
+    is_usable_ =
+        state_ == State::kReplied && !ending.timed_out && reply_.left_processes == 0 && !scratch_.was_used();
+    if (is_usable_) let_worker_fork();
     const int own_status = is_usable_ ? 0 : end_process();
     ending.wait_status = state_ == State::kReplied ? reply_.wait_status : own_status;
     ending.corrupted_report = state_ == State::kCorrupted || !report_.take_samples(true, timeline);
@@ -89,7 +125,7 @@ class WorkerProcess::Session {
   [[nodiscard]] bool is_usable() const { return is_usable_; }
 
  private:
-  enum class State : std::uint8_t { kWaiting, kReplied, kDied, kCorrupted };
+  enum class State : std::uint8_t { kWaiting, kReplied, kDied, kCorrupted, kExceeded };
 
   /// False if the time ran out first.
   bool exchange(std::string message, Seconds limit) {
@@ -106,12 +142,44 @@ class WorkerProcess::Session {
   }
 
   bool wait_for_reply(Seconds limit) {
-    watchdog_.expires_after(std::chrono::duration_cast<std::chrono::nanoseconds>(limit));
-    watchdog_.async_wait([](const error_code& /*error*/) {});
-    // The clock is read here, not in the timer's handler, so that no flood of events can outrun it.
-    const auto has_time = [this] { return std::chrono::steady_clock::now() < watchdog_.expiry(); };
-    while (state_ == State::kWaiting && has_time()) io_.run_one();
-    return has_time();
+    const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(limit);
+    while (state_ == State::kWaiting && Clock::now() < deadline) {
+      watchdog_.expires_at(std::min(deadline, Clock::now() + kWatchInterval));
+      watchdog_.async_wait([](const error_code& /*error*/) {});
+      // The clock is read here, not in the timer's handler, so that no flood of events can outrun it.
+      while (state_ == State::kWaiting && Clock::now() < watchdog_.expiry()) io_.run_one();
+      if (state_ != State::kWaiting) break;
+      excess_ = find_excess(process_->id(), scratch_);
+      if (!excess_.empty()) state_ = State::kExceeded;
+    }
+    return Clock::now() < deadline;
+  }
+
+  /// At once, so that the fork is made while this case is judged and the next is prepared.
+  void let_worker_fork() {
+    take_gate();  // the first reply can overtake it
+    if (gate_) gate_->let_worker_fork();
+  }
+
+  /// Without a gate, a call that the filter holds back fails, and with it the worker.
+  void take_gate() {
+    if (gate_ || !gate_events_.is_open()) return;
+    os::CallGate gate(gate_events_.native_handle(), process_->id());
+    gate_events_.close();
+    if (!gate.is_open()) return;
+    gate_events_.assign(::fcntl(gate.descriptor(), F_DUPFD_CLOEXEC, 0));
+    gate_ = std::move(gate);
+    listen_to_gate();
+  }
+
+  void listen_to_gate() {
+    gate_events_.async_wait(Stream::wait_read, [this](const error_code& error) {
+      if (error || !gate_) return;
+      // A reply is read first, since it is what allows the fork that follows it.
+      int unread = 0;
+      ::ioctl(control_.native_handle(), FIONREAD, &unread);
+      if (unread != 0 || gate_->answer()) listen_to_gate();
+    });
   }
 
   /// A worker that closed its socket may be on its way out; its own status says more than a kill's.
@@ -149,9 +217,13 @@ class WorkerProcess::Session {
     read_output();
     ending.output = printed_.substr(printed_.size() - std::min(printed_.size(), kKeptOutputBytes));
     printed_.clear();
+    ending.excess = excess_;
     report_.read_into(ending);
   }
 
+  /// First, so that it is removed after the processes have ended.
+  os::ScratchFolder scratch_;
+  std::string excess_;
   ReportReader report_;
   std::string message_;
   protocol::Reply reply_;
@@ -161,6 +233,9 @@ class WorkerProcess::Session {
   Stream control_{io_};
   Stream doorbell_{io_};
   Stream output_{io_};
+  /// The socket on which the gate arrives, and then the gate.
+  Stream gate_events_{io_};
+  std::optional<os::CallGate> gate_;
   asio::steady_timer watchdog_{io_};
   std::unique_ptr<os::Process> process_;
   Timeline* timeline_ = nullptr;
@@ -178,7 +253,7 @@ WorkerEnding WorkerProcess::run(const protocol::Request& request, double wall_li
   std::unique_ptr<Session> session = std::move(session_);
   if (!session) {
     session = std::make_unique<Session>(*plan_);
-    if (auto failure = session->load(plan_->plan, Seconds(wall_limit_seconds))) return *failure;
+    if (auto failure = session->load(*plan_, Seconds(wall_limit_seconds))) return *failure;
   }
   WorkerEnding ending = session->run(request, Seconds(wall_limit_seconds), timeline);
   if (session->is_usable()) session_ = std::move(session);

@@ -18,6 +18,8 @@ struct WorkerEnding {
   bool failed_to_load = false;
   /// It wrote nonsense into the shared memory.
   bool corrupted_report = false;
+  /// What it was stopped for taking too much of, or nothing.
+  std::string excess;
   int wait_status = 0;
   std::vector<std::string> components;
   protocol::ErrorKind error_kind = protocol::ErrorKind::kNone;

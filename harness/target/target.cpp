@@ -7,6 +7,7 @@
 
 #include "harness/requirements/requirements_source.hpp"
 #include "harness/target/bus_wiring.hpp"
+#include "harness/target/secrets.hpp"
 #include "plant/fmu/host/fmu_file.hpp"
 #include "plant/plant_json.hpp"
 #include "vecu/bind/can_spec.hpp"
@@ -74,6 +75,7 @@ ComponentSpec read_component(const JsonNode& node, const Target& target) {
     const Phase phase = kKindNames.at(kind) == "vecu" ? Phase::kController : Phase::kPlant;
     EcuSpec ecu = read_ecu_spec(node, phase, target.folder(), target.signals, target.time);
     read_can_ports(node, *target.buses, target.signals, ecu);
+    ecu.recipe.secrets = secrets_of(target);
     component.body = std::move(ecu);
   }
   std::visit([&](const auto& body) { list_signals(body, node, component); }, component.body);

@@ -7,6 +7,7 @@
 #include "bus/log.hpp"
 #include "bus/os/files.hpp"
 #include "harness/target/bus_wiring.hpp"
+#include "harness/target/secrets.hpp"
 
 namespace sils {
 namespace {
@@ -112,6 +113,7 @@ const RigPlan& Workspace::plan(const Rig& rig) {
       result.profile.sanitizer_runtimes = sanitizer_runtimes(compiler, rig.data_model);
     }
   }
+  result.hidden = project_places(target_);
   result.plan.network = plan_network(rig, target_);
   result.half_raw_steps = find_half_raw_steps(result.plan);
   for (ComponentPlan& component : result.plan.components) {

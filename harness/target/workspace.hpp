@@ -24,6 +24,8 @@ struct RigPlan {
   WorkerProfile profile;
   /// For each signal: half a raw step of the scaled output that writes it, or 0.
   std::vector<double> half_raw_steps;
+  /// What its worker must not read.
+  std::vector<std::filesystem::path> hidden;
 };
 
 /// A target with what has been built of it. Each ECU is built once, when it is first needed, and a failure

@@ -4,10 +4,17 @@ sils_library(sils_test_support
   PUBLIC sils_bus GTest::gmock)
 target_compile_options(sils_test_support PRIVATE -O0)
 target_compile_definitions(sils_test_support PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(sils_test_support sils)
+add_executable(without-kernel-feature support/without_kernel_feature.cpp)
+target_link_libraries(without-kernel-feature PRIVATE PkgConfig::libseccomp)
+add_dependencies(sils_test_support sils without-kernel-feature)
 
 sils_test(harness_test
   SOURCES evidence_test.cpp outcome_test.cpp stepping_test.cpp supervision_test.cpp
+  LINK sils_test_support)
+
+sils_test(confinement_test
+  SOURCES confinement/compile_time_test.cpp confinement/resource_test.cpp confinement/run_time_test.cpp
+    confinement/shortfall_test.cpp
   LINK sils_test_support)
 
 # A program of its own, since it replaces malloc.

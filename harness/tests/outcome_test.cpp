@@ -23,6 +23,10 @@ class Outcome : public testing::Test {
     return folder.run({{wait_time(0.01)}, {eq("Out", 0, R"("at": 0)")}, case_keys});
   }
 
+  [[nodiscard]] Verdict run_where_forks_succeed() const {
+    return verdicts_of(folder.sils_without("seccomp", {"run", "--json"})).at("case");
+  }
+
   EcuTarget target;
   TargetFolder folder;
 };
@@ -124,6 +128,7 @@ TEST_F(Outcome, AFloodOfOutputChangesNoVerdictAndFillsNoDisk) {
 TEST_F(Outcome, AForkedCopyCannotFinishTheRunForAnEcuThatExits) {
   EXPECT_TRUE(ended_as(run_ending_in("if (fork() != 0) { wait(0); exit(0); }", "#include <sys/wait.h>"),
                        "INCOMPLETE"));
+  EXPECT_TRUE(ended_as(run_where_forks_succeed(), "INCOMPLETE"));
 }
 
 TEST_F(Outcome, AForkedCopyCannotWriteIntoTheTrace) {
@@ -133,6 +138,7 @@ TEST_F(Outcome, AForkedCopyCannotWriteIntoTheTrace) {
       void Step(void) { if (++ticks > 1) return; if (fork() == 0) out = 1; else wait(0); })"});
   // Long enough for blocks to be judged while the copy would still be running.
   EXPECT_TRUE(ended_as(folder.run({{wait_time(600)}, {eq("Out", 1, R"("at": 0)")}}), "FAIL"));
+  EXPECT_TRUE(ended_as(run_where_forks_succeed(), "FAIL"));
 }
 
 TEST_F(Outcome, ACrashInInitIsAnException) {

@@ -35,8 +35,12 @@ TEST(Isolation, ABadCaseNeverDisturbsTheNext) {
                        outcomes[index] == "TIMEOUT" ? R"("wall_limit": 0.3)" : ""});
     folder.write_case(fmt::format("{}-good", index), good);
   }
-  for (const char* jobs : {"1", "3"}) {
-    const Verdicts verdicts = folder.run_all({"--jobs", jobs, "--trace", "all"});
+  const auto run_where_forks_succeed = [&](const char* jobs) {
+    return verdicts_of(folder.sils_without("seccomp", {"run", "--json", "--jobs", jobs, "--trace", "all"}));
+  };
+  for (const auto& [jobs, is_confined] : {std::pair("1", true), {"3", true}, {"1", false}, {"3", false}}) {
+    const Verdicts verdicts =
+        is_confined ? folder.run_all({"--jobs", jobs, "--trace", "all"}) : run_where_forks_succeed(jobs);
     for (std::size_t index = 0; index < outcomes.size(); ++index) {
       EXPECT_TRUE(ended_as(verdicts.at(fmt::format("{}-bad", index)), outcomes[index]));
       EXPECT_TRUE(passed(verdicts.at(fmt::format("{}-good", index))));
@@ -102,30 +106,37 @@ std::vector<pid_t> stopped_among(std::vector<pid_t> processes) {
   return processes;
 }
 
-class Termination : public testing::TestWithParam<int> {};
+class Termination : public testing::TestWithParam<std::tuple<int, bool>> {};
 
-INSTANTIATE_TEST_SUITE_P(Signals, Termination, testing::Values(SIGINT, SIGTERM));
+INSTANTIATE_TEST_SUITE_P(Signals, Termination,
+                         testing::Combine(testing::Values(SIGINT, SIGTERM), testing::Bool()));
 
 TEST_P(Termination, LeavesNoProcessBehindAndReportsNoResult) {
-  const TargetFolder folder;
+  const auto [signal, can_fork] = GetParam();
+  TargetFolder folder;
+  os::make_folders(folder.path() / "tmp");
+  folder.set_environment({"TMPDIR=" + (folder.path() / "tmp").string()});
   folder.write_target({.source = R"(#include <signal.h>
+      #include <sys/stat.h>
       #include <unistd.h>
       int in, out;
       void Step(void) {
         signal(SIGINT, SIG_IGN); signal(SIGTERM, SIG_IGN); signal(SIGHUP, SIG_IGN);
-        if (fork() == 0) raise(SIGSTOP);
+        if (mkdir("left", 0700) == 0 && fork() <= 0) raise(SIGSTOP);
         for (;;) pause();
       })"});
   for (const char* id : {"a", "b", "c"}) folder.write_case(id, {{wait_time(1)}, {eq("Out", 0)}});
-  Program sils(folder.sils_command({"run", "--jobs", "2"}));
-  // Each running case shows that it is under way by a child that has stopped.
+  const Strings arguments = {"run", "--jobs", "2"};
+  Program sils(can_fork ? folder.sils_command_without("seccomp", arguments) : folder.sils_command(arguments));
+  // Each running case shows that it is under way by a child that has stopped, or else by stopping itself.
   ASSERT_TRUE(eventually([&] { return stopped_among(descendants_of(sils.id())).size() == 2; }));
   const std::vector<pid_t> processes = descendants_of(sils.id());
-  ASSERT_EQ(::kill(sils.id(), GetParam()), 0);
+  ASSERT_EQ(::kill(sils.id(), signal), 0);
   const Output output = sils.wait();
-  EXPECT_EQ(output.status, 128 + GetParam());
+  EXPECT_EQ(output.status, 128 + signal);
   EXPECT_EQ(output.out, "");
   for (const pid_t id : processes) EXPECT_EQ(process_status(id, "State"), "") << id;
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path() / "tmp"));
 }
 
 class PeakMemory : public testing::TestWithParam<int> {};

@@ -1,6 +1,5 @@
 #include "harness/worker/limits.hpp"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 
@@ -8,20 +7,15 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-#include "bus/os/descriptor.hpp"
+#include "bus/os/restrictions.hpp"
 
 namespace sils {
 namespace {
 
 constexpr rlim_t kStackBytes = rlim_t{8} << 20U;
 constexpr rlim_t kMemoryBytes = rlim_t{2} << 30U;
-
-void set_limit(auto resource, rlim_t value) {
-  rlimit limit{};
-  ::getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(value, limit.rlim_max);
-  ::setrlimit(resource, &limit);
-}
+constexpr rlim_t kFileBytes = rlim_t{256} << 20U;
+constexpr rlim_t kOpenFiles = 1024;
 
 void check_resident_size(int /*signal*/) {
   rusage usage{};
@@ -35,10 +29,12 @@ void check_resident_size(int /*signal*/) {
 
 bool is_sanitized() { return ::dlsym(RTLD_DEFAULT, "__asan_init") != nullptr; }
 
-void limit_resources() {
-  set_limit(RLIMIT_CORE, 0);
-  set_limit(RLIMIT_STACK, kStackBytes);
-  if (!is_sanitized()) set_limit(RLIMIT_DATA, kMemoryBytes);
+bool limit_resources() {
+  // A write beyond the limit then fails, instead of ending the case.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  return os::limit_resource(RLIMIT_CORE, 0) && os::limit_resource(RLIMIT_STACK, kStackBytes) &&
+         os::limit_resource(RLIMIT_FSIZE, kFileBytes) && os::limit_resource(RLIMIT_NOFILE, kOpenFiles) &&
+         (is_sanitized() || os::limit_resource(RLIMIT_DATA, kMemoryBytes));
 }
 
 void watch_resident_size() {

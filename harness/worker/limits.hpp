@@ -5,8 +5,8 @@ namespace sils {
 
 bool is_sanitized();
 
-/// For the worker and every case.
-void limit_resources();
+/// For the worker and every case. False, with `errno` set, on failure.
+bool limit_resources();
 
 /// For a sanitized case, whose terabytes of shadow memory rule out a limit on address space.
 void watch_resident_size();

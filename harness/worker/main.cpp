@@ -1,15 +1,16 @@
-// sils-worker: loads one rig, then runs each case in a fork of itself. It is never told an expectation.
+// sils-worker: confines itself, loads one rig, then runs each case in a fork of itself. It is never told an
+// expectation.
 #include <cstdio>
 #include <cstdlib>
 
 #include <stdio_ext.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "bus/os/descriptor.hpp"
 #include "bus/wire.hpp"
 #include "harness/kernel/case_player.hpp"
+#include "harness/worker/confine.hpp"
 #include "harness/worker/crash_handler.hpp"
 #include "harness/worker/limits.hpp"
 #include "harness/worker/ring_recorder.hpp"
@@ -33,8 +34,7 @@ Message receive() {
 }
 
 void send(const protocol::Reply& reply) {
-  if (::send(kControlDescriptor, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
-    std::_Exit(EXIT_FAILURE);
+  if (::write(kControlDescriptor, &reply, sizeof reply) != sizeof reply) std::_Exit(EXIT_FAILURE);
 }
 
 void report_error(Report& report, ErrorKind kind, const std::exception& error) {
@@ -77,7 +77,7 @@ class Worker {
     if (is_sanitized_) watch_resident_size();
     const auto request = receive<protocol::Request>();
     ::close(kControlDescriptor);
-    // A copy that the ECU forks must not record samples, or end the run in its place.
+    // Where the kernel lets the ECU fork, the copy must not record samples, or end the run in its place.
     memory_->withhold_from_forks();
     report_->components.append(component_names_);
     // Nothing else is caught: an exception of the ECU's must end in std::terminate with its stack intact.
@@ -116,13 +116,14 @@ class Worker {
 };
 
 int run_worker() {
-  limit_resources();
   const auto plan = receive<Plan>();
+  const auto confinement = receive<protocol::Confinement>();
   const SharedMemory memory(protocol::kMemoryDescriptor,
                             protocol::RingShape::memory_bytes(plan.initial.size()));
   ::close(protocol::kMemoryDescriptor);
   auto& report = *reinterpret_cast<Report*>(memory.bytes());
   try {
+    confine(confinement);
     Worker(plan, memory, report).serve();
   } catch (const SetupError& error) {
     report_error(report, ErrorKind::kSetup, error);

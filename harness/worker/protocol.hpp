@@ -11,18 +11,32 @@
 
 /// What `sils` and `sils-worker` say to each other. Layouts are the same in 32- and 64-bit programs.
 ///
-/// On the control socket `sils` sends a `Plan`, then one `Request` for each case, each behind its length.
-/// The worker answers each with a `Reply`. Samples, CAN frames and the `Report` go through shared memory.
+/// On the control socket `sils` sends a `Plan` with its `Confinement`, then one `Request` for each case, each
+/// behind its length. The worker answers each with a `Reply`. Samples, CAN frames and the `Report` go through
+/// shared memory.
 namespace sils::protocol {
 
 inline constexpr int kControlDescriptor = 3;
 inline constexpr int kMemoryDescriptor = 4;
 /// An event counter, which the worker raises for each full block of samples or of frames.
 inline constexpr int kDoorbellDescriptor = 5;
+/// A Landlock rule set, and a socket for the seccomp filter's listener. Both are closed before a library
+/// loads.
+inline constexpr int kFileRulesDescriptor = 6;
+inline constexpr int kGateSocketDescriptor = 7;
 /// Asks a case that is out of time where it is.
 inline constexpr int kWatchdogSignal = SIGUSR2;
 
 using MessageLength = std::uint32_t;
+
+/// As much as the kernel offers.
+struct Confinement {
+  bool has_file_rules = false;
+  std::vector<std::uint64_t> call_filter;
+  bool has_call_gate = false;
+
+  void fields(auto& archive) { archive(has_file_rules, call_filter, has_call_gate); }
+};
 
 struct Request {
   Setup setup;

@@ -119,7 +119,7 @@ StepResult BuildCache::run(const BuildStep& step) {
   // The output is removed rather than overwritten, since a running worker may have it mapped.
   for (const char* suffix : {".stamp", ".d", ""}) fs::remove(with_suffix(step.output, suffix));
   const Clock::time_point start = Clock::now();
-  const os::CommandResult command = os::run_command(step.command);
+  const os::CommandResult command = os::run_command(confine_(step.command));
   StepResult result{command.succeeded, true, command.output};
   if (!fs::exists(with_suffix(step.output, ".d"))) return result;
   const std::vector<fs::path> inputs = inputs_of(step);

@@ -34,6 +34,10 @@ struct StepResult {
 /// Runs build steps only if their command or a file that they read has changed. For several threads.
 class BuildCache {
  public:
+  /// Every command that runs goes through `confine` first.
+  explicit BuildCache(std::function<os::Command(const os::Command&)> confine)
+      : confine_(std::move(confine)) {}
+
   bool is_current(const BuildStep& step);
   StepResult run(const BuildStep& step);
 
@@ -48,6 +52,7 @@ class BuildCache {
   const Fingerprint& fingerprint(const std::filesystem::path& file);
   const std::vector<std::string>& listing(const std::filesystem::path& folder);
 
+  std::function<os::Command(const os::Command&)> confine_;
   std::mutex mutex_;
   std::unordered_map<std::string, Fingerprint> fingerprints_;
   std::unordered_map<std::string, std::vector<std::string>> listings_;

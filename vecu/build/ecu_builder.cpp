@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cctype>
 #include <map>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,7 @@
 #include "bus/os/files.hpp"
 #include "bus/trace/hasher.hpp"
 #include "vecu/build/cached_command.hpp"
+#include "vecu/build/compiler_confinement.hpp"
 #include "vecu/build/shift_jis.hpp"
 
 namespace sils {
@@ -99,11 +101,12 @@ class Builder {
       if (!compilers_.contains(language))
         compilers_.emplace(language, find_compiler(language, recipe.insists_on_gcc));
     }
-    products_ =
-        products /
-        product_name(recipe.name,
-                     recipe.name + fmt::format("{}{}", fmt::join(linker().command, ""),
-                                               fmt::join(profile_flags(linker(), recipe.profile), "")));
+    products_ = products /
+                product_name(recipe.name,
+                             recipe.name + fmt::format("{}{}{}", fmt::join(linker().command, ""),
+                                                       fmt::join(profile_flags(linker(), recipe.profile), ""),
+                                                       confinement_identity(recipe.secrets)));
+    confinement_ = std::make_unique<CompilerConfinement>(recipe, products_);
   }
 
   BuildResult build() {
@@ -211,8 +214,9 @@ class Builder {
         log_warning(recipe_->name + ": " + shorten(result.messages));
     }
     if (!errors.empty()) {
-      throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action,
-                                   shorten(errors) + advice_for(errors, recipe_->profile)));
+      throw InputError(
+          fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action,
+                      shorten(errors) + advice_for(errors, recipe_->profile) + confinement_advice(errors)));
     }
   }
 
@@ -220,7 +224,8 @@ class Builder {
   std::vector<fs::path> sources_;
   std::map<Language, Compiler> compilers_;
   fs::path products_;
-  BuildCache cache_;
+  std::unique_ptr<CompilerConfinement> confinement_;
+  BuildCache cache_{[this](const os::Command& command) { return confinement_->confine(command); }};
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,14 @@ namespace sils {
 struct Located {
   std::string text;
   Origin origin;
+};
+
+/// What a compiler must not read.
+struct Secrets {
+  /// Changes when the target keeps them elsewhere.
+  std::string identity;
+  /// Files and folders. It searches, so only a build with work to do asks.
+  std::function<std::vector<std::filesystem::path>()> find;
 };
 
 /// How an ECU's sources become a library. Paths are relative to `folder`.
@@ -28,6 +37,7 @@ struct BuildRecipe {
   bool is_quiet = false;
   /// Whatever CC and CXX say.
   bool insists_on_gcc = false;
+  Secrets secrets;
 };
 
 struct BuildResult {

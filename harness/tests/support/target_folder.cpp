@@ -117,6 +117,21 @@ Output TargetFolder::sils(Strings arguments) const {
   return Program(sils_command(std::move(arguments))).wait();
 }
 
+os::Command TargetFolder::sils_command_without(const std::string& features, Strings arguments) const {
+  os::Command command = sils_command(std::move(arguments));
+  const std::string launcher = os::own_program().parent_path() / "without-kernel-feature";
+  command.arguments.insert(command.arguments.begin(), {launcher, features});
+  return command;
+}
+
+Output TargetFolder::sils_without(const std::string& features, Strings arguments) const {
+  return Program(sils_command_without(features, std::move(arguments))).wait();
+}
+
+Output TargetFolder::sils_without_landlock(Strings arguments) const {
+  return sils_without("landlock", std::move(arguments));
+}
+
 Output TargetFolder::shell(const std::string& script) const {
   return Program({{"sh", "-c", script}, path_, environment_}).wait();
 }

@@ -84,6 +84,10 @@ class TargetFolder {
   void set_environment(Strings variables) { environment_ = std::move(variables); }
   [[nodiscard]] os::Command sils_command(Strings arguments) const;
   [[nodiscard]] Output sils(Strings arguments) const;
+  /// As on a kernel that lacks "landlock" or "seccomp", or both as "landlock,seccomp".
+  [[nodiscard]] os::Command sils_command_without(const std::string& features, Strings arguments) const;
+  [[nodiscard]] Output sils_without(const std::string& features, Strings arguments) const;
+  [[nodiscard]] Output sils_without_landlock(Strings arguments) const;
   [[nodiscard]] Output shell(const std::string& script) const;
 
   /// `sils run --json`, with further arguments.
