@@ -9,4 +9,13 @@ void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 
+/// Nothing is logged, by any thread, while one exists.
+class SilencedLog {
+ public:
+  SilencedLog();
+  SilencedLog(const SilencedLog&) = delete;
+  SilencedLog& operator=(const SilencedLog&) = delete;
+  ~SilencedLog();
+};
+
 }  // namespace sils

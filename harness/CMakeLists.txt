@@ -28,16 +28,21 @@ sils_library(sils_harness
     cases/step_reader.cpp cases/test_case.cpp
     inspect/confinement_trial.cpp inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
     requirements/quotes.cpp
+    review/canonical.cpp review/claims.cpp review/conflicts.cpp review/formula.cpp review/objections.cpp
+    review/schedule.cpp review/sentences.cpp
     run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
     run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/suite.cpp
     run/timeline.cpp run/worker_command.cpp run/worker_files.cpp run/worker_process.cpp
     target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
-  PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict)
+  PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict
+  PRIVATE OpenSSL::Crypto)
 
 # For a project that adds this one to use Simulation.
 target_include_directories(sils_harness INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_features(sils_harness INTERFACE cxx_std_20)
+
+add_subdirectory(ledger)
 
 sils_library(sils_draft
   SOURCES
@@ -52,8 +57,8 @@ endforeach()
 configure_file(schemas/embedded.hpp.in schemas/embedded.hpp @ONLY)
 
 sils_library(sils_report
-  SOURCES report/json_report.cpp report/junit_report.cpp
-  PUBLIC sils_draft sils_harness
+  SOURCES report/json_report.cpp report/junit_report.cpp report/ledger_json.cpp
+  PUBLIC sils_draft sils_ledger
   PRIVATE pugixml::pugixml)
 target_include_directories(sils_report PRIVATE "${PROJECT_BINARY_DIR}")
 

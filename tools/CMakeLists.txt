@@ -1,6 +1,7 @@
-add_executable(sils cli/commands.cpp cli/main.cpp cli/terminal.cpp cli/text_report.cpp)
+add_executable(sils
+  cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
+  cli/main.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
 target_link_libraries(sils PRIVATE sils_report CLI11::CLI11)
-target_sources(sils PRIVATE cli/import_command.cpp)
 add_dependencies(sils sils-worker)
 
 sils_test(tools_test

@@ -1,7 +1,7 @@
 sils_library(sils_verdict
   SOURCES
     classifier.cpp figure_monitors.cpp judge.cpp message_monitor.cpp monitor.cpp response_monitor.cpp
-    state_monitors.cpp wording.cpp
+    state_monitors.cpp statement.cpp wording.cpp
   PUBLIC sils_bus)
 
 sils_test(verdict_tests

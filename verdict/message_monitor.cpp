@@ -72,7 +72,7 @@ class MessageMonitor final : public Monitor {
 
   void conclude(bool /*covered*/) override {
     if (!last_tick_) return;
-    if (!check_->gap_ns) result() = {Status::kSuccess, *last_tick_, 0, {}, {}, 0, ""};
+    if (!check_->gap_ns) result() = {Status::kSuccess, last_tick_, 0, {}, {}, 0, ""};
     hold_silence(*last_tick_ * time_.step_ns, *last_tick_);
     if (result().status == Status::kUndecided)
       result() = undecided("fewer than two frames came in its window");

@@ -13,15 +13,8 @@ using Op = Condition::Op;
 constexpr std::array<std::string_view, 4> kMetricNames = {"min", "max", "mean", "settling_time"};
 constexpr std::array<std::string_view, 3> kStatusNames = {"success", "fail", "undecided"};
 constexpr std::array<std::string_view, 6> kOpSymbols = {"==", "!=", "<", "<=", ">", ">="};
-
-std::string range(const Bounds& bounds) {
-  if (bounds.min && bounds.max) {
-    if (*bounds.min == *bounds.max) return "exactly " + format_number(*bounds.min);
-    return fmt::format("{} to {}", format_number(*bounds.min), format_number(*bounds.max));
-  }
-  if (bounds.min) return "at least " + format_number(*bounds.min);
-  return "at most " + format_number(bounds.max.value_or(0));
-}
+constexpr std::array<std::string_view, 6> kOpWords = {"is",         "is not",   "is below",
+                                                      "is at most", "is above", "is at least"};
 
 std::string plus(Number offset) {
   if (offset == 0) return {};
@@ -34,6 +27,22 @@ std::span<const std::string_view> metric_names() { return kMetricNames; }
 
 std::string_view status_name(Status status) { return kStatusNames.at(static_cast<std::size_t>(status)); }
 
+std::string Wording::range(const Bounds& bounds) {
+  if (bounds.min && bounds.max) {
+    if (*bounds.min == *bounds.max) return "exactly " + format_number(*bounds.min);
+    return fmt::format("{} to {}", format_number(*bounds.min), format_number(*bounds.max));
+  }
+  if (bounds.min) return "at least " + format_number(*bounds.min);
+  return "at most " + format_number(bounds.max.value_or(0));
+}
+
+std::string Wording::range_in_seconds(Bounds nanoseconds) {
+  for (std::optional<Number>* bound : {&nanoseconds.min, &nanoseconds.max}) {
+    if (*bound) *bound = seconds_from_ns(static_cast<std::int64_t>(**bound));
+  }
+  return range(nanoseconds);
+}
+
 std::string Wording::condition(const Condition& condition) const {
   if (!condition.is_comparison()) {
     std::vector<std::string> parts;
@@ -44,12 +53,13 @@ std::string Wording::condition(const Condition& condition) const {
   }
   const Signal& signal = header_->signals[condition.actual.signal];
   if (condition.op == Op::kBetween) {
-    return fmt::format("{} between {} and {}", signal.name, expected(condition),
-                       signal.describe(condition.upper));
+    return fmt::format("{} {}between {} and {}", signal.name, style_ == Style::kWords ? "is " : "",
+                       expected(condition), signal.describe(condition.upper));
   }
-  return fmt::format("{} {} {}{}", signal.name, kOpSymbols.at(static_cast<std::size_t>(condition.op)),
-                     expected(condition),
-                     condition.tolerance == 0 ? "" : " +/- " + format_number(condition.tolerance));
+  return fmt::format(
+      "{} {} {}{}", signal.name,
+      (style_ == Style::kWords ? kOpWords : kOpSymbols).at(static_cast<std::size_t>(condition.op)),
+      expected(condition), condition.tolerance == 0 ? "" : " +/- " + format_number(condition.tolerance));
 }
 
 std::string Wording::check(const Check& check) const {
@@ -132,11 +142,8 @@ std::string Wording::sentence(const MeasureCheck& check) const {
 std::string Wording::sentence(const MessageCheck& check) const {
   const std::string& name = header_->signals[check.frame_count.actual.signal].name;
   if (!check.gap_ns) return "no frame of " + name + window(check.window);
-  Bounds gap = *check.gap_ns;
-  for (std::optional<Number>* bound : {&gap.min, &gap.max}) {
-    if (*bound) *bound = seconds_from_ns(static_cast<std::int64_t>(**bound));
-  }
-  return fmt::format("frames of {} to be {} s apart{}", name, range(gap), window(check.window));
+  return fmt::format("frames of {} to be {} s apart{}", name, range_in_seconds(*check.gap_ns),
+                     window(check.window));
 }
 
 }  // namespace sils

@@ -39,6 +39,7 @@ struct CanFrame {
 
   void fields(auto& archive) {
     archive(key, bus, length, flags);
+    // NOLINTNEXTLINE(misc-const-correctness): a reading archive writes it
     for (std::uint8_t& byte : data) archive(byte);
   }
 };

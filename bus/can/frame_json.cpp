@@ -17,7 +17,7 @@ std::vector<std::uint8_t> read_bytes(const JsonNode& node) {
   if (!node.is(JsonNode::Kind::kString)) node.fail_expected(kExpected);
   for (std::string_view rest = trim(node.string()); !rest.empty(); rest = trim(rest.substr(2))) {
     if (rest.size() < 2 ||
-        std::from_chars(rest.data(), rest.data() + 2, bytes.emplace_back(), 16).ptr != rest.data() + 2) {
+        std::from_chars(rest.begin(), rest.begin() + 2, bytes.emplace_back(), 16).ptr != rest.begin() + 2) {
       node.fail_expected(kExpected);
     }
   }

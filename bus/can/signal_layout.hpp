@@ -21,7 +21,7 @@ struct BitField {
   std::uint8_t bit_count = 1;
   bool is_big_endian = false;
 
-  [[nodiscard]] std::uint64_t all_ones() const { return ~std::uint64_t{0} >> (64U - bit_count); }
+  [[nodiscard]] std::uint64_t all_ones() const { return ~std::uint64_t{0} >> ((64U - bit_count) % 64U); }
   /// The length of the shortest payload that holds it. The rest is only for fields that a `Payload` holds.
   [[nodiscard]] std::size_t bytes_needed() const;
   [[nodiscard]] std::uint64_t read(const Payload& payload) const;

@@ -31,7 +31,7 @@ std::string describe_size(std::uint64_t bytes) {
 
 bool leads_outside(const fs::path& name) {
   const bool has_drive = name.native().size() > 1 && name.native()[1] == ':';
-  return name.is_absolute() || has_drive || std::find(name.begin(), name.end(), "..") != name.end();
+  return name.is_absolute() || has_drive || std::ranges::count(name, fs::path("..")) != 0;
 }
 
 }  // namespace

@@ -122,6 +122,11 @@ void AtomicFile::flush() {
   buffer_.clear();
 }
 
+void AtomicFile::sync() {
+  flush();
+  if (::fsync(descriptor_.get()) != 0 && errno != EINVAL) fail(file_, "write");
+}
+
 void AtomicFile::commit() {
   flush();
   if (::close(descriptor_.release()) != 0) fail(file_, "write");
@@ -133,6 +138,15 @@ void write_file(const fs::path& file, std::string_view bytes) {
   AtomicFile output(file);
   output.write(bytes);
   output.commit();
+}
+
+void write_durably(const fs::path& file, std::string_view bytes) {
+  AtomicFile output(file);
+  output.write(bytes);
+  output.sync();
+  output.commit();
+  // Not every file system can do this for a folder.
+  ::fsync(open_for_reading(file.parent_path()).get());
 }
 
 TemporaryFolder::TemporaryFolder() {

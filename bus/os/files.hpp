@@ -29,6 +29,8 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  /// Waits until what has been written is on the disk.
+  void sync();
   void commit();
 
  private:
@@ -41,6 +43,8 @@ class AtomicFile {
 };
 
 void write_file(const std::filesystem::path& file, std::string_view bytes);
+/// The same, but it also outlasts a loss of power.
+void write_durably(const std::filesystem::path& file, std::string_view bytes);
 
 /// A new, empty folder that is removed with all it holds.
 class TemporaryFolder {

@@ -71,7 +71,8 @@ TEST(FrameBits, MatchFramesThatAreWrittenOutBitByBit) {
     CanFrame frame;
     // Sparse bits give long runs, and so many stuff bits.
     const auto word = [&] {
-      return static_cast<std::uint32_t>(round % 2 == 0 ? random() : random() & random());
+      const auto bits = random();
+      return static_cast<std::uint32_t>(round % 2 == 0 ? bits : bits & random());
     };
     frame.key =
         random() % 2 == 0 ? word() & kHighestStandardId : frame_key(word() & kHighestExtendedId, true);

@@ -12,7 +12,8 @@ namespace sils {
 namespace {
 
 void check_description(const JsonNode& root, const Target& target) {
-  for (const char* key : {"title", "author", "description"}) static_cast<void>(root.string_at(key));
+  for (const char* key : {"title", "author", "description", "wide_checks"})
+    static_cast<void>(root.string_at(key));
   if (const JsonNode* quotes = root.find("quote")) {
     for (const JsonNode& quote : quotes->one_or_many()) static_cast<void>(quote.nonempty_string());
   }
@@ -50,7 +51,7 @@ const Rig& rig_of(const CaseFile& found, const Target& target) {
   const JsonNode& root = *found.document;
   check_format(root);
   root.allow_keys({"$schema", "format", "case_id", "req_id", "title", "description", "rig", "parameters",
-                   "wall_limit", "author", "quote", "skip", "steps", "evals"});
+                   "wall_limit", "author", "quote", "wide_checks", "skip", "steps", "evals"});
   const JsonNode* name = root.find("rig");
   return name != nullptr ? target.rig(name->nonempty_string(), name->origin())
                          : target.rig("", root.origin());
@@ -61,6 +62,7 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   const JsonNode& root = *found.document;
   check_description(root, target);
   TestCase test;
+  test.document = found.document;
   test.plan = plan;
   const JsonNode* wall_limit = root.find("wall_limit");
   test.wall_limit_seconds = wall_limit != nullptr ? read_wall_limit(*wall_limit) : target.wall_limit_seconds;

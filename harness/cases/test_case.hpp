@@ -14,6 +14,7 @@ namespace sils {
 
 /// A valid case, split into what its worker is told and what only its judge is.
 struct TestCase {
+  JsonDocument document;
   TraceHeader header;
   /// Null if the case was only validated.
   const RigPlan* plan = nullptr;
@@ -28,7 +29,7 @@ struct TestCase {
   std::vector<std::string> unchecked_names;
 };
 
-/// Builds the case's rig too. `found` must outlive the result. Throws `InputError`.
+/// Builds the case's rig too. Throws `InputError`.
 TestCase prepare_case(const CaseFile& found, Workspace& workspace);
 
 /// Builds only an ECU whose variables the case names, and only if it has code.

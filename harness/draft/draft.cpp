@@ -37,7 +37,7 @@ Draft draft_target(const DraftOptions& options) {
       Origin{display_path(file), 0, ""}.fail("it exists; replace it with --force");
   }
   os::make_folders(folder);
-  const Survey survey = survey_sources(options, target_file);
+  const CodeSurvey survey = survey_sources(options, target_file);
   Proposal proposal;
   propose_calls(survey, options.period_seconds, proposal);
   propose_stubs(survey, proposal);

@@ -139,6 +139,7 @@ std::string smoke_case_text(const Proposal& proposal) {
       {{"format", 1},
        {"case_id", "smoke"},
        {"title", title},
+       {"wide_checks", "a smoke test, to be replaced by cases from the requirements"},
        {"steps", Json::array({{{"type", "WAIT_TIME"}, {"value", seconds_from_ns(duration_ns)}}})},
        {"evals", evals}});
 }

@@ -55,7 +55,7 @@ bool is_bound(const std::string& object, const Proposal& proposal) {
 }
 
 /// Without a convention to go by: what the code writes is an output, and what it only reads is an input.
-bool bind_by_use(const Definition& variable, const Survey& survey, const std::set<Side>& wanted,
+bool bind_by_use(const Definition& variable, const CodeSurvey& survey, const std::set<Side>& wanted,
                  Proposal& proposal) {
   bool any_bound = false;
   const std::string name(variable.name);
@@ -71,7 +71,7 @@ bool bind_by_use(const Definition& variable, const Survey& survey, const std::se
 }
 
 /// For code that shows its results only through functions that read its state.
-void bind_static_state(const Survey& survey, Proposal& proposal) {
+void bind_static_state(const CodeSurvey& survey, Proposal& proposal) {
   std::vector<std::string> names;
   for (const Definition& variable : survey.debug->index().variables) {
     const CType type = CType::of(variable.die);
@@ -132,7 +132,7 @@ void propose_bindings(const std::string& object, const CType& type, Side side, P
   for (const Leaf& leaf : leaves_of(type)) bind_leaf(object, leaf, side, proposal);
 }
 
-void propose_globals(const Survey& survey, Proposal& proposal) {
+void propose_globals(const CodeSurvey& survey, Proposal& proposal) {
   std::vector<const Definition*> others;
   for (const Definition* variable : defined_globals(survey.debug->index().variables)) {
     const CType type = CType::of(variable->die);

@@ -68,11 +68,11 @@ std::vector<Leaf> leaves_of(const CType& type);
 /// The global variables, or functions, that the code defines, each once and in the order of the sources.
 std::vector<const Definition*> defined_globals(const std::vector<Definition>& all);
 
-void propose_stubs(const Survey& survey, Proposal& proposal);
+void propose_stubs(const CodeSurvey& survey, Proposal& proposal);
 /// Init and tasks, with the instances that they take and the signals in those.
-void propose_calls(const Survey& survey, std::optional<double> period_seconds, Proposal& proposal);
+void propose_calls(const CodeSurvey& survey, std::optional<double> period_seconds, Proposal& proposal);
 /// Signals for global variables.
-void propose_globals(const Survey& survey, Proposal& proposal);
+void propose_globals(const CodeSurvey& survey, Proposal& proposal);
 
 /// Binds every number in a variable or instance.
 void propose_bindings(const std::string& object, const CType& type, Side side, Proposal& proposal);

@@ -46,7 +46,7 @@ bool takes_outputs(const Definition& function) {
 
 class CallProposer {
  public:
-  CallProposer(const Survey& survey, Proposal& proposal) : survey_(&survey), proposal_(&proposal) {}
+  CallProposer(const CodeSurvey& survey, Proposal& proposal) : survey_(&survey), proposal_(&proposal) {}
 
   void propose(std::optional<double> period_seconds) {
     std::map<EntryKind, Functions> entries = find_entries();
@@ -179,7 +179,7 @@ class CallProposer {
     return name;
   }
 
-  const Survey* survey_;
+  const CodeSurvey* survey_;
   Proposal* proposal_;
   std::map<std::string, std::string> objects_;
   std::vector<std::string> uncalled_;
@@ -188,7 +188,7 @@ class CallProposer {
 
 }  // namespace
 
-void propose_calls(const Survey& survey, std::optional<double> period_seconds, Proposal& proposal) {
+void propose_calls(const CodeSurvey& survey, std::optional<double> period_seconds, Proposal& proposal) {
   CallProposer(survey, proposal).propose(period_seconds);
 }
 

@@ -17,7 +17,7 @@ std::vector<Tie> tie_leaves(const std::string& name, const CType& type, Side sid
 }
 
 /// Buffers and handles are left alone, and so are the values that tell a reader what to read.
-std::vector<Tie> tie_argument(const std::string& name, const CType& type, Side side, const Survey& survey,
+std::vector<Tie> tie_argument(const std::string& name, const CType& type, Side side, const CodeSurvey& survey,
                               Proposal& proposal) {
   if (type.kind() != CType::Kind::kPointer)
     return side == Side::kOutput ? tie_leaves(name, type, side, proposal) : std::vector<Tie>();
@@ -29,7 +29,7 @@ std::vector<Tie> tie_argument(const std::string& name, const CType& type, Side s
 }
 
 /// False if it ties nothing.
-bool fill_stub(const CFunction& prototype, const Survey& survey, Proposal::StubEntry& stub,
+bool fill_stub(const CFunction& prototype, const CodeSurvey& survey, Proposal::StubEntry& stub,
                Proposal& proposal) {
   const std::size_t signals_before = proposal.ports.size();
   const Access access = access_of(stub.function);
@@ -59,7 +59,7 @@ bool fill_stub(const CFunction& prototype, const Survey& survey, Proposal::StubE
   return proposal.ports.size() != signals_before;
 }
 
-void propose_import(const Definition& variable, const Survey& survey, Proposal& proposal) {
+void propose_import(const Definition& variable, const CodeSurvey& survey, Proposal& proposal) {
   const std::string name(variable.name);
   const CType type = survey.declarations->complete(CType::of(variable.die));
   proposal.instances.emplace_back(name, instance_type_for(variable));
@@ -74,7 +74,7 @@ void propose_import(const Definition& variable, const Survey& survey, Proposal& 
 
 }  // namespace
 
-void propose_stubs(const Survey& survey, Proposal& proposal) {
+void propose_stubs(const CodeSurvey& survey, Proposal& proposal) {
   std::vector<std::string> idle;
   for (const std::string& symbol : survey.imports.missing) {
     const Definition* declared = survey.declarations->declaration(symbol);

@@ -38,7 +38,7 @@ class Surveyor {
       throw InputError("there is no C or C++ source among the files and folders given");
   }
 
-  Survey run() {
+  CodeSurvey run() {
     BuildResult build = build_with_repairs();
     survey_.debug = std::make_shared<DebugInfo>(build.library);
     if (const auto wide = too_wide_types(*survey_.debug); !wide.empty()) {
@@ -185,12 +185,12 @@ class Surveyor {
 
   fs::path folder_;
   std::vector<fs::path> search_roots_;
-  Survey survey_;
+  CodeSurvey survey_;
 };
 
 }  // namespace
 
-Survey survey_sources(const DraftOptions& options, const fs::path& target_file) {
+CodeSurvey survey_sources(const DraftOptions& options, const fs::path& target_file) {
   return Surveyor(options, target_file).run();
 }
 

@@ -12,7 +12,7 @@
 namespace sils {
 
 /// Code that has been made to compile, and what can be read off it.
-struct Survey {
+struct CodeSurvey {
   BuildRecipe recipe;
   std::shared_ptr<const DebugInfo> debug;
   /// For the functions and variables that are only declared.
@@ -28,6 +28,6 @@ struct Survey {
 
 /// Builds the sources for that target, adding the folders, flags and data model that errors call
 /// for.
-Survey survey_sources(const DraftOptions& options, const std::filesystem::path& target_file);
+CodeSurvey survey_sources(const DraftOptions& options, const std::filesystem::path& target_file);
 
 }  // namespace sils

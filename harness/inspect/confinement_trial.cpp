@@ -60,9 +60,10 @@ std::string try_confinement() {
   const CaseResult running = run_trial(folder.path(), source);
   if (running.outcome == Outcome::kFail)
     throw InputError("a trial ECU could read its case, open a socket or signal its worker");
-  if (running.outcome != Outcome::kPass)
+  if (running.outcome != Outcome::kPass) {
     throw InputError(
         fmt::format("a trial run ended in {}: {}", outcome_name(running.outcome), running.reason));
+  }
 
   const CaseResult compiling =
       run_trial(folder.path(),

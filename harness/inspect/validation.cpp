@@ -27,6 +27,11 @@ std::size_t CheckResult::invalid_count() const {
       std::ranges::count_if(cases, [](const CheckedCase& checked) { return checked.error.has_value(); }));
 }
 
+std::size_t CheckResult::flagged_count() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      cases, [](const CheckedCase& checked) { return !checked.objections.flags.empty(); }));
+}
+
 CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& selection) {
   log_bus_warnings(workspace.target());
   const std::vector<CaseFile> files = select_cases(workspace.target(), selection);
@@ -39,7 +44,9 @@ CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& se
     }
     CheckedCase& checked = result.cases.emplace_back(CheckedCase{found.id, found.shown_name, {}, {}});
     try {
-      checked.unchecked_names = validate_case(found, workspace).unchecked_names;
+      const TestCase test = validate_case(found, workspace);
+      checked.unchecked_names = test.unchecked_names;
+      checked.objections = find_objections(test, workspace.target());
     } catch (const InputError& error) {
       checked.error = error.what();
     }

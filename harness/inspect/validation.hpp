@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/review/objections.hpp"
 #include "harness/run/case_result.hpp"
 #include "harness/target/workspace.hpp"
 
@@ -15,6 +16,7 @@ struct CheckedCase {
   std::string file;
   std::optional<std::string> error;
   std::vector<std::string> unchecked_names;
+  Objections objections;
 };
 
 struct CheckResult {
@@ -22,6 +24,8 @@ struct CheckResult {
   std::vector<SkippedCase> skipped;
 
   [[nodiscard]] std::size_t invalid_count() const;
+  [[nodiscard]] std::size_t flagged_count() const;
+  [[nodiscard]] bool is_all_well() const { return invalid_count() == 0 && flagged_count() == 0; }
 };
 
 CheckResult check_cases(Workspace& workspace, const std::vector<std::string>& selection);

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bus/input/text_file.hpp"
-#include "bus/json_output.hpp"
+#include "harness/report/json_parts.hpp"
 #include "harness/schemas/embedded.hpp"
 #include "verdict/wording.hpp"
 
@@ -20,14 +20,6 @@ Json object_with_room(std::size_t members) {
   object.get_ref<Json::object_t&>().reserve(members);
   return object;
 }
-
-Json start_report() {
-  Json report = object_with_room(8);
-  report["format"] = 1;
-  return report;
-}
-
-std::string finish(const Json& report) { return dump_json(report) + "\n"; }
 
 Json eval_json(const JudgedEval& eval, TimeBase time) {
   const EvalResult& result = eval.result;
@@ -91,7 +83,15 @@ Json skipped_json(const std::vector<SkippedCase>& skipped) {
 
 }  // namespace
 
-std::string json_report(const SuiteResult& suite) {
+Json start_report() {
+  Json report = object_with_room(8);
+  report["format"] = 1;
+  return report;
+}
+
+std::string finish(const Json& report) { return dump_json(report) + "\n"; }
+
+Json suite_json(const SuiteResult& suite) {
   Json report = start_report();
   report["target"] = suite.target;
   report["sanitized"] = suite.is_sanitized;
@@ -103,22 +103,26 @@ std::string json_report(const SuiteResult& suite) {
     summary[std::string(kOutcomeNames.at(outcome))] = suite.count(static_cast<Outcome>(outcome));
   }
   report["timing"]["wall_seconds"] = suite.wall_seconds;
-  return finish(report);
+  return report;
 }
 
-std::string json_report(const CheckResult& result) {
+std::string json_report(const SuiteResult& suite) { return finish(suite_json(suite)); }
+
+Json check_json(const CheckResult& result) {
   Json report = start_report();
-  report["ok"] = result.invalid_count() == 0;
+  report["ok"] = result.is_all_well();
   Json& cases = report["cases"] = Json::array();
   for (const CheckedCase& checked : result.cases) {
     cases.push_back({{"case_id", checked.case_id},
                      {"file", checked.file},
                      {"valid", !checked.error},
                      {"reason", checked.error.value_or("")},
-                     {"unchecked", checked.unchecked_names}});
+                     {"unchecked", checked.unchecked_names},
+                     {"flags", checked.objections.flags},
+                     {"notes", checked.objections.notes}});
   }
   report["skipped"] = skipped_json(result.skipped);
-  return finish(report);
+  return report;
 }
 
 std::string json_report(const std::vector<BuiltComponent>& components) {

@@ -13,7 +13,6 @@
 namespace sils {
 
 std::string json_report(const SuiteResult& suite);
-std::string json_report(const CheckResult& result);
 std::string json_report(const std::vector<BuiltComponent>& components);
 std::string json_report(const std::vector<Diagnosis>& diagnoses);
 std::string json_report(const Draft& draft);

@@ -57,4 +57,17 @@ std::string junit_report(const SuiteResult& suite) {
   return text.str();
 }
 
+std::string junit_report(const Verification& verification) {
+  SuiteResult suite = verification.suite;
+  CaseResult& gate = suite.verdicts.emplace_back(CaseResult{
+      .case_id = "sils verify", .outcome = verification.passes() ? Outcome::kPass : Outcome::kFail});
+  for (const Verification::Problem& problem : verification.problems)
+    gate.reason += fmt::format("{} {} {}\n", problem.kind, problem.subject, fmt::join(problem.details, "; "));
+  for (const Question& question : verification.matrix.open_questions) {
+    gate.reason +=
+        fmt::format("escalation {} {}\n", question.escalation.question, question.escalation.reason);
+  }
+  return junit_report(suite);
+}
+
 }  // namespace sils

@@ -2,11 +2,13 @@
 
 #include <string>
 
-#include "harness/run/case_result.hpp"
+#include "harness/ledger/gate/verification.hpp"
 
 namespace sils {
 
 /// JUnit XML. FAIL is a failure, and every other outcome but PASS is an error.
 std::string junit_report(const SuiteResult& suite);
+/// With one more test case for the gate itself, which can be shut while every case passes.
+std::string junit_report(const Verification& verification);
 
 }  // namespace sils

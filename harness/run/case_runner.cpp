@@ -9,7 +9,8 @@
 namespace sils {
 
 CaseRunner::CaseRunner(TracePolicy traces)
-    : traces_(std::move(traces)), has_old_files_(std::filesystem::exists(traces_.folder)) {}
+    : traces_(std::move(traces)),
+      has_old_files_(traces_.keep_failures && std::filesystem::exists(traces_.folder)) {}
 
 void CaseRunner::run(const TestCase& test, CaseResult& result) {
   if (has_old_files_) {
@@ -25,7 +26,7 @@ void CaseRunner::run(const TestCase& test, CaseResult& result) {
   }
   buffer_.clear();
   const std::string output = judge(test, test.wall_limit_seconds, buffer_, result);
-  if (result.outcome == Outcome::kPass) return;
+  if (result.outcome == Outcome::kPass || !traces_.keep_failures) return;
   try {
     keep_buffered_trace(test, result);
     keep_output(output, result);

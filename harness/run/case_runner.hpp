@@ -14,6 +14,7 @@ struct TracePolicy {
   std::filesystem::path folder;
   /// Also for cases that pass.
   bool keep_all = false;
+  bool keep_failures = true;
 };
 
 /// Runs cases one after another, with a worker for each rig. It must stay on one thread.

@@ -48,9 +48,10 @@ void Disturbances::mark_until(Tick end, std::vector<Marker>& markers) {
   for (const Change& change : std::span(changes_.begin(), later)) {
     const bool is_new =
         change.is_stale ? stale_.insert(change.column).second : stale_.erase(change.column) != 0;
-    if (is_new)
+    if (is_new) {
       markers.push_back(
           {change.is_stale ? Marker::Kind::kStale : Marker::Kind::kLive, change.column, change.tick});
+    }
   }
   changes_.erase(changes_.begin(), later);
 }

@@ -33,7 +33,7 @@ class SuiteRun {
   std::vector<CaseResult> run() {
     const TracePolicy traces{
         options_->trace_folder.value_or(workspace_->target().products_folder() / "traces"),
-        options_->trace_folder.has_value()};
+        options_->trace_folder.has_value(), options_->keeps_failures};
     if (traces.keep_all) os::make_folders(traces.folder);
     const std::size_t jobs = options_->jobs != 0 ? options_->jobs : os::available_cores();
     os::run_in_parallel(std::min({jobs, cases_.size(), affordable_jobs()}), [&] { work(traces); });
@@ -119,11 +119,15 @@ std::size_t SuiteResult::count(Outcome outcome) const {
 }
 
 SuiteResult run_suite(Workspace& workspace, const RunOptions& options) {
-  const Clock::time_point start = Clock::now();
   constexpr std::size_t kShownBusWarnings = 3;
   log_bus_warnings(workspace.target(), kShownBusWarnings);
   std::vector<CaseFile> cases = select_cases(workspace.target(), options.selection);
   require_unskipped_case(workspace.target(), cases);
+  return run_cases(workspace, std::move(cases), options);
+}
+
+SuiteResult run_cases(Workspace& workspace, std::vector<CaseFile> cases, const RunOptions& options) {
+  const Clock::time_point start = Clock::now();
   SuiteResult suite;
   suite.target = workspace.target().name;
   suite.is_sanitized = workspace.is_sanitized();
@@ -131,7 +135,7 @@ SuiteResult run_suite(Workspace& workspace, const RunOptions& options) {
     if (found.skip_reason) suite.skipped.push_back({found.id, *found.skip_reason});
   }
   std::erase_if(cases, [](const CaseFile& found) { return found.skip_reason.has_value(); });
-  suite.verdicts = SuiteRun(workspace, options, std::move(cases)).run();
+  if (!cases.empty()) suite.verdicts = SuiteRun(workspace, options, std::move(cases)).run();
   suite.wall_seconds = seconds_since(start);
   return suite;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/cases/case_file.hpp"
 #include "harness/run/case_result.hpp"
 #include "harness/target/workspace.hpp"
 
@@ -20,9 +21,14 @@ struct RunOptions {
   std::optional<std::filesystem::path> trace_folder;
   /// Called for each verdict in order of id, one call at a time.
   std::function<void(const CaseResult&, std::size_t done, std::size_t total)> on_verdict;
+  /// False leaves the kept traces of earlier runs as they are.
+  bool keeps_failures = true;
 };
 
 /// Throws `InputError` if the selection is unusable. Whatever is wrong with one case is that case's verdict.
 SuiteResult run_suite(Workspace& workspace, const RunOptions& options);
+
+/// The same for cases that have been read, in order of id. The options' selection is not used.
+SuiteResult run_cases(Workspace& workspace, std::vector<CaseFile> cases, const RunOptions& options);
 
 }  // namespace sils

@@ -70,6 +70,7 @@ const BoundFmu& Workspace::fmu(std::size_t component) {
 }
 
 bool Workspace::has_code(std::size_t component) const {
+  if (ignores_code_) return false;
   const auto& spec = std::get<EcuSpec>(target_.components[component].body);
   const auto exists = [&](const Located& pattern) {
     return !os::glob_files(target_.folder(), pattern.text).empty();

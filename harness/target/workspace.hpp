@@ -35,6 +35,9 @@ class Workspace {
   explicit Workspace(const std::filesystem::path& target_file_or_folder, bool sanitize = false)
       : target_(read_target(target_file_or_folder)), sanitize_(sanitize) {}
 
+  /// One that acts as if no code had been written yet.
+  static Workspace without_code(const Target& target) { return Workspace(target); }
+
   [[nodiscard]] const Target& target() const { return target_; }
 
   /// `component` must be a `vecu` or a `model`.
@@ -49,10 +52,13 @@ class Workspace {
   const RigPlan& plan(const Rig& rig);
 
  private:
+  explicit Workspace(Target target) : target_(std::move(target)), sanitize_(false), ignores_code_(true) {}
+
   void direct_stubs(std::size_t component);
 
   Target target_;
   bool sanitize_;
+  bool ignores_code_ = false;
   /// Or why it did not build.
   std::map<std::size_t, std::variant<BoundEcu, std::string>> ecus_;
   std::map<std::size_t, std::variant<BoundFmu, std::string>> fmus_;

@@ -26,9 +26,10 @@ void confine(const protocol::Confinement& confinement) {
   if (confinement.call_filter.empty()) return;
   const int gate = os::obey_call_filter(confinement.call_filter, confinement.has_call_gate);
   require(gate >= 0, "seccomp");
-  if (confinement.has_call_gate)
+  if (confinement.has_call_gate) {
     require(os::send_descriptor(socket.get(), os::Descriptor(gate).get()),
             "handing over the seccomp listener");
+  }
 }
 
 }  // namespace sils

@@ -4,47 +4,20 @@
 
 #include "bus/os/files.hpp"
 #include "bus/trace/export.hpp"
-#include "harness/report/json_report.hpp"
+#include "harness/ledger/gate/history.hpp"
 #include "harness/report/junit_report.hpp"
 #include "harness/run/suite.hpp"
-#include "tools/cli/text_report.hpp"
+#include "tools/cli/command_support.hpp"
 
 namespace sils::cli {
-namespace {
-
-ExitStatus status_for(bool all_well) { return all_well ? ExitStatus::kAllWell : ExitStatus::kDidNotPass; }
-
-std::filesystem::path target_of(const Arguments& arguments) { return arguments.target.value_or("."); }
-
-void report(const auto& result, const Arguments& arguments, Terminal& terminal) {
-  if (arguments.json) {
-    terminal.print(json_report(result));
-  } else {
-    print_text(terminal, result);
-  }
-}
-
-std::string replay_command(const Arguments& arguments) {
-  return shell_word(arguments.program) + " run" + (arguments.sanitize ? " --sanitize" : "") +
-         (arguments.target ? " --target " + shell_word(*arguments.target) : "");
-}
-
-}  // namespace
 
 ExitStatus run(const Arguments& arguments, Terminal& terminal) {
-  // If this run breaks off, an earlier one's report must not stand in for it.
-  if (arguments.junit &&
-      std::filesystem::is_regular_file(std::filesystem::symlink_status(*arguments.junit))) {
-    std::filesystem::remove(*arguments.junit);
-  }
+  remove_old_reports(arguments);
   Workspace workspace(target_of(arguments), arguments.sanitize);
   VerdictPrinter printer(terminal, replay_command(arguments));
-  const auto on_verdict = [&](const CaseResult& result, std::size_t done, std::size_t total) {
-    if (!arguments.json) printer.print(result);
-    terminal.show_progress(done, total);
-  };
-  const SuiteResult suite =
-      run_suite(workspace, {arguments.selection, arguments.jobs, arguments.trace_folder, on_verdict});
+  const SuiteResult suite = run_suite(workspace, {arguments.selection, arguments.jobs, arguments.trace_folder,
+                                                  show_verdicts(arguments, printer, terminal)});
+  remember(workspace.target(), suite);
   if (arguments.json) {
     terminal.print(json_report(suite));
   } else {
@@ -52,13 +25,6 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
   }
   if (arguments.junit) os::write_file(*arguments.junit, junit_report(suite));
   return status_for(suite.all_passed());
-}
-
-ExitStatus check(const Arguments& arguments, Terminal& terminal) {
-  Workspace workspace(target_of(arguments));
-  const CheckResult result = check_cases(workspace, arguments.selection);
-  report(result, arguments, terminal);
-  return status_for(result.invalid_count() == 0);
 }
 
 ExitStatus build(const Arguments& arguments, Terminal& terminal) {

@@ -5,13 +5,16 @@
 #include <vector>
 
 #include "harness/draft/draft.hpp"
+#include "harness/ledger/adjudication.hpp"
+#include "harness/ledger/gate/baselines.hpp"
+#include "harness/ledger/rulings.hpp"
 #include "harness/requirements/import/import.hpp"
 #include "tools/cli/terminal.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.
 namespace sils::cli {
 
-enum class ExitStatus : std::uint8_t { kAllWell = 0, kDidNotPass = 1, kUnusable = 2 };
+enum class ExitStatus : std::uint8_t { kAllWell = 0, kDidNotPass = 1, kUnusable = 2, kNeedsPerson = 3 };
 
 struct Arguments {
   /// How `sils` was called, for the command that replays a failure.
@@ -26,6 +29,12 @@ struct Arguments {
   DraftOptions draft;
   ImportOptions import_options;
   bool force = false;
+  Signature signature;
+  ReviewRequest review;
+  BaselineRequest baseline;
+  RulingRequest ruling;
+  bool allows_unconfined = false;
+  bool all = false;
   std::string schema;
   std::string input;
   std::string output;
@@ -42,5 +51,13 @@ ExitStatus doctor(const Arguments& arguments, Terminal& terminal);
 ExitStatus signals(const Arguments& arguments, Terminal& terminal);
 ExitStatus schema(const Arguments& arguments, Terminal& terminal);
 ExitStatus convert(const Arguments& arguments, Terminal& terminal);
+
+ExitStatus review(const Arguments& arguments, Terminal& terminal);
+ExitStatus gate(const Arguments& arguments, Terminal& terminal);
+ExitStatus status(const Arguments& arguments, Terminal& terminal);
+ExitStatus baseline(const Arguments& arguments, Terminal& terminal);
+ExitStatus escalations(const Arguments& arguments, Terminal& terminal);
+ExitStatus rule(const Arguments& arguments, Terminal& terminal);
+ExitStatus waive_requirement(const Arguments& arguments, Terminal& terminal);
 
 }  // namespace sils::cli

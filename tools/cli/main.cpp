@@ -1,146 +1,13 @@
-// The command line: parses the call, and turns errors into an exit status.
-#include <map>
-#include <sstream>
-
-#include <CLI/CLI.hpp>
+// Sets the process up, and turns errors into an exit status.
 #include <fcntl.h>
 
 #include "bus/log.hpp"
 #include "bus/os/process.hpp"
 #include "harness/report/json_report.hpp"
-#include "tools/cli/commands.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace sils::cli {
 namespace {
-
-constexpr const char* kFooter = R"(Examples:
-  sils init generated/                    draft a target from a folder of C code
-  sils run --target cases/cruise          run every case of a target
-  sils run IT-023 --trace traces          run one case and keep its trace
-  sils export traces/IT-023.trace -o IT-023.csv
-  sils run --help                         the options of one command
-
-Exit status: 0 all is well, 1 something did not pass, 2 the call or the target is unusable.)";
-
-class CommandLine {
- public:
-  CommandLine() {
-    app_.set_version_flag("--version", "sils " SILS_VERSION);
-    app_.require_subcommand(0, 1);
-    CLI::App& runner = add_with_target("run", "Run cases and judge them", run);
-    add_selection(runner);
-    add_sanitize(runner);
-    runner.add_option("-j,--jobs", arguments_.jobs, "Cases to run at once (default: one for each core)")
-        ->check(CLI::Range(1, 1024).description(""))
-        ->type_name("N");
-    runner.add_option("--junit", arguments_.junit, "Also write a JUnit XML report")->type_name("FILE");
-    runner.add_option("--trace", arguments_.trace_folder, "Keep every trace as DIR/CASE_ID.trace")
-        ->type_name("DIR");
-    runner.footer(
-        "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
-    add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
-    add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
-    add_init();
-    add_import();
-    add_with_target("signals", "List the target's signals", signals);
-    add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
-    add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
-        .add_option("name", arguments_.schema, "target, case or verdicts (default: all three in one object)");
-    CLI::App& exporter = add("export", "Convert a trace to CSV, MDF or ASC", convert);
-    exporter.add_option("trace", arguments_.input, "A .trace file")->required()->type_name("FILE");
-    exporter.add_option("-o,--output", arguments_.output, "The .csv, .mf4 or .asc file to write")
-        ->required()
-        ->type_name("FILE");
-    // Last, since commands inherit the footer that is set when they are added.
-    app_.footer(kFooter);
-  }
-
-  ExitStatus execute(int argc, char** argv, Terminal& terminal) {
-    arguments_.program = argc > 0 ? argv[0] : "sils";
-    if (argc > 1 && *argv[1] != '-' && !commands_.contains(argv[1])) refuse_command(argv[1]);
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      std::ostringstream text;
-      app_.exit(request, text);
-      terminal.print(text.str());
-      return ExitStatus::kAllWell;
-    } catch (const CLI::ParseError& error) {
-      throw InputError(std::string(error.what()) + "; see --help");
-    }
-    if (app_.get_subcommands().empty()) throw InputError("name a command\n\n" + app_.help());
-    return commands_.at(app_.get_subcommands().front()->get_name())(arguments_, terminal);
-  }
-
-  [[nodiscard]] bool wants_json() const { return arguments_.json; }
-
- private:
-  CLI::App& add(const std::string& name, const std::string& description, Command command) {
-    commands_[name] = command;
-    CLI::App& added = *app_.add_subcommand(name, description);
-    added.add_flag("--json", arguments_.json, "Print the result as one JSON object");
-    return added;
-  }
-
-  CLI::App& add_with_target(const std::string& name, const std::string& description, Command command) {
-    CLI::App& added = add(name, description, command);
-    added.add_option("--target", arguments_.target, "The target file or its folder (default: ./target.json)")
-        ->type_name("PATH");
-    return added;
-  }
-
-  void add_init() {
-    CLI::App& command = add_with_target("init", "Draft a target and a first case from C files", init);
-    DraftOptions& draft = arguments_.draft;
-    command.add_option("sources", draft.sources, "C and C++ files, or folders that hold them")->required();
-    command.add_option("-I,--include", draft.include, "A folder of headers")
-        ->allow_extra_args(false)
-        ->type_name("DIR");
-    command.add_option("--flag", draft.flags, "A compiler option, as in --flag=-DNAME")
-        ->allow_extra_args(false);
-    command
-        .add_option("--period", draft.period_seconds,
-                    "For tasks whose period the code does not give (default: 0.01)")
-        ->check(CLI::Range(1e-9, 1e6).description(""))
-        ->type_name("SECONDS");
-    command.add_flag("--force", draft.overwrite,
-                     "Replace the target file and tests/smoke.json if they exist");
-  }
-
-  void add_import() {
-    CLI::App& command =
-        add("import", "Convert requirements from CSV, xlsx or ReqIF to Markdown", import_file);
-    ImportOptions& names = arguments_.import_options;
-    command.add_option("file", arguments_.input, "A .csv, .xlsx, .reqif or .reqifz file")->required();
-    command.add_option("-o,--output", arguments_.output, "The file to write (default: standard output)");
-    command.add_option("--id", names.id, "The column or attribute with the id (default: guessed)");
-    command.add_option("--title", names.title, "The one with the title");
-    command.add_option("--text", names.text, "The one with the text");
-    command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
-    command.add_flag("--force", arguments_.force, "Replace the output file if it exists");
-  }
-
-  void add_sanitize(CLI::App& command) {
-    command.add_flag("--sanitize", arguments_.sanitize,
-                     "Build the ECU code so that undefined behaviour is an EXCEPTION");
-  }
-
-  void add_selection(CLI::App& command) {
-    command.add_option("cases", arguments_.selection,
-                       "Case files, folders or ids (default: all of the target's)");
-  }
-
-  [[noreturn]] void refuse_command(const std::string& name) const {
-    std::vector<std::string> names;
-    names.reserve(commands_.size());
-    for (const auto& entry : commands_) names.push_back(entry.first);
-    throw InputError("no command \"" + name + "\"" + suggestion_or_list(name, names));
-  }
-
-  CLI::App app_{"Runs compiled ECU software against a plant, and judges each run.", "sils"};
-  Arguments arguments_;
-  std::map<std::string, Command> commands_;
-};
 
 /// If one was closed, the next file opened would take its number and receive what is printed.
 void occupy_standard_descriptors() {
@@ -153,14 +20,14 @@ ExitStatus execute(int argc, char** argv) {
   occupy_standard_descriptors();
   os::end_children_on_termination();
   Terminal terminal;
-  CommandLine command_line;
+  Arguments arguments;
   ExitStatus status = ExitStatus::kUnusable;
   try {
-    status = command_line.execute(argc, argv, terminal);
+    status = execute_command_line(argc, argv, arguments, terminal);
   } catch (const std::runtime_error& error) {
     terminal.flush();
     log_error(error.what());
-    if (command_line.wants_json() && !terminal.has_printed()) terminal.print(json_error(error.what()));
+    if (arguments.json && !terminal.has_printed()) terminal.print(json_error(error.what()));
   }
   terminal.flush();
   return status;

@@ -6,30 +6,10 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
+#include "tools/cli/text_layout.hpp"
 
 namespace sils::cli {
 namespace {
-
-std::string one_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
-std::string indented(std::string_view text) {
-  std::string result = "    ";
-  for (const char letter : printable(text)) result += letter == '\n' ? "\n    " : std::string(1, letter);
-  return result + "\n";
-}
-
-Colour colour_of(Outcome outcome) {
-  if (outcome == Outcome::kPass) return Colour::kGreen;
-  return outcome == Outcome::kIncomplete ? Colour::kYellow : Colour::kRed;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 void print_skipped(Terminal& terminal, const std::vector<SkippedCase>& skipped) {
   for (const SkippedCase& entry : skipped) {
@@ -55,23 +35,6 @@ std::string writers_of(const ListedSignal& listed) {
     names.insert(use.writer.value_or(use.is_written_by_bus ? "(bus)" : other));
   }
   return fmt::format("{}", fmt::join(names, ", "));
-}
-
-void print_table(Terminal& terminal, std::vector<std::vector<std::string>> rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (std::vector<std::string>& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      row[column] = one_line(row[column]);
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  for (const std::vector<std::string>& row : rows) {
-    std::string line;
-    for (std::size_t column = 0; column < row.size(); ++column)
-      line += fmt::format("{:{}}", row[column], widths[column] + 2);
-    terminal.print(
-        (&row == rows.data() ? terminal.paint(Colour::kDim, trim(line)) : std::string(trim(line))) + "\n");
-  }
 }
 
 }  // namespace
@@ -125,10 +88,14 @@ void print_text(Terminal& terminal, const CheckResult& result) {
                                  terminal.paint(Colour::kYellow, "note"), checked.case_id,
                                  one_line(fmt::format("{}", fmt::join(checked.unchecked_names, ", ")))));
     }
+    print_entry(terminal, Colour::kRed, "flagged", checked.case_id, checked.objections.flags);
+    print_entry(terminal, Colour::kYellow, "note", checked.case_id, checked.objections.notes);
   }
   print_skipped(terminal, result.skipped);
-  terminal.print(fmt::format("{} checked: {} valid, {} invalid\n", counted(result.cases.size(), "case"),
-                             result.cases.size() - result.invalid_count(), result.invalid_count()));
+  terminal.print(
+      fmt::format("{} checked: {} valid, {} invalid{}\n", counted(result.cases.size(), "case"),
+                  result.cases.size() - result.invalid_count(), result.invalid_count(),
+                  result.flagged_count() == 0 ? "" : fmt::format(", {} flagged", result.flagged_count())));
 }
 
 void print_text(Terminal& terminal, const std::vector<BuiltComponent>& components) {

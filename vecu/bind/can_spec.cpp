@@ -45,9 +45,10 @@ void read_transmit(const JsonNode& node, std::uint32_t bus, EcuSpec& spec) {
   }
   for (const FramePart needed : {FramePart::kId, FramePart::kData}) {
     const auto index = static_cast<std::size_t>(needed);
-    if (mentions.at(index) == 0)
+    if (mentions.at(index) == 0) {
       node.at("arguments")
           .fail(fmt::format("no argument gives the frame's \"{}\"", kFramePartNames.at(index)));
+    }
   }
   if (const JsonNode* result = node.find("returns")) {
     const Number number = read_literal(*result, {.name = "returns"});

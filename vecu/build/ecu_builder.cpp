@@ -58,19 +58,6 @@ std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
   return sources;
 }
 
-/// The folders of -I and its kin, joined to the option or after it.
-std::vector<std::string> include_folders_in(const std::vector<std::string>& flags) {
-  std::vector<std::string> folders;
-  for (std::size_t index = 0; index < flags.size(); ++index) {
-    for (const std::string_view option : {"-I", "-iquote", "-isystem", "-idirafter"}) {
-      if (!flags[index].starts_with(option)) continue;
-      const bool is_apart = flags[index] == option && index + 1 < flags.size();
-      folders.push_back(is_apart ? flags[index + 1] : flags[index].substr(option.size()));
-    }
-  }
-  return folders;
-}
-
 std::string shorten(const std::string& messages) {
   constexpr std::size_t kLongest = 6000;
   // An error can stand behind any number of warnings.
@@ -229,6 +216,18 @@ class Builder {
 };
 
 }  // namespace
+
+std::vector<std::string> include_folders_in(const std::vector<std::string>& flags) {
+  std::vector<std::string> folders;
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    for (const std::string_view option : {"-I", "-iquote", "-isystem", "-idirafter"}) {
+      if (!flags[index].starts_with(option)) continue;
+      const bool is_apart = flags[index] == option && index + 1 < flags.size();
+      folders.push_back(is_apart ? flags[index + 1] : flags[index].substr(option.size()));
+    }
+  }
+  return folders;
+}
 
 BuildResult build_library(const BuildRecipe& recipe, const fs::path& products) {
   return Builder(recipe, products).build();

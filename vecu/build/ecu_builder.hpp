@@ -49,6 +49,9 @@ struct BuildResult {
   std::size_t compiled_count = 0;
 };
 
+/// The folders of -I and its kin, joined to the option or after it.
+std::vector<std::string> include_folders_in(const std::vector<std::string>& flags);
+
 /// Builds what has changed, under `products`. Throws `InputError` with the compiler's own messages.
 BuildResult build_library(const BuildRecipe& recipe, const std::filesystem::path& products);
 

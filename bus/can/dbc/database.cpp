@@ -160,9 +160,10 @@ Dbc parse_dbc(std::string text, const std::string& shown_name) {
   Dbc database{std::move(text)};
   dbc::Findings findings(shown_name);
   std::optional<dbc::FileSyntax> file = dbc::parse_syntax(database.text, findings);
-  if (!file)
+  if (!file) {
     throw InputError(
         Origin{shown_name, 1, ""}.message("this is no DBC file: no line starts with NS_, BU_ or BO_"));
+  }
   std::erase_if(file->messages, [](const dbc::MessageSyntax& message) { return message.is_placeholder(); });
   database.nodes = dbc::node_names(file->nodes, *file);
   database.messages.reserve(file->messages.size());

@@ -79,9 +79,10 @@ void link_multiplexors(DbcMessage& message, const MessageSyntax& syntax, Finding
     for (std::uint32_t index = 0; index < count; ++index) {
       DbcSignal& signal = message.signals[index];
       const std::string flaw = signal.flaw.empty() ? flaw_of(index) : "";
-      if (!flaw.empty())
+      if (!flaw.empty()) {
         findings.reject(signal, signal.line,
                         fmt::format("signal {} {}", shown_signal(message, signal), flaw));
+      }
     }
   };
   std::vector<std::uint32_t> marked;

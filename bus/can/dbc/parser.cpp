@@ -120,7 +120,7 @@ class Parser {
     const auto reader = readers.find(keyword.text);
     // A keyword on its own is an entry in the list after NS_.
     if (reader == readers.end() || keyword.kind != Kind::kWord || statement.size() == 1) return;
-    Cursor cursor(statement);
+    Cursor cursor(statement);  // NOLINT(misc-const-correctness): the reader moves it
     (this->*reader->second)(cursor);
     if (cursor.failed() && !keyword.is("SIG_VALTYPE_") && !keyword.is("SG_MUL_VAL_")) {
       findings_->warn(keyword.line,

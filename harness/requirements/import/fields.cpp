@@ -109,7 +109,7 @@ Fields RecordTable::choose(Role role, const ImportOptions& options, const Fields
 }
 
 bool RecordTable::share_a_record(const Fields& fields) const {
-  return std::ranges::any_of(records, [&](const Record& record) {
+  return std::ranges::any_of(records, [&](const ImportedRecord& record) {
     return std::ranges::count_if(fields, [&](std::size_t field) { return record.values.contains(field); }) >
            1;
   });
@@ -117,7 +117,7 @@ bool RecordTable::share_a_record(const Fields& fields) const {
 
 Fields RecordTable::unused(const Fields& taken) const {
   std::set<std::size_t> fields;
-  for (const Record& record : records) {
+  for (const ImportedRecord& record : records) {
     for (const auto& value : record.values) fields.insert(value.first);
   }
   for (const std::size_t field : taken) fields.erase(field);
@@ -145,7 +145,7 @@ Fields joined(Fields first, const Fields& second) {
   return first;
 }
 
-std::string value_of(const Record& record, const Fields& fields) {
+std::string value_of(const ImportedRecord& record, const Fields& fields) {
   for (const std::size_t field : fields) {
     if (const auto found = record.values.find(field); found != record.values.end()) return found->second;
   }

@@ -11,7 +11,7 @@ namespace sils {
 enum class Role : std::uint8_t { kId, kTitle, kText };
 
 /// A row or an object.
-struct Record {
+struct ImportedRecord {
   Origin origin;
   /// By field, as `tidy_text` gives them, and without the empty ones.
   std::map<std::size_t, std::string> values;
@@ -25,7 +25,7 @@ struct RecordTable {
   /// "column" or "attribute"
   std::string field_kind;
   std::vector<std::string> names;
-  std::vector<Record> records;
+  std::vector<ImportedRecord> records;
 
   /// The field that the options name, or else those with a usual name. Refuses an open choice.
   [[nodiscard]] Fields choose(Role role, const ImportOptions& options, const Fields& taken = {}) const;
@@ -41,7 +41,7 @@ struct RecordTable {
 Fields find_fields(std::span<const std::string> names, Role role, const ImportOptions& options,
                    const Fields& taken = {});
 Fields joined(Fields first, const Fields& second);
-std::string value_of(const Record& record, const Fields& fields);
+std::string value_of(const ImportedRecord& record, const Fields& fields);
 
 /// A name without letter case, spaces and punctuation.
 std::string name_key(std::string_view name);

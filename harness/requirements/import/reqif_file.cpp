@@ -70,7 +70,7 @@ class ObjectReader {
   }
 
   void read_object(Node object, const XmlFile& file) {
-    Record record{file.origin(object), {}};
+    ImportedRecord record{file.origin(object), {}};
     for (const std::size_t field : {kIdentifier, kLongName, kDescription}) {
       std::string text = tidy_text(xml_attribute(object, table.names[field]));
       if (!text.empty()) record.values[field] = std::move(text);
@@ -128,7 +128,7 @@ Import read_objects(const ObjectReader& objects, const ImportOptions& options) {
   Import result{{}, {table.describe_choice(id, title, text)}};
   PassedOver passed;
   for (std::size_t index = 0; index < table.records.size(); ++index) {
-    const Record& record = table.records[index];
+    const ImportedRecord& record = table.records[index];
     Requirement next{as_one_line(value_of(record, id)), as_one_line(value_of(record, title)),
                      value_of(record, text), record.origin};
     const bool is_heading = !value_of(record, chapter).empty() || objects.types[index] == "heading" ||

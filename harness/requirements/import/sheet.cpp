@@ -49,7 +49,7 @@ RecordTable table_below(const Sheet& sheet, std::size_t header, PassedOver& pass
   RecordTable table{{sheet.shown_name, header, ""}, "column", names_in(sheet.rows.at(header)), {}};
   const std::size_t named = table.names.size();
   for (const auto& [number, row] : sheet.rows) {
-    Record record{{sheet.shown_name, number, ""}, {}};
+    ImportedRecord record{{sheet.shown_name, number, ""}, {}};
     if (number < header) passed.add("above the header", record.origin);
     if (number <= header) continue;
     for (const auto& [column, cell] : row) {
@@ -91,7 +91,7 @@ Columns choose_columns(const RecordTable& table, const ImportOptions& options) {
 /// Joins the rows over which an id is merged.
 std::vector<Requirement> read_rows(const Sheet& sheet, const RecordTable& table, const Columns& columns) {
   std::vector<Requirement> rows;
-  for (const Record& record : table.records) {
+  for (const ImportedRecord& record : table.records) {
     const SheetRow& row = sheet.rows.at(record.origin.line);
     Requirement next{as_one_line(value_of(record, columns.id)), value_of(record, columns.title),
                      value_of(record, columns.text), record.origin};

@@ -119,9 +119,10 @@ class Workbook {
     if (book_part.empty()) Origin{shown_name_, 0, ""}.fail("it is not an Excel workbook");
     std::map<std::string, std::string> parts = relations_of(book_part);
     if (parts.contains("styles")) read_styles(XmlFile(archive_, parts["styles"], shown_name_).root());
-    if (parts.contains("sharedStrings"))
+    if (parts.contains("sharedStrings")) {
       strings_ =
           xml_children(strings_file_.emplace(archive_, parts["sharedStrings"], shown_name_).root(), "si");
+    }
     const XmlFile book(archive_, book_part, shown_name_);
     std::vector<Sheet> sheets;
     for (const Node entry : xml_children(xml_child(book.root(), "sheets"), "sheet")) {

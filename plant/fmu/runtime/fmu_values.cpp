@@ -68,7 +68,7 @@ void FmuValues::set_in(FmuInstance& fmu) {
 
 void FmuValues::get_other_elements_from(FmuInstance& fmu) {
   for (Group& group : groups_) {
-    if (std::find(group.is_added.begin(), group.is_added.end(), false) != group.is_added.end())
+    if (std::ranges::find(group.is_added, false) != group.is_added.end())
       transfer(fmu, FmuInstance::Direction::kGet, group);
   }
 }

@@ -173,7 +173,7 @@ TEST_P(BothVersions, DoesNotCountReadingBackAsEvidence) {
 TEST_P(BothVersions, RefusesWritesThatCouldNotTakeEffect) {
   const std::vector<std::pair<std::string, std::string>> steps = {
       {set("m.mass", 2), "give it under \"parameters\""},
-      {set("m.u", 2), "the binding of input \"u\" (signal \"U\") overwrites it"},
+      {set("m.u", 2), R"(the binding of input "u" (signal "U") overwrites it)"},
       {force("m.echo", 2), "its causality is output"},
       {set("m.gain", 101), "maximum is 100"},
       {set("m.gian", 1), "did you mean \"gain\""},

@@ -1,0 +1,9 @@
+sils_library(sils_ledger
+  SOURCES
+    gate/baseline_comparison.cpp gate/baseline_registration.cpp gate/changes.cpp gate/history.cpp
+    gate/passes.cpp gate/provenance.cpp gate/runs.cpp gate/verification.cpp
+    meaning/ecu_meaning.cpp meaning/meaning.cpp meaning/parts.cpp meaning/plant_sources.cpp
+    meaning/rig_meaning.cpp
+    store/ledger.cpp store/signature.cpp
+    adjudication.cpp escalations.cpp examination.cpp rulings.cpp status.cpp survey.cpp
+  PUBLIC sils_harness)

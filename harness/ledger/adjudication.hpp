@@ -1,0 +1,54 @@
+#pragma once
+
+#include "harness/ledger/escalations.hpp"
+#include "harness/ledger/store/signature.hpp"
+#include "harness/review/objections.hpp"
+#include "harness/review/sentences.hpp"
+
+namespace sils {
+
+/// All that a reviewer needs of a case. It holds no result and no code.
+struct Dossier {
+  std::string case_id;
+  std::string title;
+  std::string author;
+  std::string hash;
+  std::string_view state;
+  std::vector<std::string> changes;
+  std::vector<Requirement> requirements;
+  std::vector<std::string> quotes;
+  CaseSentences sentences;
+  Objections objections;
+};
+
+/// Throws `InputError` unless the case is valid.
+Dossier dossier_of(const Survey& survey, const Standing& standing);
+
+/// Of the drafts and voided cases that nobody has reviewed as they now are.
+std::vector<Dossier> dossiers_awaiting_review(const Survey& survey);
+
+struct ReviewRequest {
+  std::string case_id;
+  /// One of `kReviewVerdicts`.
+  std::string verdict;
+  Signature signature;
+  /// The start of the hash that the reviewer was shown, if the case must still have it.
+  std::string shown_hash;
+};
+
+struct ReviewResult {
+  std::string case_id;
+  std::string hash;
+  std::string_view state;
+  /// Empty if the review was not recorded.
+  std::string verdict;
+  /// What about the case stands in the way.
+  std::vector<std::string> obstacles;
+  /// The open ones about this case.
+  std::vector<Question> questions;
+};
+
+/// Throws `InputError` for a request that no case could meet, and for the case's author.
+ReviewResult review_case(Survey& survey, const ReviewRequest& request);
+
+}  // namespace sils

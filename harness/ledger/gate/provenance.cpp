@@ -1,0 +1,60 @@
+#include "harness/ledger/gate/provenance.hpp"
+
+#include <fmt/format.h>
+
+#include "bus/os/files.hpp"
+#include "harness/ledger/meaning/ecu_meaning.hpp"
+#include "harness/review/canonical.hpp"
+#include "harness/run/worker_command.hpp"
+
+namespace sils {
+namespace {
+
+/// What goes wrong here is each case's verdict too, and is reported there.
+std::string hash_if_there(const auto& find_file) {
+  try {
+    return sha256(os::read_file(find_file()));
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+std::string Provenance::inputs_hash(const Standing& standing) const {
+  const std::string& rig = standing.test ? standing.test->header.rig : standing.case_id;
+  return hash_of(
+      {{"case", standing.meaning.hash},
+       {"target", target_hash},
+       {"build", build_hash},
+       {"tool", SILS_VERSION},
+       {"worker", worker_profiles.contains(rig) ? worker_profiles.at(rig) + worker_hashes.at(rig) : ""}});
+}
+
+Provenance find_provenance(Workspace& workspace) {
+  const Target& target = workspace.target();
+  Provenance provenance{.target_hash = sha256(canonical(*target.document))};
+  Parts libraries;
+  for (std::size_t index = 0; index < target.components.size(); ++index) {
+    const ComponentSpec& component = target.components[index];
+    const auto* ecu = std::get_if<EcuSpec>(&component.body);
+    if (ecu == nullptr) continue;
+    libraries[component.name] = hash_if_there([&] { return workspace.ecu(index).build().library; });
+    provenance.builds.push_back({component.name, libraries[component.name], c_names_of(*ecu, target)});
+  }
+  provenance.build_hash = hash_of(libraries);
+  std::map<DataModel, std::string> workers;
+  for (const Rig& rig : target.rigs) {
+    if (!workers.contains(rig.data_model)) {
+      workers[rig.data_model] =
+          hash_if_there([&] { return worker_command({.data_model = rig.data_model}).arguments.front(); });
+    }
+    provenance.worker_hashes[rig.name] = workers[rig.data_model];
+    provenance.worker_profiles[rig.name] =
+        fmt::format("{} {}", workspace.is_sanitized() ? "sanitize" : "plain",
+                    rig.data_model == DataModel::kIlp32 ? "ilp32" : "lp64");
+  }
+  return provenance;
+}
+
+}  // namespace sils

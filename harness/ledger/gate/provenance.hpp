@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/ledger/survey.hpp"
+
+namespace sils {
+
+/// What a verdict came from, other than its case. Hashes are SHA-256.
+struct Provenance {
+  struct Build {
+    std::string component;
+    /// Empty if it did not build.
+    std::string library_hash;
+    Parts c_names;
+  };
+
+  std::string target_hash;
+  /// Of all the libraries.
+  std::string build_hash;
+  std::vector<Build> builds;
+  /// By rig: the worker's profile, such as "plain lp64", and the hash of its program.
+  Parts worker_profiles;
+  Parts worker_hashes;
+
+  /// Runs with the same one must give the same trace.
+  [[nodiscard]] std::string inputs_hash(const Standing& standing) const;
+};
+
+/// Builds every ECU.
+Provenance find_provenance(Workspace& workspace);
+
+}  // namespace sils

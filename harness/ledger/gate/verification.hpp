@@ -1,0 +1,45 @@
+#pragma once
+
+#include "harness/ledger/gate/provenance.hpp"
+#include "harness/ledger/gate/runs.hpp"
+#include "harness/ledger/status.hpp"
+
+namespace sils {
+
+struct VerifyOptions {
+  unsigned jobs = 0;
+  bool allows_unconfined = false;
+  std::function<void(const CaseResult&, std::size_t done, std::size_t total)> on_verdict;
+};
+
+/// What the gate found. It refers into its survey.
+struct Verification {
+  /// A reason for the gate to stay shut.
+  struct Problem {
+    /// A case's id, or a requirement's.
+    std::string subject;
+    /// A case's state or outcome, "uncovered", or an escalation's topic that has been ruled on.
+    std::string kind;
+    std::vector<std::string> details;
+  };
+
+  SuiteResult suite;
+  /// One for each verdict.
+  Standings standings;
+  Provenance provenance;
+  /// Why ECU code was not confined. Empty if it was.
+  std::string confinement_shortfall;
+  Traceability matrix;
+  std::vector<Problem> problems;
+
+  /// What the verdict at that position came from.
+  [[nodiscard]] Parts evidence_of(std::size_t verdict) const;
+  [[nodiscard]] bool passes() const {
+    return suite.all_passed() && problems.empty() && matrix.open_questions.empty();
+  }
+};
+
+/// Throws `InputError` where ECU code cannot be confined, unless that is allowed.
+Verification verify(Survey& survey, const VerifyOptions& options);
+
+}  // namespace sils

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "bus/os/descriptor.hpp"
+#include "harness/ledger/meaning/meaning.hpp"
+#include "harness/ledger/store/ledger.hpp"
+
+namespace sils {
+
+enum class CaseState : std::uint8_t { kDraft, kFrozen, kVoided, kInvalid, kSkipped, kDeleted, kRetired };
+
+inline constexpr std::array<std::string_view, 7> kCaseStateNames = {"draft",   "frozen",  "voided", "invalid",
+                                                                    "skipped", "deleted", "retired"};
+
+/// One case, as the ledger sees it.
+struct Standing {
+  std::string case_id;
+  CaseState state = CaseState::kDraft;
+  /// Why it is in that state, such as what changed since it was approved.
+  std::vector<std::string> details;
+  std::vector<std::string> requirement_ids;
+  /// Nothing if it is deleted.
+  std::optional<CaseFile> file;
+  /// Both only for a valid case. It is not ready to run.
+  std::optional<TestCase> test;
+  Meaning meaning;
+  /// Its approvals and baselines that no later record has ended. Merged branches can leave several.
+  std::vector<const Review*> approvals;
+  std::vector<const Baseline*> baselines;
+
+  [[nodiscard]] bool is_frozen() const { return state == CaseState::kFrozen; }
+  [[nodiscard]] std::string_view state_name() const {
+    return kCaseStateNames.at(static_cast<std::size_t>(state));
+  }
+  /// The one that holds for its present meaning, or null.
+  [[nodiscard]] const Review* approval() const;
+  /// Those for its present stimulus and rig.
+  [[nodiscard]] std::vector<const Baseline*> current_baselines() const;
+};
+
+/// A target's cases held against its ledger. It runs nothing, and needs no code.
+class Survey {
+ public:
+  /// To write, it waits until no other process does.
+  enum class Purpose : std::uint8_t { kRead, kWrite };
+
+  /// `workspace` must outlive it, and must not have built anything yet. Throws `InputError`.
+  Survey(Workspace& workspace, Purpose purpose);
+
+  [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+  [[nodiscard]] const Target& target() const { return without_code_.target(); }
+  [[nodiscard]] Ledger& ledger() { return ledger_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+
+  /// In order of id.
+  [[nodiscard]] const std::vector<Standing>& cases() const { return cases_; }
+  /// By its id or its file. Throws `InputError`.
+  [[nodiscard]] const Standing& require(const std::string& name) const;
+  /// Call it after adding to the ledger. References to standings stay valid.
+  void refresh();
+
+  /// The one that holds for the requirement's present text, or null.
+  [[nodiscard]] const Waiver* waiver_of(const Requirement& requirement) const;
+
+ private:
+  void read_case(Standing& standing, MeaningReader& meanings);
+  void decide_state(
+      Standing& standing,
+      const std::multimap<std::string, std::pair<const Ruling*, std::string>>& retirements) const;
+  [[nodiscard]] std::vector<std::string> changes_since(const Review& approval, const Meaning& meaning) const;
+
+  os::Descriptor lock_;
+  Workspace* workspace_;
+  Workspace without_code_;
+  Ledger ledger_;
+  std::vector<Standing> cases_;
+};
+
+}  // namespace sils

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "harness/review/schedule.hpp"
+
+namespace sils {
+
+/// Two cases that drive one rig alike up to some sample, and expect things there that cannot both be.
+struct Conflict {
+  /// Positions among the cases given, and of an eval in each.
+  std::array<std::size_t, 2> cases{};
+  std::array<std::size_t, 2> evals{};
+  /// For people, such as "at 1.3 s".
+  std::string when;
+};
+
+/// At most one for each pair. It needs no code, and reports none that is not certain.
+std::vector<Conflict> find_conflicts(std::span<const TestCase* const> cases, const Target& target);
+
+}  // namespace sils

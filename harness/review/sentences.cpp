@@ -1,0 +1,127 @@
+#include "harness/review/sentences.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "harness/review/canonical.hpp"
+#include "verdict/wording.hpp"
+
+namespace sils {
+namespace {
+
+using Kind = Step::Kind;
+
+std::string sentence(std::string text) {
+  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  return text + ".";
+}
+
+std::string describe_profile(const Profile& profile, const Signal& signal) {
+  constexpr std::size_t kMostShown = 24;
+  std::vector<std::string> points;
+  for (std::size_t index = 0; index < std::min(profile.values.size(), kMostShown); ++index) {
+    points.push_back(fmt::format("{} after {} s",
+                                 signal.describe(to_number(profile.values[index], profile.type)),
+                                 format_number(seconds_from_ns(profile.times_ns[index]))));
+  }
+  if (profile.values.size() > kMostShown) {
+    points.push_back(fmt::format("and {} more points up to {} s", profile.values.size() - kMostShown,
+                                 format_number(seconds_from_ns(profile.times_ns.back()))));
+  }
+  return fmt::format("start {} {} through {}", profile.hold ? "stepping" : "ramping", signal.name,
+                     fmt::join(points, ", "));
+}
+
+std::string describe_bus_step(const JsonNode& node) {
+  const auto text = [&](const char* key) {
+    const JsonNode* value = node.find(key);
+    if (value == nullptr) return std::string();
+    return value->is(JsonNode::Kind::kString) ? value->string() : canonical(*value);
+  };
+  const auto phrase = [&](const char* key, std::string_view before, std::string_view after = "") {
+    return node.find(key) != nullptr ? fmt::format("{}{}{}", before, text(key), after) : "";
+  };
+  const std::string type = text("type");
+  const std::string subject =
+      text("message") + text("node") + phrase("id", "identifier ", " on " + text("bus"));
+  if (type == "RESTORE") return "end the faults on " + subject;
+  if (type == "SEND") {
+    return fmt::format("send {} with the bytes {}{}{}", subject, text("data"),
+                       phrase("extended", ", extended "), phrase("fd", ", CAN FD "));
+  }
+  const std::map<std::string, std::string> actions = {
+      {"DROP", "drop the frames of " + subject},
+      {"DELAY", "delay the frames of " + subject + phrase("by", " by ", " s")},
+      {"CORRUPT",
+       "corrupt the frames of " + subject + phrase("signal", " in ") + phrase("mask", " with the mask ")},
+      {"FREEZE_COUNTER", "freeze the counter" + phrase("signal", " ") + " of " + subject},
+      {"NODE_OFF", "take " + subject + " off the bus"}};
+  return actions.at(type) + phrase("duration", " for ", " s") + phrase("count", " for ", " frames");
+}
+
+std::string describe_step(const Step& step, const JsonNode& node, const TestCase& test) {
+  const Stimulus& stimulus = test.request.stimulus;
+  const Wording wording(test.header, stimulus.recalls, Wording::Style::kWords);
+  if (step.kind == Kind::kWaitTime) return "wait " + wording.seconds(step.count);
+  if (step.kind == Kind::kWaitUntil) {
+    return fmt::format("wait until {}, which must happen within {}",
+                       wording.condition(stimulus.conditions[step.index]), wording.seconds(step.count));
+  }
+  if (step.kind == Kind::kRepeat) return fmt::format("do this {} times", step.count);
+  if (step.kind == Kind::kEndRepeat) return "end of the repetition";
+  if (step.kind == Kind::kBus) return describe_bus_step(node);
+  const Signal& signal = test.header.signals[step.signal];
+  if (step.kind == Kind::kPlay) return describe_profile(stimulus.profiles[step.index], signal);
+  if (step.kind == Kind::kRelease) return "release " + signal.name;
+  return fmt::format("{} {} to {}", step.kind == Kind::kSet ? "set" : "force", signal.name,
+                     signal.describe(to_number(step.value, signal.type)));
+}
+
+std::vector<std::string> describe_steps(const TestCase& test) {
+  std::vector<std::string> lines;
+  std::size_t depth = 0;
+  for (const Step& step : test.request.stimulus.steps) {
+    std::string text = describe_step(step, *test.step_nodes[lines.size()], test);
+    if (step.may_be_missed) text += ", even if no reader sees it";
+    if (step.label) text += fmt::format(" (call this \"{}\")", test.header.labels[*step.label]);
+    if (step.kind == Kind::kEndRepeat) --depth;
+    lines.push_back(std::string(2 * depth, ' ') + sentence(text));
+    if (step.kind == Kind::kRepeat) ++depth;
+  }
+  const JsonNode& steps = test.document->at("steps");
+  const JsonNode* last = steps.items().empty() ? nullptr : &steps.items().back();
+  while (last != nullptr && last->find("steps") != nullptr && !last->at("steps").items().empty())
+    last = &last->at("steps").items().back();
+  if (last == nullptr || !last->at("type").string().starts_with("WAIT")) {
+    lines.push_back(fmt::format("Run on for {} s.",
+                                format_number(test.header.time.seconds(test.request.stimulus.settle_ticks))));
+  }
+  return lines;
+}
+
+}  // namespace
+
+CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
+  CaseSentences sentences{{}, describe_steps(test), {}};
+  const Rig& rig = target.rig(test.header.rig, {});
+  std::vector<std::string> names;
+  names.reserve(rig.components.size());
+  for (const std::size_t component : rig.components) names.push_back(target.components[component].name);
+  sentences.given.push_back(fmt::format("The rig is {}: {}.", rig.name, fmt::join(names, ", ")));
+  for (const JsonNode& parameter : test.document->members_at("parameters"))
+    sentences.given.push_back(fmt::format("The parameter {} is {}.", parameter.key(), canonical(parameter)));
+  for (SignalId id = 0; id < target.signals.size(); ++id) {
+    const Signal& signal = target.signals[id];
+    if (signal.initial == 0 || test.expectations.component_written[id]) continue;
+    sentences.given.push_back(fmt::format("At first {} is {}.", signal.name,
+                                          signal.describe(to_number(signal.initial, signal.type))));
+  }
+  const Wording wording(test.header, test.expectations.recalls, Wording::Style::kWords);
+  for (const Check& check : test.expectations.checks)
+    sentences.expectations.push_back(sentence(wording.statement(check)));
+  return sentences;
+}
+
+}  // namespace sils

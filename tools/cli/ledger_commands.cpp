@@ -1,0 +1,101 @@
+// The commands that read or write the ledger.
+#include "bus/os/files.hpp"
+#include "harness/report/junit_report.hpp"
+#include "tools/cli/command_support.hpp"
+
+namespace sils::cli {
+namespace {
+
+using Purpose = Survey::Purpose;
+
+ExitStatus show_cases(const Arguments& arguments, Terminal& terminal) {
+  if (!arguments.signature.by.empty() || !arguments.signature.reason.empty())
+    throw InputError("say what the review found, with --verdict faithful, unfaithful or undecidable");
+  Workspace workspace(target_of(arguments));
+  const Survey survey(workspace, Purpose::kRead);
+  const std::string& name = arguments.review.case_id;
+  report(
+      name.empty() ? dossiers_awaiting_review(survey) : std::vector{dossier_of(survey, survey.require(name))},
+      arguments, terminal);
+  return ExitStatus::kAllWell;
+}
+
+}  // namespace
+
+ExitStatus check(const Arguments& arguments, Terminal& terminal) {
+  Workspace workspace(target_of(arguments));
+  const Examination found = examine_cases(workspace, arguments.selection);
+  report(found, arguments, terminal);
+  return status_for(found.result.is_all_well(), !found.conflicts.empty());
+}
+
+ExitStatus review(const Arguments& arguments, Terminal& terminal) {
+  ReviewRequest request = arguments.review;
+  if (request.verdict.empty()) return show_cases(arguments, terminal);
+  if (request.case_id.empty()) throw InputError("name the case that was reviewed");
+  request.signature = arguments.signature;
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kWrite);
+  const ReviewResult result = review_case(survey, request);
+  report(result, arguments, terminal);
+  return status_for(result.obstacles.empty(), !result.questions.empty());
+}
+
+ExitStatus gate(const Arguments& arguments, Terminal& terminal) {
+  remove_old_reports(arguments);
+  Workspace workspace(target_of(arguments), arguments.sanitize);
+  Survey survey(workspace, Purpose::kWrite);
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  const Verification found = verify(
+      survey, {arguments.jobs, arguments.allows_unconfined, show_verdicts(arguments, printer, terminal)});
+  if (!arguments.json && !found.suite.verdicts.empty()) printer.print_summary(found.suite);
+  report(found, arguments, terminal);
+  if (arguments.junit) os::write_file(*arguments.junit, junit_report(found));
+  if (found.suite.verdicts.empty()) return ExitStatus::kUnusable;
+  return status_for(found.passes(), !found.matrix.open_questions.empty());
+}
+
+ExitStatus status(const Arguments& arguments, Terminal& terminal) {
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kRead);
+  const Traceability matrix = trace_requirements(survey, Questions(survey));
+  report(matrix, arguments, terminal);
+  return status_for(true, !matrix.open_questions.empty());
+}
+
+ExitStatus baseline(const Arguments& arguments, Terminal& terminal) {
+  BaselineRequest request = arguments.baseline;
+  request.signature = arguments.signature;
+  request.jobs = arguments.jobs;
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kWrite);
+  const BaselineReport result = register_baselines(survey, request);
+  report(result, arguments, terminal);
+  return status_for(result.is_all_well(), !result.questions.empty());
+}
+
+ExitStatus escalations(const Arguments& arguments, Terminal& terminal) {
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kRead);
+  const Questions questions(survey);
+  report(arguments.all ? questions.all() : questions.open(), arguments, terminal);
+  return status_for(true, !questions.open().empty());
+}
+
+ExitStatus rule(const Arguments& arguments, Terminal& terminal) {
+  RulingRequest request = arguments.ruling;
+  request.signature = arguments.signature;
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kWrite);
+  report(resolve(survey, request), arguments, terminal);
+  return ExitStatus::kAllWell;
+}
+
+ExitStatus waive_requirement(const Arguments& arguments, Terminal& terminal) {
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Purpose::kWrite);
+  report(waive(survey, arguments.input, arguments.signature), arguments, terminal);
+  return ExitStatus::kAllWell;
+}
+
+}  // namespace sils::cli
