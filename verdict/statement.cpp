@@ -10,8 +10,8 @@ std::string Wording::statement(const Check& check) const {
 }
 
 std::string Wording::stretch(const Window& window) const {
-  const std::string text = this->window(window);
-  return text.empty() ? "over the whole run" : text.substr(1);
+  if (this->window(window).empty()) return "over the whole run";
+  return fmt::format("from {} through {}", time(window.from), window.to ? time(*window.to) : "the end");
 }
 
 std::string Wording::state(const PointCheck& check) const {
@@ -25,7 +25,10 @@ std::string Wording::state(const InvariantCheck& check) const {
 
 std::string Wording::state(const ResponseCheck& check) const {
   std::string text = "counting from " + time(check.window.from);
-  if (check.when) text = fmt::format("{}, each time that {}", stretch(check.window), condition(*check.when));
+  if (check.when) {
+    text = fmt::format("{}, each time it becomes true that {} (or is so from the start)",
+                       stretch(check.window), condition(*check.when));
+  }
   if (check.for_ticks != 0) text += " for " + seconds(check.for_ticks);
   text += ": " + condition(check.then);
   text += check.earliest_ticks != 0 ? fmt::format(" no sooner than {} and no later than {} afterwards",
@@ -33,17 +36,17 @@ std::string Wording::state(const ResponseCheck& check) const {
                                     : " within " + seconds(check.latest_ticks);
   if (check.hold_ticks != 0) text += ", and stays so for " + seconds(check.hold_ticks);
   if (check.unless) text += ", unless " + condition(*check.unless);
-  return text + (check.already ? "; it may be so already" : "");
+  return text + (check.already ? "; it may be so already" : "; at least once, it must not be so already");
 }
 
 std::string Wording::state(const CountCheck& check) const {
-  return fmt::format("{}, it becomes true {} times that {}", stretch(check.window), range(check.bounds),
-                     condition(check.when));
+  return fmt::format("{}, the number of times that it becomes true that {} is {}", stretch(check.window),
+                     condition(check.when), range(check.bounds));
 }
 
 std::string Wording::state(const MeasureCheck& check) const {
   if (check.metric == MeasureCheck::Metric::kSettlingTime) {
-    return fmt::format("{}, it takes {} s until {} for good", stretch(check.window), range(check.bounds),
+    return fmt::format("{}, it takes {} s until {} and stays so", stretch(check.window), range(check.bounds),
                        condition(check.subject));
   }
   constexpr std::array<std::string_view, 3> kFigures = {"lowest value", "highest value", "mean"};

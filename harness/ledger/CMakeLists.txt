@@ -7,3 +7,8 @@ sils_library(sils_ledger
     store/ledger.cpp store/signature.cpp
     adjudication.cpp escalations.cpp examination.cpp rulings.cpp status.cpp survey.cpp
   PUBLIC sils_harness)
+
+sils_test(ledger_test
+  SOURCES tests/baseline_test.cpp tests/conflict_test.cpp tests/freezing_test.cpp tests/gate_test.cpp
+    tests/storage_test.cpp
+  LINK sils_ledger sils_test_support)

@@ -30,8 +30,8 @@ std::string describe_profile(const Profile& profile, const Signal& signal) {
     points.push_back(fmt::format("and {} more points up to {} s", profile.values.size() - kMostShown,
                                  format_number(seconds_from_ns(profile.times_ns.back()))));
   }
-  return fmt::format("start {} {} through {}", profile.hold ? "stepping" : "ramping", signal.name,
-                     fmt::join(points, ", "));
+  return fmt::format("without waiting for it, start {} {} through {}", profile.hold ? "stepping" : "ramping",
+                     signal.name, fmt::join(points, ", "));
 }
 
 std::string describe_bus_step(const JsonNode& node) {
@@ -54,11 +54,12 @@ std::string describe_bus_step(const JsonNode& node) {
   const std::map<std::string, std::string> actions = {
       {"DROP", "drop the frames of " + subject},
       {"DELAY", "delay the frames of " + subject + phrase("by", " by ", " s")},
-      {"CORRUPT",
-       "corrupt the frames of " + subject + phrase("signal", " in ") + phrase("mask", " with the mask ")},
+      {"CORRUPT", "once any checksum is filled in, invert bits in the frames of " + subject +
+                      phrase("signal", ", those of ") + phrase("mask", ", those of the mask ")},
       {"FREEZE_COUNTER", "freeze the counter" + phrase("signal", " ") + " of " + subject},
       {"NODE_OFF", "take " + subject + " off the bus"}};
-  return actions.at(type) + phrase("duration", " for ", " s") + phrase("count", " for ", " frames");
+  const std::string length = phrase("duration", " for ", " s") + phrase("count", " for ", " frames");
+  return actions.at(type) + (length.empty() ? " from now on" : length);
 }
 
 std::string describe_step(const Step& step, const JsonNode& node, const TestCase& test) {
@@ -85,7 +86,12 @@ std::vector<std::string> describe_steps(const TestCase& test) {
   for (const Step& step : test.request.stimulus.steps) {
     std::string text = describe_step(step, *test.step_nodes[lines.size()], test);
     if (step.may_be_missed) text += ", even if no reader sees it";
-    if (step.label) text += fmt::format(" (call this \"{}\")", test.header.labels[*step.label]);
+    const bool takes_time =
+        step.kind == Kind::kWaitTime || step.kind == Kind::kWaitUntil || step.kind == Kind::kEndRepeat;
+    if (step.label) {
+      text += fmt::format(" (call {} \"{}\")", takes_time ? "its end" : "this moment",
+                          test.header.labels[*step.label]);
+    }
     if (step.kind == Kind::kEndRepeat) --depth;
     lines.push_back(std::string(2 * depth, ' ') + sentence(text));
     if (step.kind == Kind::kRepeat) ++depth;
@@ -95,10 +101,37 @@ std::vector<std::string> describe_steps(const TestCase& test) {
   while (last != nullptr && last->find("steps") != nullptr && !last->at("steps").items().empty())
     last = &last->at("steps").items().back();
   if (last == nullptr || !last->at("type").string().starts_with("WAIT")) {
-    lines.push_back(fmt::format("Run on for {} s.",
+    lines.push_back(fmt::format("Let the rig settle for {} s.",
                                 format_number(test.header.time.seconds(test.request.stimulus.settle_ticks))));
   }
   return lines;
+}
+
+/// What a reader cannot tell from the names in the expectations.
+void add_signal_notes(const TestCase& test, const Target& target, const Rig& rig, CaseSentences& sentences) {
+  const auto is_named = [&](const std::string& name) {
+    return std::ranges::any_of(sentences.expectations, [&](const std::string& text) {
+      return text.find(name + " is") != std::string::npos;
+    });
+  };
+  for (const std::size_t component : rig.components) {
+    const auto* ecu = std::get_if<EcuSpec>(&target.components[component].body);
+    if (ecu == nullptr) continue;
+    for (const BindingSpec& output : ecu->outputs) {
+      const Signal& signal = target.signals[output.signal];
+      if (output.scaling.is_identity() || signal.tolerance || !is_named(signal.name)) continue;
+      sentences.given.push_back(fmt::format(
+          "The output {} comes in steps of {}; without a tolerance, it is a value if within half a step.",
+          signal.name, format_number(std::abs(output.scaling.factor()))));
+    }
+  }
+  for (const Signal& signal : test.header.signals) {
+    const std::optional<BusAddress> address = target.buses->find(signal.name);
+    if (address && address->kind == BusAddress::Kind::kFrameCount && is_named(signal.name)) {
+      sentences.given.push_back(
+          fmt::format("The value of {} is the number of its frames so far.", signal.name));
+    }
+  }
 }
 
 }  // namespace
@@ -121,6 +154,7 @@ CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
   const Wording wording(test.header, test.expectations.recalls, Wording::Style::kWords);
   for (const Check& check : test.expectations.checks)
     sentences.expectations.push_back(sentence(wording.statement(check)));
+  add_signal_notes(test, target, rig, sentences);
   return sentences;
 }
 

@@ -1,5 +1,6 @@
 // Each shipped target passes its suite, and the suite notices faults in its ECUs.
 #include <algorithm>
+#include <sstream>
 
 #include "harness/tests/support/target_folder.hpp"
 
@@ -16,6 +17,37 @@ TEST_P(ShippedTarget, PassesItsSuite) {
   const Verdicts verdicts = folder.run_all();
   EXPECT_EQ(verdicts.size(), os::glob_files(folder.path(), "tests/*.json").size());
   for (const auto& [id, verdict] : verdicts) EXPECT_TRUE(passed(verdict)) << id;
+}
+
+TEST_P(ShippedTarget, PassesTheGate) {
+  const TargetFolder folder;
+  folder.copy_shipped_target(GetParam());
+  const Output output = folder.sils({"verify"});
+  EXPECT_EQ(output.status, 0) << output.out << output.err;
+}
+
+TEST(Tutorial, EachCommandEndsAsItSays) {
+  std::string script = "set -e; cd '" SILS_SOURCE_DIR "'\n";
+  std::istringstream page(os::read_file(SILS_SOURCE_DIR "/docs/tutorial.md"));
+  bool is_code = false;
+  for (std::string line; std::getline(page, line);) {
+    const std::size_t mark = line.find("# exit ");
+    if (line.starts_with("```")) {
+      is_code = line == "```sh";
+    } else if (is_code && mark != std::string::npos) {
+      script +=
+          fmt::format("status=0; {} || status=$?; test $status = {}\n", line.substr(0, mark), line.back());
+    } else if (is_code) {
+      script += line + "\n";
+    }
+  }
+  TargetFolder folder;
+  folder.set_environment({"TMPDIR=" + folder.path().string(),
+                          "PATH=" + os::own_program().parent_path().string() + ":/usr/bin:/bin"});
+  const Output output = folder.shell(script);
+  EXPECT_EQ(output.status, 0) << output.out << output.err;
+  EXPECT_TRUE(mentions(output.out, {"one change broke the baselined hold-acc and made cancel-in-acc pass",
+                                    "retires cancel-in-acc", "retired"}));
 }
 
 TEST(Cruise, GivesTheReferenceVerdictForTheReferenceCase) {
