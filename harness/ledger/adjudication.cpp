@@ -58,6 +58,11 @@ void record_review(Survey& survey, const Standing& standing, const std::string& 
   for (const Review* earlier : standing.approvals) {
     if (review.is_faithful()) review.ends.push_back(earlier->id);
   }
+  if (review.is_faithful()) {
+    review.follows = survey.reopenings_of(standing.case_id);
+  } else if (const Review* approval = standing.approval()) {
+    review.follows = {approval->id};
+  }
   ledger.add(std::move(review));
   survey.refresh();
 }
@@ -91,15 +96,15 @@ Dossier dossier_of(const Survey& survey, const Standing& standing) {
   return dossier;
 }
 
-std::vector<Dossier> dossiers_awaiting_review(const Survey& survey) {
+std::vector<Dossier> dossiers_awaiting_review(Survey& survey) {
   std::set<std::string> doubted;
-  for (const Review& review : survey.ledger().all<Review>()) {
-    if (!review.is_faithful()) doubted.insert(review.hash);
+  for (const Question& question : Questions(survey).open()) {
+    if (question.escalation.topic == topic::kReview) doubted.insert(question.escalation.cases.begin()->first);
   }
   std::vector<Dossier> dossiers;
   for (const Standing& standing : survey.cases()) {
     const bool is_unapproved = standing.state == CaseState::kDraft || standing.state == CaseState::kVoided;
-    if (is_unapproved && !doubted.contains(standing.meaning.hash))
+    if (is_unapproved && !doubted.contains(standing.case_id))
       dossiers.push_back(dossier_of(survey, standing));
   }
   return dossiers;

@@ -24,8 +24,8 @@ struct Dossier {
 /// Throws `InputError` unless the case is valid.
 Dossier dossier_of(const Survey& survey, const Standing& standing);
 
-/// Of the drafts and voided cases that nobody has reviewed as they now are.
-std::vector<Dossier> dossiers_awaiting_review(const Survey& survey);
+/// Of the drafts and voided cases that do not await a person's ruling on a review.
+std::vector<Dossier> dossiers_awaiting_review(Survey& survey);
 
 struct ReviewRequest {
   std::string case_id;

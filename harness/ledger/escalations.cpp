@@ -23,7 +23,7 @@ Escalation escalation_of(const Review& review) {
   escalation.time = review.time;
   escalation.reason = fmt::format("a review found {} {}", review.case_id, review.verdict);
   escalation.cases = {{review.case_id, review.hash}};
-  escalation.question = question_id(escalation, "");
+  escalation.question = question_id(escalation, fmt::format("{}", fmt::join(review.follows, "")));
   std::string& side = escalation.sides[review.case_id];
   for (const std::string_view prefix : {"author", "requirement ", "quote", "parameter ", "steps", "evals"}) {
     for (const auto& [name, text] : review.meaning) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/log.hpp"
 #include "harness/ledger/escalations.hpp"
 
 namespace sils {
@@ -39,6 +40,8 @@ void reopen(const Survey& survey, const std::string& name, Ruling& ruling) {
     ruling.reopens.push_back(name);
     return;
   }
+  if (requirement != nullptr && std::ranges::count(survey.cases(), name, &Standing::case_id) == 0)
+    throw InputError(name + " has no waiver to end; name a case to have it reviewed again");
   const Standing& standing = survey.require(name);
   if (ruling.retires.contains(standing.case_id))
     throw InputError(standing.case_id + " cannot be both retired and reopened");
@@ -76,13 +79,22 @@ const Ruling& resolve(Survey& survey, const RulingRequest& request) {
     end_all(standing.baselines, ruling);
     ruling.drops_baselines.push_back(standing.case_id);
   }
+  Parts doubted;
   if (!request.question.empty()) {
     const Question question = find_open_question(Questions(survey), request.question);
     if (!question.is_stored) survey.ledger().add(question.escalation);
     ruling.question = question.escalation.question;
+    if (question.escalation.topic == topic::kReview) doubted = question.escalation.cases;
   }
   const Ruling& stored = survey.ledger().add(std::move(ruling));
   survey.refresh();
+  for (const Standing& standing : survey.cases()) {
+    if (standing.is_frozen() && doubted.contains(standing.case_id)) {
+      log_warning(
+          fmt::format("{0} stays frozen; if the doubt was right, resolve --reopen {0} withdraws its approval",
+                      standing.case_id));
+    }
+  }
   return stored;
 }
 

@@ -10,7 +10,7 @@ struct Traceability {
     const Standing* standing = nullptr;
     /// Empty if it has not been run on this machine.
     std::string last_outcome;
-    /// "none", "current", or "outdated" if its steps or rig have changed.
+    /// "none", "current", or "outdated" if its steps have changed.
     std::string_view baseline;
     /// The ids of the open escalations about it.
     std::vector<std::string> escalations;

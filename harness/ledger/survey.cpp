@@ -87,8 +87,17 @@ void Survey::refresh() {
     standing.approvals.clear();
     standing.baselines.clear();
   }
-  hand_out<Review>(ledger_, cases_, [](Standing& standing, const Review& review) {
-    if (review.is_faithful()) standing.approvals.push_back(&review);
+  reopenings_.clear();
+  for (const Ruling& ruling : ledger_.all<Ruling>()) {
+    for (const std::string& id : ruling.reopens) reopenings_[id].push_back(ruling.id);
+  }
+  hand_out<Review>(ledger_, cases_, [this](Standing& standing, const Review& review) {
+    // One from another branch must not undo a ruling that its reviewer never saw.
+    const auto was_known = [&](const std::string& ruling) {
+      return std::ranges::count(review.follows, ruling) != 0;
+    };
+    if (review.is_faithful() && std::ranges::all_of(reopenings_of(review.case_id), was_known))
+      standing.approvals.push_back(&review);
   });
   hand_out<Baseline>(ledger_, cases_, [](Standing& standing, const Baseline& baseline) {
     standing.baselines.push_back(&baseline);
@@ -100,6 +109,11 @@ void Survey::refresh() {
     }
   }
   for (Standing& standing : cases_) decide_state(standing, retirements);
+}
+
+std::vector<std::string> Survey::reopenings_of(const std::string& case_id) const {
+  const auto found = reopenings_.find(case_id);
+  return found != reopenings_.end() ? found->second : std::vector<std::string>();
 }
 
 const Waiver* Survey::waiver_of(const Requirement& requirement) const {
@@ -137,7 +151,8 @@ void Survey::decide_state(
     const std::multimap<std::string, std::pair<const Ruling*, std::string>>& retirements) const {
   const auto [first, last] = retirements.equal_range(standing.case_id);
   for (const auto& [id, retirement] : std::ranges::subrange(first, last)) {
-    if (standing.file ? script_hash(*standing.file) != retirement.second : !standing.approvals.empty())
+    // Retiring ends a case's approvals, so one that stands is newer.
+    if (!standing.approvals.empty() || (standing.file && script_hash(*standing.file) != retirement.second))
       continue;
     standing.state = CaseState::kRetired;
     standing.details = {fmt::format("by {}: {}", retirement.first->by, retirement.first->reason)};

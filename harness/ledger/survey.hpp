@@ -33,7 +33,7 @@ struct Standing {
   }
   /// The one that holds for its present meaning, or null.
   [[nodiscard]] const Review* approval() const;
-  /// Those for its present stimulus and rig.
+  /// Those for its present stimulus.
   [[nodiscard]] std::vector<const Baseline*> current_baselines() const;
 };
 
@@ -58,6 +58,8 @@ class Survey {
   /// Call it after adding to the ledger. References to standings stay valid.
   void refresh();
 
+  /// The ids of the rulings that reopened the case.
+  [[nodiscard]] std::vector<std::string> reopenings_of(const std::string& case_id) const;
   /// The one that holds for the requirement's present text, or null.
   [[nodiscard]] const Waiver* waiver_of(const Requirement& requirement) const;
 
@@ -73,6 +75,7 @@ class Survey {
   Workspace without_code_;
   Ledger ledger_;
   std::vector<Standing> cases_;
+  std::map<std::string, std::vector<std::string>> reopenings_;
 };
 
 }  // namespace sils

@@ -22,7 +22,11 @@ class VacuityFinder {
 
   std::string operator()(const PointCheck& check) const {
     const Moment at = check.at ? schedule_->resolve(*check.at) : schedule_->end();
-    return why_certain(check.condition, true, at, at);
+    const Operand& expected = check.condition.expected;
+    const bool is_itself = check.condition.is_comparison() && expected.source == Operand::Source::kRecall &&
+                           expected.signal == check.condition.actual.signal &&
+                           schedule_->resolve(test_->expectations.recalls[expected.recall].at) == at;
+    return is_itself ? "it compares a sample with itself" : why_certain(check.condition, true, at, at);
   }
 
   std::string operator()(const InvariantCheck& check) const {

@@ -120,9 +120,9 @@ void add_signal_notes(const TestCase& test, const Target& target, const Rig& rig
     for (const BindingSpec& output : ecu->outputs) {
       const Signal& signal = target.signals[output.signal];
       if (output.scaling.is_identity() || signal.tolerance || !is_named(signal.name)) continue;
-      sentences.given.push_back(fmt::format(
-          "The output {} comes in steps of {}; without a tolerance, it is a value if within half a step.",
-          signal.name, format_number(std::abs(output.scaling.factor()))));
+      sentences.given.push_back(
+          fmt::format("The output {} comes in steps of {}; by default, equal means within half a step.",
+                      signal.name, format_number(std::abs(output.scaling.factor()))));
     }
   }
   for (const Signal& signal : test.header.signals) {

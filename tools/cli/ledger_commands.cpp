@@ -12,7 +12,7 @@ ExitStatus show_cases(const Arguments& arguments, Terminal& terminal) {
   if (!arguments.signature.by.empty() || !arguments.signature.reason.empty())
     throw InputError("say what the review found, with --verdict faithful, unfaithful or undecidable");
   Workspace workspace(target_of(arguments));
-  const Survey survey(workspace, Purpose::kRead);
+  Survey survey(workspace, Purpose::kRead);
   const std::string& name = arguments.review.case_id;
   report(
       name.empty() ? dossiers_awaiting_review(survey) : std::vector{dossier_of(survey, survey.require(name))},

@@ -109,10 +109,11 @@ void print_text(Terminal& terminal, const ReviewResult& result) {
         fmt::format("{} {}\n", terminal.paint(Colour::kRed, "not recorded"), one_line(result.case_id)));
   } else {
     terminal.print(
-        fmt::format("{} {}  it is {}, with hash {}\n",
+        fmt::format("{} {}  {}hash {}\n",
                     terminal.paint(result.verdict == kReviewVerdicts[0] ? Colour::kGreen : Colour::kYellow,
                                    result.verdict),
-                    one_line(result.case_id), result.state, short_hash(result.hash)));
+                    one_line(result.case_id), result.verdict == kReviewVerdicts[0] ? "frozen with " : "",
+                    short_hash(result.hash)));
   }
   for (const std::string& obstacle : result.obstacles) terminal.print(indented(obstacle));
   print_questions(terminal, result.questions);
@@ -121,6 +122,12 @@ void print_text(Terminal& terminal, const ReviewResult& result) {
 void print_text(Terminal& terminal, const Verification& verification) {
   if (!verification.problems.empty()) terminal.print("\n");
   print_problems(terminal, verification.problems);
+  for (const Traceability::Case& row : verification.matrix.cases) {
+    if (row.baseline == "outdated") {
+      print_entry(terminal, Colour::kYellow, "note", row.standing->case_id,
+                  {"its baseline is of other steps, and was not compared"});
+    }
+  }
   const std::vector<Question>& questions = verification.matrix.open_questions;
   print_questions(terminal, questions);
   const Provenance& provenance = verification.provenance;

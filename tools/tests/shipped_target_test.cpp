@@ -46,7 +46,7 @@ TEST(Tutorial, EachCommandEndsAsItSays) {
                           "PATH=" + os::own_program().parent_path().string() + ":/usr/bin:/bin"});
   const Output output = folder.shell(script);
   EXPECT_EQ(output.status, 0) << output.out << output.err;
-  EXPECT_TRUE(mentions(output.out, {"one change broke the baselined hold-acc and made cancel-in-acc pass",
+  EXPECT_TRUE(mentions(output.out, {"the baselined hold-acc broke, while cancel-in-acc came to pass",
                                     "retires cancel-in-acc", "retired"}));
 }
 

@@ -1,5 +1,6 @@
 // Registers baselines.
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -41,6 +42,8 @@ class Registrar {
         request_(&request),
         questions_(survey),
         tolerances_(read_tolerances(request.tolerances, survey.target())) {
+    if (!std::isfinite(request.time_tolerance_seconds))
+      throw InputError("the time tolerance must be a number of seconds");
     static_cast<void>(
         read_ticks(*parse_json(format_number(request.time_tolerance_seconds), "the time tolerance"),
                    survey.target().time));
@@ -117,7 +120,7 @@ class Registrar {
     }
     constexpr const char* kHowToReplace = "a person can replace it with --replace --by NAME --reason TEXT";
     if (standing.current_baselines().empty())
-      return refuse(fmt::format("its baseline is of other steps or another rig; {}", kHowToReplace));
+      return refuse(fmt::format("its baseline is of other steps; {}", kHowToReplace));
     if (auto departure = hold_against_baseline(*survey_, standing, result, provenance_)) {
       const std::string reason = departure->reason;
       return refuse(questions_.raise(std::move(*departure)).is_open()
@@ -136,6 +139,7 @@ class Registrar {
                       standing.case_id,
                       standing.meaning.hash,
                       standing.meaning.stimulus_hash,
+                      standing.meaning.test_hash,
                       provenance_.build_hash,
                       provenance_.inputs_hash(standing),
                       result.trace_digest.value_or(""),

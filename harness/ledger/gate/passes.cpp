@@ -9,15 +9,13 @@
 namespace sils {
 namespace {
 
-bool is_baselined(const Standing& standing) {
-  return standing.is_frozen() && !standing.current_baselines().empty();
-}
+bool is_baselined(const Standing& standing) { return standing.is_frozen() && !standing.baselines.empty(); }
 
 }  // namespace
 
 std::set<std::string> known_passes(const Ledger& ledger) {
   std::set<std::string> hashes;
-  for (const Baseline& baseline : ledger.all<Baseline>()) hashes.insert(baseline.hash);
+  for (const Baseline& baseline : ledger.all<Baseline>()) hashes.insert(baseline.test_hash);
   for (const Passes& passes : ledger.all<Passes>()) {
     for (const auto& [id, hash] : passes.cases) hashes.insert(hash);
   }
@@ -32,17 +30,17 @@ void note_passes(Survey& survey, const Standings& cases, const SuiteResult& resu
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const Standing& standing = *cases[index];
     const bool has_passed = results.verdicts[index].outcome == Outcome::kPass;
-    const bool is_known = known.contains(standing.meaning.hash);
+    const bool is_known = known.contains(standing.meaning.test_hash);
     if (!has_passed && is_known && is_baselined(standing)) return;
     if (has_passed && !is_known && standing.is_frozen())
-      passes.cases[standing.case_id] = standing.meaning.hash;
+      passes.cases[standing.case_id] = standing.meaning.test_hash;
   }
   if (!passes.cases.empty()) survey.ledger().add(std::move(passes));
 }
 
 void note_whether_it_passes(Survey& survey, const Standing& standing) {
   if (std::ranges::none_of(survey.cases(), is_baselined) ||
-      known_passes(survey.ledger()).contains(standing.meaning.hash))
+      known_passes(survey.ledger()).contains(standing.meaning.test_hash))
     return;
   const SilencedLog silence;
   const std::string build_hash = find_provenance(survey.workspace()).build_hash;

@@ -62,8 +62,8 @@ class Gate {
 
   [[nodiscard]] const PastRun* last_verified(const Standing& standing) const {
     const auto past = history_.verified.find(standing.case_id);
-    return past != history_.verified.end() && past->second.hash == standing.meaning.hash ? &past->second
-                                                                                         : nullptr;
+    return past != history_.verified.end() && past->second.hash == standing.meaning.test_hash ? &past->second
+                                                                                              : nullptr;
   }
 
   /// Each frozen case runs a second time. One whose digest is not its baseline's keeps that run's trace.
@@ -119,8 +119,8 @@ class Gate {
     bool has_just_broken = false;
     for (std::size_t index = 0; index < found_.standings.size(); ++index) {
       const Standing& standing = *found_.standings[index];
-      if (!standing.is_frozen() || standing.current_baselines().empty() ||
-          !known.contains(standing.meaning.hash) || !is_broken(found_.suite.verdicts[index]))
+      if (!standing.is_frozen() || standing.baselines.empty() ||
+          !known.contains(standing.meaning.test_hash) || !is_broken(found_.suite.verdicts[index]))
         continue;
       broken.push_back(index);
       has_just_broken = has_just_broken ||
@@ -137,7 +137,7 @@ class Gate {
       const bool has_just_failed =
           has_just_broken && past != nullptr && past->outcome != "PASS" && !past->trace_digest.empty();
       if (standing.is_frozen() && found_.suite.verdicts[index].outcome == Outcome::kPass &&
-          (!known.contains(standing.meaning.hash) || has_just_failed))
+          (!known.contains(standing.meaning.test_hash) || has_just_failed))
         mended.push_back(index);
     }
     if (!mended.empty()) raise_results_conflict(broken, mended);
@@ -154,17 +154,18 @@ class Gate {
       return fmt::format("{}", fmt::join(ids, ", "));
     };
     const std::string reason =
-        fmt::format("one change broke the baselined {} and made {} pass", list(broken), list(mended));
+        fmt::format("the baselined {} broke, while {} came to pass", list(broken), list(mended));
     Escalation escalation = make_escalation(topic::kResults, reason, cases, survey_->target());
     for (const std::size_t position : broken) {
       const Standing& standing = *found_.standings[position];
       escalation.sides[standing.case_id] +=
-          fmt::format("baselined on {}\n", standing.current_baselines().back()->time) +
+          fmt::format("baselined on {}\n", standing.baselines.back()->time) +
           describe_run(found_.suite.verdicts[position]);
     }
     for (const std::size_t position : mended) {
       escalation.sides[found_.standings[position]->case_id] +=
-          "no pass is known from before this change\n" + describe_run(found_.suite.verdicts[position]);
+          "it is not known to have passed while the baselined cases did\n" +
+          describe_run(found_.suite.verdicts[position]);
     }
     questions_.raise(std::move(escalation));
   }
@@ -173,7 +174,7 @@ class Gate {
     std::vector<PastRun> runs;
     for (const CaseResult& result : found_.suite.verdicts) {
       const Standing& standing = *found_.standings[runs.size()];
-      runs.push_back({result.case_id, std::string(outcome_name(result.outcome)), standing.meaning.hash,
+      runs.push_back({result.case_id, std::string(outcome_name(result.outcome)), standing.meaning.test_hash,
                       found_.provenance.inputs_hash(standing), result.trace_digest.value_or("")});
     }
     remember(survey_->target(), runs);
@@ -181,6 +182,8 @@ class Gate {
 
   /// A requirement whose cases do not hold is already reported through them.
   void find_uncovered_requirements() {
+    if (found_.standings.empty())
+      found_.problems.push_back({survey_->target().name, "empty", {"it has no case to run"}});
     for (const std::string& id : found_.matrix.uncovered())
       found_.problems.push_back({id, "uncovered", {"it has no case and no waiver"}});
   }

@@ -60,7 +60,7 @@ Meaning MeaningReader::read(const TestCase& test) {
     std::string hash = hash_of(parts);
     rigs_[rig.name] = std::make_shared<RigMeaning>(RigMeaning{std::move(parts), std::move(hash)});
   }
-  Meaning meaning{stimulus_of(test), rigs_[rig.name], "", ""};
+  Meaning meaning{stimulus_of(test), rigs_[rig.name], "", "", ""};
   Parts& own = meaning.own;
   const JsonNode& root = *test.document;
   std::set<std::string> names;
@@ -70,7 +70,9 @@ Meaning MeaningReader::read(const TestCase& test) {
     if (const auto id = target_->signals.find(name))
       driving["signal " + name] = describe_enum(target_->signals[*id]);
   }
-  meaning.stimulus_hash = sha256(hash_of(driving) + meaning.rig->hash);
+  driving["rig"] = rig.name + " " + meaning.rig->parts.at("step");
+  meaning.stimulus_hash = hash_of(driving);
+  meaning.test_hash = sha256(meaning.stimulus_hash + canonical(root.at("evals")));
 
   for (const char* key : {"case_id", "author", "req_id", "quote", "wide_checks"}) {
     if (const JsonNode* value = root.find(key)) own[key] = sorted_list(*value);

@@ -20,8 +20,10 @@ struct Meaning {
   std::shared_ptr<const RigMeaning> rig;
   /// Of both.
   std::string hash;
-  /// Of what drives the run, without what is expected of it.
+  /// Of how the case drives its run, and of that with its evals. Both outlast a change to the rig or a
+  /// requirement.
   std::string stimulus_hash;
+  std::string test_hash;
 };
 
 /// Reads no ECU code. Throws `InputError` for a plant's file that cannot be read.

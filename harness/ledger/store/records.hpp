@@ -41,6 +41,8 @@ struct Review : Record {
   /// The hash of a `RigRecord`.
   std::string rig;
   Parts meaning;
+  /// For an approval, the rulings that had reopened the case. For a doubt, the approval that it questions.
+  std::vector<std::string> follows;
 
   [[nodiscard]] bool is_faithful() const { return verdict == kReviewVerdicts[0]; }
   [[nodiscard]] const std::string& subject() const { return case_id; }
@@ -48,6 +50,7 @@ struct Review : Record {
     field("case_id", case_id);
     field("verdict", verdict);
     common_fields(field);
+    field("follows", follows);
     field("author", author);
     field("hash", hash);
     field("rig", rig);
@@ -75,6 +78,7 @@ struct Baseline : Record {
   std::string case_id;
   std::string hash;
   std::string stimulus_hash;
+  std::string test_hash;
   std::string build_hash;
   /// Of all that decides a trace.
   std::string inputs_hash;
@@ -91,6 +95,7 @@ struct Baseline : Record {
     common_fields(field);
     field("hash", hash);
     field("stimulus_hash", stimulus_hash);
+    field("test_hash", test_hash);
     field("build_hash", build_hash);
     field("inputs_hash", inputs_hash);
     field("trace_digest", trace_digest);
@@ -105,7 +110,7 @@ struct Passes : Record {
   static constexpr const char* kFolder = "passes";
 
   std::string build_hash;
-  /// Hashes by case.
+  /// `Meaning::test_hash`, by case.
   Parts cases;
 
   [[nodiscard]] static std::string subject() { return "passed"; }

@@ -67,10 +67,30 @@ TEST_F(Baselined, EscalatesWhenOneChangeBreaksItAndMakesAnotherPass) {
   replace("ecu.c", "out = in", "out = in + 1");
   // As in a fresh clone.
   std::filesystem::remove_all(path() / ".sils");
-  EXPECT_TRUE(
-      exits(verify(), 3, {"broke the baselined A and made B pass", "More is asked", "The output equals"}));
+  EXPECT_TRUE(exits(verify(), 3,
+                    {"the baselined A broke, while B came to pass", "More is asked", "The output equals"}));
   EXPECT_TRUE(exits(resolve(), 0));
   EXPECT_TRUE(exits(verify(), 1, {"FAIL A", "0 open escalations"}));
+}
+
+TEST_F(Baselined, StillCountsOnceItsRigAndRequirementAreReviewedAnew) {
+  baseline_with("0");
+  replace("requirements.md", "equals", "is");
+  replace("target.json", R"("wall_limit")", R"("settle": 1, "wall_limit")");
+  freeze("A");
+  replace("ecu.c", "aux = 0", "aux = 1");
+  EXPECT_TRUE(exits(verify(), 3, {"leaves its baseline"}));
+  write_following("B", 6, 7);
+  replace("ecu.c", "out = in", "out = in + 1");
+  freeze("B");
+  EXPECT_TRUE(exits(verify(), 3, {"the baselined A broke"}));
+}
+
+TEST_F(Baselined, WithOtherStepsIsSaidToBeOutdated) {
+  baseline_with("0");
+  write_following("A", 6, 6);
+  freeze("A");
+  EXPECT_TRUE(exits(verify(), 0, {"was not compared"}));
 }
 
 TEST_F(Baselined, ThatBreaksWhileAnotherStillFailsIsAPlainRegression) {

@@ -73,6 +73,7 @@ INSTANTIATE_TEST_SUITE_P(
                     R"({"op": "between", "signal": "Out", "min": -5, "max": 500})",
                     R"({"op": "never", "that": {"op": "gt", "signal": "Out", "expected": 100}})",
                     R"({"op": "eq", "signal": "Out", "expected": {"signal": "Out"}})",
+                    R"({"op": "eq", "signal": "Out", "expected": {"signal": "Out", "at": 0.1}})",
                     fmt::format(R"({{"op": "any", "of": [{}, {}]}})", eq("Out", 5), compare("ne", "Out", 5)),
                     fmt::format(R"({{"op": "any", "of": [{}, {}]}})", eq("Out", 7), eq("In", 5)),
                     R"({"op": "measure", "signal": "Out", "metric": "mean", "max": 100})",

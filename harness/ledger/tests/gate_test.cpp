@@ -42,6 +42,17 @@ TEST(Gate, NoticesAFrozenCaseThatIsDeletedOrSkipped) {
   EXPECT_TRUE(exits(folder.verify(), 2, {"deleted A"}));
 }
 
+TEST(Gate, DoesNotLetAnOldRetirementHideACaseThatWasFrozenSince) {
+  const LedgerFolder folder;
+  folder.freeze("A");
+  folder.write_following("B", 6, 7);
+  ASSERT_TRUE(exits(folder.sils({"resolve", "--retire", "B", "--by", "Owner", "--reason", "Wrong"}), 0));
+  folder.write_following("B", 6, 6);
+  folder.freeze("B");
+  folder.write_following("B", 6, 7);
+  EXPECT_TRUE(exits(folder.verify(), 1, {"voided B"}));
+}
+
 TEST(Gate, NeedsACaseOrAPersonsWaiverForEachRequirement) {
   const LedgerFolder folder;
   folder.freeze("A");
@@ -111,6 +122,7 @@ TEST_P(Doubt, EscalatesOnceAndCannotBeOutvoted) {
   folder.freeze("A");
   EXPECT_TRUE(exits(folder.verify(), 0));
   EXPECT_TRUE(exits(folder.sils({"escalations", "--all"}), 0, {"Owner: So it is"}));
+  EXPECT_TRUE(exits(folder.review("A", GetParam(), "A third"), 3)) << "the new approval is a new question";
 }
 
 TEST_P(Doubt, AboutAFrozenCaseShutsTheGateUntilItIsRuledOn) {
@@ -119,6 +131,19 @@ TEST_P(Doubt, AboutAFrozenCaseShutsTheGateUntilItIsRuledOn) {
   ASSERT_TRUE(exits(folder.review("A", GetParam(), "Another"), 3));
   EXPECT_TRUE(exits(folder.verify(), 3));
   EXPECT_TRUE(exits(folder.resolve({"--reopen", "A"}), 0, {"reopens A"}));
+  EXPECT_TRUE(exits(folder.verify(), 1, {"draft A"}));
+  EXPECT_TRUE(exits(folder.sils({"review"}), 0, {"Set In to 5"}));
+  folder.freeze("A");
+  EXPECT_TRUE(exits(folder.verify(), 0));
+}
+
+TEST_P(Doubt, ThatWasUpheldOutlastsAnApprovalFromAnotherBranch) {
+  const LedgerFolder folder;
+  const LedgerFolder branch;
+  branch.freeze("A");
+  ASSERT_TRUE(exits(folder.review("A", GetParam()), 3));
+  ASSERT_TRUE(exits(folder.resolve({"--reopen", "A"}), 0));
+  std::filesystem::copy(branch.path() / "ledger/reviews", folder.path() / "ledger/reviews");
   EXPECT_TRUE(exits(folder.verify(), 1, {"draft A"}));
 }
 
