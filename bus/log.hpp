@@ -15,6 +15,8 @@ class SilencedLog {
   SilencedLog();
   SilencedLog(const SilencedLog&) = delete;
   SilencedLog& operator=(const SilencedLog&) = delete;
+  SilencedLog(SilencedLog&&) = delete;
+  SilencedLog& operator=(SilencedLog&&) = delete;
   ~SilencedLog();
 };
 

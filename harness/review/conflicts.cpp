@@ -85,14 +85,14 @@ std::string describe(Span span, TimeBase time) {
          (span.to.waits == 0 ? "" : ", not counting the time spent in WAIT_UNTIL");
 }
 
-std::optional<Conflict> find_conflict(const Contender& one, const Contender& other, Moment parting,
+std::optional<Conflict> find_conflict(const Contender& left, const Contender& right, Moment parting,
                                       TimeBase time) {
-  for (const Claim& mine : one.claims) {
-    for (const Claim& theirs : other.claims) {
-      std::optional<Span> span = find_clash(one, mine, other, theirs, parting);
-      if (!span) span = find_clash(other, theirs, one, mine, parting);
+  for (const Claim& mine : left.claims) {
+    for (const Claim& theirs : right.claims) {
+      std::optional<Span> span = find_clash(left, mine, right, theirs, parting);
+      if (!span) span = find_clash(right, theirs, left, mine, parting);
       if (span)
-        return Conflict{{one.position, other.position}, {mine.eval, theirs.eval}, describe(*span, time)};
+        return Conflict{{left.position, right.position}, {mine.eval, theirs.eval}, describe(*span, time)};
     }
   }
   return std::nullopt;

@@ -29,9 +29,10 @@ class Search {
         choices.push_back(&formula);
       } else if (formula.kind == Kind::kAll) {
         for (const Formula& part : formula.of) open.push_back(&part);
-      } else if (Range& range = ranges[formula.quantity] = overlap(ranges[formula.quantity], formula.range);
-                 range.low > range.high) {
-        return false;
+      } else {
+        Range& range = ranges[formula.quantity];
+        range = overlap(range, formula.range);
+        if (range.low > range.high) return false;
       }
     }
     if (choices.empty() || --tries_left_ < 0) return true;

@@ -26,12 +26,12 @@ std::string describe(const std::optional<Number>& value, const Departure& depart
 
 }  // namespace
 
-Escalation unrepeatable(const Survey& survey, const Standing& standing, const CaseResult& first,
-                        const CaseResult& second, const Provenance& provenance) {
+Escalation unrepeatable(const Survey& survey, const Standing& standing, const CaseResult& earlier,
+                        const CaseResult& later, const Provenance& provenance) {
   Escalation escalation = make_escalation(
       topic::kRepeatability, standing.case_id + " gave two different traces from identical inputs",
       {&standing}, survey.target(), provenance.build_hash);
-  for (const auto& [name, result] : {std::pair("earlier run", &first), {"later run", &second}}) {
+  for (const auto& [name, result] : {std::pair("earlier run", &earlier), {"later run", &later}}) {
     escalation.sides[name] = fmt::format("{}, digest {}\nbuild {}\n", outcome_name(result->outcome),
                                          result->trace_digest.value_or(""), provenance.build_hash);
   }

@@ -15,8 +15,8 @@ std::optional<Escalation> hold_against_baseline(const Survey& survey, const Stan
                                                 const CaseResult& result, const Provenance& provenance);
 
 /// The question that two different runs from identical inputs raise.
-Escalation unrepeatable(const Survey& survey, const Standing& standing, const CaseResult& first,
-                        const CaseResult& second, const Provenance& provenance);
+Escalation unrepeatable(const Survey& survey, const Standing& standing, const CaseResult& earlier,
+                        const CaseResult& later, const Provenance& provenance);
 
 struct BaselineRequest {
   /// All frozen cases if it is empty.

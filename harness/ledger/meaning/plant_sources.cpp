@@ -32,6 +32,12 @@ std::size_t end_of_literal(std::string_view code, std::size_t open) {
   return std::min(at + 1, code.size());
 }
 
+std::size_t end_of_comment(std::string_view code, std::size_t open) {
+  const std::size_t end =
+      code[open + 1] == '/' ? code.find('\n', open) : std::min(code.find("*/", open + 2), code.size()) + 2;
+  return std::min(end, code.size());
+}
+
 /// Each directive keeps a line of its own, and single spaces, since they can matter there.
 std::string without_layout(std::string code) {
   std::erase(code, '\r');
@@ -44,11 +50,7 @@ std::string without_layout(std::string code) {
   for (std::size_t at = 0, end = 1; at < code.size(); at = end++) {
     const char letter = code[at];
     const bool is_comment = code.compare(at, 2, "//") == 0 || code.compare(at, 2, "/*") == 0;
-    if (is_comment) {
-      end = std::min(
-          code[at + 1] == '/' ? code.find('\n', at) : std::min(code.find("*/", at + 2), code.size()) + 2,
-          code.size());
-    }
+    if (is_comment) end = end_of_comment(code, at);
     if (is_comment || std::isspace(static_cast<unsigned char>(letter)) != 0) {
       if (letter == '\n' && std::exchange(is_directive, false)) text += '\n';
       follows_space = true;
