@@ -11,8 +11,8 @@ sils_library(sils_vecu
     bind/bound_ecu.cpp bind/c_path.cpp bind/call_binder.cpp bind/call_spec.cpp bind/can_spec.cpp
     bind/ecu_spec.cpp
     bind/glue.cpp bind/imports.cpp bind/linked_ecu.cpp
-    build/cached_command.cpp build/compiler_confinement.cpp build/ecu_builder.cpp build/shift_jis.cpp
-    build/toolchain.cpp
+    build/cached_command.cpp build/compiler_confinement.cpp build/ecu_builder.cpp
+    build/hidden_record.cpp build/shift_jis.cpp build/toolchain.cpp
     debug/c_type.cpp debug/debug_index.cpp debug/debug_info.cpp debug/die.cpp debug/elf_file.cpp
     debug/source_map.cpp
   PUBLIC sils_bus sils_vecu_runtime

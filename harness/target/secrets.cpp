@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "bus/input/text_file.hpp"
+#include "vecu/build/hidden_record.hpp"
 
 namespace sils {
 namespace {
@@ -27,7 +28,9 @@ Layout layout_of(const Target& target) {
   Layout layout{target.file, target.cases_folder, target.ledger_folder, {}};
   if (const JsonNode* requirements = target.document->find("requirements")) {
     for (const JsonNode& name : requirements->one_or_many()) {
-      if (name.is(JsonNode::Kind::kString)) layout.requirements.push_back(target.folder() / name.string());
+      const JsonNode* file = name.is(JsonNode::Kind::kObject) ? name.find("file") : &name;
+      if (file != nullptr && file->is(JsonNode::Kind::kString))
+        layout.requirements.push_back(target.folder() / file->string());
     }
   }
   return layout;
@@ -112,16 +115,24 @@ void add_played_files(const fs::path& case_file, Paths& places) {
   }
 }
 
+bool lies_in(const fs::path& place, const fs::path& folder) {
+  return *place.lexically_relative(folder).begin() != "..";
+}
+
+/// Where the cases' folder is the whole project, a table in it may be the ECU's own.
+bool hides_tables(const Layout& layout) { return !lies_in(layout.folder(), resolved(layout.cases)); }
+
+/// An editor's copies have more behind the extension.
+bool has_secret_name(const std::string& name, bool with_tables) {
+  return boost::icontains(name, ".json") || name == ".git" || (with_tables && boost::icontains(name, ".csv"));
+}
+
 /// Test doubles and their headers often lie among the cases, so the folder cannot be hidden whole.
 void add_cases(const Layout& layout, Paths& places) {
-  // Where the cases' folder is the whole project, a table in it may be the ECU's own.
-  const bool holds_project = *layout.folder().lexically_relative(resolved(layout.cases)).begin() != "..";
+  const bool with_tables = hides_tables(layout);
   for (const fs::path& file : files_below(layout.cases)) {
     const std::string name = file.filename();
-    // An editor's copies have more behind the extension.
-    if (boost::icontains(name, ".json") || name == ".git" ||
-        (!holds_project && boost::icontains(name, ".csv")))
-      places.push_back(file);
+    if (has_secret_name(name, with_tables)) places.push_back(file);
     std::error_code missing;
     if (boost::iends_with(name, ".json") && fs::is_regular_file(file, missing))
       add_played_files(file, places);
@@ -176,6 +187,23 @@ Secrets secrets_of_draft(const fs::path& target_file) {
     const fs::path folder = target_file.parent_path();
     return secrets_in({target_file, folder / "tests", folder / "ledger", {}});
   }
+}
+
+void forget_builds_that_could_read_secrets(const Target& target) {
+  const Layout layout = layout_of(target);
+  const bool with_tables = hides_tables(layout);
+  const fs::path cases = resolved(layout.cases);
+  const fs::path ledger = resolved(layout.ledger);
+  const fs::path products = resolved(target.products_folder());
+  Paths files;
+  for (const fs::path& place : find_secrets(layout)) {
+    const fs::path file = resolved(place);
+    // These have been hidden for as long as they have existed, so a new one is no reason to build again.
+    const bool is_born_hidden = lies_in(file, ledger) || lies_in(file, products) ||
+                                (lies_in(file, cases) && has_secret_name(file.filename(), with_tables));
+    if (std::error_code missing; !is_born_hidden && fs::is_regular_file(file, missing)) files.push_back(file);
+  }
+  forget_builds_that_could_read(target.products_folder() / "build", files);
 }
 
 Paths project_places(const Target& target) {

@@ -6,6 +6,7 @@
 
 #include "bus/os/call_filter.hpp"
 #include "bus/os/confinement.hpp"
+#include "vecu/build/hidden_record.hpp"
 
 namespace sils {
 namespace {
@@ -59,6 +60,7 @@ const os::FileRules& CompilerConfinement::rules() {
   const std::scoped_lock lock(mutex_);
   if (rules_) return *rules_;
   std::vector<fs::path> hidden = recipe_->secrets.find();
+  record_hidden(products_, hidden);
   // Other processes and whole disks would be ways round.
   hidden.insert(hidden.end(), {"/proc", "/dev"});
   os::FileRules rules(hidden, true);

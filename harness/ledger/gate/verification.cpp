@@ -8,6 +8,7 @@
 #include "harness/ledger/gate/baselines.hpp"
 #include "harness/ledger/gate/history.hpp"
 #include "harness/ledger/gate/passes.hpp"
+#include "harness/target/secrets.hpp"
 
 namespace sils {
 namespace {
@@ -219,6 +220,7 @@ Verification verify(Survey& survey, const VerifyOptions& options) {
                     "To verify all the same, give --allow-unconfined, which the evidence records",
                     shortfall));
   }
+  forget_builds_that_could_read_secrets(survey.target());
   Verification found = Gate(survey, options).run();
   found.confinement_shortfall = shortfall;
   return found;

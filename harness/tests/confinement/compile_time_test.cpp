@@ -133,6 +133,46 @@ TEST_P(Compiling, DoesNotTakeFromTheCacheWhatWasBuiltWhileTheCasesWereElsewhere)
   EXPECT_TRUE(is_refused(incbin("tests/a.json")));
 }
 
+TEST_P(Compiling, CannotEmbedRequirementsThatAreNamedWithOptions) {
+  target.target_keys = R"("requirements": {"file": "r.csv", "id": "Tag"})";
+  folder.write("r.csv", "Tag,Text\nR1,a\n");
+  EXPECT_TRUE(is_refused(incbin("r.csv")));
+}
+
+TEST(Verifying, TrustsNoObjectThatCouldReadAFileThatIsNowPlayed) {
+  for (const std::string& lines :
+       {incbin("data/p.csv"),
+        std::string("#define t\n#define v\nint table[] = {0\n#include \"data/p.csv\"\n};")}) {
+    const TargetFolder folder;
+    const Case playing{{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})"}, {eq("Out", 0)}};
+    folder.write("data/p.csv", "t,v\n0,0\n");
+    folder.write_target();
+    folder.write_case("a", playing);
+    ASSERT_TRUE(mentions(folder.sils({"verify"}).out, {"PASS"}));
+    // The gate sees the same played files before and after.
+    fs::remove(folder.path() / "tests/a.json");
+    folder.write("ecu.c", lines + "\n" + folder.read("ecu.c"));
+    ASSERT_EQ(folder.sils({"build"}).status, 0);
+    folder.write_case("a", playing);
+    EXPECT_TRUE(mentions(folder.sils({"verify"}).out, {"ENV_ERROR", "The compiler is confined"}));
+  }
+}
+
+TEST(Verifying, BuildsNothingAgainForAnOrdinaryCase) {
+  const TargetFolder folder;
+  const auto objects = [&] { return folder.shell("find .sils/build -name '*.o' -printf '%p %T@\\n'").out; };
+  folder.write_target();
+  folder.write("data/p.csv", "t,v\n0,0\n");
+  folder.write_case("a", {{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})"}, {eq("Out", 0)}});
+  ASSERT_EQ(folder.sils({"build"}).status, 0);
+  const std::string before = objects();
+  ASSERT_TRUE(mentions(before, {"ecu"}));
+  folder.write("tests/q.csv", "t,v\n0,0\n");
+  folder.write_case("b", {{R"({"type": "PLAY", "signal": "In", "file": "q.csv"})"}, {eq("Out", 0)}});
+  EXPECT_TRUE(mentions(folder.sils({"verify"}).out, {"PASS"}));
+  EXPECT_EQ(objects(), before);
+}
+
 TEST(CompilingForInit, IsConfinedToo) {
   const TargetFolder folder;
   folder.write_case("a", {{}, {eq("Out", 0)}});
