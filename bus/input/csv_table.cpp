@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "bus/input/input_error.hpp"
 #include "bus/input/text_file.hpp"
 
@@ -39,14 +41,26 @@ std::string take_quoted(std::string_view& text, const Origin& origin) {
   }
 }
 
+/// Otherwise a quote that lacks its partner would take the next one, and the rows between would be lost.
+void require_cell_end(std::string_view after_quote, std::size_t line_ends, const Origin& opening) {
+  if (trim(after_quote).empty()) return;
+  opening.fail(fmt::format(
+      "a quote opens here, and text follows the one that closes it{}; add the missing quote, or double "
+      "each quote inside the cell",
+      line_ends == 0 ? "" : fmt::format(" on line {}", opening.line + line_ends)));
+}
+
 CsvRow take_row(std::string_view& text, char separator, Origin& origin) {
   CsvRow row{origin.line, {}};
   const std::string ends = {separator, '\n'};
   for (char end = separator; end == separator;) {
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    std::string cell = text.starts_with('"') ? take_quoted(text, origin) : std::string();
-    origin.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+    const bool is_quoted = text.starts_with('"');
+    std::string cell = is_quoted ? take_quoted(text, origin) : std::string();
+    const auto line_ends = static_cast<std::size_t>(std::ranges::count(cell, '\n'));
     const std::size_t length = std::min(text.find_first_of(ends), text.size());
+    if (is_quoted) require_cell_end(text.substr(0, length), line_ends, origin);
+    origin.line += line_ends;
     row.cells.emplace_back(trim(cell.append(text.substr(0, length))));
     end = length < text.size() ? text[length] : '\n';
     text.remove_prefix(std::min(length + 1, text.size()));

@@ -9,6 +9,8 @@
 namespace sils {
 
 /// One requirement for each heading that starts with an id, in the text's order. Refuses a repeated id.
-std::vector<Requirement> parse_requirements(std::string_view markdown, const std::string& shown_name);
+/// `warnings` gets a located message for each line that seems meant to start a requirement, but does not.
+std::vector<Requirement> parse_requirements(std::string_view markdown, const std::string& shown_name,
+                                            std::vector<std::string>* warnings = nullptr);
 
 }  // namespace sils

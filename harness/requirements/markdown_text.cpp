@@ -187,6 +187,9 @@ std::vector<MarkdownBlock> read_markdown_blocks(std::string_view markdown) {
     block.heading_level = cmark_node_get_heading_level(node);
     if (block.heading_level != 0) block.marked_id = take_marked_id(node);
     block.text = reader.text_of(node);
+    const cmark_node_type type = cmark_node_get_type(node);
+    block.is_verbatim = type == CMARK_NODE_CODE_BLOCK ||
+                        (type == CMARK_NODE_HTML_BLOCK && trim(block.text).starts_with("<!--"));
   }
   return blocks;
 }

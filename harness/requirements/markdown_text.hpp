@@ -12,6 +12,8 @@ struct MarkdownBlock {
   std::size_t line = 0;
   /// Zero unless it is a heading.
   int heading_level = 0;
+  /// Code or an HTML comment, in which what looks like a heading is not meant as one.
+  bool is_verbatim = false;
   /// The code span in a heading that starts with "ID: `...`". `text` is then what follows.
   std::string marked_id;
 };

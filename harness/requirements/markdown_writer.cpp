@@ -37,9 +37,10 @@ std::string escape(std::string_view line) {
   return text;
 }
 
-std::string id_markup(const std::string& id) {
+/// `title` is what follows in the heading, which has a say in where the id ends.
+std::string id_markup(const std::string& id, const std::string& title) {
   std::string plain = escape(id);
-  const std::vector<Requirement> read = parse_requirements("## " + plain, "");
+  const std::vector<Requirement> read = parse_requirements("## " + plain + title, "");
   if (read.size() == 1 && read.front().id == id) return plain;
   std::string fence = "`";
   while (id.find(fence) != std::string::npos) fence += '`';
@@ -51,8 +52,8 @@ std::string id_markup(const std::string& id) {
 std::string write_requirements(const std::vector<Requirement>& requirements) {
   std::string markdown;
   for (const Requirement& requirement : requirements) {
-    std::string section = "## " + id_markup(requirement.id);
-    section += (requirement.title.empty() ? "" : " ") + escape(requirement.title) + "\n";
+    const std::string title = (requirement.title.empty() ? "" : " ") + escape(requirement.title);
+    std::string section = fmt::format("## {}{}\n", id_markup(requirement.id, title), title);
     for (std::string_view rest = requirement.text; !rest.empty();) {
       const std::size_t end = std::min(rest.find('\n'), rest.size());
       section += "\n" + escape(rest.substr(0, end)) + "\n";

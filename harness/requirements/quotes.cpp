@@ -8,6 +8,7 @@
 
 #include "bus/input/text_file.hpp"
 #include "harness/requirements/markdown_text.hpp"
+#include "harness/requirements/quotable_text.hpp"
 #include "harness/requirements/wording_form.hpp"
 #include "harness/requirements/words.hpp"
 #include "harness/target/target.hpp"
@@ -31,15 +32,20 @@ std::vector<std::string> readings_of(const std::string& quote) {
   return readings;
 }
 
+std::vector<std::string> quotable_texts(const Requirement& requirement) {
+  std::vector<std::string> texts = quotable_readings(requirement.text);
+  for (std::string& title : quotable_readings(requirement.title)) texts.push_back(std::move(title));
+  return texts;
+}
+
+bool any_holds(const std::vector<std::string>& texts, const std::vector<std::string>& readings) {
+  return std::ranges::any_of(texts, [&](const std::string& text) {
+    return std::ranges::any_of(readings, [&](const std::string& quote) { return occurs_whole(text, quote); });
+  });
+}
+
 bool holds(const Requirement& requirement, const std::vector<std::string>& readings) {
-  for (const std::string& text : {normal_form(requirement.title), normal_form(requirement.text)}) {
-    for (const std::string& quote : readings) {
-      if (text.find(quote) == std::string::npos) continue;
-      const Words words = split_words(text);
-      if (!std::ranges::search(words, split_words(quote)).empty()) return true;
-    }
-  }
-  return false;
+  return any_holds(quotable_texts(requirement), readings);
 }
 
 Words words_without_spaces(std::string_view text) {
@@ -86,18 +92,26 @@ Passage nearest_passage(std::string_view text, std::string_view quote) {
           best->start < end ? std::string(text_between(words[best->start], words[end - 1])) : ""};
 }
 
+std::string describe_difference(const std::string& passage, const std::string& quote, const std::string& id) {
+  if (passage == quote)
+    return fmt::format("it starts or ends inside a word, number, unit or operator of {}", id);
+  return fmt::format("not the words of {} ([-requirement-]{{+quote+}}): {}", id,
+                     show_difference(passage, quote));
+}
+
 std::string describe_misquote(const std::vector<std::string>& readings,
                               const std::vector<const Requirement*>& own, const Target& target) {
   std::string cause = "the case names no requirement that could hold it";
   std::size_t fewest_edits = std::string::npos;
   for (const Requirement* requirement : own) {
-    for (const std::string& text : {normal_form(requirement->text), normal_form(requirement->title)}) {
+    if (any_holds({normal_form(requirement->text), normal_form(requirement->title)}, readings))
+      return fmt::format("it has words of {} that are struck out or in a comment", requirement->id);
+    for (const std::string& text : quotable_texts(*requirement)) {
       for (const std::string& quote : readings) {
         const Passage passage = nearest_passage(text, quote);
         if (passage.edits >= fewest_edits) continue;
         fewest_edits = passage.edits;
-        cause = fmt::format("not the words of {} ([-requirement-]{{+quote+}}): {}", requirement->id,
-                            show_difference(passage.text, quote));
+        cause = describe_difference(passage.text, quote, requirement->id);
       }
     }
   }
@@ -124,6 +138,8 @@ std::vector<std::string> find_misquotes(const JsonNode& case_root, const Target&
     const std::vector<std::string> readings = readings_of(quote.string());
     if (readings.front().empty()) {
       messages.push_back(quote.origin().message("it is blank"));
+    } else if (!has_letter_or_digit(readings.back())) {
+      messages.push_back(quote.origin().message("it has no word or number"));
     } else if (std::ranges::none_of(own, [&](const Requirement* one) { return holds(*one, readings); })) {
       messages.push_back(quote.origin().message(printable(describe_misquote(readings, own, target))));
     }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "bus/input/text_file.hpp"
 #include "bus/log.hpp"
 #include "harness/requirements/import/import.hpp"
 #include "harness/requirements/markdown_file.hpp"
+#include "harness/requirements/source_text.hpp"
 
 namespace sils {
 
@@ -24,7 +24,10 @@ std::vector<Requirement> read_requirements_source(const JsonNode& source,
   if (!is_importable(file)) {
     if (has_options && source.members().size() > 1)
       source.fail(R"(a Markdown file takes no "id", "title", "text" or "sheet")");
-    return parse_requirements(read_text_file(file, display_path(file)), display_path(file));
+    std::vector<std::string> warnings;
+    std::vector<Requirement> read = parse_requirements(read_source_text(file), display_path(file), &warnings);
+    for (const std::string& warning : warnings) log_warning(warning);
+    return read;
   }
   Import imported = import_requirements(file, options);
   for (const ImportNote& note : imported.notes) {

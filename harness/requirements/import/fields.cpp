@@ -104,8 +104,17 @@ Fields RecordTable::choose(Role role, const ImportOptions& options, const Fields
   Fields fields = find_fields(names, role, options, taken);
   if (const std::string& given = options.*words_for(role).option; fields.empty() && !given.empty())
     origin.fail(fmt::format(R"(no {} "{}"; it has {})", field_kind, given, quoted_list(names)));
-  if (share_a_record(fields)) ask_for(role, fields);
-  return fields;
+  if (!share_a_record(fields)) return fields;
+  const std::string& name = names[fields.front()];
+  if (std::ranges::any_of(fields, [&](std::size_t field) { return names[field] != name; }))
+    ask_for(role, fields);
+  const std::string places =
+      field_kind == "column"
+          ? fmt::format(" (columns {} and {}), or put tables that stand side by side one below the other",
+                        fields[0] + 1, fields[1] + 1)
+          : "";
+  origin.fail(fmt::format(R"(more than one {} is named "{}", so no option can choose the {}; rename one{})",
+                          field_kind, name, words_for(role).name, places));
 }
 
 bool RecordTable::share_a_record(const Fields& fields) const {

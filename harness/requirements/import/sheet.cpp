@@ -1,11 +1,9 @@
 #include "harness/requirements/import/sheet.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include <fmt/format.h>
 
-#include "bus/input/csv_table.hpp"
 #include "harness/requirements/import/fields.hpp"
 #include "harness/requirements/markdown_text.hpp"
 
@@ -76,6 +74,8 @@ struct Columns {
   Fields id;
   Fields title;
   Fields text;
+
+  [[nodiscard]] Fields all() const { return joined(joined(id, title), text); }
 };
 
 Columns choose_columns(const RecordTable& table, const ImportOptions& options) {
@@ -88,28 +88,92 @@ Columns choose_columns(const RecordTable& table, const ImportOptions& options) {
   return columns;
 }
 
+/// Adds the columns that hold anything below a merged name.
+Columns widen(const Columns& named, const SheetRow& header, const RecordTable& table) {
+  const Fields rest = table.unused(named.all());
+  const auto below = [&](const Fields& columns) {
+    Fields wide;
+    for (const std::size_t first : columns) {
+      const std::size_t end = first + (header.contains(first) ? header.at(first).width : 1);
+      wide.push_back(first);
+      wide.insert(wide.end(), std::ranges::upper_bound(rest, first), std::ranges::lower_bound(rest, end));
+    }
+    return wide;
+  };
+  return {below(named.id), below(named.title), below(named.text)};
+}
+
+/// The rows below a header with other columns would be read by the wrong ones.
+void refuse_moved_header(const SheetRow& row, const SheetRow& header, const Columns& named,
+                         const Origin& origin) {
+  const auto find_in = [](const SheetRow& cells, const std::string& text) {
+    return std::ranges::find_if(cells, [&](const auto& cell) { return cell.second.text == text; });
+  };
+  const auto repeats = [&](std::size_t column) {
+    return header.contains(column) && find_in(row, header.at(column).text) != row.end();
+  };
+  const auto id = row.find(named.id.front());
+  if (!repeats(named.id.front()) || !repeats(named.text.front()) || continues_above(row, named.id) ||
+      (id != row.end() && find_in(header, id->second.text) == header.end()))
+    return;
+  for (const std::size_t column : named.all()) {
+    const auto cell = row.find(column);
+    if (!repeats(column) || (cell != row.end() && cell->second.text == header.at(column).text &&
+                             cell->second.width == header.at(column).width))
+      continue;
+    origin.fail(fmt::format(R"(it repeats the header with "{}" in other columns; give every table the same )"
+                            "columns, or a sheet of its own",
+                            as_one_line(header.at(column).text)));
+  }
+}
+
+/// One line for each cell. A row that continues a requirement adds only the cells that are its own.
+void append_cells(std::string& text, const SheetRow& row, const Fields& columns, bool is_continuation) {
+  for (const std::size_t column : columns) {
+    const auto cell = row.find(column);
+    if (cell != row.end() && !(is_continuation && cell->second.continues_above))
+      append_line(text, cell->second.text);
+  }
+}
+
 /// Joins the rows over which an id is merged.
 std::vector<Requirement> read_rows(const Sheet& sheet, const RecordTable& table, const Columns& columns) {
   std::vector<Requirement> rows;
   for (const ImportedRecord& record : table.records) {
     const SheetRow& row = sheet.rows.at(record.origin.line);
-    Requirement next{as_one_line(value_of(record, columns.id)), value_of(record, columns.title),
-                     value_of(record, columns.text), record.origin};
-    if (rows.empty() || !continues_above(row, columns.id)) {
-      rows.push_back(std::move(next));
-      continue;
-    }
-    if (!continues_above(row, columns.title)) append_line(rows.back().title, next.title);
-    if (!continues_above(row, columns.text)) append_line(rows.back().text, next.text);
+    std::string id;
+    append_cells(id, row, columns.id, false);
+    id = as_one_line(id);
+    const bool is_continuation = !rows.empty() && continues_above(row, columns.id) && id == rows.back().id;
+    if (!is_continuation) rows.push_back({id, "", "", record.origin});
+    append_cells(rows.back().title, row, columns.title, is_continuation);
+    append_cells(rows.back().text, row, columns.text, is_continuation);
   }
   return rows;
+}
+
+void warn_of_faults(const Sheet& sheet, std::size_t header_row, const Columns& named, Import& result) {
+  const SheetRow& header = sheet.rows.at(header_row);
+  for (const FaultyCell& fault : sheet.faults) {
+    const auto after = header.upper_bound(fault.column);
+    if (fault.row <= header_row || after == header.begin()) continue;
+    const auto& [first, name] = *std::prev(after);
+    if (fault.column >= first + name.width || std::ranges::count(named.all(), first) == 0) continue;
+    result.notes.push_back({Origin{sheet.shown_name, fault.row, ""}.message(fmt::format(
+                                R"(the cell under "{}" {})", as_one_line(name.text), fault.cause)),
+                            true});
+  }
 }
 
 void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& result) {
   if (sheet.rows.empty()) Origin{sheet.shown_name, 0, ""}.fail("it is empty");
   PassedOver passed;
   const RecordTable table = table_below(sheet, find_header(sheet, options).row, passed);
-  const Columns columns = choose_columns(table, options);
+  const SheetRow& header = sheet.rows.at(table.origin.line);
+  const Columns named = choose_columns(table, options);
+  for (const ImportedRecord& record : table.records)
+    refuse_moved_header(sheet.rows.at(record.origin.line), header, named, record.origin);
+  const Columns columns = widen(named, header, table);
   for (Requirement& row : read_rows(sheet, table, columns)) {
     row.title = as_one_line(row.title);
     if (row.id == table.names[columns.id.front()]) {
@@ -125,6 +189,7 @@ void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& resu
   }
   result.notes.push_back(table.describe_choice(columns.id, columns.title, columns.text));
   passed.report("row", result.notes);
+  warn_of_faults(sheet, table.origin.line, named, result);
 }
 
 std::vector<const Sheet*> choose_sheets(const std::vector<Sheet>& sheets, const Origin& file,
@@ -152,38 +217,11 @@ std::vector<const Sheet*> choose_sheets(const std::vector<Sheet>& sheets, const 
                   quoted_list(names_of(sheets))));
 }
 
-Sheet sheet_of(const CsvTable& table) {
-  Sheet sheet{"", table.shown_name, {}};
-  for (const CsvRow& row : table.rows) {
-    for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      std::string text = tidy_text(row.cells[column]);
-      if (!text.empty()) sheet.rows[row.line][column].text = std::move(text);
-    }
-  }
-  return sheet;
-}
-
 }  // namespace
 
-Sheet read_csv_sheet(const std::filesystem::path& file, const ImportOptions& options) {
-  std::optional<Sheet> best;
-  std::pair<int, std::size_t> best_fit;
-  std::optional<std::string> refusal;
-  for (const char separator : {',', ';', '\t'}) {
-    try {
-      Sheet sheet = sheet_of(read_csv_file(file, display_path(file), separator));
-      const Header header = find_header(sheet, options);
-      if (header.is_complete()) return sheet;
-      const std::pair fit(header.score, sheet.rows.empty() ? 0 : sheet.rows.at(header.row).size());
-      if (best && fit <= best_fit) continue;
-      best = std::move(sheet);
-      best_fit = fit;
-    } catch (const InputError& error) {
-      if (!refusal) refusal = error.what();
-    }
-  }
-  if (refusal || !best) throw InputError(refusal.value_or(""));
-  return *best;
+std::pair<int, std::size_t> rate_header(const Sheet& sheet, const ImportOptions& options) {
+  const Header header = find_header(sheet, options);
+  return {header.score, sheet.rows.empty() ? 0 : sheet.rows.at(header.row).size()};
 }
 
 Import import_sheets(const std::vector<Sheet>& sheets, const Origin& file, const ImportOptions& options) {

@@ -110,6 +110,17 @@ Place read_place(std::string_view name, const Origin& origin) {
   return {*row, column - 1};
 }
 
+/// Empty if the cell is sound. A formula may rightly give an empty string.
+std::string fault_of(Node cell) {
+  const std::string type = xml_attribute(cell, "t");
+  const Node value = xml_child(cell, "v");
+  if (type == "e") return "holds the error value " + printable(xml_text(value));
+  const bool has_value = type == "inlineStr" || (type == "str" ? !value.empty() : !xml_text(value).empty());
+  return xml_child(cell, "f").empty() || has_value
+             ? ""
+             : "holds a formula with no saved value; open the workbook and save it again";
+}
+
 class Workbook {
  public:
   explicit Workbook(const fs::path& file) : shown_name_(display_path(file)), archive_(file, shown_name_) {}
@@ -129,11 +140,11 @@ class Workbook {
       const std::string name = printable(unescape(xml_attribute(entry, "name")));
       const auto part = parts.find("#" + xml_attribute(entry, "id"));
       if (name.empty() || part == parts.end()) book.origin(entry).fail("a sheet has no name or no contents");
-      Sheet& sheet = sheets.emplace_back(Sheet{name, fmt::format("{}[{}]", shown_name_, name), {}});
+      Sheet& sheet = sheets.emplace_back(Sheet{name, fmt::format("{}[{}]", shown_name_, name), {}, {}});
       const XmlFile contents(archive_, part->second, shown_name_);
       read_cells(contents.root(), sheet);
       for (const Node merge : xml_children(xml_child(contents.root(), "mergeCells"), "mergeCell")) {
-        fill_down(xml_attribute(merge, "ref"), sheet);
+        merge_cells(xml_attribute(merge, "ref"), sheet);
       }
     }
     return sheets;
@@ -199,17 +210,20 @@ class Workbook {
           column = read_place(name, origin).column;
         const std::string text = tidy_text(cell_text(cell, origin));
         if (!text.empty()) sheet.rows[origin.line][column].text = spend(text);
+        if (std::string cause = fault_of(cell); !cause.empty())
+          sheet.faults.push_back({origin.line, column, std::move(cause)});
         ++column;
       }
     }
   }
 
-  void fill_down(std::string_view range, Sheet& sheet) {
+  void merge_cells(std::string_view range, Sheet& sheet) {
     const Origin origin{sheet.shown_name, 0, ""};
     const Place first = read_place(range.substr(0, range.find(':')), origin);
     const Place last = read_place(range.substr(range.find(':') + 1), origin);
     const auto top = sheet.rows.find(first.row);
     if (top == sheet.rows.end() || !top->second.contains(first.column)) return;
+    top->second[first.column].width = std::max(last.column, first.column) - first.column + 1;
     for (auto row = std::next(top); row != sheet.rows.end() && row->first <= last.row; ++row) {
       row->second[first.column] = {spend(top->second[first.column].text), true};
     }

@@ -81,6 +81,51 @@ TEST_F(Importing, RefusesWhatWouldLoseText) {
   EXPECT_TRUE(refuses({"none.csv"}, {"no requirement"}));
 }
 
+TEST_F(Importing, RefusesAQuoteThatWouldSwallowRows) {
+  for (const char* text : {"ID,Text\nR1,\"a\nR2,b; c\nR3,\"d\"\n", "ID,Text\nR1,\"a\nR2,b\nR3,a 5\" screen\n",
+                           "\"ID\";\"Text\"\n\"R1\";\"a\n\"R2\"\";b\n\"R3\";\"c\"\n"}) {
+    folder.write("r.csv", text);
+    EXPECT_TRUE(refuses({"r.csv"}, {"r.csv:2: a quote opens here"})) << text;
+  }
+  folder.write("r.csv", "\"Tag\";\"Text\"\r\n\"R1\" ; \"a \"\"b\"\"\" \r\nR2;a 5\" screen\r\n");
+  EXPECT_TRUE(refuses({"r.csv"}, {"--id"}));
+  EXPECT_THAT(imported({"r.csv", "--id", "Tag"}), ElementsAre("R1//a \"b\"", "R2//a 5\" screen"));
+}
+
+TEST_F(Importing, RefusesAnEncodingWithTwoReadings) {
+  const std::string text = "90 \260C after 5 \265s \2612 V\n";
+  folder.write("r.csv", "ID,Text\nR1," + text);
+  EXPECT_TRUE(refuses({"r.csv"}, {"r.csv:2", "Windows-1252 or Shift-JIS", "UTF-8"}));
+  folder.write("r.md", "## R1\n" + text);
+  folder.write_target({.target_keys = R"("requirements": "r.md")"});
+  EXPECT_TRUE(mentions(folder.sils({"status"}).err, {"r.md:2", "Windows-1252 or Shift-JIS"}));
+}
+
+TEST_F(Importing, TakesARepeatedHeaderOnlyWithTheSameColumns) {
+  folder.write("r.csv", "ID,Title,Text\nR1,a,b\nID,Title,Text\nR2,ID,Text\n");
+  EXPECT_THAT(imported({"r.csv"}), ElementsAre("R1/a/b", "R2/ID/Text"));
+  for (const std::string header : {"Text,ID,Title", "ID,Text,Title"}) {
+    folder.write("r.csv", "ID,Title,Text\nR1,a,b\n" + header + "\nc,d,e\n");
+    EXPECT_TRUE(refuses({"r.csv"}, {"r.csv:3", "repeats the header"})) << header;
+  }
+}
+
+TEST_F(Importing, SaysWhatToDoAboutColumnsOfOneName) {
+  folder.write("r.csv", "ID,Text,ID,Text\nR1,a,R2,b\n");
+  EXPECT_TRUE(refuses({"r.csv"}, {R"(named "ID")", "rename one (columns 1 and 3)"}));
+}
+
+TEST_F(Importing, JoinsTheColumnsUnderAMergedNameAndWarnsOfFaultyCells) {
+  write_workbooks();
+  EXPECT_THAT(imported({"unsaved.xlsx"}),
+              ElementsAre("R1//if fast\nbrake\nwarn", "R2//coast", "R3//see\n#REF!", "R4//wait"));
+  folder.write_target({.target_keys = R"("requirements": "unsaved.xlsx")"});
+  const std::string warnings = folder.sils({"status"}).err;
+  EXPECT_TRUE(mentions(warnings, {R"([S]:6: the cell under "Text" holds the error value #REF!)",
+                                  R"([S]:7: the cell under "Text" holds a formula with no saved value)"}));
+  EXPECT_THAT(warnings, testing::Not(testing::HasSubstr("#N/A")));
+}
+
 TEST_F(Importing, OverwritesOnlyByForce) {
   folder.write("r.csv", "ID,Text\nR1,a\n");
   folder.write("r.md", "mine");

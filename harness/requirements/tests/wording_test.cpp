@@ -77,6 +77,50 @@ TEST(MarkdownRequirements, AreNotLostInABlockThatStaysOpen) {
   }
 }
 
+TEST(MarkdownRequirements, StartAtEveryHeadingWithOneReading) {
+  for (const char* heading : {"## <a id=\"r5\"></a>REQ-5 警笛", "## REQ-5<a name=\"r5\"></a> 警笛",
+                              "##\u3000REQ-5 警笛", "## \u3000REQ-5 警笛", "##REQ-5 警笛", "## [REQ-5] 警笛",
+                              "## [REQ-5]: 警笛", "## 【REQ-5】警笛", "## REQ-5警笛", "## REQ-5:警笛"}) {
+    Strings warnings;
+    const auto found =
+        parse_requirements(fmt::format("## REQ-1:\none\n{}\ntwo\n", heading), "r.md", &warnings);
+    ASSERT_EQ(found.size(), 2) << heading;
+    EXPECT_THAT((Strings{found[0].id, found[0].text, found[1].id, found[1].title, found[1].text}),
+                ElementsAre("REQ-1", "one", "REQ-5", "警笛", "two"))
+        << heading;
+    EXPECT_EQ(found[1].origin.line, 3);
+    EXPECT_THAT(warnings, IsEmpty()) << heading;
+  }
+  for (const std::string id : {"(1)", "1章", "ECU1要件-01", "REQ-1(a)"})
+    EXPECT_EQ(parse_requirements("## " + id + " x", "r.md").at(0).id, id);
+}
+
+TEST(MarkdownRequirements, AreNotLostSilently) {
+  for (const char* lines :
+       {"\n## Requirement REQ-2", "\n## REQ 3 Lamp", "\n## 要件 4", "\n## ブレーキ (REQ-6)",
+        "\n## Lamp SAF-1", "\n# Lamp SYS 2", "\n## Lamp (SYS_LAMP)", "\n#SYS-2", "<div>\n## SYS-2",
+        "\n<h2>SYS-2</h2>", "## Notes\n> ## SYS-2", "\n##\u3000Lamp SYS-2"}) {
+    Strings warnings;
+    EXPECT_EQ(parse_requirements(fmt::format("## SYS-1\n{}\n", lines), "r.md", &warnings).size(), 1) << lines;
+    EXPECT_THAT(warnings, ElementsAre(testing::StartsWith("r.md:3: "))) << lines;
+  }
+  const TargetFolder folder;
+  folder.write_target({.target_keys = R"("requirements": "r.md")"});
+  folder.write("r.md", "## REQ-1\n## REQ 3 Lamp\n");
+  EXPECT_TRUE(mentions(folder.sils({"status"}).err, {R"(r.md:2: "REQ 3 Lamp" seems to hold an id)"}));
+}
+
+TEST(MarkdownRequirements, LeaveOrdinaryHeadingsAndTextAlone) {
+  Strings warnings;
+  const auto found = parse_requirements(
+      "# Requirements for ECU-2\n## Introduction\n## REQ-1\nsee\n#12 and\n##note\n```\n##REQ-2\n```\n"
+      "### Unlike REQ-9\n## Signals\n## Appendix 1\n## Notes on ISO 26262\n<!--\n## REQ-3\n-->\n",
+      "r.md", &warnings);
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(found[0].text, "see #12 and ##note\n##REQ-2\nUnlike REQ-9");
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
 class Quotes : public testing::Test {
  protected:
   Quotes() {
@@ -92,8 +136,15 @@ class Quotes : public testing::Test {
         read_target(folder.path()));
   }
 
+  [[nodiscard]] Strings misquotes_of(const std::string& text, const std::string& quote) const {
+    folder.write("r.md", "## R1\n" + text);
+    return misquotes(quote);
+  }
+
   TargetFolder folder;
 };
+
+using TextsAndQuotes = std::vector<std::pair<std::string, std::string>>;
 
 TEST_F(Quotes, HoldWordForWord) {
   for (const char* quote : {"Low speed", "140  km/h", "state is not OFF", "`state` is **not** OFF", "v < 30",
@@ -108,6 +159,41 @@ TEST_F(Quotes, AreRefusedInsideAWordOrWithAnyChange) {
                             "lamp can", " ", "\\u200b", "km/h, or"}) {
     EXPECT_EQ(misquotes(quote, R"(["R1", "R2"])").size(), 1) << quote;
   }
+}
+
+TEST_F(Quotes, AreRefusedInsideAnOperatorNumberOrUnit) {
+  const TextsAndQuotes cuts = {
+      {"x >= 5", "= 5"},       {"x != 5", "= 5"},       {"x <= 5", "x <"},    {"if !ready", "ready"},
+      {"at \u20107 V", "7 V"}, {"温度が▲7℃", "7℃"},     {"温度がー7℃", "7℃"}, {"1e-3 s", "3 s"},
+      {"1e+3 s", "1e"},        {"1万5000回", "5000回"}, {"は1万回", "は1"},   {"1 500 rpm", "500 rpm"},
+      {"10^(3)", "10"},        {"10^(3) m", "(3) m"},   {"10^(3 n)", "3"},    {"40 km/h", "40 km"},
+      {"5回/分", "5回"},       {"non-zero", "zero"},    {"non-zero", "non-"}};
+  for (const auto& [text, quote] : cuts) {
+    EXPECT_THAT(misquotes_of(text, quote), ElementsAre(HasSubstr("starts or ends inside"))) << text;
+    EXPECT_THAT(misquotes_of(text, text), IsEmpty()) << text;
+  }
+  EXPECT_THAT(misquotes_of("Stop now.", "."), ElementsAre(HasSubstr("no word or number")));
+}
+
+TEST_F(Quotes, LeaveOutWhatIsWithdrawn) {
+  for (const std::string old :
+       {"~~in 5 s~~", "<del>in 5 s</del>", "<S class=x>in 5 s</S>", "<!-- in 5 s -->"}) {
+    const std::string text = "Stop " + old + " in 2 s";
+    EXPECT_THAT(misquotes_of(text, "in 5 s"), ElementsAre(HasSubstr("struck out or in a comment"))) << old;
+    EXPECT_THAT(misquotes_of(text, "Stop in 2 s"), IsEmpty()) << old;
+  }
+  EXPECT_EQ(misquotes_of("1~~2, ~~in 5 s~~", "in 5 s").size(), 1);
+}
+
+TEST_F(Quotes, HoldAtNaturalEndsAndAsRendered) {
+  const TextsAndQuotes sound = {{"40-140 km/h", "140 km/h"},
+                                {"エラー7で停止", "7で停止"},
+                                {"x=-5", "-5"},
+                                {"non-zero or zero", "zero"},
+                                {"one<br>two", "one two"},
+                                {"see [the map](m.md) now", "see the map now"}};
+  for (const auto& [text, quote] : sound) EXPECT_THAT(misquotes_of(text, quote), IsEmpty()) << text;
+  EXPECT_EQ(misquotes_of("stop (unless.off) now", "stop now").size(), 1);
 }
 
 TEST_F(Quotes, AreShownAsADifference) {

@@ -25,6 +25,28 @@ with xlsxwriter.Workbook("two.xlsx", {"constant_memory": True}) as book:
         sheet.write_row("A1", ["ID", "Text"])
         sheet.write_row("A2", [name + "1", "inline " + name])
 
+with xlsxwriter.Workbook("wide.xlsx") as book:
+    plain = book.add_format()
+    sheet = book.add_worksheet("S")
+    sheet.merge_range("A1:A2", "ID", plain)
+    sheet.merge_range("B1:C1", "Text", plain)
+    sheet.write("D1", "Notes")
+    sheet.write_row("B2", ["When", "Then"])
+    sheet.merge_range("A3:A4", "R1", plain)
+    sheet.merge_range("B3:B4", "if fast", plain)
+    sheet.write_column("C3", ["brake", "warn"])
+    sheet.write_row("A5", ["R2", None, "coast", "a note"])
+    sheet.write_row("A6", ["R3", "see"])
+    sheet.write_formula("C6", "=X", None, "#REF!")
+    sheet.write_formula("D6", "=X", None, "#N/A")
+    sheet.write_row("A7", ["R4", "wait"])
+    sheet.write_formula("C7", "=X", None, 987)
+
+# XlsxWriter saves a value with each formula.
+with zipfile.ZipFile("wide.xlsx") as source, zipfile.ZipFile("unsaved.xlsx", "w") as copy:
+    for name in source.namelist():
+        copy.writestr(name, source.read(name).decode().replace("<v>987</v>", ""))
+
 # XlsxWriter writes no furigana.
 with zipfile.ZipFile("book.xlsx") as source, zipfile.ZipFile("furigana.xlsx", "w") as copy:
     for name in source.namelist():
