@@ -22,10 +22,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 find_library(cmark_extensions cmark-gfm-extensions REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp>=2.5)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(dygraphs dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 
 # No fused multiply-add, so that a trace does not depend on the processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers -ffp-contract=off)
@@ -37,6 +39,32 @@ function(sils_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# sils_embed(TARGET PATH/FUNCTION file...): makes PATH/FUNCTION.hpp, whose function finds those files by name.
+function(sils_embed target path)
+  cmake_path(GET path FILENAME function)
+  set(signature "std::optional<std::string_view> ${function}(std::string_view name)")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER "sils_${function}_${name}" symbol)
+    string(APPEND data "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n.byte 0\n.popsection)\");\n"
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[];\n")
+    string(APPEND lookups "  if (name == \"${name}\") return ${symbol};\n")
+    list(APPEND files "${file}")
+  endforeach()
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${path}")
+  file(CONFIGURE OUTPUT "${stem}.hpp" CONTENT
+    "#pragma once\n#include <optional>\n#include <string_view>\nnamespace sils {\n${signature};\n}\n")
+  file(CONFIGURE OUTPUT "${stem}.cpp" CONTENT
+    "#include \"${stem}.hpp\"\nnamespace sils {\n${data}${signature} {\n${lookups}  return {};\n}\n}\n")
+  # ccache does not see what the assembler includes.
+  add_library(${function} OBJECT "${stem}.cpp")
+  set_target_properties(${function} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  set_source_files_properties("${stem}.cpp" PROPERTIES OBJECT_DEPENDS "${files}")
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${function}>)
+  target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}")
 endfunction()
 
 # Looked for at every configuration, so that installing g++-multilib later is noticed.

@@ -5,7 +5,8 @@ sils_runtime_library(sils_harness_runtime
 # Runtime libraries only: it holds no code that reads a case or judges one. Every mapping and every symbol
 # that is bound late would be paid for again in each fork.
 function(sils_worker suffix)
-  add_executable(sils-worker${suffix} worker/confine.cpp worker/crash_handler.cpp worker/limits.cpp worker/main.cpp)
+  add_executable(sils-worker${suffix} worker/confine.cpp worker/crash_handler.cpp worker/debug_run.cpp worker/limits.cpp
+    worker/live_run.cpp worker/main.cpp)
   target_link_libraries(sils-worker${suffix} PRIVATE sils_harness_runtime${suffix})
   target_link_options(sils-worker${suffix} PRIVATE
     -static-libstdc++ LINKER:-z,now LINKER:--gc-sections LINKER:--exclude-libs,ALL
@@ -43,6 +44,8 @@ target_include_directories(sils_harness INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_features(sils_harness INTERFACE cxx_std_20)
 
 add_subdirectory(ledger)
+add_subdirectory(plot)
+add_subdirectory(session)
 
 sils_library(sils_draft
   SOURCES
@@ -58,9 +61,10 @@ configure_file(schemas/embedded.hpp.in schemas/embedded.hpp @ONLY)
 
 sils_library(sils_report
   SOURCES report/json_report.cpp report/junit_report.cpp report/ledger_json.cpp
-  PUBLIC sils_draft sils_ledger
+    report/html/case_section.cpp report/html/html_report.cpp report/html/svg_plot.cpp
+  PUBLIC sils_draft sils_plot
   PRIVATE pugixml::pugixml)
-target_include_directories(sils_report PRIVATE "${PROJECT_BINARY_DIR}")
+sils_embed(sils_report report/html/report_assets report/html/report.css)
 
 if(SILS_TESTS)
   add_subdirectory(tests)

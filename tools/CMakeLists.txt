@@ -1,7 +1,19 @@
+sils_library(sils_console
+  SOURCES console/console.cpp console/line_editor.cpp
+  PUBLIC sils_session
+  PRIVATE PkgConfig::libedit)
+
+sils_library(sils_workbench
+  SOURCES workbench/api.cpp workbench/drive.cpp workbench/server.cpp workbench/site.cpp
+  PUBLIC sils_report sils_session
+  PRIVATE OpenSSL::Crypto)
+file(GLOB web CONFIGURE_DEPENDS workbench/web/*.html workbench/web/*.css workbench/web/*.js)
+sils_embed(sils_workbench workbench/web_assets ${web} "${dygraphs}/dygraph.min.js" "${dygraphs}/dygraph.min.css")
+
 add_executable(sils
   cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
-  cli/main.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
-target_link_libraries(sils PRIVATE sils_report CLI11::CLI11)
+  cli/main.cpp cli/stepping_commands.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
+target_link_libraries(sils PRIVATE sils_console sils_report sils_workbench CLI11::CLI11)
 add_dependencies(sils sils-worker)
 
 sils_test(tools_test
@@ -9,3 +21,12 @@ sils_test(tools_test
     tests/bad_input_test.cpp tests/command_test.cpp tests/init_test.cpp tests/schema_check.cpp
     tests/shipped_target_test.cpp
   LINK sils_test_support pugixml::pugixml valijson)
+
+sils_test(stepping_test SOURCES tests/console_test.cpp tests/debugger_test.cpp LINK sils_test_support)
+
+if(SILS_TESTS)
+  foreach(name report server workbench)
+    add_test(NAME Browser.${name} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/tests/browser/${name}.test.js")
+    set_tests_properties(Browser.${name} PROPERTIES ENVIRONMENT "SILS=$<TARGET_FILE:sils>" TIMEOUT 600)
+  endforeach()
+endif()

@@ -9,7 +9,7 @@ sils_runtime_library(sils_vecu_runtime
 sils_library(sils_vecu
   SOURCES
     bind/bound_ecu.cpp bind/c_path.cpp bind/call_binder.cpp bind/call_spec.cpp bind/can_spec.cpp
-    bind/ecu_spec.cpp
+    bind/ecu_objects.cpp bind/ecu_spec.cpp
     bind/glue.cpp bind/imports.cpp bind/linked_ecu.cpp
     build/cached_command.cpp build/compiler_confinement.cpp build/ecu_builder.cpp
     build/hidden_record.cpp build/shift_jis.cpp build/toolchain.cpp

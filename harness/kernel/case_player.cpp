@@ -34,6 +34,17 @@ std::optional<MissedWrite> CasePlayer::missed_write() const {
   return bus_steps_.missed();
 }
 
+void CasePlayer::interject(const Step& step) {
+  if (step.kind == Step::Kind::kForce) {
+    kernel_->force(step.signal, step.value);
+  } else if (step.kind == Step::Kind::kRelease) {
+    kernel_->release(step.signal);
+  } else {
+    std::erase_if(playing_, [&](const Playing& playing) { return playing.signal == step.signal; });
+    kernel_->set(step.signal, step.value);
+  }
+}
+
 void CasePlayer::on_write(std::uint32_t step_index, Tick tick) {
   const Step& step = stimulus_->steps[step_index];
   if (step.kind == Step::Kind::kBus) {

@@ -19,17 +19,28 @@ class CasePlayer final : private Sequencer::Listener {
   void play(auto& recorder) {
     Kernel& kernel = *kernel_;
     for (Tick now = kernel.now();; ++now) {
-      if (!playing_.empty()) apply_profiles(now);
-      if (now == sequencer_.next_action()) sequencer_.act(now);
-      Value* row = recorder.next_row();
-      kernel.sample(row);
-      if (kernel.network() != nullptr) watch_buses(recorder);
-      recorder.publish();
-      if (sequencer_.is_watching()) sequencer_.observe(now, row);
+      apply_steps(now);
+      const Value* row = take_sample(now, recorder);
       if (now == sequencer_.last_tick()) return;
       kernel.advance(row);
     }
   }
+
+  /// The phases of `play`, for a run that stops between them.
+  void apply_steps(Tick now) {
+    if (!playing_.empty()) apply_profiles(now);
+    if (now == sequencer_.next_action()) sequencer_.act(now);
+  }
+  const Value* take_sample(Tick now, auto& recorder) {
+    Value* row = recorder.next_row();
+    kernel_->sample(row);
+    if (kernel_->network() != nullptr) watch_buses(recorder);
+    recorder.publish();
+    if (sequencer_.is_watching()) sequencer_.observe(now, row);
+    return row;
+  }
+  /// A SET, FORCE or RELEASE that is not among the steps. It is never counted as missed.
+  void interject(const Step& step);
 
   /// The first one, after `play`.
   [[nodiscard]] std::optional<MissedWrite> missed_write() const;

@@ -76,6 +76,10 @@ Value Kernel::read(SignalId id) const {
   return variable.component->read_variable(variable.index);
 }
 
+std::optional<Value> Kernel::peek(std::uint32_t component, const Location& location) const {
+  return dynamic_cast<const VirtualEcu&>(*components_[component]).peek(location);
+}
+
 void Kernel::write(SignalId id, Value value) {
   if (const auto slot = slot_of(id)) {
     bus_.write(*slot, value);

@@ -60,6 +60,8 @@ class Kernel {
   }
 
   [[nodiscard]] Value read(SignalId id) const;
+  /// Any variable of an ECU. Nothing if it is behind a null pointer.
+  [[nodiscard]] std::optional<Value> peek(std::uint32_t component, const Location& location) const;
   void write(SignalId id, Value value);
   /// A write that also sends a CAN message without a period if the value is unchanged.
   void set(SignalId id, Value value);

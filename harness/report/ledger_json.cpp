@@ -54,6 +54,7 @@ Json requirement_json(const Requirement& requirement) {
 Json case_json(const Traceability::Case& row) {
   const Standing& standing = *row.standing;
   return {{"case_id", standing.case_id},
+          {"title", standing.test ? standing.test->document->string_at("title") : ""},
           {"req_ids", standing.requirement_ids},
           {"state", standing.state_name()},
           {"details", standing.details},

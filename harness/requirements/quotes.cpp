@@ -84,8 +84,7 @@ Passage nearest_passage(std::string_view text, std::string_view quote) {
     }
   }
   // The last of equals, so that a wrong last word shows as replaced and not as added.
-  const auto best = std::min_element(row.rbegin(), row.rend(),
-                                     [](Cell left, Cell right) { return left.edits < right.edits; });
+  const auto best = std::ranges::min_element(row.rbegin(), row.rend(), {}, &Cell::edits);
   const std::size_t end =
       std::min(words.size(), static_cast<std::size_t>(row.rend() - best) - 1 + quoted.size() - searched);
   return {best->edits,

@@ -35,6 +35,12 @@ void CaseRunner::run(const TestCase& test, CaseResult& result) {
   }
 }
 
+CaseResult CaseRunner::replay(const TestCase& test, TraceSink& sink) {
+  CaseResult result;
+  judge(test, test.wall_limit_seconds, sink, result);
+  return result;
+}
+
 std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper,
                               CaseResult& result) {
   Judge judge(test.expectations);

@@ -25,6 +25,9 @@ class CaseRunner {
   /// Fills in what the run finds. Throws `InputError` if a trace that was asked for cannot be written.
   void run(const TestCase& test, CaseResult& result);
 
+  /// Runs it into `sink`, and keeps no file.
+  CaseResult replay(const TestCase& test, TraceSink& sink);
+
  private:
   /// Returns what the ECU printed.
   std::string judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper, CaseResult& result);

@@ -27,10 +27,11 @@ ReportReader::ReportReader(const Plan& plan)
       report_(new(memory_.bytes()) Report),
       ring_(memory_.bytes(), plan.initial.size(), plan.initial.size()) {}
 
-void ReportReader::begin(const protocol::Request& request) {
+void ReportReader::begin(const Setup& setup, std::size_t step_count, Tick first_tick) {
   report_ = new (memory_.bytes()) Report;
-  ring_ = {memory_.bytes(), plan_->initial.size(), plan_->initial.size() + request.setup.variables.size()};
-  step_count_ = request.stimulus.steps.size();
+  ring_ = {memory_.bytes(), plan_->initial.size(), plan_->initial.size() + setup.variables.size()};
+  step_count_ = step_count;
+  first_tick_ = first_tick;
   samples_taken_ = 0;
   blocks_taken_ = 0;
   frames_taken_ = 0;
@@ -45,7 +46,7 @@ bool ReportReader::take_samples(bool case_is_over, Timeline& timeline) {
   if (!take_frames(timeline)) return false;
   while (written - samples_taken_ >= (case_is_over ? 1 : block_samples)) {
     const Tick count = std::min(written - samples_taken_, block_samples);
-    timeline.add_samples({ring_.block(blocks_taken_), ring_.width, samples_taken_, count});
+    timeline.add_samples({ring_.block(blocks_taken_), ring_.width, first_tick_ + samples_taken_, count});
     samples_taken_ += count;
     report_->blocks_taken = ++blocks_taken_;
   }
@@ -59,7 +60,8 @@ bool ReportReader::take_frames(Timeline& timeline) {
   const std::uint32_t written = report_->can_frames_written.load(std::memory_order_acquire);
   if (written == frames_taken_) return true;
   if (written - frames_taken_ > protocol::kFrameRingSize) return false;
-  const Tick furthest = samples_taken_ + static_cast<Tick>(RingShape::kBlocks * ring_.block_samples);
+  const Tick furthest =
+      first_tick_ + samples_taken_ + static_cast<Tick>(RingShape::kBlocks * ring_.block_samples);
   const std::int64_t furthest_ns = std::min(furthest, plan_->time.longest_run()) * plan_->time.step_ns;
   frames_.clear();
   for (; frames_taken_ != written; ++frames_taken_) {
@@ -85,6 +87,7 @@ void ReportReader::read_into(WorkerEnding& ending) const {
   ending.error = report.error.view();
   ending.has_started = report.has_started != 0;
   ending.has_ended = report.has_ended != 0;
+  ending.half_ticks = half_ticks();
   ending.signal = report.signal;
   ending.fault = report.fault;
   const MissedWrite missed{report.missed_step, report.missed_tick};

@@ -13,8 +13,14 @@ class ReportReader {
 
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
-  /// Clears the report for a case.
-  void begin(const protocol::Request& request);
+  /// Clears the report for a case, or for an order whose first sample would be that of `first_tick`.
+  void begin(const Setup& setup, std::size_t step_count, Tick first_tick);
+  /// It changes as long as a live case gets on.
+  [[nodiscard]] Tick half_ticks() const { return report_->half_ticks.load(std::memory_order_relaxed); }
+  /// What an order to read has left.
+  [[nodiscard]] std::vector<Value> values(std::size_t count) const {
+    return {ring_.values, ring_.values + count};
+  }
   /// Hands on the full blocks, or once the case is over all that is left. False for nonsense.
   bool take_samples(bool case_is_over, Timeline& timeline);
   /// Once the case is over.
@@ -29,6 +35,7 @@ class ReportReader {
   protocol::Report* report_;
   protocol::RingShape ring_;
   std::size_t step_count_ = 0;
+  Tick first_tick_ = 0;
   Tick samples_taken_ = 0;
   std::uint32_t blocks_taken_ = 0;
   std::uint32_t frames_taken_ = 0;

@@ -36,6 +36,7 @@ bool Timeline::end() {
 }
 
 void Timeline::on_write(std::uint32_t step_index, Tick tick) {
+  if (step_listener_) step_listener_(step_index, tick);
   const Step& step = stimulus_->steps[step_index];
   if (step.kind == Step::Kind::kForce) markers_.push_back({Marker::Kind::kForce, step.signal, tick});
   if (step.kind == Step::Kind::kRelease) markers_.push_back({Marker::Kind::kRelease, step.signal, tick});

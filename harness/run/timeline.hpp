@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "bus/trace/trace.hpp"
@@ -21,6 +22,11 @@ class Timeline final : private Sequencer::Listener {
   /// Adds the end marker, and returns true, if the samples stop exactly where the steps do.
   bool end();
 
+  /// `listener` is then told of each step but the waits.
+  void tell_of_steps(std::function<void(std::uint32_t step_index, Tick tick)> listener) {
+    step_listener_ = std::move(listener);
+  }
+
   [[nodiscard]] Tick sample_count() const { return sample_count_; }
   [[nodiscard]] const std::optional<Sequencer::Expiry>& expiry() const { return sequencer_.expiry(); }
 
@@ -31,6 +37,7 @@ class Timeline final : private Sequencer::Listener {
 
   const Stimulus* stimulus_;
   std::vector<TraceSink*> sinks_;
+  std::function<void(std::uint32_t, Tick)> step_listener_;
   Sequencer sequencer_;
   Disturbances disturbances_;
   /// Those whose sample has not come yet.

@@ -102,10 +102,32 @@ class WorkerProcess::Session {
   }
 
   WorkerEnding run(const protocol::Request& request, Seconds limit, Timeline& timeline) {
-    report_.begin(request);
+    report_.begin(request.setup, request.stimulus.steps.size(), 0);
+    is_live_ = request.is_live;
+    return supervise(framed(request), limit, timeline);
+  }
+
+  WorkerEnding obey(const protocol::Order& order, std::size_t signal_count, Seconds limit,
+                    Timeline& timeline) {
+    report_.begin(order.setup, 0, timeline.sample_count());
+    WorkerEnding ending = supervise(framed(order), limit, timeline);
+    if (!order.stop) {
+      ending.values = report_.values(
+          2 * (order.peeks.empty() ? signal_count + order.setup.variables.size() : order.peeks.size()));
+    }
+    return ending;
+  }
+
+  [[nodiscard]] bool is_usable() const { return is_usable_; }
+  [[nodiscard]] bool is_live() const { return is_live_; }
+
+ private:
+  enum class State : std::uint8_t { kWaiting, kReplied, kDied, kCorrupted, kExceeded };
+
+  WorkerEnding supervise(std::string message, Seconds limit, Timeline& timeline) {
     timeline_ = &timeline;
     WorkerEnding ending;
-    ending.timed_out = !exchange(framed(request), limit);
+    ending.timed_out = !exchange(std::move(message), limit);
     if (ending.timed_out) {
       process_->signal_group(protocol::kWatchdogSignal);
       wait_for_reply(kLastWordsLimit);
@@ -113,7 +135,11 @@ class WorkerProcess::Session {
     // A new worker comes with a new scratch folder, in which constructors can make their files again.
     is_usable_ =
         state_ == State::kReplied && !ending.timed_out && reply_.left_processes == 0 && !scratch_.was_used();
-    if (is_usable_) let_worker_fork();
+    if (is_live_) {
+      ending.is_paused = is_usable_ = state_ == State::kReplied && !ending.timed_out && reply_.is_paused != 0;
+    } else if (is_usable_) {
+      let_worker_fork();
+    }
     const int own_status = is_usable_ ? 0 : end_process();
     ending.wait_status = state_ == State::kReplied ? reply_.wait_status : own_status;
     ending.corrupted_report = state_ == State::kCorrupted || !report_.take_samples(true, timeline);
@@ -121,11 +147,6 @@ class WorkerProcess::Session {
     collect(ending);
     return ending;
   }
-
-  [[nodiscard]] bool is_usable() const { return is_usable_; }
-
- private:
-  enum class State : std::uint8_t { kWaiting, kReplied, kDied, kCorrupted, kExceeded };
 
   /// False if the time ran out first.
   bool exchange(std::string message, Seconds limit) {
@@ -142,13 +163,19 @@ class WorkerProcess::Session {
   }
 
   bool wait_for_reply(Seconds limit) {
-    const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(limit);
+    const auto patience = std::chrono::duration_cast<Clock::duration>(limit);
+    auto deadline = Clock::now() + patience;
+    Tick position = report_.half_ticks();
     while (state_ == State::kWaiting && Clock::now() < deadline) {
       watchdog_.expires_at(std::min(deadline, Clock::now() + kWatchInterval));
       watchdog_.async_wait([](const error_code& /*error*/) {});
       // The clock is read here, not in the timer's handler, so that no flood of events can outrun it.
       while (state_ == State::kWaiting && Clock::now() < watchdog_.expiry()) io_.run_one();
       if (state_ != State::kWaiting) break;
+      if (is_live_ && report_.half_ticks() != position) {
+        position = report_.half_ticks();
+        deadline = Clock::now() + patience;
+      }
       excess_ = find_excess(process_->id(), scratch_);
       if (!excess_.empty()) state_ = State::kExceeded;
     }
@@ -241,6 +268,7 @@ class WorkerProcess::Session {
   Timeline* timeline_ = nullptr;
   State state_ = State::kWaiting;
   bool is_usable_ = true;
+  bool is_live_ = false;
 };
 
 WorkerProcess::WorkerProcess(const RigPlan& plan) : plan_(&plan) {}
@@ -251,11 +279,21 @@ WorkerEnding WorkerProcess::run(const protocol::Request& request, double wall_li
                                 Timeline& timeline) {
   // Held here, so that it ends if anything throws.
   std::unique_ptr<Session> session = std::move(session_);
-  if (!session) {
+  if (!session || session->is_live()) {
     session = std::make_unique<Session>(*plan_);
     if (auto failure = session->load(*plan_, Seconds(wall_limit_seconds))) return *failure;
   }
   WorkerEnding ending = session->run(request, Seconds(wall_limit_seconds), timeline);
+  if (session->is_usable()) session_ = std::move(session);
+  return ending;
+}
+
+WorkerEnding WorkerProcess::obey(const protocol::Order& order, double wall_limit_seconds,
+                                 Timeline& timeline) {
+  std::unique_ptr<Session> session = std::move(session_);
+  if (!session || !session->is_live()) throw std::logic_error("no live case awaits an order");
+  WorkerEnding ending =
+      session->obey(order, plan_->plan.initial.size(), Seconds(wall_limit_seconds), timeline);
   if (session->is_usable()) session_ = std::move(session);
   return ending;
 }

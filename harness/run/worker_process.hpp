@@ -32,6 +32,10 @@ struct WorkerEnding {
   std::vector<protocol::Frame> frames;
   /// The end of what it printed.
   std::string output;
+  /// A live case has not ended, but awaits its next order. Its position is as it claims.
+  bool is_paused = false;
+  Tick half_ticks = 0;
+  std::vector<Value> values;
 };
 
 /// Supervises one `sils-worker`, which is started when needed and replaced when it cannot be trusted.
@@ -47,6 +51,8 @@ class WorkerProcess {
   ~WorkerProcess();
 
   WorkerEnding run(const protocol::Request& request, double wall_limit_seconds, Timeline& timeline);
+  /// For a live case that is paused. The limit is for any one tick.
+  WorkerEnding obey(const protocol::Order& order, double wall_limit_seconds, Timeline& timeline);
 
  private:
   class Session;

@@ -37,12 +37,20 @@ std::vector<double> find_half_raw_steps(const Plan& plan) {
 
 }  // namespace
 
+void Workspace::build_for_debugger() {
+  build_folder_ = "debug/build";
+  for (ComponentSpec& component : target_.components) {
+    if (auto* spec = std::get_if<EcuSpec>(&component.body))
+      spec->recipe.flags.insert(spec->recipe.flags.end(), {"-O0", "-g3"});
+  }
+}
+
 const BoundEcu& Workspace::ecu(std::size_t component) {
   if (!ecus_.contains(component)) {
     const auto& spec = std::get<EcuSpec>(target_.components[component].body);
     try {
       ecus_.emplace(component,
-                    BoundEcu(spec, target_.signals, target_.products_folder() / "build", sanitize_));
+                    BoundEcu(spec, target_.signals, target_.products_folder() / build_folder_, sanitize_));
       for (const std::string& warning : ecu(component).warnings())
         log_warning(spec.recipe.name + ": " + warning);
     } catch (const std::runtime_error& error) {

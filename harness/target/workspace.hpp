@@ -38,6 +38,9 @@ class Workspace {
   /// One that acts as if no code had been written yet.
   static Workspace without_code(const Target& target) { return Workspace(target); }
 
+  /// Before anything is built: builds without optimisation, apart from the usual products.
+  void build_for_debugger();
+
   [[nodiscard]] const Target& target() const { return target_; }
 
   /// `component` must be a `vecu` or a `model`.
@@ -59,6 +62,7 @@ class Workspace {
   Target target_;
   bool sanitize_;
   bool ignores_code_ = false;
+  const char* build_folder_ = "build";
   /// Or why it did not build.
   std::map<std::size_t, std::variant<BoundEcu, std::string>> ecus_;
   std::map<std::size_t, std::variant<BoundFmu, std::string>> fmus_;

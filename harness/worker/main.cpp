@@ -12,8 +12,9 @@
 #include "harness/kernel/case_player.hpp"
 #include "harness/worker/confine.hpp"
 #include "harness/worker/crash_handler.hpp"
+#include "harness/worker/debug_run.hpp"
 #include "harness/worker/limits.hpp"
-#include "harness/worker/ring_recorder.hpp"
+#include "harness/worker/live_run.hpp"
 
 namespace sils {
 namespace {
@@ -76,7 +77,7 @@ class Worker {
     if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
     if (is_sanitized_) watch_resident_size();
     const auto request = receive<protocol::Request>();
-    ::close(kControlDescriptor);
+    if (!request.is_live) ::close(kControlDescriptor);
     // Where the kernel lets the ECU fork, the copy must not record samples, or end the run in its place.
     memory_->withhold_from_forks();
     report_->components.append(component_names_);
@@ -96,8 +97,9 @@ class Worker {
     kernel_.set_up(request.setup);
     kernel_.start();
     CasePlayer player(kernel_, request.stimulus, plan_->time);
-    RingRecorder recorder(*report_, {memory_->bytes(), plan_->initial.size(), kernel_.width()});
     report_->has_started = 1;
+    if (request.is_live) obey_orders(player);
+    RingRecorder recorder(*report_, ring());
     player.play(recorder);
     kernel_.finish();
     if (const auto missed = player.missed_write()) {
@@ -105,6 +107,20 @@ class Worker {
       report_->missed_tick = missed->tick;
     }
     report_->has_ended = 1;
+  }
+
+  [[noreturn]] void obey_orders(CasePlayer& player) {
+    for (LiveRun run(kernel_, player, *report_);;) {
+      static_cast<void>(std::fflush(stdout));
+      send({.is_paused = 1});
+      const auto order = receive<protocol::Order>();
+      kernel_.set_up(order.setup);
+      run.obey(order, ring());
+    }
+  }
+
+  [[nodiscard]] protocol::RingShape ring() const {
+    return {memory_->bytes(), plan_->initial.size(), kernel_.width()};
   }
 
   const Plan* plan_;
@@ -137,6 +153,7 @@ int run_worker() {
 // NOLINTNEXTLINE(bugprone-exception-escape): std::terminate reports what the ECU throws
 int main(int argc, char** argv) {
   if (argc == 2 && std::string_view(argv[1]) == "--serve=" SILS_VERSION) return sils::run_worker();
+  if (argc == 3 && std::string_view(argv[1]) == "--debug") return sils::run_under_debugger(argv[2]);
   static_cast<void>(
       std::fputs("sils-worker " SILS_VERSION " is started by sils of the same version\n", stderr));
   return EXIT_FAILURE;

@@ -41,14 +41,55 @@ struct Confinement {
 struct Request {
   Setup setup;
   Stimulus stimulus;
+  /// The case then stops at its start, and obeys one `Order` after another.
+  bool is_live = false;
 
-  void fields(auto& archive) { archive(setup, stimulus); }
+  void fields(auto& archive) { archive(setup, stimulus, is_live); }
+};
+
+/// Where a live run stands: in a tick whose steps have been applied, before or after its sample.
+struct Position {
+  Tick tick = 0;
+  bool is_sampled = false;
+
+  [[nodiscard]] Tick half_ticks() const { return (2 * tick) + (is_sampled ? 1 : 0); }
+  auto operator<=>(const Position&) const = default;
+  void fields(auto& archive) { archive(tick, is_sampled); }
+};
+
+struct Order {
+  struct Write {
+    Tick tick = 0;
+    Step step;
+
+    void fields(auto& archive) { archive(tick, step); }
+  };
+  struct Peek {
+    std::uint32_t component = 0;
+    Location location;
+
+    void fields(auto& archive) { archive(component, location); }
+  };
+  static constexpr std::size_t kMostPeeks = 4096;
+
+  Setup setup;
+  /// It advances to `stop`, or to the first sample that meets `until`, and applies the writes on its way.
+  std::vector<Write> writes;
+  std::optional<Position> stop;
+  std::optional<Condition> until;
+  /// Without `stop` it reads, and puts pairs in place of samples: for each peek its value and whether it
+  /// could be read, or if there is none, for each signal its value and whether it is forced.
+  std::vector<Peek> peeks;
+
+  void fields(auto& archive) { archive(setup, writes, stop, until, peeks); }
 };
 
 struct Reply {
   std::int32_t wait_status = 0;
   /// The case started processes that are still there, and could reach the next case's memory.
   std::int32_t left_processes = 0;
+  /// From a live case, which awaits its next order.
+  std::int32_t is_paused = 0;
 };
 
 enum class ErrorKind : std::uint8_t { kNone, kSetup, kComponent };
@@ -81,6 +122,8 @@ struct Report {  // NOLINT(*-member-init)
 
   alignas(8) std::atomic<Tick> samples_written = 0;
   alignas(8) Tick missed_tick = 0;
+  /// The position of a live case, whose `has_ended` says that `until` was met.
+  alignas(8) std::atomic<Tick> half_ticks = 0;
   std::atomic<std::uint32_t> can_frames_written = 0;
   /// The only fields that `sils` writes during a case. The worker sleeps on them when a ring is full.
   std::atomic<std::uint32_t> blocks_taken = 0;

@@ -13,6 +13,8 @@ constexpr const char* kFooter = R"(Examples:
   sils run --target cases/cruise          run every case of a target
   sils run IT-023 --trace traces          run one case and keep its trace
   sils export traces/IT-023.trace -o IT-023.csv
+  sils step IT-023                        step through a case in a console
+  sils serve                              the workbench, in a browser
   sils review IT-023                      show a case beside its requirement
   sils verify                             the gate for CI
   sils run --help                         the options of one command
@@ -36,6 +38,8 @@ class CommandLine {
         "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
     add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
     add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
+    add_debugger(runner);
+    add_stepping();
     add_review();
     add_gate();
     add_baseline();
@@ -118,6 +122,33 @@ class CommandLine {
     command.add_flag("--force", arguments_.force, "Replace the output file if it exists");
   }
 
+  void add_debugger(CLI::App& runner) {
+    CLI::Option* gdb =
+        runner.add_flag("--gdb", arguments_.debugs, "Run one case under gdb, and stop in the ECU's source");
+    gdb->excludes("--junit", "--html", "--trace");
+    runner.add_option("--at", arguments_.stop_seconds, "The simulated time to stop at (default: 0)")
+        ->needs(gdb)
+        ->type_name("SECONDS");
+    runner
+        .add_flag("--prepare", arguments_.only_prepares, "Only write gdb's files, for an editor to start it")
+        ->needs(gdb);
+  }
+
+  void add_stepping() {
+    CLI::App& console = add_with_target("step", "Step a rig or a case in a console", step);
+    console.get_option("--json")->description("Answer each command with one line of JSON");
+    console.add_option("case", arguments_.input, "A case's id or file, whose steps then play");
+    console.add_option("--rig", arguments_.rig, "Without a case: the rig");
+    console.add_option("--parameter", arguments_.parameters, "Without a case: as in car.initial_speed=80")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+    add_sanitize(console);
+    CLI::App& workbench = add_with_target("serve", "Serve the workbench to a browser on this machine", serve);
+    workbench.add_option("--port", arguments_.port, "The port on 127.0.0.1 (default: any that is free)")
+        ->type_name("N");
+    add_sanitize(workbench);
+  }
+
   void add_review() {
     CLI::App& command =
         add_with_target("review", "Show a case beside its requirement, or record a review of it", review);
@@ -193,6 +224,7 @@ class CommandLine {
 
   void add_reports(CLI::App& command) {
     command.add_option("--junit", arguments_.junit, "Also write a JUnit XML report")->type_name("FILE");
+    command.add_option("--html", arguments_.html, "Also write a page for a reviewer")->type_name("FILE");
   }
 
   void add_sanitize(CLI::App& command) {

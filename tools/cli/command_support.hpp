@@ -38,9 +38,9 @@ inline auto show_verdicts(const Arguments& arguments, VerdictPrinter& printer, T
 
 /// If this run breaks off, an earlier one's report must not stand in for it.
 inline void remove_old_reports(const Arguments& arguments) {
-  if (arguments.junit &&
-      std::filesystem::is_regular_file(std::filesystem::symlink_status(*arguments.junit))) {
-    std::filesystem::remove(*arguments.junit);
+  for (const std::optional<std::string>& file : {arguments.junit, arguments.html}) {
+    if (file && std::filesystem::is_regular_file(std::filesystem::symlink_status(*file)))
+      std::filesystem::remove(*file);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "bus/os/files.hpp"
 #include "bus/trace/export.hpp"
 #include "harness/ledger/gate/history.hpp"
+#include "harness/report/html/html_report.hpp"
 #include "harness/report/junit_report.hpp"
 #include "harness/run/suite.hpp"
 #include "tools/cli/command_support.hpp"
@@ -12,6 +13,7 @@
 namespace sils::cli {
 
 ExitStatus run(const Arguments& arguments, Terminal& terminal) {
+  if (arguments.debugs) return debug(arguments, terminal);
   remove_old_reports(arguments);
   Workspace workspace(target_of(arguments), arguments.sanitize);
   VerdictPrinter printer(terminal, replay_command(arguments));
@@ -24,6 +26,7 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
     printer.print_summary(suite);
   }
   if (arguments.junit) os::write_file(*arguments.junit, junit_report(suite));
+  if (arguments.html) os::write_file(*arguments.html, html_report(workspace, suite));
   return status_for(suite.all_passed());
 }
 

@@ -25,7 +25,14 @@ struct Arguments {
   std::vector<std::string> selection;
   unsigned jobs = 0;
   std::optional<std::string> junit;
+  std::optional<std::string> html;
   std::optional<std::string> trace_folder;
+  std::string rig;
+  std::vector<std::string> parameters;
+  bool debugs = false;
+  std::string stop_seconds = "0";
+  bool only_prepares = false;
+  std::uint16_t port = 0;
   DraftOptions draft;
   ImportOptions import_options;
   bool force = false;
@@ -51,6 +58,10 @@ ExitStatus doctor(const Arguments& arguments, Terminal& terminal);
 ExitStatus signals(const Arguments& arguments, Terminal& terminal);
 ExitStatus schema(const Arguments& arguments, Terminal& terminal);
 ExitStatus convert(const Arguments& arguments, Terminal& terminal);
+
+ExitStatus step(const Arguments& arguments, Terminal& terminal);
+ExitStatus debug(const Arguments& arguments, Terminal& terminal);
+ExitStatus serve(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus review(const Arguments& arguments, Terminal& terminal);
 ExitStatus gate(const Arguments& arguments, Terminal& terminal);

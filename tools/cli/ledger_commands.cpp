@@ -1,5 +1,6 @@
 // The commands that read or write the ledger.
 #include "bus/os/files.hpp"
+#include "harness/report/html/html_report.hpp"
 #include "harness/report/junit_report.hpp"
 #include "tools/cli/command_support.hpp"
 
@@ -51,6 +52,7 @@ ExitStatus gate(const Arguments& arguments, Terminal& terminal) {
   if (!arguments.json && !found.suite.verdicts.empty()) printer.print_summary(found.suite);
   report(found, arguments, terminal);
   if (arguments.junit) os::write_file(*arguments.junit, junit_report(found));
+  if (arguments.html) os::write_file(*arguments.html, html_report(survey, found));
   if (found.suite.verdicts.empty()) return ExitStatus::kUnusable;
   return status_for(found.passes(), !found.matrix.open_questions.empty());
 }

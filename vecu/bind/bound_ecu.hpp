@@ -19,6 +19,23 @@ struct EcuVariable {
   std::string write_refusal;
 };
 
+/// Anything that a C path leads to, for browsing.
+struct EcuObject {
+  enum class Shape : std::uint8_t { kNumber, kPointer, kStruct, kArray, kOpaque };
+  struct Member {
+    std::string label;
+    std::string path;
+  };
+
+  Shape shape = Shape::kOpaque;
+  std::string type;
+  /// For a number, and for a pointer as an address.
+  EcuVariable variable;
+  /// The first of its members or elements, or of what it points to, and how many there are.
+  std::vector<Member> members;
+  std::uint64_t member_count = 0;
+};
+
 /// An ECU that has been built, with its names resolved against the debug info. Throws `InputError`.
 class BoundEcu {
  public:
@@ -31,6 +48,9 @@ class BoundEcu {
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
   [[nodiscard]] EcuVariable variable(const Located& path) const;
+  [[nodiscard]] EcuObject object(const Located& path, std::size_t most_members) const;
+  /// The shortest path of each variable and instance, sorted.
+  [[nodiscard]] std::vector<std::string> variable_names() const;
   /// One for a number, and one for each element of a list that is given for an array.
   [[nodiscard]] std::vector<EcuParameter> parameters(const std::string& path, const JsonNode& value) const;
 

@@ -63,6 +63,12 @@ bool is_system_file(const fs::path& file) {
          file.native().starts_with("/lib/");
 }
 
+/// The compiler does not list what the assembler reads, so such a source is compiled every time.
+bool has_assembler_input(const fs::path& file) {
+  const std::string text = os::read_file(file);
+  return text.find(".incbin") != std::string::npos || text.find(".include \\\"") != std::string::npos;
+}
+
 /// Where a new header could shadow an old one. A quoted #include looks first beside the file that holds it.
 std::vector<fs::path> folders_searched_by(const BuildStep& step, const std::vector<fs::path>& inputs) {
   if (step.is_link) return {};
@@ -126,6 +132,7 @@ StepResult BuildCache::run(const BuildStep& step) {
   std::vector<fs::path> own_inputs = inputs;
   std::erase_if(own_inputs, is_system_file);
   if ((step.accepts && !step.accepts(own_inputs)) || !result.succeeded) return result;
+  if (!step.is_link && std::ranges::any_of(own_inputs, has_assembler_input)) return result;
   const std::string built_from = signature(step, inputs);
   // A file saved while the compiler ran may or may not be in the output.
   if (std::ranges::none_of(inputs, [&](const fs::path& input) { return changed_since(input, start); })) {

@@ -149,6 +149,12 @@ Value VirtualEcu::read_variable(std::uint32_t index) const {
   return load_value(address_of_variable(index), setup_.variables[index]);
 }
 
+std::optional<Value> VirtualEcu::peek(const Location& location) const {
+  memory_.claim();
+  const std::byte* address = memory_.address_of(location);
+  return address != nullptr ? std::optional(load_value(address, location)) : std::nullopt;
+}
+
 void VirtualEcu::write_variable(std::uint32_t index, Value value) {
   std::byte* address = address_of_variable(index);
   if (!is_powered_ && !memory_.is_in_nvm(address)) {

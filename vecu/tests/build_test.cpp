@@ -66,6 +66,17 @@ TEST_F(BuildCache, SeesAHeaderChangeOfTheSameSizeAndTime) {
   EXPECT_TRUE(computes(103));
 }
 
+TEST(AssemblerInput, IsNeverTakenFromTheCache) {
+  const TargetFolder folder;
+  folder.write_target(
+      {.source = R"(__asm__(".pushsection .rodata; table: .incbin \"table.bin\"; .popsection");
+      extern const char table[] __attribute__((visibility("hidden"))); int in, out; void Step(void) { out = table[0]; })"});
+  for (const char content : {'A', 'B'}) {
+    folder.write("table.bin", {content});
+    EXPECT_TRUE(passed(folder.run({{wait_time(0.01)}, {eq("Out", content)}, ""})));
+  }
+}
+
 TEST_F(BuildCache, SeesAFlagChange) {
   folder.replace("target.json", "-DEXTRA=0", "-DEXTRA=5");
   EXPECT_TRUE(computes(107));

@@ -31,6 +31,19 @@ std::string Provenance::inputs_hash(const Standing& standing) const {
        {"worker", worker_profiles.contains(rig) ? worker_profiles.at(rig) + worker_hashes.at(rig) : ""}});
 }
 
+Parts Provenance::evidence_of(const CaseResult& result, const std::string& case_hash) const {
+  const auto of_rig = [&](const Parts& parts) {
+    return parts.contains(result.rig) ? parts.at(result.rig) : "";
+  };
+  return {{"case_hash", case_hash},
+          {"target_hash", target_hash},
+          {"build_hash", build_hash},
+          {"trace_digest", result.trace_digest.value_or("")},
+          {"tool_version", SILS_VERSION},
+          {"worker_profile", of_rig(worker_profiles)},
+          {"worker_hash", of_rig(worker_hashes)}};
+}
+
 Provenance find_provenance(Workspace& workspace) {
   const Target& target = workspace.target();
   Provenance provenance{.target_hash = sha256(canonical(*target.document))};

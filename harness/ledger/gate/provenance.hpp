@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/ledger/survey.hpp"
+#include "harness/run/case_result.hpp"
 
 namespace sils {
 
@@ -21,6 +22,7 @@ struct Provenance {
   Parts worker_profiles;
   Parts worker_hashes;
 
+  [[nodiscard]] Parts evidence_of(const CaseResult& result, const std::string& case_hash) const;
   /// Runs with the same one must give the same trace.
   [[nodiscard]] std::string inputs_hash(const Standing& standing) const;
 };

@@ -199,17 +199,7 @@ class Gate {
 }  // namespace
 
 Parts Verification::evidence_of(std::size_t verdict) const {
-  const CaseResult& result = suite.verdicts[verdict];
-  const auto of_rig = [&](const Parts& parts) {
-    return parts.contains(result.rig) ? parts.at(result.rig) : "";
-  };
-  return {{"case_hash", standings[verdict]->meaning.hash},
-          {"target_hash", provenance.target_hash},
-          {"build_hash", provenance.build_hash},
-          {"trace_digest", result.trace_digest.value_or("")},
-          {"tool_version", SILS_VERSION},
-          {"worker_profile", of_rig(provenance.worker_profiles)},
-          {"worker_hash", of_rig(provenance.worker_hashes)}};
+  return provenance.evidence_of(suite.verdicts[verdict], standings[verdict]->meaning.hash);
 }
 
 Verification verify(Survey& survey, const VerifyOptions& options) {

@@ -1,0 +1,28 @@
+#include "harness/plot/baseline_view.hpp"
+
+#include "harness/ledger/gate/baselines.hpp"
+#include "harness/ledger/gate/changes.hpp"
+
+namespace sils {
+
+std::map<std::string, Series> baseline_series(const Target& target, const std::string& case_id) {
+  const Ledger ledger(target.ledger_folder);
+  const Baseline* latest = nullptr;
+  for (const Baseline& baseline : ledger.all<Baseline>()) {
+    if (baseline.case_id == case_id && !ledger.has_ended(baseline.id)) latest = &baseline;
+  }
+  if (latest == nullptr) return {};
+  require_intact(ledger, *latest);
+  const TraceChanges changes = TraceChanges::of_csv(ledger.changes_file(*latest));
+  std::map<std::string, Series> all;
+  for (const TraceChanges::Series& signal : changes.signals) {
+    Series& series = all[signal.name];
+    for (auto change = signal.changes.begin(); change != signal.changes.end(); ++change) {
+      const Tick until = change + 1 != signal.changes.end() ? change[1].tick : changes.last_tick + 1;
+      while (series.size() < until) series.append(static_cast<double>(change->value));
+    }
+  }
+  return all;
+}
+
+}  // namespace sils

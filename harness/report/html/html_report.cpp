@@ -1,0 +1,220 @@
+#include "harness/report/html/html_report.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "bus/os/confinement.hpp"
+#include "harness/report/html/case_section.hpp"
+#include "harness/report/html/report_assets.hpp"
+
+namespace sils {
+namespace {
+
+using html::add;
+using html::add_badge;
+using html::Node;
+
+class Page {
+ public:
+  Page(const SuiteResult& suite, bool is_well, const std::string& headline) : suite_(&suite) {
+    const Node header = add(body_, "header", "", {{"class", is_well ? "good" : "bad"}});
+    add(header, "h1", suite.target);
+    add(header, "p", headline, {{"class", "headline"}});
+    const Node counts = add(header, "p", "", {{"class", "counts"}});
+    for (std::size_t index = kOutcomeNames.size(); index-- > 0;) {
+      const std::size_t count = suite.count(static_cast<Outcome>(index));
+      if (count != 0) add_badge(add(counts, "span", fmt::format("{} ", count)), kOutcomeNames.at(index));
+    }
+    if (!suite.skipped.empty())
+      add_badge(add(counts, "span", fmt::format("{} ", suite.skipped.size())), "skipped");
+    for (const CaseResult& result : suite.verdicts) results_[result.case_id] = &result;
+  }
+
+  void add_problems(const std::vector<Verification::Problem>& problems) {
+    if (problems.empty()) return;
+    const Node table = add_table("What stands in the way", {"Subject", "Problem", "Details"});
+    for (const Verification::Problem& problem : problems) {
+      const Node row = add(table, "tr");
+      add_case_link(add(row, "td"), problem.subject);
+      add_badge(add(row, "td"), problem.kind);
+      const bool has_run = problem.details.empty() && results_.contains(problem.subject);
+      add(row, "td",
+          has_run ? results_.at(problem.subject)->reason
+                  : fmt::format("{}", fmt::join(problem.details, "\n")));
+    }
+  }
+
+  void add_matrix(const Traceability& matrix) {
+    for (const Question& question : matrix.open_questions) add_question(question.escalation);
+    if (matrix.requirements.empty()) return;
+    const Node table = add_table("Traceability", {"Requirement", "Case", "Outcome", "State", "Reviewed by"});
+    for (const Traceability::Row& entry : matrix.requirements) {
+      Node row = add(table, "tr", "", {{"class", "first"}});
+      add(row, "th", entry.requirement->id + " " + entry.requirement->title,
+          {{"rowspan", std::to_string(std::max<std::size_t>(entry.cases.size(), 1))}});
+      if (entry.cases.empty()) add_uncovered(row, entry.waiver);
+      for (const std::size_t index : entry.cases) {
+        if (index != entry.cases.front()) row = add(table, "tr");
+        add_standing(row, *matrix.cases[index].standing);
+      }
+    }
+  }
+
+  void add_evidence(const Provenance& provenance, const std::string& confinement_shortfall) {
+    add(body_, "h2", "Evidence");
+    Parts facts = {
+        {"tool", "sils " SILS_VERSION},
+        {"target hash", provenance.target_hash},
+        {"build hash", provenance.build_hash},
+        {"confinement", confinement_shortfall.empty() ? "confined" : "unconfined: " + confinement_shortfall}};
+    for (const Provenance::Build& build : provenance.builds)
+      facts["library of " + build.component] = build.library_hash;
+    html::add_facts(body_, facts);
+  }
+
+  void add_note(const std::string& text) { add(body_, "pre", text); }
+
+  /// Those that did not pass come first. `find` gives the file and the evidence of the verdict at a position.
+  void add_cases(Workspace& workspace, const auto& find) {
+    add(body_, "h2", "Cases");
+    for (const SkippedCase& skipped : suite_->skipped)
+      add(body_, "p", fmt::format("{} is skipped: {}", skipped.case_id, skipped.reason));
+    html::CaseSections sections(workspace);
+    for (const bool has_passed : {false, true}) {
+      for (std::size_t index = 0; index < suite_->verdicts.size(); ++index) {
+        if ((suite_->verdicts[index].outcome == Outcome::kPass) != has_passed) continue;
+        const auto [file, evidence] = find(index);
+        sections.add_case(body_, file, suite_->verdicts[index], evidence);
+      }
+    }
+  }
+
+  std::string text() {
+    constexpr unsigned kAsHtml = pugi::format_raw | pugi::format_no_empty_element_tags;
+    std::ostringstream page;
+    page << "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
+            "content=\"width=device-width\">"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+            "'unsafe-inline'\">";
+    add(document_, "title", "sils: " + suite_->target).print(page, "", kAsHtml);
+    page << "<style>\n" << report_assets("report.css").value_or("") << "</style></head>\n";
+    body_.print(page, "", kAsHtml);
+    page << "</html>\n";
+    return page.str();
+  }
+
+ private:
+  Node add_table(const char* heading, std::initializer_list<const char*> columns) {
+    add(body_, "h2", heading);
+    const Node table = add(body_, "table");
+    const Node row = add(add(table, "thead"), "tr");
+    for (const char* column : columns) add(row, "th", column);
+    return table;
+  }
+
+  void add_case_link(Node cell, const std::string& id) const {
+    if (!results_.contains(id)) {
+      add(cell, "code", id);
+      return;
+    }
+    add(add(cell, "a", "", {{"href", "#case-" + id}}), "code", id);
+    add(cell, "span", " " + results_.at(id)->title);
+  }
+
+  void add_standing(Node row, const Standing& standing) const {
+    add_case_link(add(row, "td"), standing.case_id);
+    add_badge(add(row, "td"), results_.contains(standing.case_id)
+                                  ? outcome_name(results_.at(standing.case_id)->outcome)
+                                  : "not run");
+    add_badge(add(row, "td"), standing.state_name());
+    const Review* approval = standing.approval();
+    add(row, "td", approval != nullptr ? approval->by : "", {{"class", "by"}});
+  }
+
+  static void add_uncovered(Node row, const Waiver* waiver) {
+    add(row, "td", waiver != nullptr ? waiver->reason : "", {{"colspan", "2"}});
+    add_badge(add(row, "td"), waiver != nullptr ? "waived" : "no case");
+    add(row, "td", waiver != nullptr ? waiver->by : "", {{"class", "by"}});
+  }
+
+  void add_question(const Escalation& escalation) {
+    add(body_, "h2", fmt::format("Escalation {}: {}", escalation.question, escalation.reason));
+    const Node columns = add(body_, "div", "", {{"class", "columns"}});
+    for (const auto& [name, evidence] : escalation.sides) {
+      const Node side = add(columns, "div");
+      add(side, "h4", name);
+      add(side, "p", evidence);
+    }
+  }
+
+  const SuiteResult* suite_;
+  pugi::xml_document document_;
+  Node body_ = add(document_, "body");
+  std::map<std::string, const CaseResult*> results_;
+};
+
+void add_review(const Standing& standing, Parts& evidence) {
+  const Review* approval = standing.approval();
+  evidence["review"] =
+      approval != nullptr ? fmt::format("{}, {}: {}", approval->by, approval->time, approval->reason) : "";
+}
+
+}  // namespace
+
+std::string html_report(Workspace& workspace, const SuiteResult& suite) {
+  Page page(suite, suite.all_passed(),
+            fmt::format("{} This is a run; only sils verify is the gate.",
+                        suite.all_passed() ? "Every case that was run passed." : "Not every case passed."));
+  std::vector<Verification::Problem> problems;
+  for (const CaseResult& result : suite.verdicts) {
+    if (result.outcome != Outcome::kPass)
+      problems.push_back({result.case_id, std::string(outcome_name(result.outcome)), {}});
+  }
+  page.add_problems(problems);
+  Workspace unbuilt(workspace.target().file, workspace.is_sanitized());
+  std::optional<Survey> survey;
+  std::map<std::string, const Standing*> by_file;
+  try {
+    survey.emplace(unbuilt, Survey::Purpose::kRead);
+    page.add_matrix(trace_requirements(*survey, Questions(*survey)));
+    for (const Standing& standing : survey->cases()) {
+      if (standing.file) by_file[standing.file->shown_name] = &standing;
+    }
+  } catch (const InputError& error) {
+    page.add_note(std::string("There is no traceability matrix: ") + error.what());
+  }
+  const Provenance provenance = find_provenance(workspace);
+  page.add_evidence(provenance, os::confinement_support().shortfall);
+  page.add_cases(workspace, [&](std::size_t index) {
+    const CaseResult& result = suite.verdicts[index];
+    const Standing* standing = by_file[result.file];
+    Parts evidence = provenance.evidence_of(result, standing != nullptr ? standing->meaning.hash : "");
+    if (standing != nullptr) add_review(*standing, evidence);
+    return std::pair(standing != nullptr && standing->file
+                         ? *standing->file
+                         : select_cases(workspace.target(), {result.file}).at(0),
+                     evidence);
+  });
+  return page.text();
+}
+
+std::string html_report(const Survey& survey, const Verification& verification) {
+  const char* other =
+      verification.matrix.open_questions.empty() ? "Not verified." : "Not verified: a person must decide.";
+  Page page(
+      verification.suite, verification.passes(),
+      verification.passes() ? "Verified: every case is frozen and passes, and nothing is in doubt." : other);
+  page.add_problems(verification.problems);
+  page.add_matrix(verification.matrix);
+  page.add_evidence(verification.provenance, verification.confinement_shortfall);
+  page.add_cases(survey.workspace(), [&](std::size_t index) {
+    const Standing& standing = *verification.standings[index];
+    Parts evidence = verification.evidence_of(index);
+    add_review(standing, evidence);
+    return std::pair(standing.file.value_or(CaseFile()), evidence);
+  });
+  return page.text();
+}
+
+}  // namespace sils

@@ -1,0 +1,86 @@
+#include "harness/session/script.hpp"
+
+#include <map>
+
+#include <nlohmann/json.hpp>
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// By tick.
+using Steps = std::map<Tick, std::vector<Json>>;
+
+/// A value that is replaced within its tick would count as a missed write.
+void add_write(Json step, std::vector<Json>& steps) {
+  const bool is_set = step["type"] == "SET";
+  std::erase_if(steps, [&](const Json& earlier) {
+    const bool is_replaced = is_set ? earlier["type"] == "SET" : earlier["type"] == "FORCE";
+    return is_replaced && earlier["signal"] == step["signal"];
+  });
+  steps.push_back(std::move(step));
+}
+
+}  // namespace
+
+Json json_of(const JsonNode& node) {
+  using Kind = JsonNode::Kind;
+  if (node.is(Kind::kBoolean)) return node.boolean();
+  if (node.is(Kind::kNumber)) return number_json(node.number(), true);
+  if (node.is(Kind::kString)) return node.string();
+  if (node.is(Kind::kNull)) return nullptr;
+  Json json = node.is(Kind::kArray) ? Json::array() : Json::object();
+  if (json.is_array()) {
+    for (const JsonNode& item : node.items()) json.push_back(json_of(item));
+  } else {
+    for (const JsonNode& member : node.members()) json[member.key()] = json_of(member);
+  }
+  return json;
+}
+
+void Script::forget_after(Tick tick) {
+  std::erase_if(writes, [&](const Write& write) { return write.order.tick > tick; });
+  std::erase_if(waits, [&](const Wait& wait) { return wait.met >= tick; });
+}
+
+Json Script::steps_until(protocol::Position end, TimeBase time, const fs::path& case_folder,
+                         const fs::path& new_folder) const {
+  Steps acts;
+  for (const auto& [tick, node] : case_steps) {
+    Json& step = acts[tick].emplace_back(json_of(*node));
+    step.erase("label");
+    if (step.contains("file"))
+      step["file"] = fs::proximate(case_folder / step["file"].get<std::string>(), new_folder).string();
+  }
+  for (const Write& write : writes) add_write(json_of(write.steps->items().front()), acts[write.order.tick]);
+  acts.erase(acts.upper_bound(end.tick), acts.end());
+  for (const Wait& wait : waits) {
+    // Nothing else can act while a case waits.
+    if (protocol::Position{wait.met, true} > end || acts.upper_bound(wait.from) != acts.upper_bound(wait.met))
+      continue;
+    if (!acts[wait.from].empty() && acts[wait.from].back().contains("condition")) continue;
+    acts[wait.from].push_back({{"type", "WAIT_UNTIL"},
+                               {"condition", json_of(*wait.condition)},
+                               {"timeout", time.seconds(wait.timeout)},
+                               {"met", wait.met}});
+  }
+  Json steps = Json::array();
+  Tick now = 0;
+  const auto wait_for = [&](Tick tick) {
+    steps.push_back({{"type", "WAIT_TIME"}, {"value", time.seconds(tick - std::exchange(now, tick))}});
+  };
+  for (auto& [tick, due] : acts) {
+    if (tick < now) continue;
+    if (tick > now) wait_for(tick);
+    for (Json& step : due) {
+      if (step.contains("met")) now = step["met"].get<Tick>() + 1;
+      step.erase("met");
+      steps.push_back(std::move(step));
+    }
+  }
+  if (now <= end.tick) wait_for(end.tick);
+  return steps;
+}
+
+}  // namespace sils

@@ -1,0 +1,91 @@
+#include "harness/session/session_draft.hpp"
+
+#include <cctype>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "harness/session/inspector.hpp"
+
+namespace sils {
+namespace {
+
+std::string case_id_for(const std::filesystem::path& file) {
+  constexpr std::size_t kLongest = 200;
+  std::string id = file.stem().string().substr(0, kLongest);
+  std::erase_if(id, [](unsigned char letter) {
+    return std::isalnum(letter) == 0 && letter != '_' && letter != '.' && letter != '-';
+  });
+  id.erase(0, id.find_first_not_of("_.-"));
+  return id.empty() ? "draft" : id;
+}
+
+Json evals_for(Session& session, const std::vector<std::string>& names) {
+  constexpr std::size_t kMostEvals = 32;
+  Json evals = Json::array();
+  for (const std::string& name : names) {
+    const Inspected found = inspect(session, name, {.depth = 0});
+    if (found.shape != Inspected::Shape::kNumber || !found.value || !std::isfinite(*found.value) ||
+        found.is_forced)
+      continue;
+    RigScope scope = session.scope();
+    if (!scope.is_written_by_component(scope.resolve(found.name, {}))) continue;
+    const auto entry = std::ranges::find(found.signal.enumeration, *found.value, &EnumEntry::value);
+    evals.push_back(
+        {{"op", "eq"},
+         {"signal", found.name},
+         {"expected", entry != found.signal.enumeration.end() ? Json(entry->name) : found.json()}});
+    if (evals.size() == kMostEvals) break;
+  }
+  return evals;
+}
+
+std::vector<std::string> requirements_for(const Session& session, const DraftRequest& request,
+                                          SessionDraft& draft) {
+  const Target& target = session.target();
+  for (const std::string& id : request.requirement_ids) {
+    if (target.requirements && target.find_requirement(id) == nullptr)
+      throw InputError(fmt::format(R"(no requirement "{}" in target "{}")", id, target.name));
+  }
+  if (!request.requirement_ids.empty()) return request.requirement_ids;
+  if (session.case_file() != nullptr) return requirement_ids_of(*session.case_file());
+  if (!target.requirements || target.requirements->empty()) return {};
+  draft.notes.push_back(fmt::format("Its req_id, {}, is a placeholder.", target.requirements->front().id));
+  return {target.requirements->front().id};
+}
+
+}  // namespace
+
+SessionDraft draft_case(Session& session, const DraftRequest& request) {
+  SessionDraft draft{"",
+                     {"Its evals say what the code did; replace them with what the requirement demands."}};
+  Json json = {{"format", 1}, {"case_id", case_id_for(request.file)}};
+  if (const std::vector<std::string> ids = requirements_for(session, request, draft); !ids.empty())
+    json["req_id"] = ids.size() == 1 ? Json(ids.front()) : Json(ids);
+  const Session::Position here = session.position();
+  const std::filesystem::path case_folder =
+      session.case_file() != nullptr ? session.case_file()->file.parent_path() : "";
+  Json steps = session.script().steps_until(here, session.target().time, case_folder,
+                                            std::filesystem::absolute(request.file).parent_path());
+
+  // A case's last sample is taken in the tick at which it ends.
+  const std::string trouble = session.go_to({here.tick, true}).trouble;
+  if (!trouble.empty()) draft.notes.push_back("It ends " + trouble.substr(0, trouble.find('\n')) + ".");
+  Json evals = evals_for(session, request.names);
+  // Bus signals come last, since a fault on their message leaves them undecided.
+  const std::span<const Signal> signals = session.target().signals.all();
+  if (evals.empty()) evals = evals_for(session, names_of(signals.first(session.target().declared_count())));
+  if (evals.empty()) evals = evals_for(session, names_of(signals));
+  session.go_to(here);
+
+  json["description"] = fmt::format("A draft from a session. {}", fmt::join(draft.notes, " "));
+  if (session.target().rigs.size() > 1) json["rig"] = session.scope().rig().name;
+  if (!session.parameters().members().empty()) json["parameters"] = json_of(session.parameters());
+  json["steps"] = std::move(steps);
+  json["evals"] = std::move(evals);
+  draft.text = dump_readable(json);
+  return draft;
+}
+
+}  // namespace sils

@@ -1,0 +1,96 @@
+// The commands that hand a rig over to a person: the console, the debugger and the workbench.
+#include <csignal>
+#include <iostream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bus/input/text_file.hpp"
+#include "harness/report/json_parts.hpp"
+#include "harness/session/command_text.hpp"
+#include "harness/session/debugger.hpp"
+#include "tools/cli/command_support.hpp"
+#include "tools/console/console.hpp"
+#include "tools/console/line_editor.hpp"
+#include "tools/workbench/server.hpp"
+
+namespace sils::cli {
+namespace {
+
+void show(const console::Answer& answer, bool as_json, Terminal& terminal) {
+  if (as_json) {
+    terminal.print(dump_json(answer.json) + "\n");
+  } else {
+    terminal.print(printable(answer.text));
+    if (!answer.error.empty())
+      terminal.print(terminal.paint(Colour::kRed, "error") + ": " + printable(answer.error) + "\n");
+  }
+  terminal.flush();
+}
+
+std::optional<std::string> read_piped_line() {
+  std::string line;
+  return std::getline(std::cin, line) ? std::optional(line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0))
+                                      : std::nullopt;
+}
+
+[[noreturn]] void become(std::vector<std::string> arguments) {
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
+  static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+  ::execvp(pointers.front(), pointers.data());
+  throw InputError(fmt::format("cannot start {}: {}; on Debian, install the package gdb", arguments.front(),
+                               std::generic_category().message(errno)));
+}
+
+}  // namespace
+
+ExitStatus step(const Arguments& arguments, Terminal& terminal) {
+  Workspace workspace(target_of(arguments), arguments.sanitize);
+  Session session(workspace, {arguments.input, arguments.rig, parameters_json(arguments.parameters)});
+  console::Console console(session, [] { return !console::LineEditor::was_interrupted(); });
+  std::optional<console::LineEditor> editor;
+  if (::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0 && !arguments.json) {
+    editor.emplace(workspace.target().products_folder() / "history",
+                   [&](const std::string& line) { return console.complete(line); });
+    terminal.print(printable(fmt::format("{}, rig {}. Type help, and use Tab to complete names.\n",
+                                         session.target().name, session.scope().rig().name)));
+    terminal.flush();
+  }
+  while (!console.has_quit()) {
+    const std::optional<std::string> line =
+        editor ? editor->read(fmt::format("({}) ", console.time())) : read_piped_line();
+    if (!line) break;
+    if (const std::optional<console::Answer> answer = console.execute(*line))
+      show(*answer, arguments.json, terminal);
+  }
+  return ExitStatus::kAllWell;
+}
+
+ExitStatus debug(const Arguments& arguments, Terminal& terminal) {
+  if (arguments.selection.size() != 1) throw InputError("--gdb needs one case");
+  Workspace workspace(target_of(arguments), arguments.sanitize);
+  const DebuggerLaunch launch = prepare_debugger(workspace, arguments.selection.front(),
+                                                 ticks_in(arguments.stop_seconds, workspace.target().time));
+  if (!arguments.only_prepares) become(launch.gdb_arguments());
+  Json report = start_report();
+  report["program"] = launch.worker.arguments.front();
+  report["args"] = std::vector(launch.worker.arguments.begin() + 1, launch.worker.arguments.end());
+  report["script"] = launch.script.string();
+  std::vector<std::string> words = launch.gdb_arguments();
+  std::ranges::transform(words, words.begin(), shell_word);
+  terminal.print(arguments.json ? finish(report) : printable(fmt::format("{}\n", fmt::join(words, " "))));
+  return ExitStatus::kAllWell;
+}
+
+ExitStatus serve(const Arguments& arguments, Terminal& terminal) {
+  workbench::serve({target_of(arguments), arguments.sanitize, arguments.port}, [&](const std::string& url) {
+    Json report = start_report();
+    report["url"] = url;
+    terminal.print(arguments.json ? finish(report) : "The workbench is at " + url + "\nCtrl-C ends it.\n");
+    terminal.flush();
+  });
+  return ExitStatus::kAllWell;
+}
+
+}  // namespace sils::cli

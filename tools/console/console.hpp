@@ -1,0 +1,73 @@
+#pragma once
+
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/session/inspector.hpp"
+
+namespace sils::console {
+
+/// What one command has to say, for people and for programs.
+struct Answer {
+  std::string text;
+  Json json = Json::object();
+  std::string error;
+};
+
+/// Turns lines into calls of a session.
+class Console {
+ public:
+  /// `session` must outlive it.
+  Console(Session& session, Session::Patience may_go_on)
+      : session_(&session), may_go_on_(std::move(may_go_on)) {}
+
+  /// Nothing for an empty line or a comment.
+  std::optional<Answer> execute(std::string_view line);
+  [[nodiscard]] bool has_quit() const { return has_quit_; }
+  /// Such as "1.2 s", or "after 1.2 s" once that tick's sample is taken.
+  [[nodiscard]] std::string time() const;
+  /// What the last word of the line could become.
+  [[nodiscard]] std::vector<std::string> complete(const std::string& line) const;
+
+ private:
+  struct Command {
+    std::string name;
+    std::string_view arguments;
+    std::string_view help;
+    void (Console::*run)(const std::string& rest, Answer& answer);
+  };
+  static const std::vector<Command>& commands();
+
+  void set(const std::string& rest, Answer& answer);
+  void force(const std::string& rest, Answer& answer);
+  void release(const std::string& rest, Answer& answer);
+  void step(const std::string& rest, Answer& answer);
+  void run(const std::string& rest, Answer& answer);
+  void until(const std::string& rest, Answer& answer);
+  void back(const std::string& rest, Answer& answer);
+  void go_to(const std::string& rest, Answer& answer);
+  void fail(const std::string& rest, Answer& answer);
+  void reset(const std::string& rest, Answer& answer);
+  void watch(const std::string& rest, Answer& answer);
+  void unwatch(const std::string& rest, Answer& answer);
+  void print(const std::string& rest, Answer& answer);
+  void save(const std::string& rest, Answer& answer);
+  void help(const std::string& rest, Answer& answer);
+  void quit(const std::string& rest, Answer& answer);
+
+  void write(Step::Kind kind, const std::string& rest, Answer& answer);
+  /// Says where a move ended, and what the watched names hold there.
+  void arrive(const Session::Stop& stop, Answer& answer);
+  void show_watched(Answer& answer);
+
+  Session* session_;
+  Session::Patience may_go_on_;
+  std::vector<std::string> watched_;
+  /// All that was watched or printed, for the evals of a draft.
+  std::vector<std::string> seen_;
+  std::set<std::filesystem::path> saved_;
+  bool has_quit_ = false;
+};
+
+}  // namespace sils::console

@@ -1,0 +1,80 @@
+#include "tools/console/line_editor.hpp"
+
+#include <atomic>
+#include <clocale>
+#include <csignal>
+#include <cstring>
+#include <memory>
+
+#include <editline/readline.h>
+
+namespace sils::console {
+namespace {
+
+/// libedit's callbacks take no argument of ours.
+struct Shared {
+  LineEditor::Completer completer;
+  std::vector<std::string> offers;
+  struct sigaction old_action{};
+  std::atomic<bool> was_interrupted = false;
+};
+
+Shared& shared() {
+  static Shared state;
+  return state;
+}
+
+char* next_offer(const char* /*start*/, int index) {
+  const auto position = static_cast<std::size_t>(index);
+  return position < shared().offers.size() ? ::strdup(shared().offers[position].c_str()) : nullptr;
+}
+
+char** complete(const char* start, int /*begin*/, int end) {
+  const std::string line(rl_line_buffer,
+                         std::min(static_cast<std::size_t>(end), std::strlen(rl_line_buffer)));
+  if (line.starts_with("save ")) return nullptr;
+  shared().offers = shared().completer(line);
+  rl_attempted_completion_over = 1;
+  // A name may go on with a member.
+  rl_completion_append_character = line.find(' ') == std::string::npos ? ' ' : '\0';
+  return completion_matches(const_cast<char*>(start),
+                            next_offer);  // NOLINT(*-const-cast): it only passes it on
+}
+
+}  // namespace
+
+LineEditor::LineEditor(std::filesystem::path history, Completer completer) : history_(std::move(history)) {
+  constexpr int kLinesKept = 1000;
+  static std::string word_breaks = " ";
+  static_cast<void>(std::setlocale(LC_CTYPE, ""));  // NOLINT(concurrency-mt-unsafe): there is one thread
+  shared().completer = std::move(completer);
+  rl_basic_word_break_characters = rl_completer_word_break_characters = word_breaks.data();
+  rl_attempted_completion_function = complete;
+  using_history();
+  stifle_history(kLinesKept);
+  read_history(history_.c_str());
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { shared().was_interrupted = true; };
+  ::sigaction(SIGINT, &action, &shared().old_action);
+}
+
+LineEditor::~LineEditor() { ::sigaction(SIGINT, &shared().old_action, nullptr); }
+
+std::optional<std::string> LineEditor::read(const std::string& prompt) const {
+  shared().was_interrupted = false;
+  const std::unique_ptr<char, void (*)(void*)> line(readline(prompt.c_str()), std::free);
+  if (shared().was_interrupted.exchange(false) && !line) {
+    static_cast<void>(std::puts(""));
+    return "";
+  }
+  if (!line) return std::nullopt;
+  if (*line != '\0') {
+    add_history(line.get());
+    write_history(history_.c_str());
+  }
+  return line.get();
+}
+
+bool LineEditor::was_interrupted() { return shared().was_interrupted; }
+
+}  // namespace sils::console

@@ -1,0 +1,52 @@
+// The pages that `--html` writes, in Chromium.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { pathToFileURL } from "node:url";
+import { HOSTILE, Target, shows, visit } from "./support.js";
+
+async function openReport(context, target) {
+  assert.doesNotMatch(target.read("report.html"), /<script|<link|url\(/);
+  return visit(context, pathToFileURL(`${target.folder}/report.html`));
+}
+
+test("the gate's report has the matrix, and each case with its plot and evidence", async (context) => {
+  const target = new Target(context, "cruise");
+  const { verdicts } = JSON.parse(target.sils(0, "verify", "--json", "--html", "report.html"));
+  const page = await openReport(context, target);
+  await shows(page, "header", "Verified");
+  await shows(page, "table", "REQ-015 Power-up");
+  assert.equal(await page.locator("section:has(svg .curve)").count(), verdicts.length);
+  const { case_id: id, evidence } = verdicts[0];
+  for (const text of ["Set ac_on_sw to 1", "model:blind-reviewer", ...Object.values(evidence)]) {
+    await shows(page, `#case-${id}`, text);
+  }
+  await shows(page, `#case-${id} blockquote`, "a press of the on switch");
+  assert.equal(await page.getByText("second run").count(), 0);
+});
+
+test("a failure is marked, a spike is kept, and users' text stays text", async (context) => {
+  const target = new Target(context);
+  target.writeHostile("tick == 765432");
+  target.writeCase(1000);
+  target.write("tests/B.json", `{"case_id": "B", ${JSON.stringify(HOSTILE)}: 1}`);
+  for (const command of ["run", "verify"]) {
+    target.sils(1, command, "--html", "report.html");
+    const page = await openReport(context, target);
+    for (const selector of ["h3", "blockquote", ".columns p", "svg .value", "#case-B pre"])
+      await shows(page, selector, HOSTILE);
+    await shows(page, "header.bad", "1 FAIL");
+    const box = (selector) =>
+      page.locator(selector).evaluate((node) => ({ x: node.getBBox().x, height: node.getBBox().height }));
+    assert.ok((await box(".curve")).height > 40);
+    assert.equal(Math.round((await box(".violation")).x), Math.round(110 + 860 * 0.765432));
+  }
+});
+
+test("a shut gate says so although every case passes", async (context) => {
+  const target = new Target(context, "cruise");
+  target.sils(3, "review", "IT-023", "--verdict", "undecidable", "--by", "other", "--reason", HOSTILE);
+  target.sils(3, "verify", "--html", "report.html");
+  const page = await openReport(context, target);
+  await shows(page, "header.bad", "a person must decide");
+  await shows(page, ".columns", HOSTILE);
+});

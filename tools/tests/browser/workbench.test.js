@@ -1,0 +1,143 @@
+// The workbench, in Chromium.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { HOSTILE, Target, shows, visit } from "./support.js";
+
+const readout = (page, name, text) => shows(page, `[aria-label="${name} readout"]`, new RegExp(`^${text}$`));
+
+async function openCase(page, id) {
+  await page.click("#show-suite");
+  await page.locator("#cases button", { hasText: id }).click();
+  await shows(page, "#case h3", id);
+}
+
+/** How many pixels of that colour a plot has, once it has any. */
+async function pixels(page, plot, colour) {
+  const count = ([index, [red, green, blue]]) => {
+    const canvas = document.querySelectorAll(".plot")[index]?.querySelector("canvas");
+    const data = canvas?.width
+      ? canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
+      : [];
+    let found = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      if (Math.abs(data[at] - red) + Math.abs(data[at + 1] - green) + Math.abs(data[at + 2] - blue) < 30)
+        found += 1;
+    }
+    return found;
+  };
+  return (await page.waitForFunction(count, [plot, colour])).jsonValue();
+}
+
+test("a person drives, calibrates, goes back and saves a draft", async (context) => {
+  const target = new Target(context, "cruise");
+  const page = await visit(context, await target.serve());
+  await page.getByLabel("AccelPedal slider").fill("0.45");
+  await page.selectOption("#speed", "10");
+  await page.click("#play");
+  await readout(page, "VehicleSpeed", "45");
+  await page.getByLabel("ac_on_sw", { exact: true }).click();
+  await readout(page, "acc_state", "CRUISE");
+  await page.click("#play");
+  await shows(page, ".plot", "CRUISE");
+
+  await page.locator("#tree summary", { hasText: "cruise_cal" }).click();
+  await page.getByLabel("ecu.cruise_cal.low_speed").fill("5000");
+  await page.keyboard.press("Enter");
+  for (let tick = 0; tick < 11; tick += 1) await page.click("#step");
+  await readout(page, "acc_state", "OFF");
+  await page.locator("#tree button", { hasText: "low_speed" }).click();
+  await shows(page, ".plot header", /low_speed.*5000/);
+
+  const download = page.waitForEvent("download");
+  await page.click("#save");
+  await (await download).saveAs(`${target.folder}/draft.json`);
+  assert.match(target.read("draft.json"), /low_speed/);
+  target.sils(0, "run", "draft.json");
+
+  await page.locator("#timeline").fill("400");
+  await readout(page, "VehicleSpeed", "20");
+  await page.getByLabel("AccelPedal", { exact: true }).fill("7");
+  await page.keyboard.press("Enter");
+  await shows(page, "#trouble", "AccelPedal");
+  await page.reload();
+  await shows(page, "#time", "0.400 s");
+});
+
+test("a failure opens at its violation beside its baseline, and a person rules", async (context) => {
+  const target = new Target(context);
+  target.writeHostile("0");
+  target.writeCase(1);
+  target.sils(0, "review", "A", "--verdict", "faithful", "--by", HOSTILE, "--reason", HOSTILE);
+  target.sils(0, "baseline");
+  target.sils(3, "review", "A", "--verdict", "undecidable", "--by", "other", "--reason", HOSTILE);
+  target.writeHostile("tick == 600");
+  const page = await visit(context, await target.serve());
+  await page.click("#show-suite");
+  await page.click("#run");
+  await shows(page, "#cases", "at 0.6 s");
+  await page.fill("#case-filter", "nothing like it");
+  await shows(page, "#suite-summary", "0 of 1 shown");
+  await page.fill("#case-filter", "要件");
+
+  await openCase(page, "A");
+  await shows(page, "#time", "0.600 s");
+  await shows(page, ".plot header", "baseline 停止");
+  await shows(page, ".dygraph-axis-label", HOSTILE);
+  await shows(page, "#output", HOSTILE);
+  assert.ok((await pixels(page, 0, [255, 107, 107])) > 100, "the violation is marked");
+  assert.ok((await pixels(page, 0, [125, 136, 150])) > 300, "the baseline is drawn");
+
+  await page.click("#show-ledger");
+  await shows(page, "#matrix", HOSTILE);
+  await shows(page, ".sides", `undecidable: ${HOSTILE}`);
+  await page.getByLabel("Ruling").fill("要件を見直す");
+  await page.getByLabel("Your name").fill("owner");
+  await page.getByLabel("What becomes of A").selectOption("reopen");
+  await page.getByText("Record the ruling").click();
+  await shows(page, "#matrix", "draft");
+  assert.match(target.sils(0, "escalations", "--all"), /owner: 要件を見直す/);
+});
+
+test("a one-tick spike shows among ten million samples, and zooming finds it", async (context) => {
+  const target = new Target(context);
+  target.writeHostile("tick == 7654321");
+  target.writeCase(10_000);
+  target.replace("tests/A.json", `"op":"eq"`, `"op":"ge"`);
+  const page = await visit(context, await target.serve());
+  await openCase(page, "A");
+  await shows(page, "#end", "10000.000 s");
+  await shows(page, ".dygraph-axis-label", HOSTILE);
+  const box = await page.locator(".chart").boundingBox();
+  const spike = await page.evaluate(() => {
+    const canvas = document.querySelector(".plot canvas");
+    const row = canvas.getContext("2d").getImageData(0, canvas.height / 2, canvas.width, 1).data;
+    return [...Array(canvas.width).keys()].filter((x) => row[4 * x + 2] > 200 && row[4 * x] < 130);
+  });
+  assert.ok(spike.length >= 1 && spike.length <= 3, `the spike is at ${spike}`);
+  await page.mouse.move(box.x + spike[0], box.y + 50);
+  await shows(page, "#cursor-time", /^76[3-7]\d\./);
+  await page.mouse.wheel(0, -1200);
+  await shows(page, ".dygraph-axis-label", "7650 s");
+  await shows(page, ".dygraph-axis-label", HOSTILE);
+});
+
+test("the CAN log decodes frames, and a crash is reported", async (context) => {
+  const target = new Target(context, "window");
+  const page = await visit(context, await target.serve());
+  await page.getByLabel("WindowSwitch", { exact: true }).selectOption("CLOSE");
+  await page.selectOption("#speed", "Infinity");
+  await page.click("#play");
+  await page.fill("#frame-filter", "window_cmd");
+  await shows(page, "#frames", "Request CLOSE (1)");
+  target.replace(
+    "door/door.c",
+    "void Door_Step(void) {",
+    "void Door_Step(void) { static int n; if (++n == 9) __builtin_trap();",
+  );
+  await page.getByText("Start rig").click();
+  await shows(page, "#time", /^0.000 s/);
+  await page.click("#play");
+  await shows(page, "#trouble", /crashed.*door\.c/s);
+  await shows(page, "#time", "0.040 s");
+  await shows(page, "#play", "Play");
+});

@@ -1,0 +1,102 @@
+#include "tools/workbench/api.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "harness/ledger/gate/history.hpp"
+#include "harness/ledger/rulings.hpp"
+#include "harness/report/json_parts.hpp"
+#include "harness/report/json_report.hpp"
+#include "harness/report/ledger_json.hpp"
+#include "harness/session/command_text.hpp"
+
+namespace sils::workbench {
+namespace {
+
+std::vector<std::string> strings_at(const JsonNode& command, std::string_view key) {
+  std::vector<std::string> strings;
+  for (const JsonNode& item : command.items_at(key)) strings.push_back(item.string());
+  return strings;
+}
+
+/// By id alone: a path could lead anywhere.
+std::vector<CaseFile> own_cases(const Target& target, const JsonNode& ids) {
+  std::set<std::string> wanted;
+  for (const JsonNode& id : ids.one_or_many()) wanted.insert(id.string());
+  std::vector<CaseFile> cases = select_cases(target, {});
+  std::erase_if(cases, [&](const CaseFile& found) { return !wanted.contains(found.id); });
+  for (const CaseFile& found : cases) wanted.erase(found.id);
+  if (!wanted.empty()) throw InputError("the target has no case \"" + *wanted.begin() + "\"");
+  return cases;
+}
+
+}  // namespace
+
+Api::Api(const std::filesystem::path& target, bool sanitize)
+    : target_(read_target(target).file), sanitize_(sanitize) {}
+
+std::string Api::execute(const JsonNode& command) {
+  using Handler = std::string (Api::*)(const JsonNode&);
+  static const std::map<std::string, Handler> handlers = {{"target", &Api::describe_target},
+                                                          {"open", &Api::open},
+                                                          {"run", &Api::run},
+                                                          {"status", &Api::status},
+                                                          {"resolve", &Api::rule}};
+  const std::string& name = command.at("command").string();
+  if (const auto handler = handlers.find(name); handler != handlers.end())
+    return (this->*handler->second)(command);
+  if (!drive_) throw InputError("no rig is open");
+  return finish(drive_->execute(command));
+}
+
+std::unique_ptr<Workspace> Api::open_workspace() const {
+  return std::make_unique<Workspace>(target_, sanitize_);
+}
+
+std::string Api::describe_target(const JsonNode& command) {
+  command.allow_keys({"command"});
+  const Target target = read_target(target_);
+  return finish({{"name", target.name},
+                 {"rigs", names_of(target.rigs)},
+                 {"default_rig", target.rigs.at(target.default_rig.value_or(0)).name},
+                 {"opened", drive_ ? drive_->describe() : Json()}});
+}
+
+std::string Api::open(const JsonNode& command) {
+  command.allow_keys({"command", "rig", "case", "parameters"});
+  std::unique_ptr<Workspace> workspace = open_workspace();
+  Session::Setting setting{.rig = command.string_at("rig"),
+                           .parameters = parameters_json(strings_at(command, "parameters")),
+                           .records = true};
+  if (const JsonNode* id = command.find("case"); id != nullptr && !id->string().empty())
+    setting.case_name = own_cases(workspace->target(), *id).front().file;
+  drive_ = std::make_unique<Drive>(std::move(workspace), setting);
+  return finish(drive_->describe());
+}
+
+std::string Api::run(const JsonNode& command) {
+  command.allow_keys({"command", "cases"});
+  const std::unique_ptr<Workspace> workspace = open_workspace();
+  const SuiteResult suite = run_cases(*workspace, own_cases(workspace->target(), command.at("cases")), {});
+  remember(workspace->target(), suite);
+  return json_report(suite);
+}
+
+std::string Api::status(const JsonNode& command) {
+  command.allow_keys({"command"});
+  const std::unique_ptr<Workspace> workspace = open_workspace();
+  Survey survey(*workspace, Survey::Purpose::kRead);
+  return json_report(trace_requirements(survey, Questions(survey)));
+}
+
+std::string Api::rule(const JsonNode& command) {
+  command.allow_keys({"command", "escalation", "by", "reason", "retire", "reopen", "drop_baselines"});
+  const std::unique_ptr<Workspace> workspace = open_workspace();
+  Survey survey(*workspace, Survey::Purpose::kWrite);
+  return json_report(resolve(survey, {command.at("escalation").nonempty_string(),
+                                      {command.string_at("by"), command.string_at("reason")},
+                                      strings_at(command, "retire"),
+                                      strings_at(command, "reopen"),
+                                      strings_at(command, "drop_baselines")}));
+}
+
+}  // namespace sils::workbench

@@ -1,0 +1,280 @@
+#include "tools/workbench/drive.hpp"
+
+#include <chrono>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bus/log.hpp"
+#include "harness/plot/baseline_view.hpp"
+#include "harness/plot/frame_log.hpp"
+#include "harness/review/sentences.hpp"
+#include "harness/session/command_text.hpp"
+#include "harness/session/inspector.hpp"
+#include "harness/session/session_draft.hpp"
+#include "verdict/wording.hpp"
+
+namespace sils::workbench {
+namespace {
+
+constexpr Tick kMostColumns = 4096;
+
+/// A list of pairs, since a name may be anything and a page's objects have names of their own.
+Json signal_json(const Signal& signal) {
+  const auto bound = [](const std::optional<Number>& number) {
+    return number ? number_json(*number, false) : Json();
+  };
+  Json levels = Json::array();
+  for (const EnumEntry& entry : signal.enumeration)
+    levels.push_back({entry.name, number_json(entry.value, true)});
+  return {{"name", signal.name},      {"type", type_name(signal.type)},
+          {"unit", signal.unit},      {"description", signal.description},
+          {"min", bound(signal.min)}, {"max", bound(signal.max)},
+          {"levels", levels}};
+}
+
+double rounded(double value, const Signal& signal) {
+  return is_float(signal.type) ? std::strtod(fmt::format("{:.8g}", value).c_str(), nullptr) : value;
+}
+
+Json outline_json(const Outline& outline, TimeBase time) {
+  Json json = {{"points", Json::array()}, {"not_finite", Json::array()}};
+  for (const Outline::Point& point : outline.points)
+    json["points"].push_back({time.seconds(point.tick), point.value});
+  for (const Tick tick : outline.not_finite) json["not_finite"].push_back(time.seconds(tick));
+  return json;
+}
+
+}  // namespace
+
+Drive::Drive(std::unique_ptr<Workspace> workspace, const Session::Setting& setting)
+    : workspace_(std::move(workspace)), session_(*workspace_, setting) {
+  if (session_.case_file() == nullptr) return;
+  const CaseResult& verdict = session_.verdict();
+  session_.go_to(std::max(Session::Position(), {verdict.samples - 1, true}));
+  checks_ = view_checks(session_.test(), session_.target(), verdict, session_.recording());
+  if (const std::optional<Tick> violation = first_violation(verdict)) session_.go_to({*violation, true});
+  try {
+    baseline_ = baseline_series(session_.target(), verdict.case_id);
+  } catch (const InputError& error) {
+    log_warning(error.what());
+  }
+}
+
+Json Drive::describe() {
+  const RigScope& scope = session_.scope();
+  Json signals = Json::array();
+  for (SignalId id = 0;
+       id < std::max<std::size_t>(session_.target().signals.size(), session_.test().header.signals.size());
+       ++id) {
+    Json& json = signals.emplace_back(signal_json(scope.signal(id)));
+    json["is_input"] = scope.is_signal(id) && !scope.refuse_write(id, RigScope::Write::kSet) &&
+                       scope.is_read_by_component(id);
+    json["is_output"] = scope.is_written_by_component(id);
+    json["can_be_forced"] = !scope.refuse_write(id, RigScope::Write::kForce);
+  }
+  return {{"rig", scope.rig().name},
+          {"step", session_.target().time.seconds(1)},
+          {"has_bus", !session_.target().buses->all().empty()},
+          {"signals", signals},
+          {"case", session_.case_file() != nullptr ? describe_case() : Json()}};
+}
+
+Json Drive::describe_case() {
+  const TestCase& test = session_.test();
+  const CaseResult& verdict = session_.verdict();
+  const TimeBase time = test.header.time;
+  const auto names = [&](const std::vector<SignalId>& ids) {
+    Json list = Json::array();
+    for (const SignalId id : ids) list.push_back(test.header.signals[id].name);
+    return list;
+  };
+  Json checks = Json::array();
+  for (const CheckView& check : checks_) {
+    checks.push_back({{"sentence", check.sentence},
+                      {"status", status_name(check.status)},
+                      {"message", check.message},
+                      {"signals", names(check.signals)},
+                      {"from", time.seconds(check.from)},
+                      {"to", time.seconds(check.to)},
+                      {"violation", check.violation ? Json(time.seconds(*check.violation)) : Json()}});
+  }
+  Json requirements = Json::array();
+  for (const std::string& id : verdict.requirement_ids) {
+    const Requirement* requirement = session_.target().find_requirement(id);
+    requirements.push_back(requirement != nullptr ? id + " " + requirement->title + ": " + requirement->text
+                                                  : id);
+  }
+  return {{"case_id", verdict.case_id},
+          {"title", verdict.title},
+          {"outcome", outcome_name(verdict.outcome)},
+          {"reason", verdict.reason + verdict.stopped_at},
+          {"requirements", requirements},
+          {"steps", put_into_sentences(test, session_.target()).steps},
+          {"checks", checks},
+          {"signals", names(signals_to_plot(test))}};
+}
+
+Json Drive::execute(const JsonNode& command) {
+  using Handler = Json (Drive::*)(const JsonNode&);
+  static const std::map<std::string, Handler> handlers = {
+      {"state", &Drive::look},    {"set", &Drive::write},       {"force", &Drive::write},
+      {"release", &Drive::write}, {"step", &Drive::step},       {"play", &Drive::play},
+      {"goto", &Drive::go_to},    {"reset", &Drive::reset},     {"plot", &Drive::plot},
+      {"sample", &Drive::sample}, {"members", &Drive::members}, {"frames", &Drive::frames},
+      {"draft", &Drive::draft}};
+  const auto handler = handlers.find(command.at("command").string());
+  if (handler == handlers.end()) command.at("command").fail("there is no such command");
+  return (this->*handler->second)(command);
+}
+
+Json Drive::state(const std::string& trouble) {
+  const TimeBase time = session_.target().time;
+  Json values = Json::array();
+  for (const Session::Marked& read : session_.read_signals()) {
+    const Signal& signal = session_.scope().signal(static_cast<SignalId>(values.size()));
+    const Number number = to_number(read.value, signal.type);
+    values.push_back(
+        {{"value", number_json(number, false)}, {"text", format_number(number)}, {"is_forced", read.mark}});
+  }
+  const Tick tick = session_.position().tick;
+  return {
+      {"time", time.seconds(tick)}, {"end", time.seconds(std::max(tick, session_.recording().size() - 1))},
+      {"values", values},           {"is_changed", !session_.script().writes.empty()},
+      {"trouble", trouble},         {"output", session_.take_output()}};
+}
+
+Json Drive::look(const JsonNode& command) {
+  command.allow_keys({"command"});
+  return state();
+}
+
+Json Drive::write(const JsonNode& command) {
+  command.allow_keys({"command", "name", "value"});
+  constexpr std::array<std::string_view, 3> kKinds = {"set", "force", "release"};
+  const auto kind = static_cast<Step::Kind>(command.at("command").choice(kKinds, "command"));
+  session_.write(kind, command.at("name").string(),
+                 kind == Step::Kind::kRelease ? "" : literal_json(command.at("value").string()));
+  return state();
+}
+
+Json Drive::step(const JsonNode& command) {
+  constexpr Tick kMostTicks = 1'000'000;
+  command.allow_keys({"command", "ticks"});
+  return state(session_.move_by(command.at("ticks").integer(-kMostTicks, kMostTicks)).trouble);
+}
+
+/// As far as it gets within one frame of the page.
+Json Drive::play(const JsonNode& command) {
+  constexpr std::chrono::milliseconds kFrame{40};
+  command.allow_keys({"command", "ticks"});
+  const auto end = std::chrono::steady_clock::now() + kFrame;
+  return state(session_
+                   .move_by(command.at("ticks").integer(0, kLongestTimeNs),
+                            [&] { return std::chrono::steady_clock::now() < end; })
+                   .trouble);
+}
+
+Json Drive::go_to(const JsonNode& command) {
+  command.allow_keys({"command", "time"});
+  const Tick tick = tick_at(command.at("time"));
+  const Tick recorded = session_.recording().size();
+  return state(session_.go_to({std::min(tick, recorded), tick < recorded}).trouble);
+}
+
+Json Drive::reset(const JsonNode& command) {
+  command.allow_keys({"command"});
+  session_.reset();
+  return state();
+}
+
+Json Drive::plot(const JsonNode& command) {
+  command.allow_keys({"command", "names", "from", "to", "columns"});
+  const Tick from = tick_at(command.at("from"));
+  const Tick to = std::max(from, tick_at(command.at("to")));
+  const Tick columns = command.at("columns").integer(1, kMostColumns);
+  Json plots = Json::array();
+  for (const JsonNode& name : command.at("names").items()) {
+    const SignalId id = session_.resolve(name.string(), true);
+    const auto baseline = baseline_.find(name.string());
+    plots.push_back(
+        {{"signal", signal_json(session_.scope().signal(id))},
+         {"run",
+          outline_json(session_.recording().series(id)->thin(from, to, columns), session_.target().time)},
+         {"baseline", baseline != baseline_.end()
+                          ? outline_json(baseline->second.thin(from, to, columns), session_.target().time)
+                          : Json()}});
+  }
+  return plots;
+}
+
+Json Drive::sample(const JsonNode& command) {
+  command.allow_keys({"command", "names", "time"});
+  // The present tick may have no sample yet.
+  const Tick asked = tick_at(command.at("time"));
+  const Tick tick = asked == session_.recording().size() && asked != 0 ? asked - 1 : asked;
+  Json texts = Json::array();
+  for (const JsonNode& name : command.at("names").items()) {
+    const SignalId id = session_.resolve(name.string(), true);
+    const auto text = [&](const Series& series) {
+      return tick < series.size()
+                 ? session_.scope().signal(id).describe(rounded(series.at(tick), session_.scope().signal(id)))
+                 : "";
+    };
+    const auto baseline = baseline_.find(name.string());
+    texts.push_back({{"run", text(*session_.recording().series(id))},
+                     {"baseline", baseline != baseline_.end() ? text(baseline->second) : ""}});
+  }
+  return texts;
+}
+
+Json Drive::members(const JsonNode& command) {
+  command.allow_keys({"command", "name", "filter"});
+  const Inspected parent =
+      inspect(session_, command.string_at("name"), {.depth = 1, .filter = command.string_at("filter")});
+  Json members = Json::array();
+  for (const Inspected& member : parent.members) {
+    members.push_back({{"name", member.name},
+                       {"label", member.label},
+                       {"type", member.type},
+                       {"text", member.text()},
+                       {"value", member.value ? format_number(*member.value) : ""},
+                       {"is_number", member.shape == Inspected::Shape::kNumber},
+                       {"can_be_set", member.can_be_set},
+                       {"has_members", member.member_count != 0}});
+  }
+  return {{"members", members}, {"more", parent.member_count - parent.members.size()}};
+}
+
+Json Drive::frames(const JsonNode& command) {
+  command.allow_keys({"command", "filter"});
+  const Session::Position position = session_.position();
+  Json frames = Json::array();
+  for (const LoggedFrame& frame :
+       latest_frames(session_.recording(), session_.target(), position.tick - (position.is_sampled ? 0 : 1),
+                     command.string_at("filter"))) {
+    frames.push_back({{"time", frame.seconds},
+                      {"id", frame.id},
+                      {"message", frame.message},
+                      {"data", frame.data},
+                      {"signals", frame.signals},
+                      {"is_disturbed", frame.is_disturbed}});
+  }
+  return frames;
+}
+
+Json Drive::draft(const JsonNode& command) {
+  command.allow_keys({"command", "names"});
+  DraftRequest request{session_.target().cases_folder / "draft.json", {}, {}};
+  for (const JsonNode& name : command.items_at("names")) request.names.push_back(name.string());
+  return {{"text", draft_case(session_, request).text}};
+}
+
+Tick Drive::tick_at(const JsonNode& seconds) const {
+  const TimeBase time = session_.target().time;
+  return static_cast<Tick>(std::clamp<Number>(std::round(seconds.number() / time.seconds(1)), 0,
+                                              static_cast<Number>(time.longest_run())));
+}
+
+}  // namespace sils::workbench

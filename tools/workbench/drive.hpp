@@ -1,0 +1,41 @@
+#pragma once
+
+#include "harness/plot/case_view.hpp"
+#include "harness/session/session.hpp"
+
+namespace sils::workbench {
+
+/// The rig or case that is open, and the commands that drive and show it.
+class Drive {
+ public:
+  /// A case is run to its end for the plots, and then stands at its first violation.
+  Drive(std::unique_ptr<Workspace> workspace, const Session::Setting& setting);
+
+  /// What does not change while it is open.
+  Json describe();
+  Json execute(const JsonNode& command);
+
+ private:
+  Json describe_case();
+  Json state(const std::string& trouble = "");
+  Json look(const JsonNode& command);
+  Json write(const JsonNode& command);
+  Json step(const JsonNode& command);
+  Json play(const JsonNode& command);
+  Json go_to(const JsonNode& command);
+  Json reset(const JsonNode& command);
+  Json plot(const JsonNode& command);
+  Json sample(const JsonNode& command);
+  Json members(const JsonNode& command);
+  Json frames(const JsonNode& command);
+  Json draft(const JsonNode& command);
+  /// The nearest.
+  [[nodiscard]] Tick tick_at(const JsonNode& seconds) const;
+
+  std::unique_ptr<Workspace> workspace_;
+  Session session_;
+  std::vector<CheckView> checks_;
+  std::map<std::string, Series> baseline_;
+};
+
+}  // namespace sils::workbench

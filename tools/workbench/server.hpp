@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace sils::workbench {
+
+struct ServerOptions {
+  std::filesystem::path target;
+  bool sanitize = false;
+  /// 0 for any that is free.
+  std::uint16_t port = 0;
+};
+
+/// Serves on loopback until the process ends. `on_listening` is given the address, which holds the token.
+void serve(const ServerOptions& options, const std::function<void(const std::string& url)>& on_listening);
+
+}  // namespace sils::workbench

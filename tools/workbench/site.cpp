@@ -1,0 +1,78 @@
+#include "tools/workbench/site.hpp"
+
+#include <array>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+
+#include "harness/report/json_report.hpp"
+#include "tools/workbench/api.hpp"
+#include "tools/workbench/web_assets.hpp"
+
+namespace sils::workbench {
+namespace {
+
+constexpr const char* kJson = "application/json";
+
+std::string random_token() {
+  std::array<unsigned char, 16> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    throw InputError("the system gives no random bytes for a token");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+Site::Site(const std::filesystem::path& target, bool sanitize, std::uint16_t port)
+    : port_(std::to_string(port)), token_(random_token()), api_(std::make_unique<Api>(target, sanitize)) {}
+
+Site::~Site() = default;
+
+std::string Site::url() const { return fmt::format("http://127.0.0.1:{}/?token={}", port_, token_); }
+
+Site::Reply Site::answer(const Request& request) {
+  // Another site's name can be made to point here, and another site's page can send requests here.
+  if (request.host != "127.0.0.1:" + port_ && request.host != "localhost:" + port_)
+    return {403, "This is not the host that was asked for.\n"};
+  if (request.origin && request.origin != "http://" + request.host)
+    return {403, "Only the workbench's own page may ask.\n"};
+  // The token is in every path, since a cookie would go to every other port of this host too.
+  constexpr std::string_view kEntry = "/?token=";
+  const std::string_view path = request.path;
+  const bool is_entry = path.starts_with(kEntry);
+  const std::size_t slash = path.find('/', 1);
+  if (!is_token(is_entry ? path.substr(kEntry.size())
+                         : path.substr(std::min<std::size_t>(path.size(), 1), slash - 1)))
+    return {403, "Open the address that sils serve printed; it holds a token.\n"};
+  const std::string_view name = is_entry || slash == std::string_view::npos ? "" : path.substr(slash + 1);
+  if (name == "api") return answer_command(request);
+  if (request.method != "GET") return {405, "Pages are read with GET.\n"};
+  if (name.empty()) {
+    return {200,
+            boost::algorithm::replace_all_copy(std::string(web_assets("index.html").value_or("")), "TOKEN",
+                                               token_),
+            "text/html; charset=utf-8"};
+  }
+  const std::optional<std::string_view> asset = web_assets(name);
+  if (!asset || name.ends_with(".html")) return {404, "There is no such file.\n"};
+  return {200, std::string(*asset),
+          name.ends_with(".css") ? "text/css; charset=utf-8" : "text/javascript; charset=utf-8"};
+}
+
+bool Site::is_token(std::string_view text) const {
+  return text.size() == token_.size() && CRYPTO_memcmp(text.data(), token_.data(), text.size()) == 0;
+}
+
+Site::Reply Site::answer_command(const Request& request) {
+  if (request.method != "POST") return {405, json_error("commands are sent with POST"), kJson};
+  if (!request.type.starts_with(kJson)) return {415, json_error("a command is application/json"), kJson};
+  try {
+    return {200, api_->execute(*parse_json(request.body, "command")), kJson};
+  } catch (const std::runtime_error& error) {
+    return {400, json_error(error.what()), kJson};
+  }
+}
+
+}  // namespace sils::workbench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace sils::workbench {
+
+class Api;
+
+/// Decides who is answered, and with what: the page, its files, and commands.
+class Site {
+ public:
+  struct Request {
+    std::string method;
+    std::string path;
+    std::string host;
+    std::optional<std::string> origin;
+    std::string type;
+    std::string body;
+  };
+  struct Reply {
+    unsigned status = 200;
+    std::string body;
+    std::string type = "text/plain; charset=utf-8";
+  };
+
+  /// Throws `InputError` if the target is unusable.
+  Site(const std::filesystem::path& target, bool sanitize, std::uint16_t port);
+  Site(const Site&) = delete;
+  Site(Site&&) = delete;
+  Site& operator=(const Site&) = delete;
+  Site& operator=(Site&&) = delete;
+  ~Site();
+
+  [[nodiscard]] std::string url() const;
+  Reply answer(const Request& request);
+
+ private:
+  [[nodiscard]] bool is_token(std::string_view text) const;
+  Reply answer_command(const Request& request);
+
+  std::string port_;
+  std::string token_;
+  std::unique_ptr<Api> api_;
+};
+
+}  // namespace sils::workbench

@@ -1,0 +1,55 @@
+// The open case: its requirement, its checks and its steps.
+/** @import {Check} from "./commands" */
+import { bench, onChange, open, togglePlot, zoomTo } from "./bench.js";
+import { badge, element, make } from "./dom.js";
+import { move } from "./transport.js";
+
+const panel = element("case");
+
+/**
+ * Plots the check's signals, zooms to its window, and goes to its violation.
+ * @param {Check} check
+ */
+async function focusOn({ signals, from, to, violation }) {
+  for (const name of signals) if (!bench.plotted.includes(name)) await togglePlot(name);
+  await move("goto", { time: violation ?? from });
+  const end = Math.max(to, violation ?? to);
+  const room = Math.max((end - from) * 0.15, 50 * bench.opened.step);
+  await zoomTo([Math.max(from - room, 0), end + room]);
+}
+
+/** @param {Check} check */
+function checkRow(check) {
+  const sentence = make("button", { className: "plain", onclick: () => focusOn(check) }, check.sentence);
+  const message = make("pre", { className: "failure" }, check.message);
+  return make("div", { className: "check" }, badge(check.status), make("div", {}, sentence, message));
+}
+
+onChange("opened", () => {
+  const test = bench.opened.case;
+  panel.hidden = test === null;
+  if (test === null) return;
+  const again = make("button", { onclick: () => open({ case: test.case_id }) }, "Build and run again");
+  const unmet = test.checks.filter((check) => check.status !== "success");
+  const met = test.checks.filter((check) => check.status === "success");
+  const steps = make("ol", {}, ...test.steps.map((step) => make("li", {}, step)));
+  panel.replaceChildren(
+    make("h3", {}, badge(test.outcome), make("code", {}, test.case_id), test.title, again),
+    make(
+      "p",
+      { className: "changed-note failure" },
+      "You have changed this run, so these results are not its own.",
+    ),
+    make("pre", { className: "failure" }, test.outcome === "FAIL" ? "" : test.reason),
+    ...test.requirements.map((text) => make("p", { className: "dim" }, text)),
+    ...unmet.map(checkRow),
+    make(
+      "details",
+      {},
+      make("summary", {}, `Checks that succeeded (${met.length}), and steps`),
+      ...met.map(checkRow),
+      steps,
+    ),
+  );
+});
+onChange("state", () => panel.classList.toggle("changed", bench.state.is_changed));

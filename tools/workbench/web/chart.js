@@ -1,0 +1,153 @@
+// One signal's plot.
+/** @import {Outline, Plot, Signal} from "./commands" */
+import { bench, togglePlot, zoomTo } from "./bench.js";
+import { make } from "./dom.js";
+
+const COLOURS = {
+  baseline: "#7d8896",
+  grid: "#1d242e",
+  met: "#2a8f62",
+  unmet: "#ff6b6b24",
+  violation: "#ff6b6b",
+};
+
+// The headers show the values, and this plugin sets styles in a way that the page forbids.
+Dygraph.PLUGINS = Dygraph.PLUGINS.filter((plugin) => plugin !== Dygraph.Plugins.Legend);
+
+/**
+ * The library writes its labels as markup.
+ * @param {string} text
+ */
+const escaped = (text) => make("span", {}, text).innerHTML;
+
+/**
+ * Rows of time, baseline and run. Each holds its value until its next point.
+ * @param {Outline} run
+ * @param {Outline | null} baseline
+ */
+function rowsOf(run, baseline) {
+  const rows = [
+    ...(baseline?.points ?? []).map(([time, value]) => [time, value, null]),
+    ...run.points.map(([time, value]) => [time, null, value]),
+  ].sort((one, other) => Number(one[0]) - Number(other[0]));
+  return rows.length > 0 ? rows : [[0, null, null]];
+}
+
+/**
+ * @param {Plot} plot
+ * @returns {[number, number]}
+ */
+function valueRange({ run, baseline, signal }) {
+  const values = [...run.points, ...(baseline?.points ?? [])].map(([, value]) => value);
+  if (signal.type === "bool" || values.length === 0) values.push(0, 1);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = (high - low) * 0.14 || Math.max(Math.abs(high) * 0.01, 1);
+  return [low - room, high + room];
+}
+
+/**
+ * An enum's names, whole numbers, or else a few round ones.
+ * @param {Signal} signal
+ * @param {[number, number]} range
+ */
+function valueLabels(signal, [low, high]) {
+  const levels = signal.levels.filter(([, number]) => number >= low && number <= high);
+  if (levels.length > 0 && high - low < 16) return levels.map(([name, v]) => ({ v, label: escaped(name) }));
+  const decade = 10 ** Math.floor(Math.log10((high - low) / 2.2));
+  const round = decade * ([5, 2].find((factor) => factor * decade <= (high - low) / 2.2) ?? 1);
+  const spacing = signal.type.startsWith("f") ? round : Math.max(round, 1);
+  const ticks = Array.from({ length: 6 }, (_, index) => (Math.ceil(low / spacing) + index) * spacing);
+  return ticks.filter((v) => v <= high).map((v) => ({ v, label: String(Number(v.toPrecision(12))) }));
+}
+
+export class Chart {
+  /**
+   * @param {HTMLElement} parent
+   * @param {string} name
+   * @param {string} colour
+   * @param {boolean} hasTimeAxis
+   */
+  constructor(parent, name, colour, hasTimeAxis) {
+    this.name = name;
+    this.size = "";
+    /** @type {number[]} */
+    this.notFinite = [];
+    this.value = make("output");
+    this.baselineValue = make("span", { className: "dim" });
+    const title = make("strong", {}, name);
+    title.style.color = colour;
+    const close = make(
+      "button",
+      { className: "plain", ariaLabel: `Hide ${name}`, onclick: () => togglePlot(name) },
+      "×",
+    );
+    this.surface = make("div", { className: "chart" });
+    const header = make("header", {}, title, this.value, this.baselineValue, close);
+    parent.append(
+      make("div", { className: "plot" }, header, make("div", { className: "frame" }, this.surface)),
+    );
+    this.graph = new Dygraph(this.surface, [[0, null, null]], {
+      labels: ["time", "baseline", "run"],
+      series: {
+        baseline: { color: COLOURS.baseline, strokeWidth: 3.5 },
+        run: { color: colour, strokeWidth: 1.5 },
+      },
+      stepPlot: true,
+      connectSeparatedPoints: true,
+
+      highlightCircleSize: 0,
+      gridLineColor: COLOURS.grid,
+      gridLineWidth: 1,
+      axisLineColor: COLOURS.grid,
+      axes: {
+        y: { axisLabelWidth: 94 },
+        x: {
+          drawAxis: hasTimeAxis,
+          axisLabelFormatter: (time) => `${Number(Number(time).toPrecision(12))} s`,
+        },
+      },
+      zoomCallback: (from, to) => zoomTo([from, to]),
+      underlayCallback: (canvas, area, graph) => this.drawMarks(canvas, area, graph),
+    });
+  }
+
+  /**
+   * @param {Plot} plot
+   * @param {[number, number]} seconds
+   */
+  show(plot, seconds) {
+    const range = valueRange(plot);
+    this.notFinite = plot.run.not_finite;
+    const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (this.surface.parentElement);
+    if (this.size !== `${clientWidth} ${clientHeight}`) {
+      this.size = `${clientWidth} ${clientHeight}`;
+      this.graph.resize(clientWidth, clientHeight);
+    }
+    const y = { valueRange: range, ticker: () => valueLabels(plot.signal, range) };
+    this.graph.updateOptions({ file: rowsOf(plot.run, plot.baseline), dateWindow: seconds, axes: { y } });
+  }
+
+  /**
+   * The checks' windows and violations, samples that are not finite, and the present.
+   * @param {CanvasRenderingContext2D} canvas
+   * @param {{y: number, h: number}} area
+   * @param {Readonly<Dygraph>} graph
+   */
+  drawMarks(canvas, area, graph) {
+    /** @type {(colour: string, from: number, to: number, width: number, height?: number) => void} */
+    const fill = (colour, from, to, width, height = area.h) => {
+      const [left, right] = [from, to].map((time) => Number(graph.toDomXCoord(time)));
+      canvas.fillStyle = colour;
+      canvas.fillRect(left - width / 2, area.y + area.h - height, right - left + width, height);
+    };
+    const checks = bench.state.is_changed ? [] : (bench.opened.case?.checks ?? []);
+    const own = checks.filter((check) => check.signals.includes(this.name));
+    for (const { status, from, to } of own) {
+      if (status === "success") fill(COLOURS.met, from, to, 4, 3);
+      else fill(COLOURS.unmet, from, to, 6);
+    }
+    for (const time of this.notFinite) fill("#d67bff", time, time, 2);
+    fill("#d9dfe7", bench.state.time, bench.state.time, 1);
+    for (const { violation } of own) if (violation !== null) fill(COLOURS.violation, violation, violation, 2);
+  }
+}

@@ -1,0 +1,145 @@
+// What the server answers to each command.
+
+/** A name and its number. */
+export type Level = [string, number];
+
+export interface Signal {
+  name: string;
+  type: string;
+  unit: string;
+  description: string;
+  min: number | null;
+  max: number | null;
+  levels: Level[];
+}
+
+export interface RigSignal extends Signal {
+  is_input: boolean;
+  is_output: boolean;
+  can_be_forced: boolean;
+}
+
+export interface Check {
+  sentence: string;
+  status: string;
+  message: string;
+  signals: string[];
+  from: number;
+  to: number;
+  violation: number | null;
+}
+
+export interface OpenedCase {
+  case_id: string;
+  title: string;
+  outcome: string;
+  reason: string;
+  requirements: string[];
+  steps: string[];
+  checks: Check[];
+  signals: string[];
+}
+
+export interface Opened {
+  rig: string;
+  step: number;
+  has_bus: boolean;
+  signals: RigSignal[];
+  case: OpenedCase | null;
+}
+
+export interface Reading {
+  value: number | null;
+  /** Exact, also for what a JavaScript number cannot hold. */
+  text: string;
+  is_forced: boolean;
+}
+
+export interface State {
+  time: number;
+  end: number;
+  /** In the order of the signals. */
+  values: Reading[];
+  is_changed: boolean;
+  trouble: string;
+  output: string;
+}
+
+export interface Outline {
+  points: [number, number][];
+  not_finite: number[];
+}
+
+export interface Plot {
+  signal: Signal;
+  run: Outline;
+  baseline: Outline | null;
+}
+
+export interface Member {
+  name: string;
+  label: string;
+  type: string;
+  text: string;
+  value: string;
+  is_number: boolean;
+  can_be_set: boolean;
+  has_members: boolean;
+}
+
+export interface Signed {
+  by: string;
+  reason: string;
+}
+
+export interface CaseStatus {
+  case_id: string;
+  title: string;
+  req_ids: string[];
+  state: string;
+  details: string[];
+  approval: Signed | null;
+  baseline: string;
+  last_outcome: string | null;
+}
+
+export interface Escalation {
+  id: string;
+  reason: string;
+  cases: string[];
+  sides: { name: string; evidence: string }[];
+}
+
+export interface Status {
+  requirements: { id: string; title: string; text: string; cases: string[]; waiver: Signed | null }[];
+  cases: CaseStatus[];
+  escalations: Escalation[];
+}
+
+export interface Answers {
+  target: { name: string; rigs: string[]; default_rig: string; opened: Opened | null };
+  open: Opened;
+  state: State;
+  set: State;
+  force: State;
+  release: State;
+  step: State;
+  play: State;
+  goto: State;
+  reset: State;
+  plot: Plot[];
+  sample: { run: string; baseline: string }[];
+  members: { members: Member[]; more: number };
+  frames: {
+    time: number;
+    id: string;
+    message: string;
+    data: string;
+    signals: string;
+    is_disturbed: boolean;
+  }[];
+  draft: { text: string };
+  run: { verdicts: { case_id: string; outcome: string; reason: string }[] };
+  status: Status;
+  resolve: object;
+}

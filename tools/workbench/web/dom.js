@@ -1,0 +1,47 @@
+// Elements are made from text nodes only, so no name or message can become markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ (element(id));
+
+/**
+ * An outcome, a status or a state, coloured by its meaning.
+ * @param {string} word
+ */
+export function badge(word) {
+  const isGood = ["PASS", "success", "frozen"].includes(word);
+  const isOpen = ["INCOMPLETE", "undecided", "draft", "skipped", "waived", "retired"].includes(word);
+  return make("span", { className: `badge ${isGood ? "good" : isOpen ? "open" : "bad"}` }, word);
+}
+
+/** @param {...(Node | string)} cells */
+export const tableRow = (...cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
+
+/** @param {string} message Empty to hide it. */
+export function showTrouble(message) {
+  element("trouble-text").textContent = message;
+  element("trouble").hidden = message === "";
+}
+
+/** @param {string} name */
+export function showView(name) {
+  for (const view of ["drive", "suite", "ledger"]) {
+    element(view).hidden = view !== name;
+    element(`show-${view}`).ariaCurrent = String(view === name);
+  }
+}

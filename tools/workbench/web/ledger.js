@@ -1,0 +1,118 @@
+// The traceability matrix, and the questions that a person must decide.
+/** @import {CaseStatus, Escalation, Status} from "./commands" */
+import { caseLink } from "./case_link.js";
+import { badge, element, make, showTrouble, tableRow } from "./dom.js";
+import { ask } from "./server.js";
+import { showCases } from "./suite.js";
+
+/** @param {CaseStatus} test */
+function caseRow(test) {
+  const name = make("span", {}, caseLink(test.case_id), ` ${test.title}`);
+  const baseline = test.baseline === "none" ? "" : test.baseline;
+  const reviewer = make("code", { title: test.approval?.reason ?? "" }, test.approval?.by ?? "");
+  return tableRow(name, badge(test.last_outcome ?? ""), badge(test.state), baseline, reviewer);
+}
+
+/**
+ * @param {HTMLTableRowElement[]} rows
+ * @param {...(Node | string)} heading
+ */
+function underHeading(rows, ...heading) {
+  rows[0]?.prepend(make("th", { rowSpan: rows.length }, ...heading));
+  rows[0]?.classList.add("first");
+  return rows;
+}
+
+/** @param {Status} status */
+function matrixRows({ requirements, cases }) {
+  const rowsById = new Map(cases.map((test) => [test.case_id, () => caseRow(test)]));
+  const listed = new Set(requirements.flatMap((requirement) => requirement.cases));
+  const covered = requirements.flatMap(({ id, title, text, cases: ids, waiver }) => {
+    const rows = ids.flatMap((caseId) => rowsById.get(caseId)?.() ?? []);
+    const none = tableRow(
+      waiver?.reason ?? "",
+      "",
+      badge(waiver ? "waived" : "no case"),
+      "",
+      waiver?.by ?? "",
+    );
+    const heading = [make("strong", {}, `${id} ${title}`), make("p", { className: "dim" }, text)];
+    return underHeading(rows.length > 0 ? rows : [none], ...heading);
+  });
+  return [
+    ...covered,
+    ...underHeading(cases.filter((test) => !listed.has(test.case_id)).map(caseRow), "Other cases"),
+  ];
+}
+
+/** @param {Escalation} escalation */
+function rulingForm({ id, cases }) {
+  const reason = make("textarea", {
+    required: true,
+    placeholder: "The ruling, and why",
+    ariaLabel: "Ruling",
+  });
+  const by = make("input", { required: true, placeholder: "Your name", ariaLabel: "Your name" });
+  const effects = {
+    keep: "stays as it is",
+    retire: "is retired",
+    reopen: "is reviewed again",
+    drop: "loses its baseline",
+  };
+  const choices = cases.map((name) => {
+    const options = Object.entries(effects).map(([value, words]) => new Option(words, value));
+    return make("select", { name, ariaLabel: `What becomes of ${name}` }, ...options);
+  });
+  /** @param {string} effect */
+  const chosenFor = (effect) =>
+    choices.filter((choice) => choice.value === effect).map((choice) => choice.name);
+  /** @param {SubmitEvent} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const lists = {
+      retire: chosenFor("retire"),
+      reopen: chosenFor("reopen"),
+      drop_baselines: chosenFor("drop"),
+    };
+    await ask("resolve", { escalation: id, by: by.value, reason: reason.value, ...lists });
+    showTrouble("");
+    await refreshStatus();
+  };
+  const labels = choices.map((choice) => make("span", {}, caseLink(choice.name), " ", choice));
+  return make(
+    "form",
+    { onsubmit },
+    reason,
+    ...labels,
+    by,
+    make("button", { className: "primary" }, "Record the ruling"),
+  );
+}
+
+/** @param {Escalation} escalation */
+function escalationCard(escalation) {
+  const sides = escalation.sides.map(({ name, evidence }) =>
+    make("div", {}, make("strong", {}, name), make("p", {}, evidence)),
+  );
+  const heading = make("h3", {}, make("code", {}, escalation.id), escalation.reason);
+  const evidence = make("div", { className: "sides" }, ...sides);
+  return make(
+    "section",
+    { className: "escalation", id: escalation.id },
+    heading,
+    evidence,
+    rulingForm(escalation),
+  );
+}
+
+export async function refreshStatus() {
+  const status = await ask("status");
+  showCases(status.cases);
+  element("matrix").replaceChildren(...matrixRows(status));
+  // A card that is there already stays, with whatever has been typed into it.
+  const cards = status.escalations.map(
+    (escalation) => document.getElementById(escalation.id) ?? escalationCard(escalation),
+  );
+  element("escalations").replaceChildren(...cards);
+  element("escalation-count").textContent = cards.length > 0 ? String(cards.length) : "";
+}

@@ -1,0 +1,46 @@
+// Starts the page. Each panel connects itself when it is imported.
+import "./case_panel.js";
+import "./logs.js";
+import "./signal_panel.js";
+import "./variable_tree.js";
+import { adopt, bench, onChange, open } from "./bench.js";
+import { element, field, showTrouble, showView } from "./dom.js";
+import { refreshStatus } from "./ledger.js";
+import { ask } from "./server.js";
+
+// Every refusal of the server's ends here.
+window.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  showTrouble(event.reason.message);
+});
+element("dismiss").onclick = () => showTrouble("");
+
+element("show-drive").onclick = () => showView("drive");
+for (const view of ["suite", "ledger"]) {
+  element(`show-${view}`).onclick = () => {
+    showView(view);
+    return refreshStatus();
+  };
+}
+
+const startRig = () =>
+  open({ rig: field("rig").value, parameters: field("parameters").value.match(/\S+/g) ?? [] });
+element("rig-form").onsubmit = (event) => {
+  event.preventDefault();
+  return startRig();
+};
+onChange("opened", () => (field("rig").value = bench.opened.rig));
+
+async function start() {
+  showView("drive");
+  const target = await ask("target");
+  document.title = `${target.name} · sils`;
+  element("target-name").textContent = target.name;
+  element("rig").replaceChildren(
+    ...target.rigs.map((name) => new Option(name, name, false, name === target.default_rig)),
+  );
+  // A reload finds the session as it was.
+  await (target.opened ? adopt(target.opened) : startRig()).finally(refreshStatus);
+}
+
+void start();

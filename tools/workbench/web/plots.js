@@ -1,0 +1,101 @@
+// The stack of plots, with their common time range and cursor.
+import { bench, formatTime, onChange, zoomTo } from "./bench.js";
+import { Chart } from "./chart.js";
+import { element } from "./dom.js";
+import { ask, coalesced } from "./server.js";
+
+const COLOURS = ["#52b8ff", "#ffbe55", "#45d394", "#c49bff", "#5fe0e0", "#ff9e7a"];
+const stack = element("plots");
+
+/** @type {Chart[]} */
+let charts = [];
+/** @type {number | null} */
+let cursorSeconds = null;
+
+/** @returns {[number, number]} */
+const visibleSeconds = () => bench.zoom ?? [0, Math.max(bench.state.end * 1.02, 100 * bench.opened.step)];
+
+const showValues = coalesced(async () => {
+  const shown = charts;
+  const time = cursorSeconds ?? bench.state.time;
+  const samples = await ask("sample", { names: shown.map((chart) => chart.name), time });
+  samples.forEach(({ run, baseline }, index) => {
+    shown[index].value.textContent = run;
+    shown[index].baselineValue.textContent = baseline && `baseline ${baseline}`;
+  });
+});
+
+const redraw = coalesced(async () => {
+  if (element("drive").hidden) return;
+  if (charts.map((chart) => chart.name).join("\n") !== bench.plotted.join("\n")) {
+    charts.forEach((chart) => chart.graph.destroy());
+    stack.replaceChildren();
+    const last = bench.plotted.length - 1;
+    charts = bench.plotted.map(
+      (name, index) => new Chart(stack, name, COLOURS[index % COLOURS.length], index === last),
+    );
+  }
+  const [from, to] = visibleSeconds();
+  const { step } = bench.opened;
+  const columns = Math.min(Math.max(Math.round(stack.clientWidth / 2), 1), 2048);
+  const plots = await ask("plot", { names: bench.plotted, from: from - step, to: to + step, columns });
+  plots.forEach((plot, index) => charts[index].show(plot, [from, to]));
+  await showValues();
+});
+
+/**
+ * Puts the cursor at that time in every plot, or takes it away.
+ * @param {number | null} seconds
+ */
+export function showSample(seconds) {
+  const [from, to] = visibleSeconds();
+  cursorSeconds = seconds;
+  element("cursor").hidden = seconds === null || seconds < from || seconds > to || charts.length === 0;
+  if (seconds !== null && charts.length > 0) {
+    element("cursor").style.left = `${charts[0].graph.toDomXCoord(seconds)}px`;
+    element("cursor-time").textContent = formatTime(seconds);
+  }
+  return showValues();
+}
+
+/** @param {MouseEvent} event */
+function secondsUnder(event) {
+  const seconds = charts[0]?.graph.toDataXCoord(event.clientX - stack.getBoundingClientRect().left) ?? -1;
+  return seconds < visibleSeconds()[0] ? null : Math.round(seconds / bench.opened.step) * bench.opened.step;
+}
+
+/**
+ * Over the axes' labels it is left to scroll the stack.
+ * @param {WheelEvent} event
+ */
+function zoomByWheel(event) {
+  const centre = secondsUnder(event);
+  if (centre === null) return;
+  event.preventDefault();
+  const [from, to] = visibleSeconds();
+  const delta = event.deltaY || event.deltaX;
+  const pans = event.shiftKey || event.deltaY === 0;
+  const width = Math.max((to - from) * (pans ? 1 : 1.003 ** delta), 4 * bench.opened.step);
+  const start = Math.max(
+    pans ? from + (width * delta) / 800 : centre - (width * (centre - from)) / (to - from),
+    0,
+  );
+  void zoomTo(width > bench.state.end * 1.02 ? null : [start, start + width]);
+}
+
+/** A zoomed plot scrolls along with the present. */
+function follow() {
+  const { time } = bench.state;
+  const [from, to] = bench.zoom ?? [0, Infinity];
+  if (time > to) bench.zoom = [time - (to - from), time];
+  if (time < from) bench.zoom = [time, time + (to - from)];
+  return redraw();
+}
+
+stack.addEventListener("mousemove", (event) => showSample(secondsUnder(event)));
+stack.onmouseleave = () => showSample(null);
+stack.ondblclick = () => zoomTo(null);
+stack.addEventListener("wheel", zoomByWheel, { passive: false });
+new ResizeObserver(() => charts.length > 0 && redraw()).observe(stack);
+onChange("state", follow);
+onChange("plots", redraw);

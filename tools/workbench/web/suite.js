@@ -1,0 +1,83 @@
+// The cases: run them, filter them, open one.
+/** @import {CaseStatus} from "./commands" */
+import { caseLink } from "./case_link.js";
+import { badge, element, field, make, tableRow } from "./dom.js";
+import { ask } from "./server.js";
+
+/** The page stays usable between two batches. */
+const BATCH = 200;
+const MOST_ROWS = 1000;
+
+/** @type {CaseStatus[]} */
+let cases = [];
+/** @type {Map<string, string>} Why a case did not pass in this page's latest run. */
+const reasons = new Map();
+
+function chosenCases() {
+  const wanted = field("case-filter").value.toLowerCase();
+  return cases.filter((test) => {
+    const isHidden = field("only-failing").checked && test.last_outcome === "PASS";
+    return !isHidden && [test.case_id, test.title, ...test.req_ids].join(" ").toLowerCase().includes(wanted);
+  });
+}
+
+/** @param {CaseStatus} test */
+function rowOf(test) {
+  const reason = make("pre", { className: "failure" }, reasons.get(test.case_id) ?? "");
+  const title = make(
+    "div",
+    {},
+    test.title,
+    reason,
+    make("pre", { className: "dim" }, test.details.join("\n")),
+  );
+  const requirements = make("code", {}, test.req_ids.join(" "));
+  return tableRow(
+    badge(test.last_outcome ?? ""),
+    caseLink(test.case_id),
+    title,
+    requirements,
+    badge(test.state),
+  );
+}
+
+function render() {
+  const chosen = chosenCases();
+  element("cases").replaceChildren(...chosen.slice(0, MOST_ROWS).map(rowOf));
+  const outcomes = cases.map((test) => test.last_outcome ?? "not run");
+  const counts = [...new Set(outcomes)].map(
+    (word) => `${outcomes.filter((other) => other === word).length} ${word}`,
+  );
+  const shown = Math.min(chosen.length, MOST_ROWS);
+  element("suite-summary").textContent =
+    `${shown} of ${cases.length} shown. Last outcomes: ${counts.join(", ")}`;
+}
+
+/** @param {CaseStatus[]} all */
+export function showCases(all) {
+  cases = all;
+  render();
+}
+
+async function runChosen() {
+  showCases((await ask("status")).cases);
+  const chosen = chosenCases().filter((test) => !["deleted", "skipped", "retired"].includes(test.state));
+  const byId = new Map(chosen.map((test) => [test.case_id, test]));
+  const ids = [...byId.keys()];
+  for (const test of chosen) test.last_outcome = null;
+  render();
+  for (let start = 0; start < ids.length; start += BATCH) {
+    for (const verdict of (await ask("run", { cases: ids.slice(start, start + BATCH) })).verdicts) {
+      Object.assign(byId.get(verdict.case_id) ?? {}, { last_outcome: verdict.outcome });
+      reasons.set(verdict.case_id, verdict.reason);
+    }
+    render();
+  }
+}
+
+field("run").onclick = () => {
+  field("run").disabled = true;
+  return runChosen().finally(() => (field("run").disabled = false));
+};
+field("case-filter").oninput = render;
+field("only-failing").onchange = render;

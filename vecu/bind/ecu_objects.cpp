@@ -1,0 +1,73 @@
+// An ECU's variables as a tree.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "vecu/bind/bound_ecu.hpp"
+#include "vecu/bind/linked_ecu.hpp"
+
+namespace sils {
+namespace {
+
+using Kind = CType::Kind;
+using Shape = EcuObject::Shape;
+
+void list_members(const CType& record, const std::string& prefix, std::size_t most, EcuObject& object) {
+  for (const CMember& member : record.members()) {
+    if (member.name.empty() || member.name.find('.') != std::string_view::npos) continue;
+    if (++object.member_count <= most)
+      object.members.push_back({std::string(member.name), prefix + std::string(member.name)});
+  }
+}
+
+}  // namespace
+
+EcuObject BoundEcu::object(const Located& path, std::size_t most_members) const {
+  const CObject found = resolve_path(path, linked_->scope);
+  EcuObject object{.type = found.type.spelling()};
+  // Members can follow p[0], but not *p.
+  const std::string base = path.text.starts_with('*') ? path.text.substr(1) + "[0]" : path.text;
+  if (found.type.scalar()) {
+    object.shape = Shape::kNumber;
+    object.variable = variable(path);
+  } else if (found.type.kind() == Kind::kRecord) {
+    object.shape = Shape::kStruct;
+    list_members(found.type, base + ".", most_members, object);
+  } else if (found.type.kind() == Kind::kArray) {
+    object.shape = Shape::kArray;
+    object.member_count = found.type.length().value_or(0);
+    for (std::size_t index = 0; index < std::min<std::uint64_t>(object.member_count, most_members); ++index)
+      object.members.push_back({fmt::format("[{}]", index), fmt::format("{}[{}]", base, index)});
+  } else if (found.type.kind() == Kind::kPointer) {
+    object.shape = Shape::kPointer;
+    object.variable.location = found.location;
+    object.variable.signal.type = object.variable.location.type =
+        found.type.size() == 4 ? Type::kU32 : Type::kU64;
+    const CType target = linked_->scope.debug->complete(found.type.target());
+    if (target.kind() == Kind::kRecord) list_members(target, base + "->", most_members, object);
+    if (target.scalar()) {
+      object.members = {{"[0]", base + "[0]"}};
+      object.member_count = 1;
+    }
+  }
+  return object;
+}
+
+std::vector<std::string> BoundEcu::variable_names() const {
+  std::map<std::string_view, std::vector<const Definition*>> by_name;
+  for (const Definition& definition : linked_->scope.debug->index().variables) {
+    if (!definition.addresses.empty() && !definition.name.starts_with("__"))
+      by_name[definition.name].push_back(&definition);
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, definitions] : by_name) {
+    for (const Definition* definition : definitions)
+      names.push_back(definitions.size() == 1 ? std::string(name) : definition->qualified_name());
+  }
+  for (const auto& [name, instance] : linked_->scope.instances) names.push_back(name);
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+}  // namespace sils
