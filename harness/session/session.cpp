@@ -242,15 +242,7 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
     const Tick reached = std::clamp(ending.half_ticks, position_.half_ticks(), next.half_ticks());
     const bool has_stalled = !ending.has_ended && reached != next.half_ticks();
     if (!ending.is_paused || has_stalled) {
-      const Tick tick = reached / 2;
-      const std::string trouble = fmt::format("in the tick at {} s: {}",
-                                              format_number(target().time.seconds(tick)), describe(ending));
-      // A replay that fails too must end ever earlier.
-      const bool can_repeat = Position{tick, false} < stop;
-      if (tick == 0 && !can_repeat) throw InputError(trouble);
-      recover({can_repeat ? tick : tick - 1, false});
-      recording_.truncate(position_.tick + 1);
-      return {trouble};
+      return retreat(reached / 2, stop, ending);
     }
     position_ = {reached / 2, reached % 2 != 0};
     while (applied_ < script_.writes.size() && script_.writes[applied_].order.tick <= position_.tick)
@@ -260,6 +252,17 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
       return {"the recording is full at 2 GiB; go back and change something, or reset"};
     if (Clock::now() - start < kStride) stride *= 2;
   }
+}
+
+Session::Stop Session::retreat(Tick tick, Position stop, const WorkerEnding& ending) {
+  const std::string trouble =
+      fmt::format("in the tick at {} s: {}", format_number(target().time.seconds(tick)), describe(ending));
+  // A replay that fails too must end ever earlier.
+  const bool can_repeat = Position{tick, false} < stop;
+  if (tick == 0 && !can_repeat) throw InputError(trouble);
+  recover({can_repeat ? tick : tick - 1, false});
+  recording_.truncate(position_.tick + 1);
+  return {trouble};
 }
 
 WorkerEnding Session::send(const protocol::Order& order) {

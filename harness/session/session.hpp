@@ -83,6 +83,8 @@ class Session {
   /// Back to a position that was reached before, or as near as it gets.
   void recover(Position position);
   Stop advance(Position stop, const std::optional<Condition>& until, const Patience& may_go_on);
+  /// After a move to `stop` has failed in that tick.
+  Stop retreat(Tick tick, Position stop, const WorkerEnding& ending);
   WorkerEnding send(const protocol::Order& order);
   [[nodiscard]] std::string describe(const WorkerEnding& ending) const;
 

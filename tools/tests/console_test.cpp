@@ -127,7 +127,7 @@ TEST_F(Console, SaysWhatIsWrongWithACommandAndGoesOn) {
 
 TEST_F(Console, LivesOnAtTheTickBeforeACrashAHangOrAnExit) {
   for (const auto& [fault, report] : {std::pair("*(volatile int*)0 = 1", "SIGSEGV"),
-                                      {"for (;;) __asm__ volatile(\"\")", "hung"},
+                                      {R"(for (;;) __asm__ volatile(""))", "hung"},
                                       {"exit(3)", "status 3"}}) {
     write_target(
         {.source = fmt::format(

@@ -1,6 +1,6 @@
 // What the panels share, and the ways to change it.
 /** @import {Opened, State} from "./commands" */
-import { showTrouble, showView } from "./dom.js";
+import { showTrouble } from "./dom.js";
 import { ask } from "./server.js";
 
 export const bench = {
@@ -49,7 +49,6 @@ export async function adopt(opened) {
   const failing = opened.case?.checks.filter((check) => check.status !== "success") ?? [];
   const named = [...failing.flatMap((check) => check.signals), ...(opened.case?.signals ?? outputs)];
   Object.assign(bench, { opened, plotted: [...new Set(named)].slice(0, 6), zoom: null });
-  showView("drive");
   await announce("opened");
   await drive("state");
 }

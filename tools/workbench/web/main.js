@@ -27,6 +27,7 @@ const startRig = () =>
   open({ rig: field("rig").value, parameters: field("parameters").value.match(/\S+/g) ?? [] });
 element("rig-form").onsubmit = (event) => {
   event.preventDefault();
+  showView("drive");
   return startRig();
 };
 onChange("opened", () => (field("rig").value = bench.opened.rig));

@@ -96,6 +96,6 @@ stack.addEventListener("mousemove", (event) => showSample(secondsUnder(event)));
 stack.onmouseleave = () => showSample(null);
 stack.ondblclick = () => zoomTo(null);
 stack.addEventListener("wheel", zoomByWheel, { passive: false });
-new ResizeObserver(() => charts.length > 0 && redraw()).observe(stack);
+new ResizeObserver(() => bench.plotted.length > 0 && redraw()).observe(stack);
 onChange("state", follow);
 onChange("plots", redraw);
