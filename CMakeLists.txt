@@ -41,13 +41,18 @@ function(sils_library name)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
-# sils_embed(TARGET PATH/FUNCTION file...): makes PATH/FUNCTION.hpp, whose function finds those files by name.
+# sils_embed(TARGET PATH/FUNCTION file...): makes PATH/FUNCTION.hpp, whose function finds those files by name,
+# and a skill by that of its folder.
 function(sils_embed target path)
   cmake_path(GET path FILENAME function)
   set(signature "std::optional<std::string_view> ${function}(std::string_view name)")
   foreach(file IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH file)
     cmake_path(GET file FILENAME name)
+    if(name STREQUAL "SKILL.md")
+      cmake_path(GET file PARENT_PATH folder)
+      cmake_path(GET folder FILENAME name)
+    endif()
     string(MAKE_C_IDENTIFIER "sils_${function}_${name}" symbol)
     string(APPEND data "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n.byte 0\n.popsection)\");\n"
       "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[];\n")

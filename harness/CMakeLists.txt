@@ -45,6 +45,7 @@ target_compile_features(sils_harness INTERFACE cxx_std_20)
 
 add_subdirectory(ledger)
 add_subdirectory(plot)
+add_subdirectory(roles)
 add_subdirectory(session)
 
 sils_library(sils_draft

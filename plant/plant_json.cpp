@@ -229,6 +229,10 @@ void check_plant_parameters(const PlantPlan& plan, const Parameters& parameters,
   if (plan.kind == PlantKind::kStateSpace) check_state_space(plan, parameters, where);
 }
 
+std::string plant_parameter_name(PlantKind kind, std::size_t number) {
+  return std::string(rules_of(kind).at(number).name);
+}
+
 NamedPlantVariable find_plant_variable(PlantKind kind, const Parameters& parameters, const std::string& path,
                                        const Origin& where) {
   NamedPlantVariable named;

@@ -10,6 +10,9 @@ namespace sils {
 
 PlantPlan read_plant(PlantKind kind, const JsonNode& component, const SignalCatalog& signals);
 
+/// Of the parameter with that number.
+std::string plant_parameter_name(PlantKind kind, std::size_t number);
+
 /// Replaces a parameter, or one element such as "road_load[1]".
 void assign_plant_parameter(PlantKind kind, Parameters& parameters, const std::string& path,
                             const JsonNode& value);

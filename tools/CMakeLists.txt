@@ -10,11 +10,18 @@ sils_library(sils_workbench
 file(GLOB web CONFIGURE_DEPENDS workbench/web/*.html workbench/web/*.css workbench/web/*.js)
 sils_embed(sils_workbench workbench/web_assets ${web} "${dygraphs}/dygraph.min.js" "${dygraphs}/dygraph.min.css")
 
+sils_library(sils_role_fronts
+  SOURCES mcp/protocol.cpp mcp/stdio_server.cpp sandbox/launcher.cpp sandbox/layout.cpp
+  PUBLIC sils_roles
+  PRIVATE PkgConfig::libseccomp)
+add_executable(sils-relay sandbox/relay.cpp)
+
 add_executable(sils
   cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
-  cli/main.cpp cli/stepping_commands.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
-target_link_libraries(sils PRIVATE sils_console sils_report sils_workbench CLI11::CLI11)
-add_dependencies(sils sils-worker)
+  cli/main.cpp cli/role_commands.cpp
+  cli/stepping_commands.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
+target_link_libraries(sils PRIVATE sils_console sils_report sils_role_fronts sils_workbench CLI11::CLI11)
+add_dependencies(sils sils-relay sils-worker)
 
 sils_test(tools_test
   SOURCES

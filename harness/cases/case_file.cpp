@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -22,14 +23,6 @@ struct Listed {
 /// An id becomes a file's name, with room for an extension.
 constexpr std::size_t kLongestId = 200;
 
-bool is_valid_id(const std::string& id) {
-  const auto is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '-';
-  };
-  return !id.empty() && id.size() <= kLongestId &&
-         std::isalnum(static_cast<unsigned char>(id.front())) != 0 && std::ranges::all_of(id, is_allowed);
-}
-
 CaseFile read_case_file(const Listed& listed) {
   CaseFile found;
   found.file = listed.file;
@@ -37,7 +30,7 @@ CaseFile read_case_file(const Listed& listed) {
   try {
     found.document = read_json_file(found.file, found.shown_name);
     const JsonNode& id = found.document->at("case_id");
-    if (!is_valid_id(id.string())) {
+    if (!is_valid_case_id(id.string())) {
       id.fail_expected(
           fmt::format("an id of at most {} characters that matches [A-Za-z0-9][A-Za-z0-9_.-]*", kLongestId));
     }
@@ -143,6 +136,23 @@ std::vector<CaseFile> select_cases(const Target& target, const std::vector<std::
     refuse_shared_id(cases[index - 1], cases[index]);
     refuse_shared_id(cases[index], cases[index - 1]);
   }
+  return cases;
+}
+
+bool is_valid_case_id(const std::string& id) {
+  const auto is_allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '-';
+  };
+  return !id.empty() && id.size() <= kLongestId &&
+         std::isalnum(static_cast<unsigned char>(id.front())) != 0 && std::ranges::all_of(id, is_allowed);
+}
+
+std::vector<CaseFile> cases_with_ids(const Target& target, const std::vector<std::string>& ids) {
+  std::set<std::string> wanted(ids.begin(), ids.end());
+  std::vector<CaseFile> cases = ids.empty() ? std::vector<CaseFile>() : select_cases(target, {});
+  std::erase_if(cases, [&](const CaseFile& found) { return !wanted.contains(found.id); });
+  for (const CaseFile& found : cases) wanted.erase(found.id);
+  if (!wanted.empty()) throw InputError(fmt::format(R"(the target has no case "{}")", *wanted.begin()));
   return cases;
 }
 

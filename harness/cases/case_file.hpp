@@ -25,6 +25,11 @@ struct CaseFile {
 /// Throws `InputError` for a name that is none of these.
 std::vector<CaseFile> select_cases(const Target& target, const std::vector<std::string>& selection);
 
+/// For those who must not name a path. Throws `InputError` for an id that none of the target's cases has.
+std::vector<CaseFile> cases_with_ids(const Target& target, const std::vector<std::string>& ids);
+
+bool is_valid_case_id(const std::string& id);
+
 /// Throws `InputError` unless one of them would run.
 void require_unskipped_case(const Target& target, const std::vector<CaseFile>& cases);
 

@@ -108,6 +108,14 @@ Json suite_json(const SuiteResult& suite) {
 
 std::string json_report(const SuiteResult& suite) { return finish(suite_json(suite)); }
 
+Json outline_json(const Outline& outline, TimeBase time) {
+  Json json = {{"points", Json::array()}, {"not_finite", Json::array()}};
+  for (const Outline::Point& point : outline.points)
+    json["points"].push_back({time.seconds(point.tick), point.value});
+  for (const Tick tick : outline.not_finite) json["not_finite"].push_back(time.seconds(tick));
+  return json;
+}
+
 Json check_json(const CheckResult& result) {
   Json report = start_report();
   report["ok"] = result.is_all_well();

@@ -73,6 +73,9 @@ class Toolbox {
   std::unique_ptr<State> state_;
 };
 
+/// Beside the target file. It holds NAME.md for each skill that the target adds to.
+inline constexpr const char* kLessonsFolder = "lessons";
+
 /// A text in the Agent Skills format, with the target's own lessons at its end.
 struct Skill {
   std::string name;

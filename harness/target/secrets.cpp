@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "bus/input/text_file.hpp"
+#include "bus/os/paths.hpp"
 #include "vecu/build/hidden_record.hpp"
 
 namespace sils {
@@ -36,12 +37,6 @@ Layout layout_of(const Target& target) {
   return layout;
 }
 
-fs::path resolved(const fs::path& path) {
-  std::error_code unreachable;
-  const fs::path real = fs::weakly_canonical(path, unreachable);
-  return unreachable ? path : real;
-}
-
 /// The folders that hold a .git, among `folder` and those above it. The nearest comes first.
 Paths repositories_around(fs::path folder) {
   Paths repositories;
@@ -68,7 +63,7 @@ Paths fixed_places(const Layout& layout) {
   const fs::path products = layout.folder() / ".sils";
   Paths places = layout.requirements;
   places.insert(places.end(), {layout.target_file, layout.ledger, products, products / "traces"});
-  for (const fs::path& start : {layout.folder(), resolved(layout.cases), resolved(layout.ledger)}) {
+  for (const fs::path& start : {layout.folder(), os::real_path(layout.cases), os::real_path(layout.ledger)}) {
     for (const fs::path& repository : repositories_around(start)) add_git_places(repository, places);
   }
   return places;
@@ -76,7 +71,7 @@ Paths fixed_places(const Layout& layout) {
 
 /// Follows links, as the reader of cases does. A .git is listed, but not entered.
 void list_files(const fs::path& folder, std::set<fs::path>& visited, Paths& files) {
-  if (!visited.insert(resolved(folder)).second) return;
+  if (!visited.insert(os::real_path(folder)).second) return;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     if (entry.path().filename() == ".git" || !entry.is_directory(error)) {
@@ -115,12 +110,10 @@ void add_played_files(const fs::path& case_file, Paths& places) {
   }
 }
 
-bool lies_in(const fs::path& place, const fs::path& folder) {
-  return *place.lexically_relative(folder).begin() != "..";
-}
-
 /// Where the cases' folder is the whole project, a table in it may be the ECU's own.
-bool hides_tables(const Layout& layout) { return !lies_in(layout.folder(), resolved(layout.cases)); }
+bool hides_tables(const Layout& layout) {
+  return !os::lies_in(os::real_path(layout.folder()), os::real_path(layout.cases));
+}
 
 /// An editor's copies have more behind the extension.
 bool has_secret_name(const std::string& name, bool with_tables) {
@@ -192,15 +185,15 @@ Secrets secrets_of_draft(const fs::path& target_file) {
 void forget_builds_that_could_read_secrets(const Target& target) {
   const Layout layout = layout_of(target);
   const bool with_tables = hides_tables(layout);
-  const fs::path cases = resolved(layout.cases);
-  const fs::path ledger = resolved(layout.ledger);
-  const fs::path products = resolved(target.products_folder());
+  const fs::path cases = os::real_path(layout.cases);
+  const fs::path ledger = os::real_path(layout.ledger);
+  const fs::path products = os::real_path(target.products_folder());
   Paths files;
   for (const fs::path& place : find_secrets(layout)) {
-    const fs::path file = resolved(place);
+    const fs::path file = os::real_path(place);
     // These have been hidden for as long as they have existed, so a new one is no reason to build again.
-    const bool is_born_hidden = lies_in(file, ledger) || lies_in(file, products) ||
-                                (lies_in(file, cases) && has_secret_name(file.filename(), with_tables));
+    const bool is_born_hidden = os::lies_in(file, ledger) || os::lies_in(file, products) ||
+                                (os::lies_in(file, cases) && has_secret_name(file.filename(), with_tables));
     if (std::error_code missing; !is_born_hidden && fs::is_regular_file(file, missing)) files.push_back(file);
   }
   forget_builds_that_could_read(target.products_folder() / "build", files);

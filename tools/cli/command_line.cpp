@@ -44,6 +44,7 @@ class CommandLine {
     add_gate();
     add_baseline();
     add_rulings();
+    add_roles();
     add_init();
     add_import();
     add_with_target("signals", "List the target's signals", signals);
@@ -208,6 +209,33 @@ class CommandLine {
         add_with_target("waive", "Let the gate pass without a case for a requirement", waive_requirement);
     waiver.add_option("requirement", arguments_.input, "Its id")->required();
     add_signature(waiver);
+  }
+
+  void add_roles() {
+    constexpr const char* kRoles = "author, adjudicator, implementer or executor";
+    Arguments::Role& role = arguments_.role;
+    CLI::App& server =
+        add_with_target("mcp", "Serve one role's tools over MCP on standard input and output", serve_role);
+    server.add_option("--role", role.name, kRoles)->required();
+    CLI::App& launcher = add_with_target(
+        "role", "Run an outside agent in a sandbox that reaches only one role's tools", launch_role);
+    launcher.add_option("role", role.name, kRoles)->required();
+    launcher.add_option("command", role.command, "The agent and its arguments, after --")->required();
+    launcher.add_option("--expose", role.readable, "A further file or folder that it may read")
+        ->allow_extra_args(false)
+        ->type_name("PATH");
+    launcher.add_option("--expose-writable", role.writable, "One that it may also write")
+        ->allow_extra_args(false)
+        ->type_name("PATH");
+    launcher.add_option("--env", role.environment, "A variable to pass in, such as an API key")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    launcher.add_flag("--offline", role.is_offline, "Give it no network");
+    for (CLI::App* command : {&server, &launcher}) {
+      command->remove_option(command->get_option("--json"));
+      command->add_option("--as", role.identity, "The model's name for the ledger (default: the role's)")
+          ->type_name("NAME");
+    }
   }
 
   void add_signature(CLI::App& command, const char* reason = "--reason") {

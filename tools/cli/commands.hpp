@@ -17,6 +17,16 @@ namespace sils::cli {
 enum class ExitStatus : std::uint8_t { kAllWell = 0, kDidNotPass = 1, kUnusable = 2, kNeedsPerson = 3 };
 
 struct Arguments {
+  struct Role {
+    std::string name;
+    std::string identity;
+    std::vector<std::string> command;
+    std::vector<std::string> readable;
+    std::vector<std::string> writable;
+    std::vector<std::string> environment;
+    bool is_offline = false;
+  };
+
   /// How `sils` was called, for the command that replays a failure.
   std::string program;
   std::optional<std::string> target;
@@ -27,6 +37,7 @@ struct Arguments {
   std::optional<std::string> junit;
   std::optional<std::string> html;
   std::optional<std::string> trace_folder;
+  Role role;
   std::string rig;
   std::vector<std::string> parameters;
   bool debugs = false;
@@ -62,6 +73,10 @@ ExitStatus convert(const Arguments& arguments, Terminal& terminal);
 ExitStatus step(const Arguments& arguments, Terminal& terminal);
 ExitStatus debug(const Arguments& arguments, Terminal& terminal);
 ExitStatus serve(const Arguments& arguments, Terminal& terminal);
+
+ExitStatus serve_role(const Arguments& arguments, Terminal& terminal);
+/// Its status is that of the command that it ran.
+ExitStatus launch_role(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus review(const Arguments& arguments, Terminal& terminal);
 ExitStatus gate(const Arguments& arguments, Terminal& terminal);

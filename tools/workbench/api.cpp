@@ -18,17 +18,6 @@ std::vector<std::string> strings_at(const JsonNode& command, std::string_view ke
   return strings;
 }
 
-/// By id alone: a path could lead anywhere.
-std::vector<CaseFile> own_cases(const Target& target, const JsonNode& ids) {
-  std::set<std::string> wanted;
-  for (const JsonNode& id : ids.one_or_many()) wanted.insert(id.string());
-  std::vector<CaseFile> cases = select_cases(target, {});
-  std::erase_if(cases, [&](const CaseFile& found) { return !wanted.contains(found.id); });
-  for (const CaseFile& found : cases) wanted.erase(found.id);
-  if (!wanted.empty()) throw InputError("the target has no case \"" + *wanted.begin() + "\"");
-  return cases;
-}
-
 }  // namespace
 
 Api::Api(const std::filesystem::path& target, bool sanitize)
@@ -68,7 +57,7 @@ std::string Api::open(const JsonNode& command) {
                            .parameters = parameters_json(strings_at(command, "parameters")),
                            .records = true};
   if (const JsonNode* id = command.find("case"); id != nullptr && !id->string().empty())
-    setting.case_name = own_cases(workspace->target(), *id).front().file;
+    setting.case_name = cases_with_ids(workspace->target(), {id->string()}).front().file;
   drive_ = std::make_unique<Drive>(std::move(workspace), setting);
   return finish(drive_->describe());
 }
@@ -76,7 +65,8 @@ std::string Api::open(const JsonNode& command) {
 std::string Api::run(const JsonNode& command) {
   command.allow_keys({"command", "cases"});
   const std::unique_ptr<Workspace> workspace = open_workspace();
-  const SuiteResult suite = run_cases(*workspace, own_cases(workspace->target(), command.at("cases")), {});
+  const SuiteResult suite =
+      run_cases(*workspace, cases_with_ids(workspace->target(), strings_at(command, "cases")), {});
   remember(workspace->target(), suite);
   return json_report(suite);
 }

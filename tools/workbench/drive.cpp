@@ -9,6 +9,7 @@
 #include "bus/log.hpp"
 #include "harness/plot/baseline_view.hpp"
 #include "harness/plot/frame_log.hpp"
+#include "harness/report/json_parts.hpp"
 #include "harness/review/sentences.hpp"
 #include "harness/session/command_text.hpp"
 #include "harness/session/inspector.hpp"
@@ -36,14 +37,6 @@ Json signal_json(const Signal& signal) {
 
 double rounded(double value, const Signal& signal) {
   return is_float(signal.type) ? std::strtod(fmt::format("{:.8g}", value).c_str(), nullptr) : value;
-}
-
-Json outline_json(const Outline& outline, TimeBase time) {
-  Json json = {{"points", Json::array()}, {"not_finite", Json::array()}};
-  for (const Outline::Point& point : outline.points)
-    json["points"].push_back({time.seconds(point.tick), point.value});
-  for (const Tick tick : outline.not_finite) json["not_finite"].push_back(time.seconds(tick));
-  return json;
 }
 
 }  // namespace

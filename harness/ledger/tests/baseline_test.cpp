@@ -142,7 +142,7 @@ Tick first_unmatched(const Samples& one, const Samples& other, Tick leeway, int 
 }
 
 TEST(Comparison, AgreesWithOneSampleBySample) {
-  std::mt19937 random(5);  // NOLINT(cert-msc51-cpp): a failure must repeat
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
   const auto draw = [&] {
     Samples samples(static_cast<std::size_t>(12 + below(3)));

@@ -28,7 +28,7 @@ TEST(Thinning, KeepsOneTickSpikesAmongTenMillionSamples) {
 }
 
 TEST(Thinning, GivesRealSamplesWithTheExtremesOfAnyStretchAfterAnyTruncation) {
-  std::mt19937 random(6);  // NOLINT(cert-msc51-cpp): a failure must repeat
+  std::mt19937 random(6);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const auto below = [&](Tick limit) {
     return static_cast<Tick>(random() % static_cast<std::uint64_t>(limit));
   };

@@ -97,7 +97,7 @@ class Page {
             "content=\"width=device-width\">"
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
             "'unsafe-inline'\">";
-    add(document_, "title", "sils: " + suite_->target).print(page, "", kAsHtml);
+    add(document_.root(), "title", "sils: " + suite_->target).print(page, "", kAsHtml);
     page << "<style>\n" << report_assets("report.css").value_or("") << "</style></head>\n";
     body_.print(page, "", kAsHtml);
     page << "</html>\n";
@@ -150,7 +150,7 @@ class Page {
 
   const SuiteResult* suite_;
   pugi::xml_document document_;
-  Node body_ = add(document_, "body");
+  Node body_ = add(document_.root(), "body");
   std::map<std::string, const CaseResult*> results_;
 };
 

@@ -1,0 +1,91 @@
+#include "harness/roles/questions.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/ledger/store/signature.hpp"
+#include "harness/requirements/wording_form.hpp"
+#include "harness/roles/blind_target.hpp"
+#include "harness/roles/tools/tool_call.hpp"
+
+namespace sils {
+namespace {
+
+constexpr const char* kTopic = "question";
+constexpr std::string_view kRequirementSide = "requirement ";
+
+struct Asked {
+  std::string id;
+  std::optional<std::string> ruling;
+};
+
+Asked ask(const RoleSetting& setting, const std::string& question,
+          const std::vector<std::string>& requirement_ids) {
+  constexpr std::size_t kLongest = 8000;
+  if (normal_form(question).empty() || question.size() > kLongest)
+    throw InputError(fmt::format("a question has from 1 to {} bytes", kLongest));
+  Workspace workspace = roles::open_blindly(setting.target);
+  Survey survey(workspace, Survey::Purpose::kWrite);
+  Parts sides;
+  for (const std::string& id : requirement_ids) {
+    const Requirement* requirement = survey.target().find_requirement(id);
+    if (requirement == nullptr) throw InputError(fmt::format(R"(no requirement "{}")", id));
+    sides[std::string(kRequirementSide) + id] = meaning_of(*requirement);
+  }
+  Escalation escalation =
+      make_escalation(kTopic, fmt::format("the {} has a question", role_name(setting.role)), {},
+                      survey.target(), normal_form(question) + hash_of(sides));
+  escalation.by = roles::identity_of(setting);
+  escalation.sides = std::move(sides);
+  escalation.sides["question by " + escalation.by] = question;
+  const Questions questions(survey);
+  for (const Question& earlier : questions.all()) {
+    if (earlier.escalation.question == escalation.question)
+      return {escalation.question, earlier.is_open() ? std::nullopt : std::optional(earlier.ruling->reason)};
+  }
+  return {survey.ledger().add(std::move(escalation)).question, std::nullopt};
+}
+
+}  // namespace
+
+std::string escalate(const RoleSetting& setting, const std::string& question,
+                     const std::vector<std::string>& requirement_ids) {
+  return ask(setting, question, requirement_ids).id;
+}
+
+namespace roles {
+
+std::string identity_of(const RoleSetting& setting) {
+  if (names_a_model(setting.identity)) return setting.identity;
+  return "model:" + (setting.identity.empty() ? role_name(setting.role) : setting.identity);
+}
+
+std::multimap<std::string, std::string> rulings_by_requirement(Survey& survey) {
+  std::multimap<std::string, std::string> rulings;
+  const Questions questions(survey);
+  for (const Question& question : questions.all()) {
+    const Escalation& asked = question.escalation;
+    if (question.is_open() || asked.topic == topic::kBaseline || asked.topic == topic::kRepeatability)
+      continue;
+    std::set<std::string> ids;
+    for (const auto& [name, text] : asked.sides) {
+      if (name.starts_with(kRequirementSide)) ids.insert(name.substr(kRequirementSide.size()));
+    }
+    for (const auto& [case_id, hash] : asked.cases) {
+      for (const Standing& standing :
+           std::ranges::equal_range(survey.cases(), case_id, {}, &Standing::case_id))
+        ids.insert(standing.requirement_ids.begin(), standing.requirement_ids.end());
+    }
+    for (const std::string& id : ids) rulings.emplace(id, question.ruling->reason);
+  }
+  return rulings;
+}
+
+Json raise_question(const ToolCall& call) {
+  const Asked asked = ask(*call.setting, call.arguments->at("question").string(), call.strings_at("req_ids"));
+  return {{"escalation_id", asked.id},
+          {"state", asked.ruling ? "resolved" : "open"},
+          {"ruling", asked.ruling.value_or("")}};
+}
+
+}  // namespace roles
+}  // namespace sils

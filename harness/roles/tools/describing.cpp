@@ -1,0 +1,150 @@
+// The tools that describe the target: its requirements, its signals, and whether its code builds.
+#include "bus/input/text_file.hpp"
+#include "bus/os/confinement.hpp"
+#include "harness/inspect/doctor.hpp"
+#include "harness/inspect/signal_list.hpp"
+#include "harness/roles/blind_target.hpp"
+#include "harness/roles/questions.hpp"
+#include "harness/roles/tools/tool_call.hpp"
+#include "harness/session/script.hpp"
+#include "plant/plant_json.hpp"
+
+namespace sils::roles {
+namespace {
+
+/// What a Markdown file says before its first requirement.
+std::string introduction_of(const Target& target) {
+  const JsonNode* name = target.document->find("requirements");
+  if (name == nullptr || !name->is(JsonNode::Kind::kString) || !name->string().ends_with(".md") ||
+      !target.requirements || target.requirements->empty())
+    return {};
+  const std::string text = read_text_file(target.folder() / name->string(), name->string());
+  std::size_t end = 0;
+  for (std::size_t line = 1; line < target.requirements->front().origin.line; ++line)
+    end = text.find('\n', end) + 1;
+  constexpr std::size_t kLongest = 24'000;
+  return clipped(text.substr(0, end), kLongest);
+}
+
+Json rig_json(const Rig& rig, const Target& target) {
+  Json json = {{"name", rig.name},
+               {"is_default", target.default_rig && target.rigs[*target.default_rig].name == rig.name},
+               {"components", Json::array()},
+               {"parameters", Json::object()}};
+  for (const std::size_t index : rig.components) {
+    const ComponentSpec& component = target.components[index];
+    json["components"].push_back(
+        {{"name", component.name},
+         {"kind", target.document->at("components").items()[index].at("kind").string()}});
+    const auto* plant = std::get_if<PlantPlan>(&component.body);
+    for (std::size_t number = 0; plant != nullptr && number < plant->parameters.size(); ++number) {
+      const std::vector<double>& values = plant->parameters[number].values;
+      json["parameters"][component.name + "." + plant_parameter_name(plant->kind, number)] =
+          values.size() == 1 ? Json(values.front()) : Json(values);
+    }
+  }
+  return json;
+}
+
+void add_signals(const ToolCall& call, Workspace& workspace, Json& reply) {
+  std::vector<ListedSignal> signals = list_signals(workspace).signals;
+  const std::string filter = call.arguments->string_at("filter");
+  std::erase_if(signals, [&](const ListedSignal& listed) {
+    return listed.signal.name.find(filter) == std::string::npos;
+  });
+  call.add_page(reply, "signals", signals.size(), [&](std::size_t index) {
+    Json json = {{"name", signals[index].signal.name}};
+    json.update(declaration_json(signals[index].signal));
+    for (const ListedSignal::Use& use : signals[index].uses) {
+      const char* other = use.is_written_by_bus ? "the bus" : "the case";
+      json["written_by"][use.rig] = use.writer.value_or(use.is_undirected ? "the case, or an ECU" : other);
+    }
+    return json;
+  });
+}
+
+}  // namespace
+
+Json read_requirements(const ToolCall& call) {
+  Workspace workspace = open_blindly(call.setting->target);
+  Survey survey(workspace, Survey::Purpose::kRead);
+  const Target& target = survey.target();
+  std::vector<Requirement> chosen;
+  for (const JsonNode& id : call.arguments->items_at("ids")) {
+    const Requirement* requirement = target.find_requirement(id.string());
+    if (requirement == nullptr) id.fail("there is no such requirement");
+    chosen.push_back(*requirement);
+  }
+  if (chosen.empty()) chosen = target.requirements.value_or(chosen);
+  const std::multimap<std::string, std::string> rulings = rulings_by_requirement(survey);
+  Json reply = {{"introduction", call.arguments->find("cursor") == nullptr ? introduction_of(target) : ""}};
+  call.add_page(reply, "requirements", chosen.size(), [&](std::size_t index) {
+    const Requirement& requirement = chosen[index];
+    Json json = {{"id", requirement.id},     {"title", requirement.title},
+                 {"text", requirement.text}, {"cases", Json::array()},
+                 {"rulings", Json::array()}, {"is_waived", survey.waiver_of(requirement) != nullptr}};
+    for (const Standing& standing : survey.cases()) {
+      if (std::ranges::count(standing.requirement_ids, requirement.id) != 0)
+        json["cases"].push_back({{"case_id", standing.case_id}, {"state", standing.state_name()}});
+    }
+    for (auto [ruling, end] = rulings.equal_range(requirement.id); ruling != end; ++ruling)
+      json["rulings"].push_back(ruling->second);
+    return json;
+  });
+  return reply;
+}
+
+Json list_signals_blindly(const ToolCall& call) {
+  Workspace workspace = open_blindly(call.setting->target);
+  const Target& target = workspace.target();
+  Json reply = {{"step", target.time.seconds(1)},
+                {"settle", target.time.seconds(target.settle_ticks)},
+                {"rigs", Json::array()}};
+  for (const Rig& rig : target.rigs) reply["rigs"].push_back(rig_json(rig, target));
+  add_signals(call, workspace, reply);
+  return reply;
+}
+
+Json list_signals_with_code(const ToolCall& call) {
+  Workspace workspace = Workspace::without_code(read_target(call.setting->target));
+  const Target& target = workspace.target();
+  Json reply = {{"step", target.time.seconds(1)}, {"ecus", Json::array()}};
+  for (const JsonNode& component : target.document->at("components").items()) {
+    if (component.at("kind").string() != "vecu") continue;
+    Json& ecu = reply["ecus"].emplace_back(json_of(component));
+    // They go with their signals, a page at a time.
+    ecu.erase("inputs");
+    ecu.erase("outputs");
+  }
+  add_signals(call, workspace, reply);
+  for (Json& signal : reply["signals"]) {
+    for (const JsonNode& component : target.document->at("components").items()) {
+      for (const char* side : {"inputs", "outputs"}) {
+        const JsonNode* binding = component.find(side) != nullptr
+                                      ? component.at(side).find(signal["name"].get<std::string>())
+                                      : nullptr;
+        if (binding != nullptr && component.at("kind").string() == "vecu")
+          signal["c_paths"][component.at("name").string()][side] = json_of(*binding);
+      }
+    }
+  }
+  return reply;
+}
+
+Json check_environment(const ToolCall& call) {
+  constexpr std::size_t kLongestDetail = 8000;
+  const std::vector<Diagnosis> diagnoses = diagnose(call.setting->target);
+  Json reply = {{"ok", is_healthy(diagnoses)}, {"checks", Json::array()}};
+  for (const Diagnosis& diagnosis : diagnoses) {
+    const bool could_quote_a_case =
+        os::confinement_support().landlock_abi == 0 && diagnosis.subject.starts_with("component ");
+    reply["checks"].push_back(
+        {{"name", diagnosis.subject},
+         {"status", state_name(diagnosis.state)},
+         {"detail", could_quote_a_case ? "withheld, since the compiler cannot be kept from the cases here"
+                                       : clipped(diagnosis.detail, kLongestDetail)}});
+  }
+  return reply;
+}
+
+}  // namespace sils::roles
