@@ -32,6 +32,10 @@ sils_test(tools_test
 sils_test(stepping_test SOURCES tests/console_test.cpp tests/debugger_test.cpp LINK sils_test_support)
 
 if(SILS_TESTS)
+  foreach(name protocol roles sandbox)
+    add_test(NAME Mcp.${name} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/tests/mcp/${name}.test.js")
+    set_tests_properties(Mcp.${name} PROPERTIES ENVIRONMENT "SILS=$<TARGET_FILE:sils>" TIMEOUT 600)
+  endforeach()
   foreach(name report server workbench)
     add_test(NAME Browser.${name} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/tests/browser/${name}.test.js")
     set_tests_properties(Browser.${name} PROPERTIES ENVIRONMENT "SILS=$<TARGET_FILE:sils>" TIMEOUT 600)

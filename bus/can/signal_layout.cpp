@@ -43,7 +43,7 @@ Value raw_of(const SignalLayout& layout, std::uint64_t bits) {
     return from_double(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
   }
   if (layout.conversion.raw_type != Type::kI64) return bits;
-  const unsigned unused = 64U - layout.field.bit_count;
+  const unsigned unused = (64U - layout.field.bit_count) % 64U;
   return static_cast<Value>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 

@@ -126,7 +126,8 @@ std::string printable(std::string_view text) {
     const utf::code_point code = take_character(text).value_or(0);
     const std::string_view bytes = before.substr(0, before.size() - text.size());
     const bool is_control = (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
-    if (!is_control && code != 0xFFFE && code != 0xFFFF) {
+    const bool reorders_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    if (!is_control && !reorders_text && code != 0xFFFE && code != 0xFFFF) {
       result += bytes;
       continue;
     }

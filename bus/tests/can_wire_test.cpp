@@ -66,7 +66,7 @@ FrameBits reference_bits(const CanFrame& frame) {
 }
 
 TEST(FrameBits, MatchFramesThatAreWrittenOutBitByBit) {
-  std::mt19937 random(1);  // NOLINT(cert-msc*): the same frames in every run
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same frames in every run
   for (int round = 0; round < 6000; ++round) {
     CanFrame frame;
     // Sparse bits give long runs, and so many stuff bits.

@@ -45,7 +45,12 @@ void Kernel::set_up(const Setup& setup) {
   }
   for (const Variable& variable : std::span(setup.variables).subspan(variables_.size())) {
     const auto slot = variable.port ? std::optional(network_->add_port(*variable.port)) : std::nullopt;
-    variables_.push_back({components_[variable.component].get(), variable.index, {}, slot});
+    Component* owner = components_[variable.component].get();
+    variables_.push_back({owner,
+                          variable.index,
+                          {},
+                          slot,
+                          variable.may_be_absent ? dynamic_cast<const VirtualEcu*>(owner) : nullptr});
   }
 }
 
@@ -72,8 +77,11 @@ void Kernel::deliver_and_step_controllers() {
 
 Value Kernel::read(SignalId id) const {
   if (const auto slot = slot_of(id)) return bus_.read(*slot);
-  const VariableState& variable = variables_[id - signal_count_];
-  return variable.component->read_variable(variable.index);
+  return variables_[id - signal_count_].read();
+}
+
+Value Kernel::VariableState::read() const {
+  return ecu != nullptr && !ecu->has_variable(index) ? 0 : component->read_variable(index);
 }
 
 std::optional<Value> Kernel::peek(std::uint32_t component, const Location& location) const {
@@ -159,7 +167,7 @@ std::vector<std::string> Kernel::component_names() const {
 
 void Kernel::record_variables(Value* values) const {
   for (const VariableState& variable : variables_) {
-    *values++ = variable.slot ? bus_.read(*variable.slot) : variable.component->read_variable(variable.index);
+    *values++ = variable.slot ? bus_.read(*variable.slot) : variable.read();
   }
 }
 

@@ -14,6 +14,7 @@
 namespace sils {
 
 class FmuComponent;
+class VirtualEcu;
 
 /// Steps a plan. Tick k is, in this order:
 ///
@@ -60,7 +61,7 @@ class Kernel {
   }
 
   [[nodiscard]] Value read(SignalId id) const;
-  /// Any variable of an ECU. Nothing if it is behind a null pointer.
+  /// Any variable of an ECU. Nothing if a pointer on the way leads nowhere.
   [[nodiscard]] std::optional<Value> peek(std::uint32_t component, const Location& location) const;
   void write(SignalId id, Value value);
   /// A write that also sends a CAN message without a period if the value is unchanged.
@@ -95,6 +96,10 @@ class Kernel {
     std::optional<Value> driven;
     /// Instead of all that, for a bus signal: its place in the table.
     std::optional<SignalId> slot;
+    /// If it may be absent: the same component.
+    const VirtualEcu* ecu = nullptr;
+
+    [[nodiscard]] Value read() const;
   };
 
   [[nodiscard]] std::optional<SignalId> slot_of(SignalId id) const {

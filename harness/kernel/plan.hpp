@@ -41,8 +41,10 @@ struct Variable {
   std::uint32_t index = 0;
   /// Instead of those two.
   std::optional<BusPort> port;
+  /// For an ECU's variable in a session: behind a null pointer it is sampled as 0, and is no error.
+  bool may_be_absent = false;
 
-  void fields(auto& archive) { archive(component, index, port); }
+  void fields(auto& archive) { archive(component, index, port, may_be_absent); }
 };
 
 /// What one case changes about a plan.

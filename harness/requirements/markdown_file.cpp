@@ -66,7 +66,7 @@ std::vector<MarkdownBlock> read_mended_blocks(const Lines& lines, const std::str
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (lacks_space_after_marks(lines[index])) tried.insert(index + 1);
   }
-  std::vector<MarkdownBlock> blocks = read_with_spaces(tried);
+  const std::vector<MarkdownBlock> blocks = read_with_spaces(tried);
   std::set<std::size_t> mended;
   for (const MarkdownBlock& block : blocks) {
     if (tried.contains(block.line) && read_heading(block)) mended.insert(block.line);

@@ -32,8 +32,10 @@ std::string without_spans(const std::string& text, std::string_view open, std::s
 std::string without_withdrawn(std::string_view whole) {
   std::string text = without_spans(std::string(whole), "<!--", "-->", false);
   for (const std::string tag : {"del", "strike", "s"}) {
-    for (const char* end : {">", " "})
-      text = without_spans(text, "<" + tag + end, "</" + tag + ">", tag != "s" && *end == '>');
+    for (const char* end : {">", " "}) {
+      text = without_spans(text, std::string("<").append(tag).append(end),
+                           std::string("</").append(tag).append(">"), tag != "s" && *end == '>');
+    }
   }
   std::string kept = without_spans(text, "~~", "~~", false);
   if (kept == text || kept.find("~~") == kNowhere) return kept;

@@ -31,24 +31,26 @@ std::set<std::string> entry_points(const Target& target, const Rig& rig) {
   return names.begin()->second;
 }
 
-/// The entry points are armed only at the right tick, so the way there runs at full speed.
+/// The entry points get their breakpoints only at the right tick, so the way there runs at full speed.
 std::string gdb_script(const std::set<std::string>& functions) {
-  std::string script = "set breakpoint pending on\n";
-  std::string arm;
-  std::string disarm;
+  std::string breakpoints;
   std::vector<std::string> numbers;
   for (const std::string& function : functions) {
     const std::string& number = numbers.emplace_back(fmt::format("$sils_entry{}", numbers.size()));
-    script += fmt::format("break -qualified -function {}\nset {} = $bpnum\n", function, number);
-    arm += fmt::format("enable {}\n", number);
-    disarm += fmt::format("disable {}\n", number);
+    breakpoints += fmt::format("  break -qualified -function {}\n  set {} = $bpnum\n", function, number);
   }
-  script += disarm;
-  for (const std::string& number : numbers) {
-    script += fmt::format("commands {}\n{}printf \"at %.9g s\\n\", *(double *) &sils_seconds\nend\n", number,
-                          disarm);
-  }
-  return script + fmt::format("break sils_stop\ncommands\nsilent\n{}continue\nend\n", arm);
+  return fmt::format(R"(set breakpoint pending on
+break sils_stop
+commands
+  silent
+{0}  commands {1}
+    disable {1}
+    printf "at %.9g s\n", *(double *) &sils_seconds
+  end
+  continue
+end
+)",
+                     breakpoints, fmt::join(numbers, " "));
 }
 
 }  // namespace

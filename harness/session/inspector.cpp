@@ -178,13 +178,17 @@ Members members_of(const Session& session, const std::vector<Ecu>& ecus, const s
 
 }  // namespace
 
-std::string Inspected::text() const {
+std::string Inspected::text(int most_digits) const {
   if (shape == Shape::kOpaque) return "<" + type + ">";
   if (shape == Shape::kStruct || shape == Shape::kArray) return "";
-  if (!value) return "<behind a null pointer>";
+  if (!value) return "<unreadable>";
   if (shape == Shape::kPointer)
     return *value == 0 ? "null" : fmt::format("{:#x}", static_cast<std::uint64_t>(*value));
-  return signal.describe(*value);
+  if (!is_float(signal.type)) return signal.describe(*value);
+  std::string shortest =
+      signal.type == Type::kF32 ? fmt::format("{}", static_cast<float>(*value)) : format_number(*value);
+  if (most_digits != 0) shortest = fmt::format("{:.{}g}", *value, most_digits);
+  return signal.describe(std::strtod(shortest.c_str(), nullptr));
 }
 
 Json Inspected::json() const {

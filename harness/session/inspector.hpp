@@ -15,7 +15,7 @@ struct Inspected {
   Shape shape = Shape::kNumber;
   std::string type;
   Signal signal;
-  /// For a number or a pointer, unless it is behind a null pointer.
+  /// For a number or a pointer, unless it is behind a pointer that leads nowhere.
   std::optional<Number> value;
   bool is_forced = false;
   bool can_be_set = false;
@@ -24,7 +24,7 @@ struct Inspected {
   std::uint64_t member_count = 0;
 
   /// For people: "CRUISE (1)", "45 km/h" or "null".
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text(int most_digits = 0) const;
   /// Structs as objects, arrays as lists, enums as numbers, and numbers that are not finite as strings.
   [[nodiscard]] Json json() const;
 };

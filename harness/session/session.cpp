@@ -139,7 +139,7 @@ void Session::write(Step::Kind kind, const std::string& name, const std::string&
   const Stop stop = go_to({position_.tick + (position_.is_sampled ? 1 : 0), false});
   if (!stop.trouble.empty()) throw InputError(stop.trouble);
 
-  const WorkerEnding ending = send({wider.setup(), {{position_.tick, step}}, position_});
+  const WorkerEnding ending = send({setup_of(wider), {{position_.tick, step}}, position_});
   if (!ending.is_paused) {
     recover(position_);
     throw InputError(describe(ending));
@@ -180,7 +180,7 @@ std::vector<Session::Marked> Session::read(std::vector<protocol::Order::Peek> pe
   if (peeks.size() > protocol::Order::kMostPeeks)
     throw InputError("that is too many values at once; name a part");
   if (!timeline_) recover(position_);
-  const WorkerEnding ending = send({.setup = scope_.setup(), .peeks = std::move(peeks)});
+  const WorkerEnding ending = send({.setup = setup_of(scope_), .peeks = std::move(peeks)});
   if (!ending.is_paused) {
     recover(position_);
     throw InputError("it cannot be read: " + describe(ending));
@@ -197,6 +197,14 @@ RigScope Session::fresh_scope() const {
   // In the case's order, which gives them its ids.
   for (const Signal& signal : test_.header.signals) scope.resolve(signal.name, {});
   return scope;
+}
+
+Setup Session::setup_of(const RigScope& scope) const {
+  Setup setup = scope.setup();
+  // A replay samples them from the start, when their pointers may not be set yet.
+  for (Variable& variable : std::span(setup.variables).subspan(test_.request.setup.variables.size()))
+    variable.may_be_absent = true;
+  return setup;
 }
 
 void Session::start_recording(std::map<SignalId, Type> signals) {
@@ -216,7 +224,7 @@ void Session::restart() {
   });
   timeline_->add_samples({});
   const WorkerEnding ending =
-      worker_.run({scope_.setup(), stimulus, true}, test_.wall_limit_seconds, *timeline_);
+      worker_.run({setup_of(scope_), stimulus, true}, test_.wall_limit_seconds, *timeline_);
   output_ += ending.output;
   if (ending.is_paused) return;
   timeline_.reset();
@@ -234,7 +242,7 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
   for (Tick stride = 64;;) {
     const Clock::time_point start = Clock::now();
     const Position next = std::min(stop, Position{position_.tick + stride, false});
-    protocol::Order order{scope_.setup(), {}, next, until};
+    protocol::Order order{setup_of(scope_), {}, next, until};
     for (std::size_t index = applied_;
          index < script_.writes.size() && script_.writes[index].order.tick <= next.tick; ++index)
       order.writes.push_back(script_.writes[index].order);
@@ -247,7 +255,8 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
     position_ = {reached / 2, reached % 2 != 0};
     while (applied_ < script_.writes.size() && script_.writes[applied_].order.tick <= position_.tick)
       ++applied_;
-    if (ending.has_ended || position_ == stop || (may_go_on && !may_go_on())) return {"", ending.has_ended};
+    if (ending.has_ended || position_ == stop) return {"", ending.has_ended};
+    if (may_go_on && !may_go_on()) return {.was_interrupted = true};
     if (position_.tick >= recording_.size() && recording_.bytes() > kMostRecordedBytes)
       return {"the recording is full at 2 GiB; go back and change something, or reset"};
     if (Clock::now() - start < kStride) stride *= 2;

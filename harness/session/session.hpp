@@ -30,6 +30,7 @@ class Session {
     /// A crash, hang or error. The session then stands at the start of the tick in which that happened.
     std::string trouble;
     bool has_met_condition = false;
+    bool was_interrupted = false;
   };
   /// A signal's value and whether it is forced, or a peek's and whether it could be read.
   struct Marked {
@@ -78,6 +79,7 @@ class Session {
 
  private:
   [[nodiscard]] RigScope fresh_scope() const;
+  [[nodiscard]] Setup setup_of(const RigScope& scope) const;
   void restart();
   void start_recording(std::map<SignalId, Type> signals);
   /// Back to a position that was reached before, or as near as it gets.

@@ -2,23 +2,33 @@
 
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "harness/run/suite.hpp"
 #include "harness/session/inspector.hpp"
 
 namespace sils {
 namespace {
 
-std::string case_id_for(const std::filesystem::path& file) {
-  constexpr std::size_t kLongest = 200;
+std::string case_id_for(const std::filesystem::path& file, const Target& target) {
+  constexpr std::size_t kLongest = 190;
   std::string id = file.stem().string().substr(0, kLongest);
   std::erase_if(id, [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '_' && letter != '.' && letter != '-';
   });
   id.erase(0, id.find_first_not_of("_.-"));
-  return id.empty() ? "draft" : id;
+  if (id.empty()) id = "draft";
+  std::set<std::string> taken;
+  std::error_code absent;
+  for (const CaseFile& other : select_cases(target, {})) {
+    if (!std::filesystem::equivalent(other.file, file, absent)) taken.insert(other.id);
+  }
+  std::string free = id;
+  for (int number = 2; taken.contains(free); ++number) free = fmt::format("{}-{}", id, number);
+  return free;
 }
 
 Json evals_for(Session& session, const std::vector<std::string>& names) {
@@ -55,12 +65,39 @@ std::vector<std::string> requirements_for(const Session& session, const DraftReq
   return {target.requirements->front().id};
 }
 
+CaseResult try_out(const Session& session, Json draft, const Json& evals, const std::filesystem::path& file) {
+  draft["evals"] = evals;
+  const std::string name = file.filename();
+  const CaseFile found{file, name, draft["case_id"], parse_json(dump_readable(draft), name), {}, {}};
+  return run_cases(session.workspace(), {found}, {.jobs = 1, .keeps_failures = false}).verdicts.front();
+}
+
+/// The first choice that passes once its undecided evals are left out, or else the first of all, with a note.
+Json choose_evals(const Session& session, const Json& json, const std::vector<Json>& choices,
+                  const std::filesystem::path& file, SessionDraft& draft) {
+  std::optional<CaseResult> first;
+  for (const Json& evals : choices) {
+    CaseResult result = try_out(session, json, evals, file);
+    if (!first) first = result;
+    Json decided = Json::array();
+    for (std::size_t index = 0; index < std::min(evals.size(), result.evals.size()); ++index) {
+      if (result.evals[index].result.status == Status::kSuccess) decided.push_back(evals[index]);
+    }
+    if (result.outcome != Outcome::kPass && !decided.empty()) result = try_out(session, json, decided, file);
+    if (result.outcome == Outcome::kPass) return decided;
+  }
+  if (!first) return Json::array();
+  draft.notes.push_back(
+      fmt::format("As it stands it gives {}: {}", outcome_name(first->outcome), first->reason));
+  return choices.front();
+}
+
 }  // namespace
 
 SessionDraft draft_case(Session& session, const DraftRequest& request) {
   SessionDraft draft{"",
                      {"Its evals say what the code did; replace them with what the requirement demands."}};
-  Json json = {{"format", 1}, {"case_id", case_id_for(request.file)}};
+  Json json = {{"format", 1}, {"case_id", case_id_for(request.file, session.target())}};
   if (const std::vector<std::string> ids = requirements_for(session, request, draft); !ids.empty())
     json["req_id"] = ids.size() == 1 ? Json(ids.front()) : Json(ids);
   const Session::Position here = session.position();
@@ -72,18 +109,25 @@ SessionDraft draft_case(Session& session, const DraftRequest& request) {
   // A case's last sample is taken in the tick at which it ends.
   const std::string trouble = session.go_to({here.tick, true}).trouble;
   if (!trouble.empty()) draft.notes.push_back("It ends " + trouble.substr(0, trouble.find('\n')) + ".");
-  Json evals = evals_for(session, request.names);
-  // Bus signals come last, since a fault on their message leaves them undecided.
   const std::span<const Signal> signals = session.target().signals.all();
-  if (evals.empty()) evals = evals_for(session, names_of(signals.first(session.target().declared_count())));
-  if (evals.empty()) evals = evals_for(session, names_of(signals));
+  std::vector<Json> choices = {evals_for(session, request.names),
+                               evals_for(session, names_of(signals.first(session.target().declared_count()))),
+                               evals_for(session, names_of(signals))};
+  std::erase(choices, Json::array());
   session.go_to(here);
 
-  json["description"] = fmt::format("A draft from a session. {}", fmt::join(draft.notes, " "));
+  json["description"] = "";
   if (session.target().rigs.size() > 1) json["rig"] = session.scope().rig().name;
   if (!session.parameters().members().empty()) json["parameters"] = json_of(session.parameters());
   json["steps"] = std::move(steps);
-  json["evals"] = std::move(evals);
+  if (choices.empty()) draft.notes.emplace_back("It has no evals, since no output is free to check.");
+  // A run into a crash or a hang needs no trial.
+  const bool is_tried = trouble.empty() || choices.empty();
+  const Json evals =
+      is_tried ? choose_evals(session, json, choices, std::filesystem::absolute(request.file), draft)
+               : choices.front();
+  json["evals"] = evals;
+  json["description"] = fmt::format("A draft from a session. {}", fmt::join(draft.notes, " "));
   draft.text = dump_readable(json);
   return draft;
 }

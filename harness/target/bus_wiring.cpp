@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
@@ -17,8 +16,11 @@ using Kind = BusAddress::Kind;
 /// Keys, strings and the arguments of calls. A name that turns out to be no binding only costs a column.
 void find_mentions(const JsonNode& node, const BusCatalog& buses, std::set<BusAddress>& mentioned) {
   std::vector<std::string> words;
-  if (node.is(JsonNode::Kind::kString))
-    boost::algorithm::split(words, node.string(), boost::is_any_of("(), \t"));
+  if (node.is(JsonNode::Kind::kString)) {
+    boost::algorithm::split(words, node.string(), [](char letter) {
+      return std::string_view("(), \t").find(letter) != std::string_view::npos;
+    });
+  }
   words.push_back(node.key());
   for (const std::string& word : words) {
     if (const auto address = buses.find(word)) mentioned.insert(*address);

@@ -55,6 +55,7 @@ ExitStatus step(const Arguments& arguments, Terminal& terminal) {
                    [&](const std::string& line) { return console.complete(line); });
     terminal.print(printable(fmt::format("{}, rig {}. Type help, and use Tab to complete names.\n",
                                          session.target().name, session.scope().rig().name)));
+    terminal.print(printable(session.take_output()));
     terminal.flush();
   }
   while (!console.has_quit()) {

@@ -72,7 +72,7 @@ const std::vector<Console::Command>& Console::commands() {
       {"watch", "[NAME...]", "show these after every move", &Console::watch},
       {"unwatch", "[NAME...]", "no longer show these, or any", &Console::unwatch},
       {"save", "FILE [REQUIREMENT...]", "write what was done as a draft case", &Console::save},
-      {"help", "", "show this list", &Console::help},
+      {"help", "[COMMAND]", "show this list, or one line of it", &Console::help},
       {"quit", "", "leave", &Console::quit}};
   return all;
 }
@@ -253,8 +253,10 @@ void Console::save(const std::string& rest, Answer& answer) {
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is in the table of commands
-void Console::help(const std::string& /*rest*/, Answer& answer) {
+void Console::help(const std::string& rest, Answer& answer) {
+  const bool is_about_one = std::ranges::count(commands(), rest, &Command::name) != 0;
   for (const Command& command : commands()) {
+    if (is_about_one && command.name != rest) continue;
     answer.text +=
         fmt::format("{:34}{}\n", fmt::format("{} {}", command.name, command.arguments), command.help);
   }
@@ -264,7 +266,7 @@ void Console::help(const std::string& /*rest*/, Answer& answer) {
 void Console::quit(const std::string& /*rest*/, Answer& /*answer*/) { has_quit_ = true; }
 
 void Console::arrive(const Session::Stop& stop, Answer& answer) {
-  answer.error = stop.trouble;
+  answer.error = stop.was_interrupted ? "interrupted at " + time() : stop.trouble;
   answer.text += time() + "\n";
   show_watched(answer);
 }

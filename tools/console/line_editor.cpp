@@ -36,9 +36,9 @@ char** complete(const char* start, int /*begin*/, int end) {
   shared().offers = shared().completer(line);
   rl_attempted_completion_over = 1;
   // A name may go on with a member.
-  rl_completion_append_character = line.find(' ') == std::string::npos ? ' ' : '\0';
-  return completion_matches(const_cast<char*>(start),
-                            next_offer);  // NOLINT(*-const-cast): it only passes it on
+  rl_completion_append_character = line.find(' ') == std::string::npos ? int{' '} : 0;
+  std::string word = start;
+  return completion_matches(word.data(), next_offer);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ class Server {
   }
 
   void take(const std::string& line) {
-    if (trim(line).empty()) return;
+    if (line.size() <= kLongestLine && trim(line).empty()) return;
     Request request;
     try {
       if (!read_request(line, request)) return;

@@ -94,6 +94,21 @@ TEST_F(Console, PrintsAndWritesAnyVariable) {
                        {"mode = kBusy (1)", "gains = [1.5, 2]", "and 744 more"}));
 }
 
+TEST_F(Console, CopesWithPointersThatLeadNowhere) {
+  write_target({.source = R"(struct S { float v; } s = {0.1f}, *p, *wild = (struct S*)0x10; int in, out;
+      void Step(void) { if (++out == 50) p = &s; })"});
+  EXPECT_EQ(printed("print wild->v\nuntil p->v > 0\nprint Out\nrun 0.05\nset p->v 5\nrun 0.1\nback "
+                    "0.01\nprint p->v\nprint Out\n"),
+            json({nullptr, 50, 5, 190}));
+  EXPECT_TRUE(mentions(type("print s.v\n").out, {"s.v = 0.1\n"}));
+  EXPECT_TRUE(
+      mentions(type("run 0.1\nset p->v 5\nsave a.json\n").out, {"As it stands it gives COMPONENT_ERROR"}));
+  write_case("A", {{}, {eq("Out", 3)}, ""});
+  std::filesystem::rename(path() / "tests/A.json", path() / "tests/first.json");
+  ASSERT_FALSE(mentions(type("run 0.1\nprint p->v\nsave tests/A.json\n").out, {"As it stands"}));
+  EXPECT_TRUE(passed(run_all().at("A-2")));
+}
+
 TEST_F(Console, SaysWhatIsWrongWithACommandAndGoesOn) {
   copy_shipped_target("cruise");
   const std::vector<std::pair<std::string, std::string>> mistakes = {
@@ -102,7 +117,7 @@ TEST_F(Console, SaysWhatIsWrongWithACommandAndGoesOn) {
       {"set AccelPedal 2", "AccelPedal"},
       {"set acc_state 1", "FORCE"},
       {"set AccelPedal", "value"},
-      {"set AccelPedal 1, \"label\": \"x\"", "AccelPedal"},
+      {R"(set AccelPedal 1, "label": "x")", "AccelPedal"},
       {"force cruise_out.state 1", "cannot be forced"},
       {"run 0.0005", "0.001"},
       {"run -1", "negative"},
@@ -143,10 +158,9 @@ TEST_F(Console, LivesOnAtTheTickBeforeACrashAHangOrAnExit) {
 }
 
 TEST_F(Console, KeepsWhatTheEcuPrintsAsTextAndDoesNotRepeatItInAReplay) {
-  write_target(
-      {.source =
-           "#include <stdio.h>\nint in, out;\nvoid Step(void) { if (++out == 2) puts(\"\\033[2Jtwo\"); }\n"});
-  EXPECT_EQ(type("step 5\nback 0.001\n").out, "\\x1b[2Jtwo\n0.005 s\n0.004 s\n");
+  write_target({.source = "#include <stdio.h>\nint in, out;\nvoid Step(void) { if (++out == 2) "
+                          "puts(\"\\033[2Jtwo\\u202e\"); }\n"});
+  EXPECT_EQ(type("step 5\nback 0.001\n").out, "\\x1b[2Jtwo\\xe2\\x80\\xae\n0.005 s\n0.004 s\n");
 }
 
 TEST_F(Console, JumpsToTheFirstFailingSampleOfACase) {

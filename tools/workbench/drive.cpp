@@ -20,6 +20,7 @@ namespace sils::workbench {
 namespace {
 
 constexpr Tick kMostColumns = 4096;
+constexpr int kShownDigits = 7;
 
 /// A list of pairs, since a name may be anything and a page's objects have names of their own.
 Json signal_json(const Signal& signal) {
@@ -36,7 +37,8 @@ Json signal_json(const Signal& signal) {
 }
 
 double rounded(double value, const Signal& signal) {
-  return is_float(signal.type) ? std::strtod(fmt::format("{:.8g}", value).c_str(), nullptr) : value;
+  return is_float(signal.type) ? std::strtod(fmt::format("{:.{}g}", value, kShownDigits).c_str(), nullptr)
+                               : value;
 }
 
 }  // namespace
@@ -231,7 +233,7 @@ Json Drive::members(const JsonNode& command) {
     members.push_back({{"name", member.name},
                        {"label", member.label},
                        {"type", member.type},
-                       {"text", member.text()},
+                       {"text", member.text(kShownDigits)},
                        {"value", member.value ? format_number(*member.value) : ""},
                        {"is_number", member.shape == Inspected::Shape::kNumber},
                        {"can_be_set", member.can_be_set},

@@ -3,7 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 namespace sils {
+namespace {
+
+bool is_mapped(std::byte* address) {
+  const std::uintptr_t into_page =
+      reinterpret_cast<std::uintptr_t>(address) % static_cast<std::uintptr_t>(::getpagesize());
+  return ::msync(address - into_page, 1, MS_ASYNC) == 0;
+}
+
+}  // namespace
 
 VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time,
                        std::span<const Value> initial)
@@ -149,10 +161,20 @@ Value VirtualEcu::read_variable(std::uint32_t index) const {
   return load_value(address_of_variable(index), setup_.variables[index]);
 }
 
+bool VirtualEcu::has_variable(std::uint32_t index) const {
+  memory_.claim();
+  return memory_.address_of(setup_.variables[index]) != nullptr;
+}
+
 std::optional<Value> VirtualEcu::peek(const Location& location) const {
   memory_.claim();
-  const std::byte* address = memory_.address_of(location);
-  return address != nullptr ? std::optional(load_value(address, location)) : std::nullopt;
+  std::byte* address = memory_.start_of(location);
+  for (const std::uint64_t hop : location.hops) {
+    address = load_as<std::byte*>(address);
+    if (address == nullptr || !is_mapped(address + hop)) return std::nullopt;
+    address += hop;
+  }
+  return load_value(address, location);
 }
 
 void VirtualEcu::write_variable(std::uint32_t index, Value value) {

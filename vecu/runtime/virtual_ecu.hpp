@@ -31,7 +31,9 @@ class VirtualEcu final : public Component {
   [[nodiscard]] bool was_due(SignalId signal, Tick from, Tick until) const override;
   [[nodiscard]] Value read_variable(std::uint32_t index) const override;
   void write_variable(std::uint32_t index, Value value) override;
-  /// Nothing if it is behind a null pointer.
+  /// False if it is behind a null pointer.
+  [[nodiscard]] bool has_variable(std::uint32_t index) const;
+  /// Nothing if a pointer on the way leads nowhere. It makes system calls.
   [[nodiscard]] std::optional<Value> peek(const Location& location) const;
 
  private:

@@ -30,7 +30,8 @@ CanWire::CanWire(const BusPlan& plan, TimeBase time)
   // A long tick also holds all the frames that end in it.
   constexpr std::int64_t kShortestFrameBits = 24;
   constexpr std::int64_t kMostInOneTick = 1 << 16;
-  const std::int64_t in_one_tick = time.step_ns / to_nanoseconds(kShortestFrameBits * nominal_bit_ps_);
+  const std::int64_t in_one_tick =
+      time.step_ns / std::max<std::int64_t>(to_nanoseconds(kShortestFrameBits * nominal_bit_ps_), 1);
   const std::size_t capacity = plan.messages.size() + kSpareTransmissions +
                                (2 * static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick)));
   pool_.reserve(capacity);
@@ -63,7 +64,7 @@ void CanWire::queue(Transmission& transmission, std::int64_t ready_ns) {
 }
 
 void CanWire::advance() {
-  for (Transmission* delivered : arrived_) free_.push_back(delivered);
+  free_.insert(free_.end(), arrived_.begin(), arrived_.end());
   arrived_.clear();
   free_at_ns_ = std::max(free_at_ns_, now_ns_);
   now_ns_ += time_.step_ns;

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cmath>
 
-#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
@@ -109,7 +108,7 @@ TraceChanges TraceChanges::of_csv(const std::filesystem::path& file) {
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     const std::string_view line = trim(std::string_view(text).substr(start, end - start));
-    boost::algorithm::split(cells, line, boost::is_any_of(","));
+    boost::algorithm::split(cells, line, [](char letter) { return letter == ','; });
     if (++where.line == 1) {
       for (std::string& name : std::span(cells).subspan(1)) {
         for (const auto& [code, letter] : {std::pair("%2C", ","), {"%22", "\""}, {"%20", " "}, {"%25", "%"}})

@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -38,7 +37,7 @@ History read_history(const Target& target) {
   std::ifstream file(file_of(target));
   std::vector<std::string> fields;
   for (std::string line; std::getline(file, line);) {
-    boost::algorithm::split(fields, line, boost::is_any_of("\t"));
+    boost::algorithm::split(fields, line, [](char letter) { return letter == '\t'; });
     if (fields.size() != 6 || fields.back() != ".") continue;
     const PastRun& run = history.latest[fields[0]] = {fields[0], fields[1], fields[2], fields[3], fields[4]};
     if (!run.hash.empty()) history.verified[run.case_id] = run;

@@ -117,9 +117,9 @@ class EcuDescriber {
         std::string& text = variants.emplace_back("stub");
         for (const std::vector<ValueSpec>& argument : variant.arguments) text += " " + describe(argument);
         if (!variant.result.empty()) text += " returns " + describe(variant.result);
-        if (variant.counter) text += " counted in " + describe(*variant.counter);
+        if (variant.counter) text += " counted in " + describe(variant.counter.value_or(ValueSpec()));
         if (variant.transmits_on)
-          text += " transmits on " + (*target_->buses)[*variant.transmits_on].plan.name;
+          text += " transmits on " + (*target_->buses)[variant.transmits_on.value_or(0)].plan.name;
       }
       stubs.insert(fmt::format("{}", fmt::join(variants, " or ")));
     }

@@ -210,7 +210,7 @@ TEST(WrittenMarkdown, ReadsBackWhateverItHolds) {
                           ">",  "&",  "amp;", "!",      "|",      "-",      "+",   "=",    ":", ".",
                           "\\", " ",  "  ",   "\t",     "\n",     "1",      "a",   "ID: ", "A", "要件",
                           "\r", "\f", "\x1b", "\u3000", "\u00A0", "\uFEFF", "\xff"};
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same texts in every run.
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same texts in every run.
   const auto any_text = [&] {
     std::string text;
     for (auto count = random() % 9; count > 0; --count) text += pieces[random() % pieces.size()];

@@ -30,8 +30,9 @@ Session::Stop move(Session& session, const std::string& verb, const JsonNode& co
   if (verb == "until") {
     const Session::Stop stop =
         session.run_until(dump_json(json_of(command.at("condition"))), ticks(), may_go_on);
-    return stop.has_met_condition || !stop.trouble.empty() ? stop
-                                                           : Session::Stop{"no sample met the condition"};
+    return stop.has_met_condition || stop.was_interrupted || !stop.trouble.empty()
+               ? stop
+               : Session::Stop{"no sample met the condition"};
   }
   const std::optional<Session::Position> failure = session.failure();
   return failure ? session.go_to(*failure, may_go_on) : Session::Stop{"the case has no failing sample"};

@@ -33,7 +33,8 @@ test("a person drives, calibrates, goes back and saves a draft", async (context)
   const page = await visit(context, await target.serve());
   await page.getByLabel("AccelPedal slider").fill("0.45");
   await page.selectOption("#speed", "10");
-  await page.click("#play");
+  await page.click("#step");
+  await page.keyboard.press("Space");
   await readout(page, "VehicleSpeed", "45");
   await page.getByLabel("ac_on_sw", { exact: true }).click();
   await readout(page, "acc_state", "CRUISE");

@@ -57,7 +57,9 @@ function valueLabels(signal, [low, high]) {
   const round = decade * ([5, 2].find((factor) => factor * decade <= (high - low) / 2.2) ?? 1);
   const spacing = signal.type.startsWith("f") ? round : Math.max(round, 1);
   const ticks = Array.from({ length: 6 }, (_, index) => (Math.ceil(low / spacing) + index) * spacing);
-  return ticks.filter((v) => v <= high).map((v) => ({ v, label: String(Number(v.toPrecision(12))) }));
+  return ticks
+    .filter((v) => v <= high)
+    .map((v) => ({ v, label: Math.abs(v) < 1e10 ? String(Number(v.toPrecision(12))) : v.toExponential(5) }));
 }
 
 export class Chart {

@@ -1,6 +1,16 @@
 // Elements are made from text nodes only, so no name or message can become markup.
 
 /**
+ * With what would reorder or hide other text spelt out.
+ * @param {string} text
+ */
+const printable = (text) =>
+  text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (letter) => `\\u{${letter.charCodeAt(0).toString(16)}}`,
+  );
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -9,7 +19,7 @@
  */
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
+  element.append(...children.map((child) => (typeof child === "string" ? printable(child) : child)));
   return element;
 }
 

@@ -2,7 +2,7 @@
 import { bench, drive, formatTime, onChange, zoomTo } from "./bench.js";
 import { element, field, make } from "./dom.js";
 import { showSample } from "./plots.js";
-import { ask } from "./server.js";
+import { ask, coalesced } from "./server.js";
 
 const MOST_TICKS = 1e9;
 const timeline = field("timeline");
@@ -56,12 +56,28 @@ async function saveDraft() {
   URL.revokeObjectURL(href);
 }
 
+let owedSteps = 0;
+const takeSteps = coalesced(() => {
+  const ticks = owedSteps;
+  owedSteps = 0;
+  return move("step", { ticks });
+});
+
+/**
+ * Each step back is a replay, so those that come meanwhile are taken as one.
+ * @param {number} ticks
+ */
+function step(ticks) {
+  owedSteps += ticks;
+  return takeSteps();
+}
+
 const toggle = () => (isPlaying() ? pause() : play());
 const timelineSeconds = () => timeline.valueAsNumber * bench.opened.step;
 
 element("play").onclick = toggle;
-element("step").onclick = () => move("step", { ticks: 1 });
-element("step-back").onclick = () => move("step", { ticks: -1 });
+element("step").onclick = () => step(1);
+element("step-back").onclick = () => step(-1);
 element("reset").onclick = () => move("reset").then(() => zoomTo(null));
 element("whole").onclick = () => zoomTo(null);
 element("save").onclick = saveDraft;
@@ -75,9 +91,11 @@ timeline.onchange = () => move("goto", { time: timelineSeconds() }).then(() => s
 
 document.addEventListener("keydown", (event) => {
   const id = { " ": "play", ArrowLeft: "step-back", ArrowRight: "step" }[event.key];
-  const isFree =
-    event.target === document.body || (event.target instanceof HTMLButtonElement && id !== "play");
-  if (id && isFree && !element("drive").hidden) element(id).click();
+  const isFree = event.target === document.body || event.target instanceof HTMLButtonElement;
+  if (!id || !isFree || element("drive").hidden) return;
+  // Space would otherwise press the button that was clicked last.
+  event.preventDefault();
+  element(id).click();
 });
 
 onChange("opened", pause);
