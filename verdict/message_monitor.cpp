@@ -72,8 +72,9 @@ class MessageMonitor final : public Monitor {
 
   void conclude(bool /*covered*/) override {
     if (!last_tick_) return;
-    if (!check_->gap_ns) result() = {Status::kSuccess, last_tick_, 0, {}, {}, 0, ""};
-    hold_silence(*last_tick_ * time_.step_ns, *last_tick_);
+    const Tick last = *last_tick_;
+    if (!check_->gap_ns) result() = {Status::kSuccess, last, 0, {}, {}, 0, ""};
+    hold_silence(last * time_.step_ns, last);
     if (result().status == Status::kUndecided)
       result() = undecided("fewer than two frames came in its window");
     if (result().status == Status::kSuccess && is_disturbed_) {

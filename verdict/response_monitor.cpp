@@ -143,14 +143,15 @@ class ResponseMonitor final : public Monitor {
 
   void go_on_holding(const Moment& now) {
     if (!holding_) return;
-    if (!holding_->tightest.margin || now.then < *holding_->tightest.margin) {
-      holding_->tightest = reading(check_->then, now.sample, now.tick, now.then);
+    auto& held = *holding_;
+    if (!held.tightest.margin || now.then < *held.tightest.margin) {
+      held.tightest = reading(check_->then, now.sample, now.tick, now.then);
     }
-    if (now.tick == holding_->first_fresh_met) met_a_fresh_one_ = true;
-    if (now.tick == holding_->first_met || now.tick == holding_->last_met) {
-      if (!result().margin || holding_->tightest.margin < result().margin) result() = holding_->tightest;
+    if (now.tick == held.first_fresh_met) met_a_fresh_one_ = true;
+    if (now.tick == held.first_met || now.tick == held.last_met) {
+      if (!result().margin || held.tightest.margin < result().margin) result() = held.tightest;
     }
-    if (now.tick == holding_->last_met) holding_.reset();
+    if (now.tick == held.last_met) holding_.reset();
   }
 
   bool fail(const Moment& now, double margin, std::string note) {

@@ -112,7 +112,8 @@ Stub CallBinder::bind_stub(const StubSpec& stub, const CFunction& prototype) con
     std::ranges::stable_partition(result.transfers,
                                   [](const Transfer& one) { return one.kind == Transfer::Kind::kMatch; });
     result.transmits_on = variant.transmits_on;
-    if (variant.counter) result.counter = link(*variant.counter, {.type = Type::kU64});
+    if (const std::optional<ValueSpec> counter = variant.counter)
+      result.counter = link(*counter, {.type = Type::kU64});
   }
   return bound;
 }

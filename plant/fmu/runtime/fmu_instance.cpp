@@ -225,7 +225,7 @@ void FmuInstance::set_string(fmi::Reference reference, const std::string& text) 
   }
 }
 
-// NOLINTNEXTLINE(cert-dcl50-cpp): FMI 2 prescribes the signature
+// NOLINTNEXTLINE(cert-dcl50-cpp,modernize-avoid-variadic-functions): FMI 2 prescribes the signature
 void FmuInstance::log_fmi2(void* self, const char* /*instance*/, Status status, const char* category,
                            const char* format, ...) {
   if (format == nullptr) return;

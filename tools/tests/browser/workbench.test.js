@@ -114,7 +114,8 @@ test("a one-tick spike shows among ten million samples, and zooming finds it", a
     const row = canvas.getContext("2d").getImageData(0, canvas.height / 2, canvas.width, 1).data;
     return [...Array(canvas.width).keys()].filter((x) => row[4 * x + 2] > 200 && row[4 * x] < 130);
   });
-  assert.ok(spike.length >= 1 && spike.length <= 3, `the spike is at ${spike}`);
+  // It is drawn across its column of two pixels, with a stroke on either side.
+  assert.ok(spike.length >= 1 && spike.length <= 5, `the spike is at ${spike}`);
   await page.mouse.move(box.x + spike[0], box.y + 50);
   await shows(page, "#cursor-time", /^76[3-7]\d\./);
   await page.mouse.wheel(0, -1200);

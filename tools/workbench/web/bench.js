@@ -14,9 +14,9 @@ export const bench = {
   zoom: null,
 };
 
-/** @typedef {"opened" | "state" | "plots"} Change */
+/** @typedef {"opening" | "opened" | "state" | "plots"} Change */
 /** @type {Record<Change, (() => unknown)[]>} */
-const listeners = { opened: [], state: [], plots: [] };
+const listeners = { opening: [], opened: [], state: [], plots: [] };
 
 /**
  * @param {Change} change
@@ -54,7 +54,10 @@ export async function adopt(opened) {
 }
 
 /** @param {{case: string} | {rig: string, parameters: string[]}} what */
-export const open = async (what) => adopt(await ask("open", what));
+export async function open(what) {
+  await announce("opening");
+  await adopt(await ask("open", what));
+}
 
 /** @param {string} name */
 export async function togglePlot(name) {

@@ -98,7 +98,7 @@ document.addEventListener("keydown", (event) => {
   element(id).click();
 });
 
-onChange("opened", pause);
+onChange("opening", pause);
 onChange("state", () => {
   const { time, end } = bench.state;
   element("time").textContent = formatTime(time);
