@@ -17,4 +17,8 @@ inline bool lies_in(const std::filesystem::path& place, const std::filesystem::p
   return std::ranges::mismatch(folder, place).in1 == folder.end();
 }
 
+inline bool is_nested(const std::filesystem::path& left, const std::filesystem::path& right) {
+  return lies_in(left, right) || lies_in(right, left);
+}
+
 }  // namespace sils::os

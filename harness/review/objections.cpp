@@ -157,6 +157,29 @@ Tick slowest_first_read(SignalId signal, const TestCase& test, const Target& tar
   return (fastest == kNever ? 0 : fastest) + (period_ns / target.time.step_ns);
 }
 
+/// A verdict accepts that at the first sample, where there is no sample before.
+bool responds_from_the_start(const ResponseCheck& check, const TestCase& test, const Schedule& schedule) {
+  if (check.already || schedule.resolve(check.window.from) != Moment() || !test.expectations.recalls.empty())
+    return false;
+  std::vector<Value> first(test.header.signals.size());
+  for (SignalId id = 0; id < first.size(); ++id)
+    first[id] = schedule.known_value(id, {}).value_or(test.header.signals[id].initial);
+  return margin_at(check.then, first.data()) >= 0 &&
+         (!check.when || margin_at(*check.when, first.data()) >= 0);
+}
+
+/// What does not bar an approval, but should make a reviewer look twice.
+std::string doubt_about(const Check& check, const TestCase& test, const Schedule& schedule) {
+  if (const auto* response = std::get_if<ResponseCheck>(&check);
+      response != nullptr && responds_from_the_start(*response, test, schedule))
+    return R"(its "then" holds in the initial values and it starts at the first sample, so code that does nothing can pass it)";
+  const auto* point = std::get_if<PointCheck>(&check);
+  const Moment at = point != nullptr ? schedule.resolve(point->at.value_or(TimeRef())) : Moment();
+  return at.waits == schedule.end().waits && at.tick > schedule.end().tick
+             ? "it looks past the end of the run, so it cannot succeed"
+             : "";
+}
+
 }  // namespace
 
 Objections find_objections(const TestCase& test, const Target& target) {
@@ -165,6 +188,9 @@ Objections find_objections(const TestCase& test, const Target& target) {
   const VacuityFinder finder(test, target, schedule);
   const std::string excuse = test.document->string_at("wide_checks");
   for (std::size_t index = 0; index < test.eval_nodes.size(); ++index) {
+    if (const std::string doubt = doubt_about(test.expectations.checks[index], test, schedule);
+        !doubt.empty())
+      objections.notes.push_back(test.eval_nodes[index].origin().message(doubt));
     const std::string why = std::visit(finder, test.expectations.checks[index]);
     if (why.empty()) continue;
     const std::string message = test.eval_nodes[index].origin().message("this check cannot fail: " + why);

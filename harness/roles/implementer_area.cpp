@@ -34,6 +34,20 @@ Paths protected_places(const Target& target) {
   return resolved;
 }
 
+/// Where a new file could change what a case or a plant means.
+Paths searched_folders(const Target& target) {
+  Paths folders = {real_path(target.cases_folder)};
+  for (const ComponentSpec& component : target.components) {
+    const auto* model = std::get_if<EcuSpec>(&component.body);
+    if (model == nullptr || model->phase != Phase::kPlant) continue;
+    for (const Located& folder : model->recipe.include)
+      folders.insert(real_path(target.folder() / folder.text));
+    for (const std::string& folder : include_folders_in(model->recipe.flags))
+      folders.insert(real_path(target.folder() / folder));
+  }
+  return folders;
+}
+
 /// As the target spells them.
 struct Candidates {
   Paths folders;
@@ -76,8 +90,8 @@ ImplementerArea implementer_area(const fs::path& target_file) {
   const Target target = read_target(target_file);
   const Paths secrets = protected_places(target);
   const auto is_free = [&](const fs::path& place) {
-    return std::ranges::none_of(
-        secrets, [&](const fs::path& secret) { return lies_in(secret, place) || lies_in(place, secret); });
+    return std::ranges::none_of(secrets,
+                                [&](const fs::path& secret) { return os::is_nested(secret, place); });
   };
   Candidates candidates;
   for (const ComponentSpec& component : target.components) {
@@ -91,11 +105,13 @@ ImplementerArea implementer_area(const fs::path& target_file) {
     return std::ranges::any_of(
         granted, [&](const fs::path& folder) { return lies_in(place.lexically_normal(), folder); });
   };
-  const fs::path cases = real_path(target.cases_folder);
+  const Paths searched = searched_folders(target);
   for (const fs::path& folder : candidates.folders) {
     if (is_granted(folder)) continue;
-    const bool could_hold_cases = lies_in(cases, real_path(folder)) || lies_in(real_path(folder), cases);
-    if (is_free(real_path(folder)) && !could_hold_cases) {
+    const auto overlaps = [place = real_path(folder)](const fs::path& other) {
+      return os::is_nested(other, place);
+    };
+    if (is_free(real_path(folder)) && std::ranges::none_of(searched, overlaps)) {
       granted.insert(folder);
       area.folders.push_back(real_path(folder));
     } else {

@@ -16,7 +16,10 @@ std::string asset(std::string_view name) { return std::string(role_assets(name).
 /// From the manual, so that there is only one description.
 std::string test_ir_reference() {
   const std::string can = asset("can.md");
-  return fmt::format("\n{}\n{}", asset("test-ir.md"), can.substr(can.find("## Faults")));
+  return fmt::format(
+      "\nThe manual follows. It also describes what only people may use; the limits above hold for "
+      "you.\n\n{}\n{}",
+      asset("test-ir.md"), can.substr(can.find("## Faults")));
 }
 
 Skill read_skill(const std::string& name, const fs::path& target) {

@@ -100,7 +100,12 @@ ToolResult Toolbox::call(const std::string& name, const Json& arguments, const C
   try {
     const auto tool = std::ranges::find(state_->tools, name, &ToolSpec::name);
     if (tool == state_->tools.end()) throw InputError(fmt::format(R"(there is no tool "{}")", name));
-    const JsonDocument document = parse_json(dump_json(arguments), "arguments");
+    // Models often give null for what they leave out.
+    Json given = arguments;
+    for (const auto& argument : arguments.items()) {
+      if (arguments.is_object() && argument.value().is_null()) given.erase(argument.key());
+    }
+    const JsonDocument document = parse_json(dump_json(given), "arguments");
     check_keys(*document, tool->input_schema);
     const std::string reply = dump_json(handler_of(name, state_->setting.role)(
         {&state_->setting, document.get(), &control, &state_->runs, &state_->sessions}));

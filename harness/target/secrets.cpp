@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "bus/input/text_file.hpp"
+#include "bus/os/files.hpp"
 #include "bus/os/paths.hpp"
 #include "vecu/build/hidden_record.hpp"
 
@@ -153,6 +154,9 @@ void add_hard_links(const Layout& layout, Paths& places) {
 Paths find_secrets(const Layout& layout) {
   Paths places = fixed_places(layout);
   add_cases(layout, places);
+  // Reports hold expected values.
+  for (const char* pattern : {"*.json", "*.xml", "*.html", "*.trace"})
+    std::ranges::move(os::glob_files(layout.folder(), pattern), std::back_inserter(places));
   // One by one as well, for those that are links or have other names.
   for (const fs::path& folder : {layout.ledger, layout.folder() / ".sils" / "traces"}) {
     for (fs::path& file : files_below(folder)) places.push_back(std::move(file));

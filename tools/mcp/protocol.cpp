@@ -27,7 +27,8 @@ std::string string_in(const Json& object, const char* key) {
 void Methods::admit(Request& request) {
   const Json meta = request.params.value("_meta", Json::object());
   request.is_stateless =
-      request.method != "initialize" && (meta.contains(kVersionKey) || request.method == "server/discover");
+      request.method != "initialize" && (meta.value(kVersionKey, Json(kWithHandshake)) != kWithHandshake ||
+                                         request.method == "server/discover");
   if (request.is_stateless) {
     if (const std::string version = string_in(meta, kVersionKey); version != kStateless) {
       throw ProtocolError(ProtocolError::kUnsupportedVersion, "Unsupported protocol version",

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <regex>
 #include <thread>
 
 #include "bus/input/text_file.hpp"
@@ -15,6 +16,19 @@ namespace {
 
 constexpr std::size_t kLongestLine = std::size_t{4} << 20U;
 constexpr std::size_t kMostWaitingCalls = 256;
+
+/// From a message that does not parse, as with half a surrogate pair, so that its sender does not wait for
+/// ever.
+Json salvage_id(const std::string& line) {
+  constexpr std::size_t kReach = 200;
+  static const std::regex first(R"re(^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d{1,18}|"[\w-]*")\s*,)re");
+  static const std::regex last(R"re(,\s*"id":\s*(\d{1,18}|"[\w-]*")\s*\}\s*$)re");
+  const std::string head = line.substr(0, kReach);
+  const std::string tail = line.substr(line.size() - std::min(line.size(), kReach));
+  std::smatch found;
+  if (!std::regex_search(head, found, first) && !std::regex_search(tail, found, last)) return nullptr;
+  return Json::accept(found.str(1)) ? Json::parse(found.str(1)) : Json();
+}
 
 /// One thread reads, and answers all that is quick. Another calls the tools, one at a time.
 class Server {
@@ -83,6 +97,7 @@ class Server {
     try {
       message = json_of(*parse_json(line, "message"));
     } catch (const InputError& error) {
+      request.id = salvage_id(line);
       throw ProtocolError(ProtocolError::kParse, error.what());
     }
     if (!message.is_object()) throw ProtocolError(ProtocolError::kInvalidRequest, "a message is one object");

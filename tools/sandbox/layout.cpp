@@ -86,7 +86,7 @@ class Layout {
     if (!fs::exists(given)) throw InputError(given + ": there is no such file or folder");
     const fs::path place = os::real_path(given);
     for (const fs::path& hidden : private_) {
-      if (os::lies_in(hidden, place) || os::lies_in(place, hidden)) {
+      if (os::is_nested(hidden, place)) {
         throw InputError(fmt::format("{} cannot be exposed: it overlaps {}, which belongs to the project",
                                      given, hidden.string()));
       }
@@ -123,6 +123,12 @@ class Layout {
       add({"--ro-bind", file, os::real_path(file.parent_path()) / file.filename()});
     }
     const ImplementerArea area = implementer_area(target_.file);
+    if (area.folders.empty() && area.files.empty()) {
+      throw InputError(
+          R"(the implementer could write nothing; give the ECU's "sources" a folder of their own, or name each file)");
+    }
+    for (const BusSpec& bus : target_.buses->all())
+      add({"--ro-bind", bus.dbc_file, os::real_path(bus.dbc_file)});
     for (const fs::path& folder : area.folders) {
       os::make_folders(folder);
       add({"--bind", folder, folder});

@@ -55,6 +55,16 @@ TEST(Review, ShowsAMisquoteAsADifferenceAndRefusesIt) {
   folder.freeze("A");
 }
 
+TEST(Review, IsToldOfAResponseThatNeedsNoneAndOfALookPastTheEnd) {
+  const LedgerFolder folder;
+  const std::string response = fmt::format(R"({{"op": "response", "when": {}, "then": {}, "within": 0.05}})",
+                                           eq("In", 5), eq("Aux", 0));
+  folder.write_case(
+      "A", {{set("In", 5), wait_time(0.1)}, {response, eq("Out", 5, R"("at": 5)")}, R"("req_id": "REQ-1")"});
+  EXPECT_TRUE(exits(folder.sils({"review", "A"}), 0,
+                    {"code that does nothing can pass it", "evals[1]: it looks past the end"}));
+}
+
 class CheckThatCannotFail : public testing::TestWithParam<std::string> {};
 
 TEST_P(CheckThatCannotFail, IsFlaggedAndCannotBeApproved) {

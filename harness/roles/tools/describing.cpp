@@ -46,6 +46,24 @@ Json rig_json(const Rig& rig, const Target& target) {
   return json;
 }
 
+/// For an ECU that packs its own frames. Bits are numbered as in a DBC file.
+Json frame_json(const BusAddress& address, const Target& target) {
+  const DbcMessage& message = (*target.buses)[address.bus].dbc->messages[address.message];
+  const SignalLayout& layout = message.layouts[address.signal];
+  Json json = {{"id", message.id},
+               {"is_extended", message.is_extended},
+               {"length", message.length},
+               {"start_bit", layout.field.start_bit},
+               {"bit_count", layout.field.bit_count},
+               {"is_big_endian", layout.field.is_big_endian},
+               {"raw_type", type_name(layout.conversion.raw_type)},
+               {"factor", number_json(layout.conversion.scaling.factor(), false)},
+               {"offset", number_json(layout.conversion.scaling.physical(0), false)}};
+  if (layout.multiplexor) json["multiplexor"] = message.signals[*layout.multiplexor].declaration.name;
+  for (const PageRange& page : layout.pages) json["pages"].push_back({page.first, page.last});
+  return json;
+}
+
 void add_signals(const ToolCall& call, Workspace& workspace, Json& reply) {
   std::vector<ListedSignal> signals = list_signals(workspace).signals;
   const std::string filter = call.arguments->string_at("filter");
@@ -77,7 +95,8 @@ Json read_requirements(const ToolCall& call) {
   }
   if (chosen.empty()) chosen = target.requirements.value_or(chosen);
   const std::multimap<std::string, std::string> rulings = rulings_by_requirement(survey);
-  Json reply = {{"introduction", call.arguments->find("cursor") == nullptr ? introduction_of(target) : ""}};
+  const JsonNode* cursor = call.arguments->find("cursor");
+  Json reply = {{"introduction", cursor == nullptr || cursor->number() == 0 ? introduction_of(target) : ""}};
   call.add_page(reply, "requirements", chosen.size(), [&](std::size_t index) {
     const Requirement& requirement = chosen[index];
     Json json = {{"id", requirement.id},     {"title", requirement.title},
@@ -118,6 +137,9 @@ Json list_signals_with_code(const ToolCall& call) {
   }
   add_signals(call, workspace, reply);
   for (Json& signal : reply["signals"]) {
+    if (const auto address = target.buses->find(signal["name"]);
+        address && address->kind == BusAddress::Kind::kSignal)
+      signal["frame"] = frame_json(*address, target);
     for (const JsonNode& component : target.document->at("components").items()) {
       for (const char* side : {"inputs", "outputs"}) {
         const JsonNode* binding = component.find(side) != nullptr

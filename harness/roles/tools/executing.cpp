@@ -153,6 +153,7 @@ Json query_trace(const ToolCall& call) {
                                                              0.0, static_cast<double>(last)))
                               : usual;
   };
+  if (tick_at("from", 0) > tick_at("to", last)) arguments.at("from").fail(R"(it is after "to")");
   const JsonNode* columns = arguments.find("columns");
   Json reply = {{"end", time.seconds(last)}, {"labels", Json::object()}, {"signals", Json::array()}};
   for (const auto& [label, tick] : run.labels())
@@ -174,6 +175,8 @@ Json register_baseline(const ToolCall& call) {
   const std::vector<std::string> ids = call.strings_at("case_ids");
   static_cast<void>(cases_with_ids(workspace.target(), ids));
   Survey survey(workspace, Survey::Purpose::kWrite);
+  if (const std::vector<Question> open = Questions(survey).open(); !open.empty())
+    return {{"ok", false}, {"baselines", Json::array()}, {"escalations", ids_of(open)}};
   BaselineReport report =
       register_baselines(survey, {.cases = ids, .signature = {call.setting->identity, ""}});
   Json reply = {{"ok", report.is_all_well() && report.questions.empty()},

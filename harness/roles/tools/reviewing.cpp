@@ -8,6 +8,19 @@
 namespace sils::roles {
 namespace {
 
+bool has_other_plant(const Survey& survey, const Standing& standing) {
+  if (standing.approvals.empty()) return false;
+  const auto files_in = [](Parts parts) {
+    std::erase_if(parts, [](const auto& part) {
+      return !part.second.starts_with("sha256 ") || part.first.starts_with("message ");
+    });
+    return parts;
+  };
+  const auto& rigs = survey.ledger().all<RigRecord>();
+  const auto before = std::ranges::find(rigs, standing.approvals.back()->rig, &RigRecord::hash);
+  return before == rigs.end() || files_in(before->meaning) != files_in(standing.meaning.rig->parts);
+}
+
 /// Without those that this reviewer wrote.
 std::vector<Dossier> reviewable(const ToolCall& call) {
   Workspace workspace = open_blindly(call.setting->target);
@@ -15,6 +28,12 @@ std::vector<Dossier> reviewable(const ToolCall& call) {
   std::vector<Dossier> dossiers = dossiers_awaiting_review(survey);
   std::erase_if(dossiers,
                 [&](const Dossier& dossier) { return is_same_name(dossier.author, call.setting->identity); });
+  for (Dossier& dossier : dossiers) {
+    if (has_other_plant(survey, survey.require(dossier.case_id))) {
+      dossier.objections.flags.emplace_back(
+          "a plant's files have changed since it was approved, and you cannot see them; find it undecidable");
+    }
+  }
   return dossiers;
 }
 
@@ -32,6 +51,7 @@ Json dossier_json(const Dossier& dossier) {
           {"given", dossier.sentences.given},
           {"steps", dossier.sentences.steps},
           {"expectations", dossier.sentences.expectations},
+          {"changed_since_approval", dossier.changes},
           {"flags", dossier.objections.flags},
           {"notes", dossier.objections.notes}};
 }
@@ -61,6 +81,8 @@ Json submit_review(const ToolCall& call) {
     arguments.at("case_id").fail("no case of that id awaits your review; see next_case");
   if (dossier->hash != request.shown_hash)
     arguments.at("hash").fail("that is not the hash that the case has now; read it again with next_case");
+  if (request.verdict == kReviewVerdicts[0] && !dossier->objections.flags.empty())
+    throw InputError(fmt::format("it cannot be approved: {}", fmt::join(dossier->objections.flags, "; ")));
 
   // With the code, for the ledger's note of whether the case passes. The case is valid, so no message holds
   // any.

@@ -25,6 +25,10 @@ void refuse_code_and_files(const JsonNode& node, const Target& target) {
   if (node.key() == "file") node.fail(R"(a submitted case cannot play a file; give "points")");
   if (node.key() == "signal" && node.is(JsonNode::Kind::kString))
     refuse_variable(node.string(), node, target);
+  constexpr std::size_t kLongestLabel = 24;
+  if (node.key() == "label" &&
+      (node.string().size() > kLongestLabel || node.string().find(' ') != std::string::npos))
+    node.fail("a label is one word of at most 24 bytes, since the reviewer sees it");
   refuse_variable(node.key(), node, target);
   if (!node.is(JsonNode::Kind::kObject) && !node.is(JsonNode::Kind::kArray)) return;
   for (const JsonNode& child : node.is(JsonNode::Kind::kObject) ? node.members() : node.items())
@@ -98,7 +102,9 @@ Json submit_case(const ToolCall& call) {
   }
   std::vector<Question> open = questions.open();
   std::erase_if(open, [&](const Question& question) {
-    return !question.escalation.cases.contains(id) || question.escalation.topic != topic::kRequirements;
+    const std::string& about = question.escalation.topic;
+    return !question.escalation.cases.contains(id) ||
+           (about != topic::kRequirements && about != topic::kReview);
   });
   for (const Question& question : open) reply["notes"].push_back(question.escalation.reason);
   reply["escalations"] = ids_of(open);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { Target } from "../target_folder.js";
 import { EXPECTED, REASONING, REVISIONS, SOURCE, connect, doubling, makeTarget } from "./support.js";
 
 const TOOLS = {
@@ -83,9 +84,12 @@ for (const revision of REVISIONS) {
     assert.equal((await executor.call("list_cases")).cases[0].baseline, "current");
 
     // With a baseline, a review runs the case unseen. With broken code, errors could quote it.
+    target.sils(0, "run", "--html", "report.html");
     target.replace("ecu/ecu.c", "#warning", `#include "../tests/A.json"\n#error`);
     await author.call("submit_case", { case: doubling("B", 1, 2) });
     await approveNext(adjudicator);
+    assert.match(JSON.stringify(await implementer.call("check_environment")), /Permission denied/);
+    target.replace("ecu/ecu.c", "tests/A.json", "report.html");
     assert.match(JSON.stringify(await implementer.call("check_environment")), /Permission denied/);
     target.replace("target.json", `"${SOURCE}"`, `{"${SOURCE}": 1}`);
     await author.refuses("list_signals", {}, /unusable/);
@@ -138,6 +142,8 @@ test("the author cannot reach code or files, weaken a case, or replace one that 
   await refused({ quote: "thrice the input" }, /twice/);
   await refused({ quote: undefined }, /quote/);
   await refused({ skip: "later" }, /skip/);
+  await refused({ steps: [{ type: "WAIT_TIME", value: 1, label: REASONING }] }, /one word/);
+  await assert.rejects(author.call("escalate", { question: "\ud83d" }), { code: -32700 });
   await refused({ evals: [{ op: "le", signal: "Out", expected: 2 ** 31 }] }, /cannot fail/);
   await author.refuses("submit_case", { cas: {} }, /did you mean "case"/);
   assert.equal(fs.existsSync(`${target.folder}/tests`), false);
@@ -158,6 +164,23 @@ test("the author cannot reach code or files, weaken a case, or replace one that 
   await refused({ case_id: "P" }, /not a model's/);
   await refused({ case_id: "mine" }, /another file/);
   assert.doesNotMatch(author.heard, new RegExp(SOURCE));
+});
+
+test("the implementer gets frame layouts, and the adjudicator cannot approve a plant that it cannot see", async (context) => {
+  const target = new Target(context, "window");
+  const implementer = await connect(target, "implementer", REVISIONS[1]);
+  const { frame } = (await implementer.call("list_signals", { filter: "DOOR_STATUS.State", cursor: null }))
+    .signals[0];
+  assert.deepEqual([frame.id, frame.start_bit, frame.bit_count], [0x210, 12, 3]);
+  target.write("plant/mechanism.c", `${target.read("plant/mechanism.c")}int more;\n`);
+  const adjudicator = await connect(target, "adjudicator", REVISIONS[1]);
+  const { case_id, hash, changed_since_approval } = (await adjudicator.call("next_case")).case;
+  assert.match(changed_since_approval[0], /mechanism.c changed/);
+  await adjudicator.refuses(
+    "submit_review",
+    { case_id, hash, verdict: "faithful", reason: "x" },
+    /cannot see them/,
+  );
 });
 
 test("a question or a doubt shuts the gate until a person rules, and is not raised twice", async (context) => {

@@ -40,8 +40,24 @@ test("sources beside the target are given one by one, and a plant's or a link's 
   target.replace("target.json", `["door/*.c"]`, `["door/*.c", "new.c"]`);
   target.replace("target.json", `["door"]`, `["door", "door/include", "plant", "tests"]`);
   const files = visible(target, "implementer").filter((file) => !/^\.\/(door|body)\//.test(file));
-  assert.deepEqual(files, ["./new.c", "./requirements.md", "./shared.h"]);
+  assert.deepEqual(files, ["./body.dbc", "./new.c", "./requirements.md", "./shared.h"]);
   assert.equal(inside(target, "implementer", "ls door/include/ 2>/dev/null; true"), "");
+});
+
+test("no file can be made where a plant would find it, and having nothing to write is refused", (context) => {
+  const target = new Target(context, "window");
+  target.replace("target.json", `"kind": "model",`, `"kind": "model", "flags": ["-Idoor"],`);
+  assert.equal(
+    inside(
+      target,
+      "implementer",
+      "for f in door/math.h body/math.h; do touch $f 2>/dev/null && echo $f; done",
+    ),
+    "body/math.h\n",
+  );
+  const flat = makeTarget(context);
+  flat.replace("target.json", "ecu/*.c", "*.c");
+  flat.sils(2, "role", "implementer", "--", "true");
 });
 
 test("variables and places are passed in only on request, and never the project's", (context) => {
