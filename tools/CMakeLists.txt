@@ -1,3 +1,6 @@
+add_subdirectory(http)
+add_subdirectory(agent)
+
 sils_library(sils_console
   SOURCES console/console.cpp console/line_editor.cpp
   PUBLIC sils_session
@@ -6,7 +9,7 @@ sils_library(sils_console
 sils_library(sils_workbench
   SOURCES workbench/api.cpp workbench/drive.cpp workbench/server.cpp workbench/site.cpp
   PUBLIC sils_report sils_session
-  PRIVATE OpenSSL::Crypto)
+  PRIVATE sils_http OpenSSL::Crypto)
 file(GLOB web CONFIGURE_DEPENDS workbench/web/*.html workbench/web/*.css workbench/web/*.js)
 sils_embed(sils_workbench workbench/web_assets ${web} "${dygraphs}/dygraph.min.js" "${dygraphs}/dygraph.min.css")
 

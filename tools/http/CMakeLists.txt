@@ -1,0 +1,4 @@
+sils_library(sils_http
+  SOURCES client.cpp message.cpp server.cpp url.cpp
+  PUBLIC sils_bus
+  PRIVATE OpenSSL::SSL)

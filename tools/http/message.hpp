@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace sils::http {
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+/// The first header of that name, in any letter case.
+std::optional<std::string> find_header(const Headers& headers, std::string_view name);
+
+struct Request {
+  std::string method;
+  /// The path and the query, as they were sent.
+  std::string target;
+  Headers headers;
+  std::string body;
+};
+
+struct Response {
+  unsigned status = 200;
+  std::string body;
+  std::string type = "application/json";
+  Headers headers;
+};
+
+}  // namespace sils::http
