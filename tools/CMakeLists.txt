@@ -17,6 +17,8 @@ add_executable(sils
   cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
   cli/main.cpp cli/stepping_commands.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
 target_link_libraries(sils PRIVATE sils_console sils_report sils_workbench CLI11::CLI11)
+target_sources(sils PRIVATE cli/agent_command.cpp)
+target_link_libraries(sils PRIVATE sils_agent_service)
 add_dependencies(sils sils-worker)
 
 sils_test(tools_test

@@ -68,10 +68,17 @@ void Conversation::abort() {
   if (!history_.prompts.empty()) stop_turn(Ending::kAborted, "the caller aborted it", true);
 }
 
-void Conversation::ask_for_fold(const std::string& instructions, std::function<void()> on_end) {
+void Conversation::ask_for_fold(const std::string& instructions,
+                                std::function<void(bool is_recorded)> on_end) {
   const std::scoped_lock lock(mutex_);
   if (!history_.fold && !asked_fold_) asked_fold_ = instructions;
   fold_listeners_.push_back(std::move(on_end));
+}
+
+void Conversation::give_up_fold() {
+  const std::scoped_lock lock(mutex_);
+  asked_fold_.reset();
+  for (const auto& listener : std::exchange(fold_listeners_, {})) listener(false);
 }
 
 void Conversation::work(const std::stop_token& quit) {
@@ -112,7 +119,7 @@ void Conversation::record(json entry) {
   // From the line, so that this process knows exactly what a later one will.
   history_.apply(json::parse(line));
   if (was_folding && !history_.fold) {
-    for (const auto& listener : std::exchange(fold_listeners_, {})) listener();
+    for (const auto& listener : std::exchange(fold_listeners_, {})) listener(true);
   }
   changed_.notify_all();
 }

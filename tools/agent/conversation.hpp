@@ -44,7 +44,9 @@ class Conversation {
   /// Ends every prompt that has no answer yet.
   void abort();
   /// Joins a fold that is under way or asked for. `on_end` must not call this object.
-  void ask_for_fold(const std::string& instructions, std::function<void()> on_end);
+  void ask_for_fold(const std::string& instructions, std::function<void(bool is_recorded)> on_end);
+  /// After `work` has thrown: tells those who wait for a fold that none will be recorded.
+  void give_up_fold();
 
   /// Returns when nothing is left to do, or soon after `quit`, which leaves the journal as a kill would.
   void work(const std::stop_token& quit = {});
@@ -84,7 +86,7 @@ class Conversation {
   /// Of the step under way.
   std::stop_source interruption_;
   std::optional<std::string> asked_fold_;
-  std::vector<std::function<void()>> fold_listeners_;
+  std::vector<std::function<void(bool)>> fold_listeners_;
 };
 
 }  // namespace sils::agent

@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 #include <sys/file.h>
 
-#include "bus/input/input_error.hpp"
 #include "bus/os/files.hpp"
 #include "tools/agent/json_text.hpp"
 
@@ -17,12 +16,11 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to_write(const fs::path& file, int error = errno) {
-  throw InputError(
+  throw JournalError(
       fmt::format("{}: cannot write: {}", display_path(file), std::generic_category().message(error)));
 }
 
 os::Descriptor open_to_append(const fs::path& file) {
-  os::make_folders(file.parent_path());
   os::Descriptor descriptor(::open(file.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
   if (!descriptor.is_open()) fail_to_write(file);
   return descriptor;
@@ -71,6 +69,7 @@ void append_to_journal(const fs::path& file, const std::string& line) {
 }
 
 os::Descriptor claim(const fs::path& file) {
+  os::make_folders(file.parent_path());
   os::Descriptor descriptor = open_to_append(file);
   if (::flock(descriptor.get(), LOCK_EX | LOCK_NB) == 0) return descriptor;
   if (errno != EWOULDBLOCK) fail_to_write(file);

@@ -6,10 +6,17 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "bus/input/input_error.hpp"
 #include "bus/os/descriptor.hpp"
 
 /// A journal has one JSON object on each line, and is only added to. Failures throw `InputError`.
 namespace sils::agent {
+
+/// It could not be written.
+class JournalError : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// Of the first record's `format`.
 inline constexpr int kJournalFormat = 1;

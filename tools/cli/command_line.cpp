@@ -46,6 +46,7 @@ class CommandLine {
     add_rulings();
     add_init();
     add_import();
+    add_agent();
     add_with_target("signals", "List the target's signals", signals);
     add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
     add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
@@ -120,6 +121,25 @@ class CommandLine {
     command.add_option("--text", names.text, "The one with the text");
     command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
     command.add_flag("--force", arguments_.force, "Replace the output file if it exists");
+  }
+
+  void add_agent() {
+    CLI::App& command = add("agent", "Serve the loop's agent runtime over HTTP on this machine", serve_agent);
+    agent::ServiceOptions& options = arguments_.agent_service;
+    const auto add_text = [&](const char* name, std::string& value, const char* kind, const char* variable,
+                              const char* description) {
+      command.add_option(name, value, description)->type_name(kind)->envname(variable);
+    };
+    command.add_option("--port", options.port, "The port on 127.0.0.1 (default: any that is free)")
+        ->type_name("N")
+        ->envname("PORT");
+    add_text("--endpoint", options.endpoint, "URL", "OPENAI_BASE_URL",
+             "The model's endpoint; its key is read from OPENAI_API_KEY");
+    add_text("--model", options.model, "NAME", "OPENAI_MODEL", "The model to ask for");
+    add_text("--tools-url", options.tools_url, "URL", "KOAN_TOOLS_URL",
+             "The server of the tools that runs declare");
+    add_text("--workspace", options.workspace, "DIR", "KOAN_WORKSPACE", "A folder that the model may read");
+    add_text("--state", options.state, "DIR", "KOAN_STATE_DIR", "Where runs are kept across restarts");
   }
 
   void add_debugger(CLI::App& runner) {

@@ -9,6 +9,7 @@
 #include "harness/ledger/gate/baselines.hpp"
 #include "harness/ledger/rulings.hpp"
 #include "harness/requirements/import/import.hpp"
+#include "tools/agent/service/options.hpp"
 #include "tools/cli/terminal.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.
@@ -33,6 +34,7 @@ struct Arguments {
   std::string stop_seconds = "0";
   bool only_prepares = false;
   std::uint16_t port = 0;
+  agent::ServiceOptions agent_service;
   DraftOptions draft;
   ImportOptions import_options;
   bool force = false;
@@ -62,6 +64,7 @@ ExitStatus convert(const Arguments& arguments, Terminal& terminal);
 ExitStatus step(const Arguments& arguments, Terminal& terminal);
 ExitStatus debug(const Arguments& arguments, Terminal& terminal);
 ExitStatus serve(const Arguments& arguments, Terminal& terminal);
+ExitStatus serve_agent(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus review(const Arguments& arguments, Terminal& terminal);
 ExitStatus gate(const Arguments& arguments, Terminal& terminal);
