@@ -1,14 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <variant>
 #include <vector>
 
+#include "tools/agent/argument_schema.hpp"
 #include "tools/agent/tool.hpp"
-
-namespace valijson {
-class Schema;
-}
 
 namespace sils::agent {
 
@@ -31,7 +27,7 @@ class Toolbox {
 
  private:
   std::vector<Tool> tools_;
-  std::vector<std::shared_ptr<const valijson::Schema>> schemas_;
+  std::vector<ArgumentSchema> schemas_;
 };
 
 }  // namespace sils::agent
