@@ -11,10 +11,9 @@ namespace sils::agent {
 namespace {
 
 bool is_deeper(const nlohmann::json& json, int levels) {
-  return json.is_structured() &&
-         (levels == 0 || std::any_of(json.begin(), json.end(), [&](const nlohmann::json& child) {
-            return is_deeper(child, levels - 1);
-          }));
+  return json.is_structured() && (levels == 0 || std::ranges::any_of(json, [&](const nlohmann::json& child) {
+                                    return is_deeper(child, levels - 1);
+                                  }));
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ class Exchange {
     connect();
     if (call_->url.secure) shake_hands();
     // A server may refuse before it has read everything, so its answer counts even if writing fails.
-    wait([&](const Done& done) {
+    [[maybe_unused]] const error_code write_error = wait([&](const Done& done) {
       tls_ ? asio::async_write(*tls_, asio::buffer(request), done)
            : asio::async_write(socket_, asio::buffer(request), done);
     });
