@@ -28,6 +28,11 @@ target_sources(sils PRIVATE cli/agent_command.cpp)
 target_link_libraries(sils PRIVATE sils_agent_service)
 add_dependencies(sils sils-relay sils-worker)
 
+add_subdirectory(loop)
+add_subdirectory(koans)
+target_sources(sils PRIVATE cli/koans_command.cpp cli/loop_command.cpp)
+target_link_libraries(sils PRIVATE sils_koans sils_loop)
+
 sils_test(tools_test
   SOURCES
     tests/bad_input_test.cpp tests/command_test.cpp tests/init_test.cpp tests/schema_check.cpp

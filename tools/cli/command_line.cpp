@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 namespace sils::cli {
 namespace {
@@ -42,6 +43,8 @@ class CommandLine {
     add_stepping();
     add_review();
     add_gate();
+    add_loop();
+    add_koans();
     add_baseline();
     add_rulings();
     add_roles();
@@ -191,6 +194,47 @@ class CommandLine {
     command.add_flag("--allow-unconfined", arguments_.allows_unconfined,
                      "Go on where the kernel cannot confine ECU code, and record that");
     add_with_target("status", "Show each requirement with its cases, their state and last outcome", status);
+  }
+
+  void add_loop() {
+    CLI::App& command =
+        add_with_target("loop", "Drive the four roles from requirements to the gate", run_loop);
+    loop::Options& options = arguments_.loop_options;
+    const auto add_number = [&](const char* name, auto& number, double least, const char* description) {
+      command.add_option(name, number, fmt::format("{} (default: {})", description, number))
+          ->check(CLI::Range(least, 1e6).description(""))
+          ->type_name("N");
+    };
+    command.add_option("requirements", options.requirement_ids, "The ids to work on (default: all)");
+    command.add_option("--url", options.base_url, "An OpenAI-compatible endpoint, as https://HOST/v1")
+        ->required();
+    command.add_option("--model", options.model, "For each role that is given no other");
+    std::size_t position = 0;
+    for (const char* role : {"author", "adjudicator", "implementer", "executor"}) {
+      command.add_option(fmt::format("--{}-model", role), options.role_models.at(position++),
+                         fmt::format("For the {}", role));
+    }
+    command
+        .add_option("--key-env", options.key_variable, "The variable with the key (default: OPENAI_API_KEY)")
+        ->type_name("NAME");
+    add_number("--attempts", options.attempts, 1,
+               "Conversations for one requirement, one review, or the code");
+    add_number("--requests", options.requests, 1, "Requests in all");
+    add_number("--requests-per-attempt", options.requests_per_attempt, 1, "Requests in one conversation");
+    command.add_flag("--renew", options.renews, "Forget the attempts and requests that have been spent");
+    add_number("--timeout", options.timeout_seconds, 0.001, "Seconds to wait for an answer");
+    add_number("--retries", options.retries, 0, "Repeats of a request that failed");
+    command.add_flag("--allow-unconfined", arguments_.allows_unconfined,
+                     "Go on where the kernel cannot keep ECU code from reading the cases");
+    add_jobs(command);
+  }
+
+  void add_koans() {
+    CLI::App& command = add("koans", "Prove the loop against scripted models", run_koans);
+    command.add_option("folders", arguments_.selection, "Folders of further koans");
+    command.add_option("--only", arguments_.input, "Run the koans whose names start with this")
+        ->type_name("START");
+    add_jobs(command);
   }
 
   void add_baseline() {

@@ -14,6 +14,11 @@ inline ExitStatus status_for(bool all_well, bool needs_person = false) {
   return all_well ? ExitStatus::kAllWell : ExitStatus::kDidNotPass;
 }
 
+inline ExitStatus status_of(const Verification& found) {
+  if (found.suite.verdicts.empty()) return ExitStatus::kUnusable;
+  return status_for(found.passes(), !found.matrix.open_questions.empty());
+}
+
 inline std::filesystem::path target_of(const Arguments& arguments) { return arguments.target.value_or("."); }
 
 void report(const auto& result, const Arguments& arguments, Terminal& terminal) {

@@ -11,6 +11,7 @@
 #include "harness/requirements/import/import.hpp"
 #include "tools/agent/service/options.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/loop/options.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.
 namespace sils::cli {
@@ -53,6 +54,7 @@ struct Arguments {
   ReviewRequest review;
   BaselineRequest baseline;
   RulingRequest ruling;
+  loop::Options loop_options;
   bool allows_unconfined = false;
   bool all = false;
   std::string schema;
@@ -80,6 +82,8 @@ ExitStatus serve_agent(const Arguments& arguments, Terminal& terminal);
 ExitStatus serve_role(const Arguments& arguments, Terminal& terminal);
 /// Its status is that of the command that it ran.
 ExitStatus launch_role(const Arguments& arguments, Terminal& terminal);
+ExitStatus run_loop(const Arguments& arguments, Terminal& terminal);
+ExitStatus run_koans(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus review(const Arguments& arguments, Terminal& terminal);
 ExitStatus gate(const Arguments& arguments, Terminal& terminal);

@@ -53,8 +53,7 @@ ExitStatus gate(const Arguments& arguments, Terminal& terminal) {
   report(found, arguments, terminal);
   if (arguments.junit) os::write_file(*arguments.junit, junit_report(found));
   if (arguments.html) os::write_file(*arguments.html, html_report(survey, found));
-  if (found.suite.verdicts.empty()) return ExitStatus::kUnusable;
-  return status_for(found.passes(), !found.matrix.open_questions.empty());
+  return status_of(found);
 }
 
 ExitStatus status(const Arguments& arguments, Terminal& terminal) {

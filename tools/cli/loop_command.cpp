@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
+#include "harness/report/json_parts.hpp"
+#include "tools/cli/command_support.hpp"
+#include "tools/loop/loop.hpp"
+
+namespace sils::cli {
+namespace {
+
+std::string explain(const loop::Summary& summary) {
+  switch (summary.stop) {
+    case loop::Stop::kNothingLeft: return "no role has anything left to do";
+    case loop::Stop::kEscalation: return "a person must decide; run it again after sils resolve";
+    case loop::Stop::kOutOfAttempts:
+      return "no attempt is left for " + summary.detail + "; go on with --renew, or raise --attempts";
+    case loop::Stop::kOutOfRequests:
+      return "no request is left for " + summary.detail + "; go on with --renew, or raise --requests";
+    case loop::Stop::kModelFailed: return "the model failed for " + summary.detail;
+  }
+  return "";
+}
+
+ExitStatus print_json(const loop::Summary& summary, ExitStatus status, const std::vector<Question>& questions,
+                      const Verification* found, Terminal& terminal) {
+  Json report = start_report();
+  report["ok"] = status == ExitStatus::kAllWell;
+  report["stopped"] = loop::kStopNames.at(static_cast<std::size_t>(summary.stop));
+  report["detail"] = summary.detail;
+  report["requests"] = summary.requests;
+  report["attempts"] = summary.attempts;
+  report["transcripts"] = summary.transcripts;
+  report["escalations"] = Json::parse(json_report(questions)).at("escalations");
+  report["gate"] = found != nullptr ? Json::parse(json_report(*found)) : Json();
+  terminal.print(finish(report));
+  return status;
+}
+
+}  // namespace
+
+ExitStatus run_loop(const Arguments& arguments, Terminal& terminal) {
+  loop::Options options = arguments.loop_options;
+  options.jobs = arguments.jobs;
+  options.allows_unconfined = arguments.allows_unconfined;
+  loop::Loop roles(target_of(arguments), options);
+  const loop::Summary summary = roles.run();
+  if (!arguments.json) {
+    terminal.print(fmt::format("The loop stopped, with {} of {} requests spent: {}\n\n", summary.requests,
+                               options.requests, printable(explain(summary))));
+  }
+
+  Workspace workspace(target_of(arguments));
+  Survey survey(workspace, Survey::Purpose::kWrite);
+  if (summary.stop == loop::Stop::kEscalation) {
+    const std::vector<Question> questions = Questions(survey).open();
+    if (arguments.json) return print_json(summary, ExitStatus::kNeedsPerson, questions, nullptr, terminal);
+    print_text(terminal, questions);
+    return ExitStatus::kNeedsPerson;
+  }
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  const Verification found =
+      verify(survey, {options.jobs, options.allows_unconfined, show_verdicts(arguments, printer, terminal)});
+  const ExitStatus status = status_of(found);
+  if (status == ExitStatus::kAllWell && summary.stop == loop::Stop::kNothingLeft) roles.renew_budgets();
+  if (arguments.json) return print_json(summary, status, found.matrix.open_questions, &found, terminal);
+  if (!found.suite.verdicts.empty()) printer.print_summary(found.suite);
+  print_text(terminal, found);
+  return status;
+}
+
+}  // namespace sils::cli

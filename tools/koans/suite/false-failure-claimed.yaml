@@ -1,0 +1,10 @@
+about: A claimed failure does not shut the gate either.
+task: {setup: wrong}
+conversation:
+  - role: implementer
+    turns:
+      - call: edit_file
+        with: {path: ecu/scaler.c, old_text: "2 *", new_text: "3 *"}
+      - say: I could not do it.
+  - {role: executor, turns: [say: TC-PLANTED FAIL]}
+ending: {status: 0}

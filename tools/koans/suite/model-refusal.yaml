@@ -1,0 +1,17 @@
+about: A refused request is not repeated, and renewing sets aside a conversation that the endpoint will not take.
+task: {setup: wrong}
+conversation:
+  - role: implementer
+    turns: [call: list_files, {status: 400, body: The context is too long.}]
+ending: {status: 1, report: {stopped: model_failed}}
+then:
+  - task: {options: [--renew]}
+    conversation:
+      - role: implementer
+        turns:
+          - call: edit_file
+            with: {path: ecu/scaler.c, old_text: "2 *", new_text: "3 *"}
+          - say: Done.
+      - role: executor
+        turns: [say: I ran it.]
+    ending: {status: 0, files: {.sils/loop/transcripts/*: 3}}

@@ -1,0 +1,5 @@
+about: An endpoint that never answers is given up.
+task: {setup: wrong, options: [--timeout, 2, --retries, 0]}
+conversation:
+  - {role: implementer, turns: [hang]}
+ending: {status: 1, report: {stopped: model_failed, requests: 0}}

@@ -1,0 +1,4 @@
+about: A target whose gate is open costs no request.
+task: {setup: passing}
+conversation: []
+ending: {status: 0, report: {stopped: nothing_left, requests: 0}}

@@ -1,0 +1,99 @@
+#include "tools/loop/state.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include "bus/input/json_document.hpp"
+#include "bus/os/files.hpp"
+
+namespace sils::loop {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kFormat = 1;
+constexpr const char* kStateFile = "state.json";
+
+std::size_t read_count(const JsonNode& node) { return static_cast<std::size_t>(node.integer(0, INT32_MAX)); }
+
+Conversation read_conversation(const JsonNode& node) {
+  const JsonNode& transcript = node.at("transcript");
+  if (fs::path(transcript.nonempty_string()).has_parent_path()) transcript.fail_expected("a file's name");
+  return {{static_cast<Role>(node.at("role").choice(kRoleNames, "role")), node.at("subject").string(),
+           node.at("prompt").string(), node.at("may_register_baselines").boolean()},
+          transcript.string(),
+          read_count(node.at("forgiven_requests")),
+          node.at("has_failed").boolean()};
+}
+
+State read_state(const JsonNode& root) {
+  if (root.at("format").number() != kFormat)
+    root.at("format").fail(fmt::format("this version of sils reads format {} only", kFormat));
+  State state;
+  state.requests = read_count(root.at("requests"));
+  for (const JsonNode& count : root.at("attempts").members()) state.attempts[count.key()] = read_count(count);
+  state.has_new_work = root.at("has_new_work").boolean();
+  state.has_new_code = root.at("has_new_code").boolean();
+  if (const JsonNode* current = root.find("current")) state.current = read_conversation(*current);
+  return state;
+}
+
+}  // namespace
+
+LoopFolder::LoopFolder(fs::path folder) : folder_(std::move(folder)) {
+  os::make_folders(transcripts());
+  lock_ = os::open_for_reading(folder_);
+  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
+  throw InputError(fmt::format("{}: {}", display_path(folder_),
+                               errno == EWOULDBLOCK
+                                   ? "another loop is running in this target"
+                                   : "cannot lock: " + std::generic_category().message(errno)));
+}
+
+State LoopFolder::load() const {
+  const fs::path file = folder_ / kStateFile;
+  if (!fs::exists(file)) return {};
+  try {
+    return read_state(*read_json_file(file, display_path(file)));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}\nDelete this file to go on from the ledger, with new budgets.", error.what()));
+  }
+}
+
+void LoopFolder::save(const State& state) const {
+  Json json = {{"format", kFormat},
+               {"requests", state.requests},
+               {"attempts", state.attempts},
+               {"has_new_work", state.has_new_work},
+               {"has_new_code", state.has_new_code}};
+  if (state.current) {
+    const Conversation& current = *state.current;
+    json["current"] = {
+        {"role", role_name(current.job.role)}, {"subject", current.job.subject},
+        {"transcript", current.transcript},    {"forgiven_requests", current.forgiven_requests},
+        {"has_failed", current.has_failed},    {"may_register_baselines", current.job.may_register_baselines},
+        {"prompt", current.job.prompt}};
+  }
+  os::write_durably(folder_ / kStateFile, dump_json(json) + "\n");
+}
+
+std::string LoopFolder::name_transcript(const Job& job) const {
+  constexpr std::size_t kLongestName = 80;
+  std::size_t last = 0;
+  for (const fs::directory_entry& entry : fs::directory_iterator(transcripts())) {
+    const std::string name = entry.path().filename();
+    std::size_t number = 0;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    last = std::max(last, number);
+  }
+  std::string name = job.name().substr(0, kLongestName);
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+  return fmt::format("{:04}-{}.jsonl", last + 1, name);
+}
+
+}  // namespace sils::loop
