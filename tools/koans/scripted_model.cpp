@@ -102,20 +102,27 @@ void ScriptedModel::begin(const std::vector<Conversation>& conversations, Origin
 
 void ScriptedModel::answer(const http::Request& request, const http::Respond& respond) {
   const std::scoped_lock lock(mutex_);
-  if (!kill_ || !failures_.empty()) return respond(std::nullopt);
+  if (!kill_ || !failures_.empty()) {
+    respond(std::nullopt);
+    return;
+  }
   try {
     const Value body = Value::parse(request.body);
     const Turn& turn = accept(request, body);
-    if (turn.kind == Turn::Kind::kDrop) return respond(std::nullopt);
-    if (turn.kind != Turn::Kind::kHang && turn.kind != Turn::Kind::kKill)
-      return respond(reply(turn, body.at("messages")));
     if (turn.kind == Turn::Kind::kKill) kill_();
+    if (turn.kind == Turn::Kind::kKill || turn.kind == Turn::Kind::kHang) {
+      unanswered_.push_back(respond);
+    } else {
+      respond(turn.kind == Turn::Kind::kDrop ? std::nullopt
+                                             : std::optional(reply(turn, body.at("messages"))));
+    }
   } catch (const InputError& departure) {
     failures_.emplace_back(departure.what());
   } catch (const std::exception& error) {
     failures_.push_back(ending_.message(fmt::format("a request could not be answered: {}", error.what())));
   }
-  if (!failures_.empty()) kill_();
+  if (failures_.empty()) return;
+  kill_();
   unanswered_.push_back(respond);
 }
 
