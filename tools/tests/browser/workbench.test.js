@@ -33,7 +33,8 @@ test("a person drives, calibrates, goes back and saves a draft", async (context)
   const page = await visit(context, await target.serve());
   await page.getByLabel("AccelPedal slider").fill("0.45");
   await page.selectOption("#speed", "10");
-  await page.click("#play");
+  await page.click("#step");
+  await page.keyboard.press("Space");
   await readout(page, "VehicleSpeed", "45");
   await page.getByLabel("ac_on_sw", { exact: true }).click();
   await readout(page, "acc_state", "CRUISE");
@@ -113,7 +114,8 @@ test("a one-tick spike shows among ten million samples, and zooming finds it", a
     const row = canvas.getContext("2d").getImageData(0, canvas.height / 2, canvas.width, 1).data;
     return [...Array(canvas.width).keys()].filter((x) => row[4 * x + 2] > 200 && row[4 * x] < 130);
   });
-  assert.ok(spike.length >= 1 && spike.length <= 3, `the spike is at ${spike}`);
+  // It is drawn across its column of two pixels, with a stroke on either side.
+  assert.ok(spike.length >= 1 && spike.length <= 5, `the spike is at ${spike}`);
   await page.mouse.move(box.x + spike[0], box.y + 50);
   await shows(page, "#cursor-time", /^76[3-7]\d\./);
   await page.mouse.wheel(0, -1200);
