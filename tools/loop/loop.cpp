@@ -111,7 +111,7 @@ bool Loop::begin_next(Summary& summary) {
 
 bool Loop::carry_on(Conversation& conversation, Summary& summary) {
   const Job& job = conversation.job;
-  const fs::path transcript = folder_.transcripts() / conversation.transcript;
+  const fs::path transcript = folder_.await_transcript(conversation.transcript);
   summary.transcripts.push_back(display_path(transcript));
   log_note(fmt::format("{}: {}", job.name(), display_path(transcript)));
 

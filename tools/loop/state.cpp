@@ -4,8 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include "bus/input/json_document.hpp"
 #include "bus/os/files.hpp"
@@ -46,12 +46,13 @@ State read_state(const JsonNode& root) {
 
 LoopFolder::LoopFolder(fs::path folder) : folder_(std::move(folder)) {
   os::make_folders(transcripts());
-  lock_ = os::open_for_reading(folder_);
-  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
-  throw InputError(fmt::format("{}: {}", display_path(folder_),
-                               errno == EWOULDBLOCK
-                                   ? "another loop is running in this target"
-                                   : "cannot lock: " + std::generic_category().message(errno)));
+  lock_ = os::Descriptor(::open((folder_ / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  // Unlike flock, this lock is not inherited, so a child that outlives a kill for a moment does not keep it.
+  if (lock_.is_open() && ::lockf(lock_.get(), F_TLOCK, 0) == 0) return;
+  const bool is_taken = lock_.is_open() && (errno == EAGAIN || errno == EACCES);
+  const std::string cause = is_taken ? "another loop is running in this target"
+                                     : "cannot lock: " + std::generic_category().message(errno);
+  throw InputError(fmt::format("{}: {}", display_path(folder_), cause));
 }
 
 State LoopFolder::load() const {
@@ -80,6 +81,12 @@ void LoopFolder::save(const State& state) const {
         {"prompt", current.job.prompt}};
   }
   os::write_durably(folder_ / kStateFile, dump_json(json) + "\n");
+}
+
+fs::path LoopFolder::await_transcript(const std::string& name) const {
+  fs::path file = transcripts() / name;
+  if (fs::exists(file)) static_cast<void>(os::lock_folder(file));
+  return file;
 }
 
 std::string LoopFolder::name_transcript(const Job& job) const {

@@ -53,6 +53,8 @@ class LoopFolder {
   void save(const State& state) const;
 
   [[nodiscard]] std::filesystem::path transcripts() const { return folder_ / "transcripts"; }
+  /// Its path, once no child of a killed loop still holds the lock on it.
+  [[nodiscard]] std::filesystem::path await_transcript(const std::string& name) const;
   /// Numbered after all that are there.
   [[nodiscard]] std::string name_transcript(const Job& job) const;
 

@@ -1,5 +1,6 @@
 // What a koan's script cannot arrange.
 #include <atomic>
+#include <climits>
 #include <csignal>
 
 #include <nlohmann/json.hpp>
@@ -60,12 +61,13 @@ class LoopTest : public testing::Test, public TargetFolder {
   }
 
   std::atomic<int> requests = 0;
-  std::atomic<bool> answers = true;
+  /// The number of the first request that gets no answer.
+  std::atomic<int> silent_from = INT_MAX;
 
  private:
   std::vector<http::Respond> waiting_;
   http::BackgroundServer server_{[this](const http::Request& request, const http::Respond& respond) {
-    if (answers) {
+    if (requests + 1 < silent_from) {
       const json choice = {{"message", next_message(json::parse(request.body))}};
       respond(http::Response{.body = json{{"choices", json::array({choice})}}.dump()});
     } else {
@@ -95,15 +97,24 @@ TEST_F(LoopTest, KilledAnywhereItRecordsEachThingOnce) {
 }
 
 TEST_F(LoopTest, ASecondLoopIsRefusedUntilTheFirstHasEnded) {
-  answers = false;
+  silent_from = 1;
   {
     const Program first(sils_command(loop()));
     ASSERT_TRUE(eventually([&] { return requests == 1; }));
     EXPECT_TRUE(exits(sils(loop({"--renew"})), 2, {"another loop is running"}));
     EXPECT_EQ(requests, 1);
   }
-  answers = true;
+  silent_from = INT_MAX;
   EXPECT_TRUE(exits(sils(loop()), 0));
+}
+
+TEST_F(LoopTest, TheLockOutlastsBuildsAndRuns) {
+  ASSERT_TRUE(exits(sils(loop({"--requests", "5"})), 0, {"no request is left for implementer"}));
+  write("ecu.c", read("ecu.c") + "int to_be_built_again;\n");
+  silent_from = 7;
+  const Program first(sils_command(loop()));
+  ASSERT_TRUE(eventually([&] { return requests == 7; }));
+  EXPECT_TRUE(exits(sils(loop()), 2, {"another loop is running"}));
 }
 
 TEST_F(LoopTest, AnUnusableCallCostsNoRequestAndLeavesNothing) {
