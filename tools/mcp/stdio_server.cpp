@@ -37,7 +37,7 @@ class Server {
 
   void run() {
     const std::jthread reader([this] { read_lines(); });
-    for (Call* call = nullptr; (call = next_call()) != nullptr;) {
+    for (const Call* call = nullptr; (call = next_call()) != nullptr;) {
       if (!call->is_cancelled) respond(call->request, control_for(*call));
       const std::scoped_lock lock(mutex_);
       calls_.pop_front();
@@ -128,7 +128,7 @@ class Server {
     }
   }
 
-  Call* next_call() {
+  const Call* next_call() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return has_ended_ || !calls_.empty(); });
     return calls_.empty() ? nullptr : &calls_.front();
