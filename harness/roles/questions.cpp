@@ -18,6 +18,8 @@ struct Asked {
   std::optional<std::string> ruling;
 };
 
+std::string reason_for(Role role) { return fmt::format("the {} has a question", role_name(role)); }
+
 Asked ask(const RoleSetting& setting, const std::string& question,
           const std::vector<std::string>& requirement_ids) {
   constexpr std::size_t kLongest = 8000;
@@ -31,9 +33,8 @@ Asked ask(const RoleSetting& setting, const std::string& question,
     if (requirement == nullptr) throw InputError(fmt::format(R"(no requirement "{}")", id));
     sides[std::string(kRequirementSide) + id] = meaning_of(*requirement);
   }
-  Escalation escalation =
-      make_escalation(kTopic, fmt::format("the {} has a question", role_name(setting.role)), {},
-                      survey.target(), normal_form(question) + hash_of(sides));
+  Escalation escalation = make_escalation(kTopic, reason_for(setting.role), {}, survey.target(),
+                                          role_name(setting.role) + normal_form(question) + hash_of(sides));
   escalation.by = roles::identity_of(setting);
   escalation.sides = std::move(sides);
   escalation.sides["question by " + escalation.by] = question;
@@ -65,6 +66,9 @@ std::multimap<std::string, std::string> rulings_by_requirement(Survey& survey) {
   for (const Question& question : questions.all()) {
     const Escalation& asked = question.escalation;
     if (question.is_open() || asked.topic == topic::kBaseline || asked.topic == topic::kRepeatability)
+      continue;
+    // An answer to these may well name code or results.
+    if (asked.reason == reason_for(Role::kImplementer) || asked.reason == reason_for(Role::kExecutor))
       continue;
     std::set<std::string> ids;
     for (const auto& [name, text] : asked.sides) {

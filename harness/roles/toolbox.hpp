@@ -94,6 +94,9 @@ std::string escalate(const RoleSetting& setting, const std::string& question,
 
 /// The files that the implementer may change. All paths are absolute.
 struct ImplementerArea {
+  static constexpr const char* kNothingToWrite =
+      R"(the implementer could write nothing; give "sources" a folder of their own, or name each file)";
+
   /// Folders of the ECUs' sources and headers that hold nothing which the implementer must not see or change:
   /// no case, ledger, target file, requirement or plant.
   std::vector<std::filesystem::path> folders;

@@ -21,7 +21,7 @@ class JsonWriter {
     if (depth > kDeepest || text_.size() > kLongest) fail("the document is too deep or too large");
     if (!node.IsNull()) move_to(node);
     if (node.IsScalar()) {
-      text_ += is_literal(node) ? node.Scalar() : dump_json(node.Scalar());
+      text_ += scalar_json(node);
     } else if (node.IsSequence() || node.IsMap()) {
       write_collection(node, depth);
     } else {
@@ -33,9 +33,12 @@ class JsonWriter {
   static constexpr std::size_t kDeepest = 60;
   static constexpr std::size_t kLongest = std::size_t{1} << 24U;
 
-  static bool is_literal(const YAML::Node& node) {
+  static std::string scalar_json(const YAML::Node& node) {
     const std::string& word = node.Scalar();
-    return node.Tag() == "?" && !word.starts_with('"') && nlohmann::json::accept(word);
+    if (node.Tag() != "?" || word.starts_with('"')) return dump_json(word);
+    if (word == "True" || word == "TRUE") return "true";
+    if (word == "False" || word == "FALSE") return "false";
+    return nlohmann::json::accept(word) ? word : dump_json(word);
   }
 
   void write_collection(const YAML::Node& node, std::size_t depth) {

@@ -4,7 +4,8 @@
 
 #include "bus/log.hpp"
 #include "bus/os/confinement.hpp"
-#include "harness/target/target.hpp"
+#include "bus/os/process.hpp"
+#include "harness/ledger/meaning/meaning.hpp"
 #include "tools/agent/converse.hpp"
 #include "tools/loop/planner.hpp"
 #include "tools/loop/role_tools.hpp"
@@ -25,12 +26,35 @@ agent::Endpoint endpoint_of(Role role, const Options& options) {
 }
 
 void check_endpoints(const Options& options) {
+  // A local server may need no key, but a variable that was named must be meant.
+  if (options.key_variable != Options().key_variable &&
+      !os::environment_variable(options.key_variable.c_str()))
+    throw InputError(fmt::format("the variable {} is not set", options.key_variable));
   for (std::size_t role = 0; role < kRoleNames.size(); ++role) {
     const agent::Endpoint endpoint = endpoint_of(static_cast<Role>(role), options);
     if (endpoint.model.empty())
       throw InputError(fmt::format("name the {0}'s model, with --model or --{0}-model", kRoleNames.at(role)));
     agent::check(endpoint);
   }
+}
+
+void check_implementer_can_write(const Target& target) {
+  const ImplementerArea area = implementer_area(target.file);
+  const auto has_sources = [](const ComponentSpec& component) {
+    const auto* ecu = std::get_if<EcuSpec>(&component.body);
+    return ecu != nullptr && ecu->phase == Phase::kController && !ecu->library;
+  };
+  if (!area.folders.empty() || !area.files.empty() || std::ranges::none_of(target.components, has_sources))
+    return;
+  throw InputError(display_path(target.file) + ": " + ImplementerArea::kNothingToWrite);
+}
+
+std::string hash_requirements(const fs::path& target_file) {
+  const Target target = read_target(target_file);
+  Parts texts;
+  for (const Requirement& requirement : target.requirements.value_or(std::vector<Requirement>()))
+    texts[requirement.id] = meaning_of(requirement);
+  return hash_of(texts);
 }
 
 /// Refuses now what would otherwise come out after requests have been paid for. Returns the target's file.
@@ -46,6 +70,7 @@ fs::path check_call(const fs::path& file_or_folder, const Options& options) {
     if (target.find_requirement(id) == nullptr)
       throw InputError(fmt::format(R"(no requirement "{}"{})", id, suggestion_or_list(id, ids)));
   }
+  check_implementer_can_write(target);
   const std::string& shortfall = os::confinement_support().shortfall;
   if (!shortfall.empty() && !options.allows_unconfined) {
     throw InputError(
@@ -75,6 +100,12 @@ Loop::Loop(const fs::path& target, Options options)
 Summary Loop::run() {
   Summary summary;
   if (state_.current && is_settled(target_file_, state_.current->job)) close(*state_.current);
+  if (state_.current && state_.current->requirements_hash != hash_requirements(target_file_)) {
+    // It would go on from the old text.
+    state_.requests += requests_of(*state_.current);
+    state_.current.reset();
+    folder_.save(state_);
+  }
   for (bool goes_on = true; goes_on;) {
     if (has_open_escalation(target_file_)) {
       goes_on = stop(summary, Stop::kEscalation);
@@ -104,7 +135,8 @@ bool Loop::begin_next(Summary& summary) {
     return stop(summary, Stop::kOutOfAttempts, fmt::format("{}", fmt::join(next.given_up, ", ")));
   }
   if (state_.requests >= options_.requests) return stop(summary, Stop::kOutOfRequests, next.job->name());
-  state_.current = Conversation{*next.job, folder_.name_transcript(*next.job)};
+  state_.current =
+      Conversation{*next.job, folder_.name_transcript(*next.job), 0, false, hash_requirements(target_file_)};
   folder_.save(state_);
   return true;
 }
@@ -151,7 +183,9 @@ void Loop::close(const Conversation& conversation) {
     ++state_.attempts[conversation.job.name()];
   }
   state_.requests += requests_of(conversation);
-  state_.has_new_work = role != Role::kExecutor;
+  if (role == Role::kAuthor && (has_asked || state_.interrupted_authoring == conversation.job.subject))
+    state_.interrupted_authoring = has_asked ? conversation.job.subject : "";
+  state_.has_new_work = role != Role::kExecutor || has_asked;
   state_.has_new_code = role == Role::kImplementer && !has_asked;
   state_.current.reset();
   folder_.save(state_);

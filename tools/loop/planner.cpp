@@ -152,7 +152,8 @@ class Planner {
       if (!is_chosen({id})) return false;
       const Strings faults = faults_of(matrix, row);
       const bool is_covered = !row.cases.empty() || row.waiver != nullptr;
-      return (!is_covered || !faults.empty()) &&
+      const bool was_interrupted = id == state_->interrupted_authoring && row.waiver == nullptr;
+      return (!is_covered || !faults.empty() || was_interrupted) &&
              offer({Role::kAuthor, id, author_prompt(id, faults, rulings_for(Role::kAuthor))});
     });
   }

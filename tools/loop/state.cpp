@@ -27,7 +27,8 @@ Conversation read_conversation(const JsonNode& node) {
            node.at("prompt").string(), node.at("may_register_baselines").boolean()},
           transcript.string(),
           read_count(node.at("forgiven_requests")),
-          node.at("has_failed").boolean()};
+          node.at("has_failed").boolean(),
+          node.string_at("requirements_hash")};
 }
 
 State read_state(const JsonNode& root) {
@@ -38,6 +39,7 @@ State read_state(const JsonNode& root) {
   for (const JsonNode& count : root.at("attempts").members()) state.attempts[count.key()] = read_count(count);
   state.has_new_work = root.at("has_new_work").boolean();
   state.has_new_code = root.at("has_new_code").boolean();
+  state.interrupted_authoring = root.string_at("interrupted_authoring");
   if (const JsonNode* current = root.find("current")) state.current = read_conversation(*current);
   return state;
 }
@@ -71,14 +73,18 @@ void LoopFolder::save(const State& state) const {
                {"requests", state.requests},
                {"attempts", state.attempts},
                {"has_new_work", state.has_new_work},
-               {"has_new_code", state.has_new_code}};
+               {"has_new_code", state.has_new_code},
+               {"interrupted_authoring", state.interrupted_authoring}};
   if (state.current) {
     const Conversation& current = *state.current;
-    json["current"] = {
-        {"role", role_name(current.job.role)}, {"subject", current.job.subject},
-        {"transcript", current.transcript},    {"forgiven_requests", current.forgiven_requests},
-        {"has_failed", current.has_failed},    {"may_register_baselines", current.job.may_register_baselines},
-        {"prompt", current.job.prompt}};
+    json["current"] = {{"role", role_name(current.job.role)},
+                       {"subject", current.job.subject},
+                       {"transcript", current.transcript},
+                       {"forgiven_requests", current.forgiven_requests},
+                       {"has_failed", current.has_failed},
+                       {"may_register_baselines", current.job.may_register_baselines},
+                       {"requirements_hash", current.requirements_hash},
+                       {"prompt", current.job.prompt}};
   }
   os::write_durably(folder_ / kStateFile, dump_json(json) + "\n");
 }

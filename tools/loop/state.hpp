@@ -30,6 +30,8 @@ struct Conversation {
   /// Those that it had made when the budgets were last renewed.
   std::size_t forgiven_requests = 0;
   bool has_failed = false;
+  /// Of the requirements as they read when it began.
+  std::string requirements_hash;
 };
 
 /// What neither the ledger nor the files can tell.
@@ -41,6 +43,8 @@ struct State {
   /// finished.
   bool has_new_work = false;
   bool has_new_code = false;
+  /// The requirement whose author stopped to ask.
+  std::string interrupted_authoring;
   std::optional<Conversation> current;
 };
 

@@ -124,8 +124,7 @@ class Layout {
     }
     const ImplementerArea area = implementer_area(target_.file);
     if (area.folders.empty() && area.files.empty()) {
-      throw InputError(
-          R"(the implementer could write nothing; give the ECU's "sources" a folder of their own, or name each file)");
+      throw InputError(ImplementerArea::kNothingToWrite);
     }
     for (const BusSpec& bus : target_.buses->all())
       add({"--ro-bind", bus.dbc_file, os::real_path(bus.dbc_file)});

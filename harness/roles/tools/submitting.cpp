@@ -35,7 +35,8 @@ void refuse_code_and_files(const JsonNode& node, const Target& target) {
     refuse_code_and_files(child, target);
 }
 
-std::filesystem::path file_for(const JsonNode& id, const Survey& survey) {
+std::filesystem::path file_for(const JsonNode& given, const Survey& survey) {
+  const JsonNode& id = given.at("case_id");
   if (!is_valid_case_id(id.string())) id.fail_expected("an id that matches [A-Za-z0-9][A-Za-z0-9_.-]*");
   const auto same = std::ranges::find(survey.cases(), id.string(), &Standing::case_id);
   if (same == survey.cases().end()) {
@@ -53,6 +54,17 @@ std::filesystem::path file_for(const JsonNode& id, const Survey& survey) {
   const JsonNode* author = same->file->error ? nullptr : same->file->document->find("author");
   if (author == nullptr || !author->is(JsonNode::Kind::kString) || !names_a_model(author->string()))
     id.fail("that case is not a model's, and cannot be replaced; choose another id");
+  // Two authors easily pick the same id.
+  const JsonNode* cited = given.find("req_id");
+  const auto is_cited = [&](const std::string& old_id) {
+    return cited != nullptr && std::ranges::count(cited->one_or_many(), old_id, &JsonNode::string) != 0;
+  };
+  const auto exists = [&](const std::string& old_id) {
+    return survey.target().find_requirement(old_id) != nullptr;
+  };
+  if (std::ranges::any_of(same->requirement_ids, exists) &&
+      std::ranges::none_of(same->requirement_ids, is_cited))
+    id.fail("a case of another requirement has that id; choose another");
   return same->file->file;
 }
 
@@ -81,8 +93,7 @@ Json submit_case(const ToolCall& call) {
   Json reply;
   {
     const Survey survey(workspace, Survey::Purpose::kWrite);
-    const CaseFile found{
-        file_for(given.at("case_id"), survey), "case", json["case_id"], parse_json(text, "case"), {}, {}};
+    const CaseFile found{file_for(given, survey), "case", json["case_id"], parse_json(text, "case"), {}, {}};
     const TestCase test = validate_case(found, workspace);
     const Objections objections = find_objections(test, target);
     if (!objections.flags.empty()) throw InputError(fmt::format("{}", fmt::join(objections.flags, "\n")));

@@ -1,4 +1,4 @@
-about: The executor's question stops the loop even though every case passes.
+about: The executor's question stops the loop even though every case passes, and the ruling comes back to it.
 task: {setup: wrong}
 conversation:
   - role: implementer
@@ -12,5 +12,6 @@ then:
   - task:
       commands:
         - sils: [resolve, "${escalation}", --by, Owner, --reason, All is well]
-    conversation: []
+    conversation:
+      - {role: executor, told: [planted-question, All is well], turns: [say: Then I am done.]}
     ending: {status: 0}
