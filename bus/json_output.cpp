@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bus/input/json_document.hpp"
+
 namespace sils {
 namespace {
 
@@ -50,6 +52,21 @@ Json number_json(Number number, bool as_integer) {
   if (as_integer && to_value(number, Type::kU64)) return static_cast<std::uint64_t>(number);
   if (as_integer && to_value(number, Type::kI64)) return static_cast<std::int64_t>(number);
   return static_cast<double>(number);
+}
+
+Json json_of(const JsonNode& node) {
+  using Kind = JsonNode::Kind;
+  if (node.is(Kind::kBoolean)) return node.boolean();
+  if (node.is(Kind::kNumber)) return number_json(node.number(), true);
+  if (node.is(Kind::kString)) return node.string();
+  if (node.is(Kind::kNull)) return nullptr;
+  Json json = node.is(Kind::kArray) ? Json::array() : Json::object();
+  if (json.is_array()) {
+    for (const JsonNode& item : node.items()) json.push_back(json_of(item));
+  } else {
+    for (const JsonNode& member : node.members()) json[member.key()] = json_of(member);
+  }
+  return json;
 }
 
 Json declaration_json(const Signal& signal) {

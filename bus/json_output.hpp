@@ -8,11 +8,16 @@
 
 namespace sils {
 
+class JsonNode;
+
 /// JSON that `sils` writes. Keys keep their order.
 using Json = nlohmann::ordered_json;
 
 /// An exact integer where `as_integer` and the number allow it. Null if it is not finite.
 Json number_json(Number number, bool as_integer);
+
+/// What a user wrote, to write it again.
+Json json_of(const JsonNode& node);
 
 /// The signal as a target file would declare it.
 Json declaration_json(const Signal& signal);

@@ -32,7 +32,7 @@ sils_library(sils_harness
     review/canonical.cpp review/claims.cpp review/conflicts.cpp review/formula.cpp review/objections.cpp
     review/schedule.cpp review/sentences.cpp
     run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
-    run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/suite.cpp
+    run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/runner_pool.cpp run/suite.cpp
     run/timeline.cpp run/worker_command.cpp run/worker_files.cpp run/worker_process.cpp
     target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
     simulation.cpp
@@ -47,6 +47,8 @@ add_subdirectory(ledger)
 add_subdirectory(plot)
 add_subdirectory(roles)
 add_subdirectory(session)
+add_subdirectory(shards)
+add_subdirectory(strength)
 
 sils_library(sils_draft
   SOURCES
@@ -61,9 +63,10 @@ endforeach()
 configure_file(schemas/embedded.hpp.in schemas/embedded.hpp @ONLY)
 
 sils_library(sils_report
-  SOURCES report/json_report.cpp report/junit_report.cpp report/ledger_json.cpp
-    report/html/case_section.cpp report/html/html_report.cpp report/html/svg_plot.cpp
-  PUBLIC sils_draft sils_plot
+  SOURCES report/json_report.cpp report/junit_report.cpp report/ledger_json.cpp report/shard_json.cpp
+    report/strength_json.cpp
+    report/html/case_section.cpp report/html/coverage_section.cpp report/html/html_report.cpp report/html/svg_plot.cpp
+  PUBLIC sils_draft sils_plot sils_shards
   PRIVATE pugixml::pugixml)
 sils_embed(sils_report report/html/report_assets report/html/report.css)
 

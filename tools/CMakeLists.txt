@@ -21,12 +21,12 @@ add_executable(sils-relay sandbox/relay.cpp)
 
 add_executable(sils
   cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
-  cli/main.cpp cli/role_commands.cpp
-  cli/stepping_commands.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
+  cli/main.cpp cli/role_commands.cpp cli/shard_commands.cpp cli/stepping_commands.cpp
+  cli/strength_commands.cpp cli/strength_text.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
 target_link_libraries(sils PRIVATE sils_console sils_report sils_role_fronts sils_workbench CLI11::CLI11)
 target_sources(sils PRIVATE cli/agent_command.cpp)
 target_link_libraries(sils PRIVATE sils_agent_service)
-add_dependencies(sils sils-relay sils-worker)
+add_dependencies(sils sils-relay sils-scan sils-worker)
 
 add_subdirectory(loop)
 add_subdirectory(koans)

@@ -50,6 +50,10 @@ class JsonNode {
   void allow_keys(std::initializer_list<std::string_view> keys,
                   std::initializer_list<std::string_view> more_keys = {}) const;
 
+  /// Of a root: a document with a number in each of these places, and the same lines for errors.
+  [[nodiscard]] std::shared_ptr<const JsonNode> copy_with_numbers(std::span<const JsonNode* const> places,
+                                                                  std::span<const Number> numbers) const;
+
   [[nodiscard]] Origin origin() const;
   [[noreturn]] void fail(std::string_view cause) const { origin().fail(cause); }
   /// "expected `what`, found ..."

@@ -210,6 +210,8 @@ std::optional<fs::path> find_program(const std::string& name) {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
+fs::path helper_program(std::string_view name) { return own_program().parent_path() / name; }
+
 std::optional<std::string> environment_variable(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
   return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;

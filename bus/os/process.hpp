@@ -65,6 +65,8 @@ CommandResult run_command(const Command& command);
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
 std::filesystem::path own_program();
+/// Where one of the programs that belong to `sils` should be.
+std::filesystem::path helper_program(std::string_view name);
 std::optional<std::string> environment_variable(const char* name);
 
 /// The cores that this process may use.

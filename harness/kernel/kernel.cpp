@@ -6,7 +6,7 @@
 
 namespace sils {
 
-Kernel::Kernel(const Plan& plan)
+Kernel::Kernel(const Plan& plan, const Memories& loaded)
     : plan_(&plan),
       bus_(plan.initial, plan.network.buses.empty() ? 0 : kMostVariables),
       signal_count_(bus_.size()) {
@@ -15,7 +15,8 @@ Kernel::Kernel(const Plan& plan)
     const auto node = static_cast<NodeId>(components_.size());
     const auto* ecu = std::get_if<EcuPlan>(&component.body);
     if (ecu != nullptr) {
-      components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu, plan.time, plan.initial));
+      components_.push_back(std::make_unique<VirtualEcu>(component.name, *ecu, plan.time, plan.initial,
+                                                         loaded.empty() ? nullptr : loaded[node]));
     } else if (const auto* fmu = std::get_if<FmuPlan>(&component.body)) {
       components_.push_back(std::make_unique<FmuComponent>(component.name, *fmu, plan.time));
       fmus_.push_back(dynamic_cast<FmuComponent*>(components_.back().get()));
@@ -30,6 +31,15 @@ Kernel::Kernel(const Plan& plan)
     controller_nodes_.push_back(node);
     dynamic_cast<VirtualEcu&>(*controllers_.back()).join(network_->buses(), node);
   }
+}
+
+Kernel::Memories Kernel::memories() const {
+  Memories memories;
+  for (const auto& component : components_) {
+    const auto* ecu = dynamic_cast<const VirtualEcu*>(component.get());
+    memories.push_back(ecu != nullptr ? ecu->memory() : nullptr);
+  }
+  return memories;
 }
 
 void Kernel::set_up(const Setup& setup) {
@@ -150,7 +160,7 @@ std::optional<SignalId> Kernel::port_of(SignalId id) const {
 std::optional<Kernel::CodePlace> Kernel::locate(std::uintptr_t address) const {
   for (std::uint32_t index = 0; index < components_.size(); ++index) {
     const auto* ecu = dynamic_cast<const VirtualEcu*>(components_[index].get());
-    auto offset = ecu != nullptr ? ecu->memory().offset_of(address) : std::nullopt;
+    auto offset = ecu != nullptr ? ecu->memory()->offset_of(address) : std::nullopt;
     if (const auto* fmu = dynamic_cast<const FmuComponent*>(components_[index].get()))
       offset = fmu->offset_of(address);
     if (offset) return CodePlace{index, *offset};

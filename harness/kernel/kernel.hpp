@@ -13,6 +13,7 @@
 
 namespace sils {
 
+class EcuMemory;
 class FmuComponent;
 class VirtualEcu;
 
@@ -26,8 +27,13 @@ class VirtualEcu;
 /// Neither call allocates, looks up a name or makes a system call. Both may throw `ComponentError`.
 class Kernel {
  public:
-  /// Loads the components. `plan` must outlive the kernel. Throws `SetupError`.
-  explicit Kernel(const Plan& plan);
+  /// One for each component. Null for all but compiled software.
+  using Memories = std::vector<std::shared_ptr<EcuMemory>>;
+
+  /// Loads the components, or takes over what an earlier kernel of the plan loaded. `plan` must outlive the
+  /// kernel. Throws `SetupError`.
+  explicit Kernel(const Plan& plan, const Memories& loaded = {});
+  [[nodiscard]] Memories memories() const;
 
   /// After `start`, a setup may only add variables to the one before.
   void set_up(const Setup& setup);

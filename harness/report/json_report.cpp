@@ -49,6 +49,23 @@ void add_evals(const std::vector<JudgedEval>& evals, TimeBase time, Json& json) 
   for (const JudgedEval& eval : evals) list.push_back(eval_json(eval, time));
 }
 
+Json skipped_json(const std::vector<SkippedCase>& skipped) {
+  Json list = Json::array();
+  for (const SkippedCase& entry : skipped)
+    list.push_back({{"case_id", entry.case_id}, {"reason", entry.reason}});
+  return list;
+}
+
+}  // namespace
+
+Json start_report() {
+  Json report = object_with_room(8);
+  report["format"] = 1;
+  return report;
+}
+
+std::string finish(const Json& report) { return dump_json(report) + "\n"; }
+
 Json verdict_json(const CaseResult& result) {
   Json json = object_with_room(13);
   json["case_id"] = result.case_id;
@@ -73,23 +90,6 @@ Json verdict_json(const CaseResult& result) {
   json["timing"] = std::move(timing);
   return json;
 }
-
-Json skipped_json(const std::vector<SkippedCase>& skipped) {
-  Json list = Json::array();
-  for (const SkippedCase& entry : skipped)
-    list.push_back({{"case_id", entry.case_id}, {"reason", entry.reason}});
-  return list;
-}
-
-}  // namespace
-
-Json start_report() {
-  Json report = object_with_room(8);
-  report["format"] = 1;
-  return report;
-}
-
-std::string finish(const Json& report) { return dump_json(report) + "\n"; }
 
 Json suite_json(const SuiteResult& suite) {
   Json report = start_report();

@@ -7,12 +7,6 @@
 namespace sils {
 namespace {
 
-Json list_of(const auto& items, const auto& convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
-
 Json names_in(const Parts& parts) {
   return list_of(parts, [](const auto& part) { return part.first; });
 }

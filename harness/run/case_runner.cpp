@@ -12,42 +12,50 @@ CaseRunner::CaseRunner(TracePolicy traces)
     : traces_(std::move(traces)),
       has_old_files_(traces_.keep_failures && std::filesystem::exists(traces_.folder)) {}
 
-void CaseRunner::run(const TestCase& test, CaseResult& result) {
+WorkerEnding CaseRunner::run(const TestCase& test, CaseResult& result) {
   if (has_old_files_) {
     for (const char* extension : {".trace", ".log"}) ::unlink(file_for(result, extension).c_str());
   }
   if (traces_.keep_all) {
     TraceWriter writer(file_for(result, ".trace"), test.header);
-    const std::string output = judge(test, test.wall_limit_seconds, writer, result);
+    WorkerEnding ending = record(test, test.wall_limit_seconds, writer, result);
     writer.finish();
     result.trace_file = display_path(file_for(result, ".trace"));
-    keep_output(output, result);
-    return;
+    keep_output(ending.output, result);
+    return ending;
   }
   buffer_.clear();
-  const std::string output = judge(test, test.wall_limit_seconds, buffer_, result);
-  if (result.outcome == Outcome::kPass || !traces_.keep_failures) return;
+  WorkerEnding ending = record(test, test.wall_limit_seconds, buffer_, result);
+  if (result.outcome == Outcome::kPass || !traces_.keep_failures) return ending;
   try {
     keep_buffered_trace(test, result);
-    keep_output(output, result);
+    keep_output(ending.output, result);
   } catch (const InputError& error) {
     log_warning(error.what());
   }
+  return ending;
 }
 
 CaseResult CaseRunner::replay(const TestCase& test, TraceSink& sink) {
   CaseResult result;
-  judge(test, test.wall_limit_seconds, sink, result);
+  record(test, test.wall_limit_seconds, sink, result);
   return result;
 }
 
-std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper,
-                              CaseResult& result) {
-  Judge judge(test.expectations);
+WorkerEnding CaseRunner::record(const TestCase& test, double wall_limit_seconds, TraceSink& keeper,
+                                CaseResult& result) {
   TraceDigest digest(test.header);
+  return judge(test, wall_limit_seconds, result, &digest, &keeper);
+}
+
+WorkerEnding CaseRunner::judge(const TestCase& test, double wall_limit_seconds, CaseResult& result,
+                               TraceDigest* digest, TraceSink* keeper) {
+  Judge judge(test.expectations);
+  std::vector<TraceSink*> sinks = {&judge, digest, keeper};
+  std::erase(sinks, nullptr);
   const Stimulus& stimulus = test.request.stimulus;
   Timeline timeline(stimulus, {test.watched_messages, test.header.time, !stimulus.bus_actions.empty()},
-                    {&judge, &digest, &keeper});
+                    std::move(sinks));
   WorkerProcess& worker = workers_.try_emplace(test.plan, *test.plan).first->second;
   WorkerEnding ending = worker.run(test.request, wall_limit_seconds, timeline);
   const bool has_end_marker = ending.has_ended && timeline.end();
@@ -63,10 +71,10 @@ std::string CaseRunner::judge(const TestCase& test, double wall_limit_seconds, T
   result.samples = timeline.sample_count();
   if (ending.timed_out) {
     result.stopped_at = describe_backtrace(ending, test.plan->plan);
-  } else if (!ending.failed_to_load) {
-    result.trace_digest = digest.hex();
+  } else if (!ending.failed_to_load && digest != nullptr) {
+    result.trace_digest = digest->hex();
   }
-  return std::move(ending.output);
+  return ending;
 }
 
 /// A run too long for the buffer is run again into the file, which costs the cases that pass nothing.
@@ -77,7 +85,7 @@ void CaseRunner::keep_buffered_trace(const TestCase& test, CaseResult& result) {
     buffer_.copy_to(writer);
   } else {
     CaseResult again;
-    judge(test, test.wall_limit_seconds * kAllowanceForWriting, writer, again);
+    record(test, test.wall_limit_seconds * kAllowanceForWriting, writer, again);
     if (again.trace_digest != result.trace_digest) {
       log_warning(result.case_id +
                   ": the kept trace is from a second run, which differed from the judged one");

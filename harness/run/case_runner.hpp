@@ -20,17 +20,20 @@ struct TracePolicy {
 /// Runs cases one after another, with a worker for each rig. It must stay on one thread.
 class CaseRunner {
  public:
-  explicit CaseRunner(TracePolicy traces);
+  explicit CaseRunner(TracePolicy traces = {.keep_failures = false});
 
   /// Fills in what the run finds. Throws `InputError` if a trace that was asked for cannot be written.
-  void run(const TestCase& test, CaseResult& result);
+  WorkerEnding run(const TestCase& test, CaseResult& result);
 
   /// Runs it into `sink`, and keeps no file.
   CaseResult replay(const TestCase& test, TraceSink& sink);
 
+  /// The run and its verdict alone. The digest is made only for a caller who gives one.
+  WorkerEnding judge(const TestCase& test, double wall_limit_seconds, CaseResult& result,
+                     TraceDigest* digest = nullptr, TraceSink* keeper = nullptr);
+
  private:
-  /// Returns what the ECU printed.
-  std::string judge(const TestCase& test, double wall_limit_seconds, TraceSink& keeper, CaseResult& result);
+  WorkerEnding record(const TestCase& test, double wall_limit_seconds, TraceSink& keeper, CaseResult& result);
   void keep_buffered_trace(const TestCase& test, CaseResult& result);
   void keep_output(const std::string& output, CaseResult& result) const;
   [[nodiscard]] std::filesystem::path file_for(const CaseResult& result, const char* extension) const;

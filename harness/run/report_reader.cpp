@@ -22,8 +22,8 @@ os::Descriptor create_memory(std::size_t size) {
 
 ReportReader::ReportReader(const Plan& plan)
     : plan_(&plan),
-      descriptor_(create_memory(RingShape::memory_bytes(plan.initial.size()))),
-      memory_(descriptor_.get(), RingShape::memory_bytes(plan.initial.size())),
+      descriptor_(create_memory(protocol::shared_memory_bytes(plan))),
+      memory_(descriptor_.get(), protocol::shared_memory_bytes(plan)),
       report_(new(memory_.bytes()) Report),
       ring_(memory_.bytes(), plan.initial.size(), plan.initial.size()) {}
 
@@ -75,6 +75,20 @@ bool ReportReader::take_frames(Timeline& timeline) {
   wake_sleeper(report_->can_frames_taken);
   timeline.add_frames(frames_);
   return true;
+}
+
+std::vector<std::string> ReportReader::probes() const {
+  const std::size_t offset = protocol::probe_offset(*plan_);
+  std::string_view rest(reinterpret_cast<const char*>(memory_.bytes()) + offset,
+                        protocol::shared_memory_bytes(*plan_) - offset);
+  std::vector<std::string> readings(plan_->components.size());
+  for (std::string& reading : readings) {
+    protocol::MessageLength length = 0;
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(&length), sizeof length));
+    reading = rest.substr(0, length);
+    rest.remove_prefix(reading.size());
+  }
+  return readings;
 }
 
 void ReportReader::read_into(WorkerEnding& ending) const {

@@ -25,6 +25,7 @@ class ReportReader {
   bool take_samples(bool case_is_over, Timeline& timeline);
   /// Once the case is over.
   void read_into(WorkerEnding& ending) const;
+  [[nodiscard]] std::vector<std::string> probes() const;
 
  private:
   bool take_frames(Timeline& timeline);

@@ -1,25 +1,17 @@
 #include "harness/run/suite.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <mutex>
 #include <set>
 
 #include "bus/os/files.hpp"
-#include "bus/os/process.hpp"
-#include "harness/run/case_runner.hpp"
+#include "harness/run/runner_pool.hpp"
+#include "harness/run/stopwatch.hpp"
 #include "harness/run/worker_command.hpp"
 #include "harness/target/bus_wiring.hpp"
 
 namespace sils {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 class SuiteRun {
  public:
@@ -35,42 +27,28 @@ class SuiteRun {
         options_->trace_folder.value_or(workspace_->target().products_folder() / "traces"),
         options_->trace_folder.has_value(), options_->keeps_failures};
     if (traces.keep_all) os::make_folders(traces.folder);
-    const std::size_t jobs = options_->jobs != 0 ? options_->jobs : os::available_cores();
-    os::run_in_parallel(std::min({jobs, cases_.size(), affordable_jobs()}), [&] { work(traces); });
+    RunnerPool pool(workspace_->target(), options_->jobs, cases_.size(), traces);
+    pool.for_each(cases_.size(), [this](CaseRunner& runner, std::size_t index) {
+      run_case(cases_[index], runner, results_[index]);
+      cases_[index].document.reset();
+      announce(index);
+    });
     return std::move(results_);
   }
 
  private:
-  /// Each job keeps a worker for each rig, and running out of descriptors would fail sound cases.
-  [[nodiscard]] std::size_t affordable_jobs() const {
-    constexpr std::size_t kDescriptorsPerWorker = 16;
-    return os::descriptor_limit() / (kDescriptorsPerWorker * (workspace_->target().rigs.size() + 1));
-  }
-
-  void work(const TracePolicy& traces) {
-    try {
-      CaseRunner runner(traces);
-      for (std::size_t index = next_++; index < cases_.size(); index = next_++) {
-        run_case(cases_[index], runner, results_[index]);
-        cases_[index].document.reset();
-        announce(index);
-      }
-    } catch (...) {
-      next_ = cases_.size();
-      throw;
-    }
-  }
-
   void run_case(const CaseFile& found, CaseRunner& runner, CaseResult& result) {
     result.case_id = found.id;
     result.file = found.shown_name;
     result.requirement_ids = requirement_ids_of(found);
-    const std::optional<TestCase> test = prepare(found, result);
+    std::optional<TestCase> test = prepare(found, result);
     if (!test) return;
-    const Clock::time_point start = Clock::now();
+    const Stopwatch stopwatch;
     result.title = found.document->string_at("title");
-    runner.run(*test, result);
-    result.wall_seconds = seconds_since(start);
+    test->request.reads_probes = options_->on_probes != nullptr;
+    const WorkerEnding ending = runner.run(*test, result);
+    result.wall_seconds = stopwatch.seconds();
+    if (!ending.probes.empty()) options_->on_probes(*test, ending.probes);
   }
 
   std::optional<TestCase> prepare(const CaseFile& found, CaseResult& result) {
@@ -103,7 +81,6 @@ class SuiteRun {
   const RunOptions* options_;
   std::vector<CaseFile> cases_;
   std::vector<CaseResult> results_;
-  std::atomic<std::size_t> next_ = 0;
   std::mutex workspace_mutex_;
   /// Those whose worker is known to be installed.
   std::set<const RigPlan*> checked_plans_;
@@ -119,15 +96,19 @@ std::size_t SuiteResult::count(Outcome outcome) const {
 }
 
 SuiteResult run_suite(Workspace& workspace, const RunOptions& options) {
+  return run_cases(workspace, cases_to_run(workspace.target(), options.selection), options);
+}
+
+std::vector<CaseFile> cases_to_run(const Target& target, const std::vector<std::string>& selection) {
   constexpr std::size_t kShownBusWarnings = 3;
-  log_bus_warnings(workspace.target(), kShownBusWarnings);
-  std::vector<CaseFile> cases = select_cases(workspace.target(), options.selection);
-  require_unskipped_case(workspace.target(), cases);
-  return run_cases(workspace, std::move(cases), options);
+  log_bus_warnings(target, kShownBusWarnings);
+  std::vector<CaseFile> cases = select_cases(target, selection);
+  require_unskipped_case(target, cases);
+  return cases;
 }
 
 SuiteResult run_cases(Workspace& workspace, std::vector<CaseFile> cases, const RunOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   SuiteResult suite;
   suite.target = workspace.target().name;
   suite.is_sanitized = workspace.is_sanitized();
@@ -136,7 +117,7 @@ SuiteResult run_cases(Workspace& workspace, std::vector<CaseFile> cases, const R
   }
   std::erase_if(cases, [](const CaseFile& found) { return found.skip_reason.has_value(); });
   if (!cases.empty()) suite.verdicts = SuiteRun(workspace, options, std::move(cases)).run();
-  suite.wall_seconds = seconds_since(start);
+  suite.wall_seconds = stopwatch.seconds();
   return suite;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/case_file.hpp"
+#include "harness/cases/test_case.hpp"
 #include "harness/run/case_result.hpp"
 #include "harness/target/workspace.hpp"
 
@@ -23,12 +23,18 @@ struct RunOptions {
   std::function<void(const CaseResult&, std::size_t done, std::size_t total)> on_verdict;
   /// False leaves the kept traces of earlier runs as they are.
   bool keeps_failures = true;
+  /// For code that was built to be measured. Called from any thread, for each case that reaches its end.
+  std::function<void(const TestCase&, const std::vector<std::string>& probes)> on_probes;
 };
 
 /// Throws `InputError` if the selection is unusable. Whatever is wrong with one case is that case's verdict.
 SuiteResult run_suite(Workspace& workspace, const RunOptions& options);
 
-/// The same for cases that have been read, in order of id. The options' selection is not used.
+/// The selected cases, of which one at least is not skipped. Throws `InputError`.
+std::vector<CaseFile> cases_to_run(const Target& target, const std::vector<std::string>& selection);
+
+/// The same as `run_suite`, for cases that have been read, in order of id. The options' selection is not
+/// used.
 SuiteResult run_cases(Workspace& workspace, std::vector<CaseFile> cases, const RunOptions& options);
 
 }  // namespace sils

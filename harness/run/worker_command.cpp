@@ -17,8 +17,7 @@ constexpr const char* kUndefinedOptions = "UBSAN_OPTIONS=abort_on_error=1:symbol
 
 os::Command worker_command(const WorkerProfile& profile) {
   const bool is_narrow = profile.data_model == DataModel::kIlp32;
-  const std::filesystem::path worker =
-      os::own_program().parent_path() / (is_narrow ? "sils-worker32" : "sils-worker");
+  const std::filesystem::path worker = os::helper_program(is_narrow ? "sils-worker32" : "sils-worker");
   if (!os::find_program(worker)) {
     throw InputError(
         fmt::format("{} is missing: {}", worker.string(),

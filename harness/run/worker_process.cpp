@@ -104,7 +104,10 @@ class WorkerProcess::Session {
   WorkerEnding run(const protocol::Request& request, Seconds limit, Timeline& timeline) {
     report_.begin(request.setup, request.stimulus.steps.size(), 0);
     is_live_ = request.is_live;
-    return supervise(framed(request), limit, timeline);
+    repeats_ = request.repeats;
+    WorkerEnding ending = supervise(framed(request), limit, timeline);
+    if (request.reads_probes && ending.has_ended) ending.probes = report_.probes();
+    return ending;
   }
 
   WorkerEnding obey(const protocol::Order& order, std::size_t signal_count, Seconds limit,
@@ -120,6 +123,9 @@ class WorkerProcess::Session {
 
   [[nodiscard]] bool is_usable() const { return is_usable_; }
   [[nodiscard]] bool is_live() const { return is_live_; }
+  [[nodiscard]] bool can_take(const protocol::Request& request) const {
+    return !is_live_ && (request.repeats || !repeats_);
+  }
 
  private:
   enum class State : std::uint8_t { kWaiting, kReplied, kDied, kCorrupted, kExceeded };
@@ -132,13 +138,13 @@ class WorkerProcess::Session {
       process_->signal_group(protocol::kWatchdogSignal);
       wait_for_reply(kLastWordsLimit);
     }
-    // A new worker comes with a new scratch folder, in which constructors can make their files again.
-    is_usable_ =
-        state_ == State::kReplied && !ending.timed_out && reply_.left_processes == 0 && !scratch_.was_used();
-    if (is_live_) {
-      ending.is_paused = is_usable_ = state_ == State::kReplied && !ending.timed_out && reply_.is_paused != 0;
-    } else if (is_usable_) {
-      let_worker_fork();
+    const bool has_replied = state_ == State::kReplied && !ending.timed_out;
+    if (is_live_ || (repeats_ && reply_.is_paused != 0)) {
+      ending.is_paused = is_usable_ = has_replied && reply_.is_paused != 0;
+    } else {
+      // A new worker comes with a new scratch folder, in which constructors can make their files again.
+      is_usable_ = has_replied && reply_.left_processes == 0 && !scratch_.was_used();
+      if (is_usable_) let_worker_fork();
     }
     const int own_status = is_usable_ ? 0 : end_process();
     ending.wait_status = state_ == State::kReplied ? reply_.wait_status : own_status;
@@ -269,6 +275,7 @@ class WorkerProcess::Session {
   State state_ = State::kWaiting;
   bool is_usable_ = true;
   bool is_live_ = false;
+  bool repeats_ = false;
 };
 
 WorkerProcess::WorkerProcess(const RigPlan& plan) : plan_(&plan) {}
@@ -279,7 +286,7 @@ WorkerEnding WorkerProcess::run(const protocol::Request& request, double wall_li
                                 Timeline& timeline) {
   // Held here, so that it ends if anything throws.
   std::unique_ptr<Session> session = std::move(session_);
-  if (!session || session->is_live()) {
+  if (!session || !session->can_take(request)) {
     session = std::make_unique<Session>(*plan_);
     if (auto failure = session->load(*plan_, Seconds(wall_limit_seconds))) return *failure;
   }

@@ -36,6 +36,8 @@ struct WorkerEnding {
   bool is_paused = false;
   Tick half_ticks = 0;
   std::vector<Value> values;
+  /// One for each component, if they were asked for and the case reached its end.
+  std::vector<std::string> probes;
 };
 
 /// Supervises one `sils-worker`, which is started when needed and replaced when it cannot be trusted.

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/cases/moved_steps.hpp"
+
 namespace sils {
 namespace {
 
@@ -24,21 +26,6 @@ void add_write(Json step, std::vector<Json>& steps) {
 
 }  // namespace
 
-Json json_of(const JsonNode& node) {
-  using Kind = JsonNode::Kind;
-  if (node.is(Kind::kBoolean)) return node.boolean();
-  if (node.is(Kind::kNumber)) return number_json(node.number(), true);
-  if (node.is(Kind::kString)) return node.string();
-  if (node.is(Kind::kNull)) return nullptr;
-  Json json = node.is(Kind::kArray) ? Json::array() : Json::object();
-  if (json.is_array()) {
-    for (const JsonNode& item : node.items()) json.push_back(json_of(item));
-  } else {
-    for (const JsonNode& member : node.members()) json[member.key()] = json_of(member);
-  }
-  return json;
-}
-
 void Script::forget_after(Tick tick) {
   std::erase_if(writes, [&](const Write& write) { return write.order.tick > tick; });
   std::erase_if(waits, [&](const Wait& wait) { return wait.met >= tick; });
@@ -50,8 +37,7 @@ Json Script::steps_until(protocol::Position end, TimeBase time, const fs::path& 
   for (const auto& [tick, node] : case_steps) {
     Json& step = acts[tick].emplace_back(json_of(*node));
     step.erase("label");
-    if (step.contains("file"))
-      step["file"] = fs::proximate(case_folder / step["file"].get<std::string>(), new_folder).string();
+    move_played_files(step, case_folder, new_folder);
   }
   for (const Write& write : writes) add_write(json_of(write.steps->items().front()), acts[write.order.tick]);
   acts.erase(acts.upper_bound(end.tick), acts.end());

@@ -34,6 +34,4 @@ struct Script {
                                  const std::filesystem::path& new_folder) const;
 };
 
-Json json_of(const JsonNode& node);
-
 }  // namespace sils

@@ -45,6 +45,13 @@ void Workspace::build_for_debugger() {
   }
 }
 
+void Workspace::build_to_measure(const std::filesystem::path& products,
+                                 const std::map<std::size_t, BuildRecipe>& recipes) {
+  build_folder_ = products;
+  for (const auto& [component, recipe] : recipes)
+    std::get<EcuSpec>(target_.components[component].body).recipe = recipe;
+}
+
 const BoundEcu& Workspace::ecu(std::size_t component) {
   if (!ecus_.contains(component)) {
     const auto& spec = std::get<EcuSpec>(target_.components[component].body);

@@ -40,6 +40,9 @@ class Workspace {
 
   /// Before anything is built: builds without optimisation, apart from the usual products.
   void build_for_debugger();
+  /// Before anything is built: puts the products there, and builds those components from these recipes.
+  void build_to_measure(const std::filesystem::path& products,
+                        const std::map<std::size_t, BuildRecipe>& recipes);
 
   [[nodiscard]] const Target& target() const { return target_; }
 
@@ -62,7 +65,8 @@ class Workspace {
   Target target_;
   bool sanitize_;
   bool ignores_code_ = false;
-  const char* build_folder_ = "build";
+  /// Below the target's products, unless it is absolute.
+  std::filesystem::path build_folder_ = "build";
   /// Or why it did not build.
   std::map<std::size_t, std::variant<BoundEcu, std::string>> ecus_;
   std::map<std::size_t, std::variant<BoundFmu, std::string>> fmus_;

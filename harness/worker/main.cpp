@@ -15,6 +15,7 @@
 #include "harness/worker/debug_run.hpp"
 #include "harness/worker/limits.hpp"
 #include "harness/worker/live_run.hpp"
+#include "vecu/runtime/ecu_memory.hpp"
 
 namespace sils {
 namespace {
@@ -46,9 +47,9 @@ void report_error(Report& report, ErrorKind kind, const std::exception& error) {
 class Worker {
  public:
   Worker(const Plan& plan, const SharedMemory& memory, Report& report)
-      : plan_(&plan), memory_(&memory), report_(&report), kernel_(plan) {
-    for (const std::string& name : kernel_.component_names()) component_names_ += name + '\n';
-    install_crash_handler(report, kernel_);
+      : plan_(&plan), memory_(&memory), report_(&report), kernel_(std::in_place, plan) {
+    for (const std::string& name : kernel_->component_names()) component_names_ += name + '\n';
+    install_crash_handler(report, *kernel_);
     // What constructors printed would otherwise be repeated by every case.
     static_cast<void>(std::fflush(nullptr));
   }
@@ -77,12 +78,12 @@ class Worker {
     if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
     if (is_sanitized_) watch_resident_size();
     const auto request = receive<protocol::Request>();
-    if (!request.is_live) ::close(kControlDescriptor);
+    if (!request.is_live && !request.repeats) ::close(kControlDescriptor);
     // Where the kernel lets the ECU fork, the copy must not record samples, or end the run in its place.
     memory_->withhold_from_forks();
-    report_->components.append(component_names_);
     // Nothing else is caught: an exception of the ECU's must end in std::terminate with its stack intact.
     try {
+      if (request.repeats) repeat(request);
       play(request);
     } catch (const SetupError& error) {
       report_error(*report_, ErrorKind::kSetup, error);
@@ -93,40 +94,74 @@ class Worker {
     ::_exit(EXIT_SUCCESS);
   }
 
+  [[noreturn]] void repeat(protocol::Request request) {
+    const Kernel::Memories memories = kernel_->memories();
+    const auto for_each_memory = [&](void (EcuMemory::*action)()) {
+      for (const auto& memory : memories) {
+        if (memory) ((*memory).*action)();
+      }
+    };
+    for_each_memory(&EcuMemory::keep_copy);
+    for (;; request = receive<protocol::Request>()) {
+      play(request);
+      kernel_.reset();
+      for_each_memory(&EcuMemory::restore);
+      kernel_.emplace(*plan_, memories);
+      send({.is_paused = 1});
+    }
+  }
+
   void play(const protocol::Request& request) {
-    kernel_.set_up(request.setup);
-    kernel_.start();
-    CasePlayer player(kernel_, request.stimulus, plan_->time);
+    report_->components.append(component_names_);
+    kernel_->set_up(request.setup);
+    kernel_->start();
+    CasePlayer player(*kernel_, request.stimulus, plan_->time);
     report_->has_started = 1;
     if (request.is_live) obey_orders(player);
     RingRecorder recorder(*report_, ring());
     player.play(recorder);
-    kernel_.finish();
+    kernel_->finish();
     if (const auto missed = player.missed_write()) {
       report_->missed_step = missed->step_index + 1;
       report_->missed_tick = missed->tick;
     }
+    if (request.reads_probes) read_probes();
     report_->has_ended = 1;
   }
 
+  void read_probes() const {
+    std::span room(reinterpret_cast<char*>(memory_->bytes()) + protocol::probe_offset(*plan_),
+                   protocol::kProbeBytes);
+    for (const auto& memory : kernel_->memories()) {
+      protocol::MessageLength length = 0;
+      if (memory)
+        length = static_cast<protocol::MessageLength>(memory->read_probe(room.subspan(sizeof length)));
+      if (length > room.size() - (2 * sizeof length))
+        throw SetupError("the code is too large to be measured");
+      std::memcpy(room.data(), &length, sizeof length);
+      room = room.subspan(sizeof length + length);
+    }
+  }
+
   [[noreturn]] void obey_orders(CasePlayer& player) {
-    for (LiveRun run(kernel_, player, *report_);;) {
+    for (LiveRun run(*kernel_, player, *report_);;) {
       static_cast<void>(std::fflush(stdout));
       send({.is_paused = 1});
       const auto order = receive<protocol::Order>();
-      kernel_.set_up(order.setup);
+      kernel_->set_up(order.setup);
       run.obey(order, ring());
     }
   }
 
   [[nodiscard]] protocol::RingShape ring() const {
-    return {memory_->bytes(), plan_->initial.size(), kernel_.width()};
+    return {memory_->bytes(), plan_->initial.size(), kernel_->width()};
   }
 
   const Plan* plan_;
   const SharedMemory* memory_;
   Report* report_;
-  Kernel kernel_;
+  /// Never empty. It is made anew in place, where the crash handler knows it.
+  std::optional<Kernel> kernel_;
   std::string component_names_;
   bool is_sanitized_ = is_sanitized();
 };
@@ -134,8 +169,7 @@ class Worker {
 int run_worker() {
   const auto plan = receive<Plan>();
   const auto confinement = receive<protocol::Confinement>();
-  const SharedMemory memory(protocol::kMemoryDescriptor,
-                            protocol::RingShape::memory_bytes(plan.initial.size()));
+  const SharedMemory memory(protocol::kMemoryDescriptor, protocol::shared_memory_bytes(plan));
   ::close(protocol::kMemoryDescriptor);
   auto& report = *reinterpret_cast<Report*>(memory.bytes());
   try {

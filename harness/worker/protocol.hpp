@@ -43,8 +43,12 @@ struct Request {
   Stimulus stimulus;
   /// The case then stops at its start, and obeys one `Order` after another.
   bool is_live = false;
+  /// The fork then restores its ECUs' memory when the case has ended, pauses, and takes the next such
+  /// request.
+  bool repeats = false;
+  bool reads_probes = false;
 
-  void fields(auto& archive) { archive(setup, stimulus, is_live); }
+  void fields(auto& archive) { archive(setup, stimulus, is_live, repeats, reads_probes); }
 };
 
 /// Where a live run stands: in a tick whose steps have been applied, before or after its sample.
@@ -88,7 +92,7 @@ struct Reply {
   std::int32_t wait_status = 0;
   /// The case started processes that are still there, and could reach the next case's memory.
   std::int32_t left_processes = 0;
-  /// From a live case, which awaits its next order.
+  /// From a fork that awaits its next order, or its next request.
   std::int32_t is_paused = 0;
 };
 
@@ -175,5 +179,18 @@ struct RingShape {
   std::size_t width;
   std::size_t block_samples;
 };
+
+/// Behind the rings, if an ECU has a probe: for each component, the length and then the bytes of its reading.
+inline constexpr std::size_t kProbeBytes = std::size_t{1} << 28U;
+
+inline std::size_t probe_offset(const Plan& plan) { return RingShape::memory_bytes(plan.initial.size()); }
+
+inline std::size_t shared_memory_bytes(const Plan& plan) {
+  const bool has_probe = std::ranges::any_of(plan.components, [](const ComponentPlan& component) {
+    const auto* ecu = std::get_if<EcuPlan>(&component.body);
+    return ecu != nullptr && ecu->image.probe;
+  });
+  return probe_offset(plan) + (has_probe ? kProbeBytes : 0);
+}
 
 }  // namespace sils::protocol

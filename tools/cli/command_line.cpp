@@ -18,6 +18,7 @@ constexpr const char* kFooter = R"(Examples:
   sils serve                              the workbench, in a browser
   sils review IT-023                      show a case beside its requirement
   sils verify                             the gate for CI
+  sils mutate                             would the suite notice a bug?
   sils run --help                         the options of one command
 
 Exit status: 0 all is well, 1 something did not pass, 2 the call or the target is unusable,
@@ -39,10 +40,15 @@ class CommandLine {
         "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
     add_selection(add_with_target("check", "Validate the target and its cases without running them", check));
     add_sanitize(add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
+    add_shard(runner);
     add_debugger(runner);
     add_stepping();
     add_review();
     add_gate();
+    add_coverage();
+    add_mutate();
+    add_search();
+    add_merge();
     add_loop();
     add_koans();
     add_baseline();
@@ -149,7 +155,7 @@ class CommandLine {
   void add_debugger(CLI::App& runner) {
     CLI::Option* gdb =
         runner.add_flag("--gdb", arguments_.debugs, "Run one case under gdb, and stop in the ECU's source");
-    gdb->excludes("--junit", "--html", "--trace");
+    gdb->excludes("--junit", "--html", "--trace", "--shard");
     runner.add_option("--at", arguments_.stop_seconds, "The simulated time to stop at (default: 0)")
         ->needs(gdb)
         ->type_name("SECONDS");
@@ -191,9 +197,72 @@ class CommandLine {
     add_jobs(command);
     add_sanitize(command);
     add_reports(command);
-    command.add_flag("--allow-unconfined", arguments_.allows_unconfined,
-                     "Go on where the kernel cannot confine ECU code, and record that");
+    add_shard(command)->excludes("--junit", "--html");
+    add_unconfined(command);
     add_with_target("status", "Show each requirement with its cases, their state and last outcome", status);
+  }
+
+  void add_coverage() {
+    CLI::App& command =
+        add_with_target("coverage", "Measure line, branch and MC/DC coverage of the ECU's source", coverage);
+    add_selection(command);
+    add_list(command, "--source", arguments_.sources, "PATH", "A file or folder to report on (default: all)");
+    command.add_option("-o,--lcov", arguments_.lcov, "Write the suite's coverage as LCOV")->type_name("FILE");
+    command
+        .add_option("--lcov-by-requirement", arguments_.lcov_folder, "Write DIR/REQUIREMENT.info for each")
+        ->type_name("DIR");
+    add_reports(command);
+    add_jobs(command);
+  }
+
+  void add_mutate() {
+    CLI::App& command =
+        add_with_target("mutate", "Plant faults in the ECU's C, and see which no case notices", mutate);
+    add_selection(command);
+    add_list(command, "--source", arguments_.sources, "PATH", "A file or folder to plant in (default: all)");
+    add_list(command, "--only", arguments_.mutants, "ID", "A mutant to try (default: all)")->delimiter(',');
+    add_least_score(command);
+    add_shard(command);
+    add_jobs(command);
+    add_list(command, "--accept", arguments_.accepted_mutants, "ID",
+             "A mutant that may survive; needs --by and --reason")
+        ->delimiter(',')
+        ->excludes("--only", "--shard", "--min-score");
+    add_signature(command);
+  }
+
+  void add_search() {
+    CLI::App& command =
+        add_with_target("search", "Look for an input that makes a case with vary ranges fail", search_case);
+    SearchOptions& options = arguments_.search;
+    command.add_option("case", options.name, "Its id or file")->required();
+    command
+        .add_option("--strategy", options.strategy,
+                    "minimise the checks' margins (the default), sample, or sweep a grid")
+        ->type_name("minimise|sample|grid");
+    command.add_option("--seed", options.seed, "The same seed gives the same result (default: 1)")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->type_name("N");
+    command
+        .add_option("--budget", options.budget,
+                    "The most runs, without those that shrink a find (default: 1000)")
+        ->check(CLI::Range(1.0, 1e12).description(""))
+        ->type_name("RUNS");
+    command.add_option("-o,--output", options.output, "Where a find goes (default: in .sils/found)")
+        ->type_name("FILE");
+    command.add_flag("--force", options.overwrites, "Replace that file, whatever it holds");
+    add_sanitize(command);
+    add_jobs(command);
+  }
+
+  void add_merge() {
+    CLI::App& command = add_with_target("merge", "Join the shards of run, verify or mutate", merge);
+    command.add_option("shards", arguments_.selection, "What each printed with --json")
+        ->required()
+        ->type_name("FILE");
+    add_reports(command);
+    add_least_score(command);
+    add_unconfined(command);
   }
 
   void add_loop() {
@@ -263,12 +332,12 @@ class CommandLine {
     RulingRequest& request = arguments_.ruling;
     command.add_option("escalation", request.question, "Its id, or the start of it");
     add_signature(command, "--reason,--ruling");
-    const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* description) {
-      command.add_option(name, list, description)->allow_extra_args(false)->delimiter(',')->type_name("ID");
+    const auto add_ids = [&](const char* name, std::vector<std::string>& list, const char* description) {
+      add_list(command, name, list, "ID", description)->delimiter(',');
     };
-    add_list("--retire", request.retire, "A case that the gate no longer asks for");
-    add_list("--reopen", request.reopen, "A case to review again, or a requirement whose waiver ends");
-    add_list("--drop-baseline", request.drop_baselines, "A case whose baseline no longer holds");
+    add_ids("--retire", request.retire, "A case that the gate no longer asks for");
+    add_ids("--reopen", request.reopen, "A case to review again, or a requirement whose waiver ends");
+    add_ids("--drop-baseline", request.drop_baselines, "A case whose baseline no longer holds");
     CLI::App& waiver =
         add_with_target("waive", "Let the gate pass without a case for a requirement", waive_requirement);
     waiver.add_option("requirement", arguments_.input, "Its id")->required();
@@ -300,6 +369,28 @@ class CommandLine {
       command->add_option("--as", role.identity, "The model's name for the ledger (default: the role's)")
           ->type_name("NAME");
     }
+  }
+
+  static CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& list,
+                               const char* kind, const char* description) {
+    return command.add_option(name, list, description)->allow_extra_args(false)->type_name(kind);
+  }
+
+  CLI::Option* add_shard(CLI::App& command) {
+    return command.add_option("--shard", arguments_.shard, "Do the Ith of N shares, for sils merge")
+        ->type_name("I/N");
+  }
+
+  void add_least_score(CLI::App& command) {
+    command
+        .add_option("--min-score", arguments_.least_score,
+                    "Exit with 1 unless this share of mutants is noticed, as 0.9 or 90%")
+        ->type_name("SHARE");
+  }
+
+  void add_unconfined(CLI::App& command) {
+    command.add_flag("--allow-unconfined", arguments_.allows_unconfined,
+                     "Go on where the kernel cannot confine ECU code, and record that");
   }
 
   void add_signature(CLI::App& command, const char* reason = "--reason") {

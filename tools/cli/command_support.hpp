@@ -1,9 +1,14 @@
 #pragma once
 
+#include "bus/os/files.hpp"
+#include "harness/report/html/html_report.hpp"
 #include "harness/report/json_report.hpp"
+#include "harness/report/junit_report.hpp"
 #include "harness/report/ledger_json.hpp"
+#include "harness/report/strength_json.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/ledger_text.hpp"
+#include "tools/cli/strength_text.hpp"
 #include "tools/cli/text_report.hpp"
 
 /// What the commands have in common.
@@ -41,9 +46,45 @@ inline auto show_verdicts(const Arguments& arguments, VerdictPrinter& printer, T
   };
 }
 
+inline void report_suite(const SuiteResult& suite, const Arguments& arguments, VerdictPrinter& printer,
+                         Terminal& terminal) {
+  if (arguments.json) {
+    terminal.print(json_report(suite));
+  } else {
+    printer.print_summary(suite);
+  }
+  if (arguments.junit) os::write_file(*arguments.junit, junit_report(suite));
+}
+
+inline std::optional<double> least_score_of(const Arguments& arguments) {
+  return arguments.least_score ? std::optional(read_score(*arguments.least_score)) : std::nullopt;
+}
+
+inline ExitStatus report_mutation(const MutationResult& result, const Arguments& arguments,
+                                  Terminal& terminal) {
+  const std::optional<double> least_score = least_score_of(arguments);
+  if (arguments.json) {
+    terminal.print(json_report(result, least_score));
+  } else {
+    VerdictPrinter printer(terminal, replay_command(arguments));
+    for (const CaseResult& failure : result.failures) printer.print(failure);
+    print_text(terminal, result, least_score);
+  }
+  return status_for(result.reaches(least_score));
+}
+
+inline ExitStatus report_gate(const Survey& survey, const Verification& found, const Arguments& arguments,
+                              VerdictPrinter& printer, Terminal& terminal) {
+  if (!arguments.json && !found.suite.verdicts.empty()) printer.print_summary(found.suite);
+  report(found, arguments, terminal);
+  if (arguments.junit) os::write_file(*arguments.junit, junit_report(found));
+  if (arguments.html) os::write_file(*arguments.html, html_report(survey, found));
+  return status_of(found);
+}
+
 /// If this run breaks off, an earlier one's report must not stand in for it.
 inline void remove_old_reports(const Arguments& arguments) {
-  for (const std::optional<std::string>& file : {arguments.junit, arguments.html}) {
+  for (const std::optional<std::string>& file : {arguments.junit, arguments.html, arguments.lcov}) {
     if (file && std::filesystem::is_regular_file(std::filesystem::symlink_status(*file)))
       std::filesystem::remove(*file);
   }

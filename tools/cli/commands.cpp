@@ -6,7 +6,6 @@
 #include "bus/trace/export.hpp"
 #include "harness/ledger/gate/history.hpp"
 #include "harness/report/html/html_report.hpp"
-#include "harness/report/junit_report.hpp"
 #include "harness/run/suite.hpp"
 #include "tools/cli/command_support.hpp"
 
@@ -15,17 +14,13 @@ namespace sils::cli {
 ExitStatus run(const Arguments& arguments, Terminal& terminal) {
   if (arguments.debugs) return debug(arguments, terminal);
   remove_old_reports(arguments);
+  if (arguments.shard) return run_share(arguments, terminal);
   Workspace workspace(target_of(arguments), arguments.sanitize);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const SuiteResult suite = run_suite(workspace, {arguments.selection, arguments.jobs, arguments.trace_folder,
                                                   show_verdicts(arguments, printer, terminal)});
   remember(workspace.target(), suite);
-  if (arguments.json) {
-    terminal.print(json_report(suite));
-  } else {
-    printer.print_summary(suite);
-  }
-  if (arguments.junit) os::write_file(*arguments.junit, junit_report(suite));
+  report_suite(suite, arguments, printer, terminal);
   if (arguments.html) os::write_file(*arguments.html, html_report(workspace, suite));
   return status_for(suite.all_passed());
 }

@@ -9,6 +9,7 @@
 #include "harness/ledger/gate/baselines.hpp"
 #include "harness/ledger/rulings.hpp"
 #include "harness/requirements/import/import.hpp"
+#include "harness/strength/search/search.hpp"
 #include "tools/agent/service/options.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/loop/options.hpp"
@@ -57,6 +58,14 @@ struct Arguments {
   loop::Options loop_options;
   bool allows_unconfined = false;
   bool all = false;
+  std::optional<std::string> shard;
+  std::vector<std::string> sources;
+  std::optional<std::string> lcov;
+  std::optional<std::string> lcov_folder;
+  std::vector<std::string> mutants;
+  std::vector<std::string> accepted_mutants;
+  std::optional<std::string> least_score;
+  SearchOptions search;
   std::string schema;
   std::string input;
   std::string output;
@@ -84,6 +93,15 @@ ExitStatus serve_role(const Arguments& arguments, Terminal& terminal);
 ExitStatus launch_role(const Arguments& arguments, Terminal& terminal);
 ExitStatus run_loop(const Arguments& arguments, Terminal& terminal);
 ExitStatus run_koans(const Arguments& arguments, Terminal& terminal);
+
+ExitStatus coverage(const Arguments& arguments, Terminal& terminal);
+ExitStatus mutate(const Arguments& arguments, Terminal& terminal);
+ExitStatus search_case(const Arguments& arguments, Terminal& terminal);
+
+/// With --shard.
+ExitStatus run_share(const Arguments& arguments, Terminal& terminal);
+ExitStatus gate_share(const Arguments& arguments, Terminal& terminal);
+ExitStatus merge(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus review(const Arguments& arguments, Terminal& terminal);
 ExitStatus gate(const Arguments& arguments, Terminal& terminal);

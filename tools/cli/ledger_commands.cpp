@@ -1,7 +1,4 @@
 // The commands that read or write the ledger.
-#include "bus/os/files.hpp"
-#include "harness/report/html/html_report.hpp"
-#include "harness/report/junit_report.hpp"
 #include "tools/cli/command_support.hpp"
 
 namespace sils::cli {
@@ -44,16 +41,13 @@ ExitStatus review(const Arguments& arguments, Terminal& terminal) {
 
 ExitStatus gate(const Arguments& arguments, Terminal& terminal) {
   remove_old_reports(arguments);
+  if (arguments.shard) return gate_share(arguments, terminal);
   Workspace workspace(target_of(arguments), arguments.sanitize);
   Survey survey(workspace, Purpose::kWrite);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const Verification found = verify(
       survey, {arguments.jobs, arguments.allows_unconfined, show_verdicts(arguments, printer, terminal)});
-  if (!arguments.json && !found.suite.verdicts.empty()) printer.print_summary(found.suite);
-  report(found, arguments, terminal);
-  if (arguments.junit) os::write_file(*arguments.junit, junit_report(found));
-  if (arguments.html) os::write_file(*arguments.html, html_report(survey, found));
-  return status_of(found);
+  return report_gate(survey, found, arguments, printer, terminal);
 }
 
 ExitStatus status(const Arguments& arguments, Terminal& terminal) {

@@ -95,7 +95,7 @@ class Layout {
   }
 
   void mount_role() {
-    const fs::path relay = os::own_program().parent_path() / "sils-relay";
+    const fs::path relay = os::helper_program("sils-relay");
     if (!os::find_program(relay))
       throw InputError(relay.string() + " is missing: it is built together with sils and belongs beside it");
     os::write_file(own_folder_ / "relay", "");

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "bus/trace/hasher.hpp"
 #include "vecu/bind/call_binder.hpp"
+#include "vecu/bind/imports.hpp"
 #include "vecu/bind/linked_ecu.hpp"
 
 namespace sils {
@@ -46,6 +48,28 @@ BoundEcu::BoundEcu(const EcuSpec& spec, const SignalCatalog& signals, const std:
 const BuildResult& BoundEcu::build() const { return linked_->build; }
 
 const std::vector<std::string>& BoundEcu::warnings() const { return linked_->warnings; }
+
+std::optional<std::string> BoundEcu::refuse_restoring() const {
+  constexpr std::uint64_t kAsDearAsAFork = std::uint64_t{1} << 20U;
+  const ElfFile& library = linked_->scope.debug->elf();
+  if (const auto symbol = find_stateful_import(library, linked_->system_imports)) return "it uses " + *symbol;
+  std::uint64_t bytes = 0;
+  for (const ElfFile::Section& section : library.loaded_sections())
+    bytes += section.is_writable ? section.size : 0;
+  for (const auto& [name, instance] : linked_->scope.instances) bytes += instance.type.size();
+  return bytes > kAsDearAsAFork ? std::optional("it has more than 1 MiB of data") : std::nullopt;
+}
+
+std::string BoundEcu::code_digest() const {
+  Hasher hasher;
+  for (const ElfFile::Section& section : linked_->scope.debug->elf().loaded_sections()) {
+    // It is a hash of the whole file, whose debug info holds paths.
+    if (section.name == ".note.gnu.build-id") continue;
+    hasher.add_number(section.size);
+    hasher.add_text(section.bytes);
+  }
+  return hasher.hex();
+}
 
 EcuVariable BoundEcu::variable(const Located& path) const {
   const CObject object = require_number(resolve_path(path, linked_->scope), path.origin);

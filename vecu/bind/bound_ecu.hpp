@@ -46,6 +46,10 @@ class BoundEcu {
   [[nodiscard]] const EcuPlan& plan() const { return plan_; }
   [[nodiscard]] const BuildResult& build() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;
+  /// Why putting its memory back is no way to start it afresh, or nothing.
+  [[nodiscard]] std::optional<std::string> refuse_restoring() const;
+  /// The same for two builds that differ only in the folder where they were made.
+  [[nodiscard]] std::string code_digest() const;
 
   [[nodiscard]] EcuVariable variable(const Located& path) const;
   [[nodiscard]] EcuObject object(const Located& path, std::size_t most_members) const;

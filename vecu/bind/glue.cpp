@@ -148,7 +148,7 @@ std::filesystem::path Glue::build(const BuildRecipe& ecu, const std::filesystem:
                            {"-std=gnu11"},
                            ecu.profile,
                            true,
-                           false,
+                           {},
                            ecu.secrets};
   if (!std::filesystem::exists(recipe.folder / file)) os::write_file(recipe.folder / file, text);
   std::filesystem::path library = build_library(recipe, recipe.folder).library;

@@ -103,6 +103,59 @@ bool has_state_beyond_its_data(const ElfFile& library, const Imports& imports) {
          });
 }
 
+std::optional<std::string> find_stateful_import(const ElfFile& library,
+                                                const std::set<std::string>& symbols) {
+  static const std::set<std::string_view> pure = {
+      // Those of every library's start-up code, those that end the process, and those that only print.
+      "__gmon_start__",
+      "__cxa_finalize",
+      "_ITM_registerTMCloneTable",
+      "_ITM_deregisterTMCloneTable",
+      "__stack_chk_fail",
+      "__assert_fail",
+      "abort",
+      "exit",
+      "printf",
+      "puts",
+      "putchar",
+      "memcpy",
+      "memmove",
+      "memset",
+      "memcmp",
+      "memchr",
+      "strlen",
+      "strcmp",
+      "strncmp",
+      "strcpy",
+      "strncpy",
+      "strchr",
+      "snprintf",
+      "abs",
+      "labs",
+      "llabs",
+      "div",
+      "ldiv",
+      "__isnan",
+      "__isnanf",
+      "__isinf",
+      "__isinff"};
+  static const std::set<std::string_view> mathematics = {
+      "acos",      "acosh",     "asin", "asinh",     "atan",  "atan2", "atanh",  "cbrt",   "ceil",
+      "copysign",  "cos",       "cosh", "erf",       "erfc",  "exp",   "exp2",   "expm1",  "fabs",
+      "fdim",      "floor",     "fma",  "fmax",      "fmin",  "fmod",  "frexp",  "hypot",  "ldexp",
+      "llrint",    "llround",   "log",  "log10",     "log1p", "log2",  "lrint",  "lround", "modf",
+      "nearbyint", "nextafter", "pow",  "remainder", "rint",  "round", "scalbn", "sin",    "sincos",
+      "sinh",      "sqrt",      "tan",  "tanh",      "trunc"};
+  if (library.has_thread_storage()) return "thread storage";
+  for (const std::string_view name : symbols) {
+    const bool is_narrow_or_wide = name.ends_with('f') || name.ends_with('l');
+    if (!pure.contains(name) && !mathematics.contains(name) &&
+        !(is_narrow_or_wide && mathematics.contains(name.substr(0, name.size() - 1))))
+      return std::string(name);
+  }
+  return {};
+}
+
 std::string describe_prototype(const Definition& function) {
   const CFunction prototype = prototype_of(function);
   std::vector<std::string> parameters;

@@ -24,6 +24,9 @@ Imports find_imports(const ElfFile& library, const BuildResult& build, bool main
 /// Whether the library may keep state on the heap or in thread storage from the time it is loaded.
 bool has_state_beyond_its_data(const ElfFile& library, const Imports& imports);
 
+/// One of these symbols that may keep state outside the library, or nothing.
+std::optional<std::string> find_stateful_import(const ElfFile& library, const std::set<std::string>& symbols);
+
 /// "uint8_t read(float*)"
 std::string describe_prototype(const Definition& function);
 

@@ -68,7 +68,11 @@ class Linker {
     for (const CallSpec* call : calls) add_call(*call);
     if (!glue_.is_empty()) build_glue();
     finish_image();
+    if (recipe_.instrumentation) find_probe();
     add_warnings();
+    for (const std::string& symbol : imports_.all) {
+      if (!supplied_.contains(symbol)) result_.system_imports.insert(symbol);
+    }
     return std::move(result_);
   }
 
@@ -214,6 +218,22 @@ class Linker {
     }
   }
 
+  void find_probe() {
+    Probe& probe = result_.image.probe.emplace();
+    for (const ElfFile::Symbol& symbol : debug().elf().defined_symbols()) {
+      if (symbol.name == "sils_probe_read") probe.read = symbol.address;
+      if (symbol.name == "sils_probe_select") probe.select = symbol.address;
+    }
+    if (probe.read == 0) spec_->origin.fail("its flags strip the symbols that measuring it needs");
+    // What has been counted must outlast a power cycle.
+    for (const ElfFile::Section& section : debug().elf().loaded_sections()) {
+      if (section.name != "sils_kept" && section.name != "__llvm_prf_cnts" &&
+          section.name != "__llvm_prf_bits")
+        continue;
+      result_.image.nvm.push_back({{.offset = section.address}, static_cast<std::uint32_t>(section.size)});
+    }
+  }
+
   void add_warnings() {
     std::vector<std::string>& warnings = result_.warnings;
     if (const auto wide = too_wide_types(debug()); !wide.empty()) {
@@ -258,8 +278,9 @@ std::shared_ptr<const DebugInfo> find_declarations(const BuildRecipe& recipe, co
   described.name += " prototypes";
   described.profile.sanitize = false;
   described.is_quiet = true;
+  described.instrumentation.reset();
   BuildRecipe by_gcc = described;
-  by_gcc.insists_on_gcc = true;
+  by_gcc.compilers = {"gcc", "g++"};
   described.flags.insert(described.flags.end(), {"-O1", "-gdwarf-5", "-fno-eliminate-unused-debug-types",
                                                  "-Xclang", "-disable-llvm-passes"});
   auto by_clang = std::make_shared<DebugInfo>(build_library(described, products).library);

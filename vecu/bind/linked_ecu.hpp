@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct LinkedEcu {
   };
 
   BuildResult build;
-  /// Without its NVM.
+  /// Without the NVM that the target names.
   EcuImage image;
   CScope scope;
   /// Where the stubs' prototypes are from, if that is not `scope.debug`.
@@ -26,6 +27,8 @@ struct LinkedEcu {
   std::vector<Entry> calls;
   std::vector<CFunction> stub_prototypes;
   std::vector<std::string> warnings;
+  /// What it takes from other libraries than its glue.
+  std::set<std::string> system_imports;
 };
 
 /// Build products go under `products`. Throws `InputError`.

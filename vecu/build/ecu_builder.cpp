@@ -5,6 +5,7 @@
 #include <cctype>
 #include <map>
 #include <memory>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -42,22 +43,6 @@ std::string nearest_file(const fs::path& folder, const std::string& pattern) {
   return suggestion(pattern, names);
 }
 
-std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
-  std::vector<fs::path> sources;
-  for (const Located& pattern : recipe.sources) {
-    const std::vector<fs::path> matches = os::glob_files(recipe.folder, pattern.text);
-    if (matches.empty()) {
-      pattern.origin.fail(
-          fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(recipe.folder, pattern.text)));
-    }
-    for (const fs::path& file : matches) {
-      if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
-      if (std::ranges::count(sources, file) == 0) sources.push_back(file);
-    }
-  }
-  return sources;
-}
-
 std::string shorten(const std::string& messages) {
   constexpr std::size_t kLongest = 6000;
   // An error can stand behind any number of warnings.
@@ -79,14 +64,37 @@ std::string advice_for(const std::string& errors, const BuildProfile& profile) {
              : "";
 }
 
+/// Makes a step compile the copies in a mirror, where there are any. Its last argument is the source.
+void use_mirror(BuildStep& step, const fs::path& source, const Instrumentation& added) {
+  std::vector<std::string>& arguments = step.command.arguments;
+  for (std::size_t index = 1; index < arguments.size(); ++index) {
+    const fs::path copy = added.copy_of(step.command.folder / arguments[index]);
+    if (arguments[index - 1] == "-include" && fs::exists(copy)) arguments[index] = copy;
+  }
+  arguments.back() = added.copy_of(source);
+  std::vector<std::string> folders;
+  for (const fs::path& folder : std::span(step.search_folders).subspan(1)) {
+    os::make_folders(added.copy_of(folder));
+    append(folders, {"-I", added.copy_of(folder)});
+  }
+  arguments.insert(std::ranges::find(arguments, "-g"), folders.begin(), folders.end());
+  append(arguments, {"-idirafter", source.parent_path()});
+}
+
+void instrument(BuildStep& step, const fs::path& source, const Instrumentation& added) {
+  if (!added.mirror.empty() && fs::exists(added.copy_of(source))) use_mirror(step, source, added);
+  append(step.command.arguments, added.flags);
+}
+
 class Builder {
  public:
   Builder(const BuildRecipe& recipe, const fs::path& products)
       : recipe_(&recipe), sources_(find_sources(recipe)) {
+    if (recipe.instrumentation) sources_.push_back(recipe.instrumentation->probe);
     for (const fs::path& source : sources_) {
       const Language language = language_of(source).value_or(Language::kC);
       if (!compilers_.contains(language))
-        compilers_.emplace(language, find_compiler(language, recipe.insists_on_gcc));
+        compilers_.emplace(language, find_compiler(language, recipe.compilers));
     }
     products_ = products /
                 product_name(recipe.name,
@@ -152,6 +160,7 @@ class Builder {
     append(arguments,
            {"-fPIC", "-MD", "-MT", "object", "-MF", step.output.string() + ".d", "-o", step.output.string(),
             "-c", relative.find_first_of("-@") == 0 ? "./" + relative : relative});
+    if (recipe_->instrumentation) instrument(step, source, *recipe_->instrumentation);
     return step;
   }
 
@@ -186,6 +195,7 @@ class Builder {
     std::vector<std::string>& arguments = step.command.arguments;
     for (const BuildStep& compile : compile_steps) arguments.push_back(compile.output.string());
     append(arguments, recipe_->flags);
+    if (recipe_->instrumentation) append(arguments, recipe_->instrumentation->flags);
     // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
     append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string(), "-Xlinker",
                        "--dependency-file=" + step.output.string() + ".d"});
@@ -216,6 +226,22 @@ class Builder {
 };
 
 }  // namespace
+
+std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
+  std::vector<fs::path> sources;
+  for (const Located& pattern : recipe.sources) {
+    const std::vector<fs::path> matches = os::glob_files(recipe.folder, pattern.text);
+    if (matches.empty()) {
+      pattern.origin.fail(
+          fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(recipe.folder, pattern.text)));
+    }
+    for (const fs::path& file : matches) {
+      if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
+      if (std::ranges::count(sources, file) == 0) sources.push_back(file);
+    }
+  }
+  return sources;
+}
 
 std::vector<std::string> include_folders_in(const std::vector<std::string>& flags) {
   std::vector<std::string> folders;

@@ -24,6 +24,20 @@ struct Secrets {
   std::function<std::vector<std::filesystem::path>()> find;
 };
 
+/// What makes a build measure the code that it holds.
+struct Instrumentation {
+  /// A further C source. `Probe` says what it defines.
+  std::filesystem::path probe;
+  /// They come after the target's own.
+  std::vector<std::string> flags;
+  /// Copies under it, at their absolute paths, stand in for sources and headers. Empty for none.
+  std::filesystem::path mirror;
+
+  [[nodiscard]] std::filesystem::path copy_of(const std::filesystem::path& file) const {
+    return mirror / file.lexically_normal().relative_path();
+  }
+};
+
 /// How an ECU's sources become a library. Paths are relative to `folder`.
 struct BuildRecipe {
   std::string name;
@@ -35,9 +49,9 @@ struct BuildRecipe {
   BuildProfile profile;
   /// Keeps the compiler's warnings off the log.
   bool is_quiet = false;
-  /// Whatever CC and CXX say.
-  bool insists_on_gcc = false;
+  std::optional<CompilerNames> compilers;
   Secrets secrets;
+  std::optional<Instrumentation> instrumentation;
 };
 
 struct BuildResult {
@@ -48,6 +62,9 @@ struct BuildResult {
   /// How many sources the cache did not have.
   std::size_t compiled_count = 0;
 };
+
+/// Throws `InputError` for a pattern that matches no source.
+std::vector<std::filesystem::path> find_sources(const BuildRecipe& recipe);
 
 /// The folders of -I and its kin, joined to the option or after it.
 std::vector<std::string> include_folders_in(const std::vector<std::string>& flags);

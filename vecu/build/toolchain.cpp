@@ -21,13 +21,13 @@ std::optional<Language> language_of(const std::filesystem::path& source) {
   return std::nullopt;
 }
 
-Compiler find_compiler(Language language, bool insists_on_gcc) {
+Compiler find_compiler(Language language, const std::optional<CompilerNames>& names) {
   const bool is_c = language == Language::kC;
   const char* variable = is_c ? "CC" : "CXX";
   std::istringstream words(os::environment_variable(variable).value_or(""));
   Compiler compiler;
   compiler.command.assign(std::istream_iterator<std::string>(words), {});
-  if (insists_on_gcc) compiler.command = {is_c ? "gcc" : "g++"};
+  if (names) compiler.command = {is_c ? names->c : names->cxx};
   if (compiler.command.empty()) compiler.command = {is_c ? "cc" : "c++"};
   if (!os::find_program(compiler.command.front())) {
     throw InputError(fmt::format("cannot find the compiler \"{}\"; install {}, or name another in {}",

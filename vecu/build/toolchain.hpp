@@ -29,8 +29,14 @@ struct Compiler {
   std::string identity;
 };
 
+/// Programs to use whatever CC and CXX say.
+struct CompilerNames {
+  std::string c;
+  std::string cxx;
+};
+
 /// Throws `InputError` if it is not installed.
-Compiler find_compiler(Language language, bool insists_on_gcc = false);
+Compiler find_compiler(Language language, const std::optional<CompilerNames>& names = {});
 
 /// They come before the target's own flags, which can therefore override them.
 std::vector<std::string> default_compile_flags(const Compiler& compiler, Language language);

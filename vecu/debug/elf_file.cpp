@@ -196,6 +196,21 @@ bool ElfFile::has_thread_storage() const {
   return false;
 }
 
+std::vector<ElfFile::Section> ElfFile::loaded_sections() const {
+  std::size_t section_names = 0;
+  elf_getshdrstrndx(elf_.get(), &section_names);
+  std::vector<Section> sections;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
+    const GElf_Shdr header = section_header(elf_.get(), elf_ndxscn(section));
+    if ((header.sh_flags & SHF_ALLOC) == 0) continue;
+    sections.push_back({text_at(elf_.get(), section_names, header.sh_name), header.sh_addr, header.sh_size,
+                        (header.sh_flags & SHF_WRITE) != 0});
+    if (const Elf_Data* data = elf_rawdata(section, nullptr); data != nullptr && data->d_buf != nullptr)
+      sections.back().bytes = {static_cast<const char*>(data->d_buf), data->d_size};
+  }
+  return sections;
+}
+
 std::vector<ElfFile::Reference> ElfFile::references() const {
   std::size_t section_names = 0;
   elf_getshdrstrndx(elf_.get(), &section_names);

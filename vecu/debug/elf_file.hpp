@@ -43,6 +43,15 @@ class ElfFile {
     std::string_view symbol;
   };
 
+  struct Section {
+    std::string_view name;
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
+    bool is_writable = false;
+    /// Empty if it starts as zeros.
+    std::string_view bytes;
+  };
+
   enum class Kind : std::uint8_t { kLibrary, kObject };
 
   /// Throws `InputError` for a file of another kind, or for another processor.
@@ -61,6 +70,8 @@ class ElfFile {
   /// The texts of one DT_ tag, such as the libraries that it needs.
   [[nodiscard]] std::vector<std::string_view> dynamic_texts(std::int64_t tag) const;
   [[nodiscard]] bool has_thread_storage() const;
+  /// Those that are in memory when it runs.
+  [[nodiscard]] std::vector<Section> loaded_sections() const;
   [[nodiscard]] std::vector<Reference> references() const;
 
  private:

@@ -51,8 +51,7 @@ bool EcuMemory::reset() {
     registers_.clear();
     load();
   } else {
-    registers_.clear();
-    restore_memory();
+    restore();
   }
   kept = nvm_.data();
   for (const NvmBlock& block : image_->nvm) {
@@ -73,7 +72,34 @@ void EcuMemory::load() {
     }
   });
   if (is_unlocked_) library_->unlock();
+  plant_mutant();
   save_new_memory();
+}
+
+void EcuMemory::keep_copy() {
+  keeps_copy_ = true;
+  save_new_memory();
+}
+
+void EcuMemory::select(MutantChoice mutant) {
+  mutant_ = mutant;
+  // It may change a constant.
+  is_unlocked_ = true;
+  library_->unlock();
+  plant_mutant();
+  as_loaded_.clear();
+  save_new_memory();
+}
+
+void EcuMemory::plant_mutant() {
+  if (mutant_.number == 0 || !image_->probe || !image_->probe->select) return;
+  reinterpret_cast<Probe::Select>(library_->at(*image_->probe->select))(mutant_.number, mutant_.most_laps);
+}
+
+std::size_t EcuMemory::read_probe(std::span<char> buffer) const {
+  if (!image_->probe) return 0;
+  return reinterpret_cast<Probe::Read>(library_->at(image_->probe->read))(
+      buffer.data(), static_cast<unsigned>(buffer.size()));
 }
 
 void EcuMemory::save_new_memory() {
@@ -89,7 +115,9 @@ void EcuMemory::save_new_memory() {
   }
 }
 
-void EcuMemory::restore_memory() {
+void EcuMemory::restore() {
+  claim();
+  registers_.clear();
   for (const SavedMemory& saved : as_loaded_)
     copy_words(saved.words.data(), saved.memory.data(), saved.words.size());
 }

@@ -39,6 +39,15 @@ class EcuMemory {
   /// As at first load, except for the NVM. True if that moved the ECU's addresses.
   bool reset();
 
+  /// Before the ECU's code has run. After that, `restore` puts back everything, the NVM too.
+  void keep_copy();
+  void restore();
+
+  /// Before the ECU's code has run. The fault is then part of the memory as loaded.
+  void select(MutantChoice mutant);
+  /// The size of what the probe has counted, which is in `buffer` if it fits. 0 without a probe.
+  [[nodiscard]] std::size_t read_probe(std::span<char> buffer) const;
+
  private:
   struct SavedMemory {
     std::span<std::byte> memory;
@@ -46,12 +55,13 @@ class EcuMemory {
   };
 
   void load();
+  void plant_mutant();
   void save_new_memory();
-  void restore_memory();
 
   const EcuImage* image_;
   bool keeps_copy_;
   bool is_unlocked_ = false;
+  MutantChoice mutant_;
   /// First, since constructors may touch registers.
   RegisterSpace registers_;
   std::unique_ptr<LoadedLibrary> glue_;

@@ -203,6 +203,28 @@ struct LibraryFile {
   void fields(auto& archive) { archive(path, stamp, prefer_own_symbols); }
 };
 
+/// The functions of a library that was built to be measured.
+struct Probe {
+  /// Writes what has been counted, if there is room, and returns its size.
+  using Read = unsigned (*)(char* buffer, unsigned room);
+  using Select = void (*)(unsigned mutant, unsigned long long most_laps);
+
+  std::uint64_t read = 0;
+  std::optional<std::uint64_t> select;
+
+  void fields(auto& archive) { archive(read, select); }
+};
+
+/// One of the faults that are planted in a library.
+struct MutantChoice {
+  /// 0 for none.
+  std::uint32_t number = 0;
+  /// Of all its loops together. One more is a hang.
+  std::uint64_t most_laps = 0;
+
+  void fields(auto& archive) { archive(number, most_laps); }
+};
+
 /// What is loaded and mapped for an ECU.
 struct EcuImage {
   LibraryFile library;
@@ -214,9 +236,10 @@ struct EcuImage {
   std::vector<NvmBlock> nvm;
   /// Its state reaches beyond its own data, to the heap or thread storage, so only loading it anew resets it.
   bool reset_by_reloading = false;
+  std::optional<Probe> probe;
 
   void fields(auto& archive) {
-    archive(library, glue, host_link, redirections, registers, nvm, reset_by_reloading);
+    archive(library, glue, host_link, redirections, registers, nvm, reset_by_reloading, probe);
   }
 };
 
@@ -266,8 +289,9 @@ struct EcuPlan {
 struct EcuSetup {
   std::vector<EcuParameter> parameters;
   std::vector<Location> variables;
+  MutantChoice mutant;
 
-  void fields(auto& archive) { archive(parameters, variables); }
+  void fields(auto& archive) { archive(parameters, variables, mutant); }
 };
 
 }  // namespace sils

@@ -18,49 +18,51 @@ bool is_mapped(std::byte* address) {
 }  // namespace
 
 VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time,
-                       std::span<const Value> initial)
+                       std::span<const Value> initial, std::shared_ptr<EcuMemory> loaded)
     : Component(name),
       plan_(&plan),
       initial_(initial),
-      memory_(plan.image, plan.power.has_value()),
-      ports_(name, plan, memory_),
-      bridge_(name, plan, memory_, time, initial.size()),
+      memory_(loaded ? std::move(loaded) : std::make_shared<EcuMemory>(plan.image, plan.power.has_value())),
+      ports_(name, plan, *memory_),
+      bridge_(name, plan, *memory_, time, initial.size()),
       is_plant_(plan.phase == Phase::kPlant),
       has_extras_(plan.power || !plan.events.empty() || !plan.receivers.empty() ||
                   !plan.image.registers.empty() || plan.image.glue) {
   for (const EcuTask& task : plan.tasks) {
-    auto* function = reinterpret_cast<void (*)()>(memory_.at(Location::Base::kLibrary, task.call.function));
+    auto* function = reinterpret_cast<void (*)()>(memory_->at(Location::Base::kLibrary, task.call.function));
     tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks});
     next_due_ = std::min(next_due_, task.rate.offset_ticks);
   }
   for (const EcuEvent& event : plan.events)
     events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
-  for (const EcuBinding& input : plan.inputs) memory_.prepare_to_write(input.location);
-  for (const EcuPointer& pointer : plan.pointers) memory_.prepare_to_write(pointer.pointer);
-  for (const NvmBlock& block : plan.image.nvm) memory_.prepare_to_write(block.location);
+  for (const EcuBinding& input : plan.inputs) memory_->prepare_to_write(input.location);
+  for (const EcuPointer& pointer : plan.pointers) memory_->prepare_to_write(pointer.pointer);
+  for (const NvmBlock& block : plan.image.nvm) memory_->prepare_to_write(block.location);
 }
 
 VirtualEcu::~VirtualEcu() {
   // The library's destructors are about to run, and may call stubs or touch registers.
   bridge_.disconnect();
-  memory_.claim();
+  memory_->claim();
 }
 
 void VirtualEcu::set_up(const EcuSetup& setup) {
   setup_.variables = setup.variables;
-  for (const Location& variable : setup_.variables) memory_.prepare_to_write(variable);
-  if (bus_ == nullptr) setup_.parameters = setup.parameters;
+  for (const Location& variable : setup_.variables) memory_->prepare_to_write(variable);
+  if (bus_ != nullptr) return;
+  setup_.parameters = setup.parameters;
+  if (setup.mutant.number != 0) memory_->select(setup.mutant);
 }
 
 void VirtualEcu::start(SignalTable& bus) {
   bus_ = &bus;
   for (const auto* list : {&plan_->parameters, &std::as_const(setup_).parameters}) {
     for (const EcuParameter& parameter : *list) {
-      memory_.prepare_to_write(parameter.location);
+      memory_->prepare_to_write(parameter.location);
       parameters_.push_back({&parameter});
     }
   }
-  memory_.claim();
+  memory_->claim();
   prepare_memory(true);
   is_powered_ = has_power(bus.values());
   if (!is_powered_) return;
@@ -106,7 +108,7 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   }
   if (!is_powered_) power_up();
   if (is_due || has_event) {
-    memory_.claim();
+    memory_->claim();
     ports_.copy_in(inputs);
     receive_frames();
     for (const Event& event : events_) {
@@ -140,7 +142,7 @@ void VirtualEcu::receive_frames() {
 }
 
 void VirtualEcu::publish(bool skip_null) {
-  memory_.claim();
+  memory_->claim();
   ports_.copy_out(*bus_, skip_null);
   bridge_.publish_held_writes();
 }
@@ -162,13 +164,13 @@ Value VirtualEcu::read_variable(std::uint32_t index) const {
 }
 
 bool VirtualEcu::has_variable(std::uint32_t index) const {
-  memory_.claim();
-  return memory_.address_of(setup_.variables[index]) != nullptr;
+  memory_->claim();
+  return memory_->address_of(setup_.variables[index]) != nullptr;
 }
 
 std::optional<Value> VirtualEcu::peek(const Location& location) const {
-  memory_.claim();
-  std::byte* address = memory_.start_of(location);
+  memory_->claim();
+  std::byte* address = memory_->start_of(location);
   for (const std::uint64_t hop : location.hops) {
     address = load_as<std::byte*>(address);
     if (address == nullptr || !is_mapped(address + hop)) return std::nullopt;
@@ -179,7 +181,7 @@ std::optional<Value> VirtualEcu::peek(const Location& location) const {
 
 void VirtualEcu::write_variable(std::uint32_t index, Value value) {
   std::byte* address = address_of_variable(index);
-  if (!is_powered_ && !memory_.is_in_nvm(address)) {
+  if (!is_powered_ && !memory_->is_in_nvm(address)) {
     throw SetupError(name() + ": \"" + setup_.variables[index].path +
                      "\" is written while the power is off, and power-up would erase it; "
                      "make it a parameter, or write it a tick after the power rises");
@@ -191,7 +193,7 @@ void VirtualEcu::write_variable(std::uint32_t index, Value value) {
 void VirtualEcu::refuse_overwritten(const Location& location, const std::byte* address) const {
   for (const EcuBinding& input : plan_->inputs) {
     if (location.hops.empty() && input.location.hops.empty()) continue;
-    const auto input_address = reinterpret_cast<std::uintptr_t>(memory_.address_of(input.location));
+    const auto input_address = reinterpret_cast<std::uintptr_t>(memory_->address_of(input.location));
     if (!share_bits(location, reinterpret_cast<std::uintptr_t>(address), input.location, input_address))
       continue;
     throw SetupError(name() + ": cannot write \"" + location.path + "\": the input binding of signal \"" +
@@ -200,8 +202,8 @@ void VirtualEcu::refuse_overwritten(const Location& location, const std::byte* a
 }
 
 std::byte* VirtualEcu::address_of_variable(std::uint32_t index) const {
-  memory_.claim();
-  std::byte* address = memory_.address_of(setup_.variables[index]);
+  memory_->claim();
+  std::byte* address = memory_->address_of(setup_.variables[index]);
   if (address == nullptr) {
     throw ComponentError(name() + ": \"" + setup_.variables[index].path + "\" is behind a null pointer");
   }

@@ -12,8 +12,10 @@ namespace sils {
 /// Compiled software as a component: a controller, or in the plants' phase a plant written in C.
 class VirtualEcu final : public Component {
  public:
-  /// Loads the library. `plan` and the signals' `initial` values must outlive the component.
-  VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time, std::span<const Value> initial);
+  /// Loads the library, unless it is given its memory. `plan` and the signals' `initial` values must outlive
+  /// the component.
+  VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time, std::span<const Value> initial,
+             std::shared_ptr<EcuMemory> loaded = nullptr);
   VirtualEcu(const VirtualEcu&) = delete;
   VirtualEcu(VirtualEcu&&) = delete;
   VirtualEcu& operator=(const VirtualEcu&) = delete;
@@ -24,7 +26,7 @@ class VirtualEcu final : public Component {
   void set_up(const EcuSetup& setup);
   /// Before `start`. The buses must outlive the component.
   void join(std::span<CanBus> buses, NodeId node) { bridge_.frames().join(buses, node); }
-  [[nodiscard]] const EcuMemory& memory() const { return memory_; }
+  [[nodiscard]] const std::shared_ptr<EcuMemory>& memory() const { return memory_; }
 
   void start(SignalTable& bus) override;
   void step(Tick tick, const Value* inputs) override;
@@ -76,8 +78,7 @@ class VirtualEcu final : public Component {
   const EcuPlan* plan_;
   std::span<const Value> initial_;
   EcuSetup setup_;
-  /// Mutable, since reading a variable that points at registers has to claim them.
-  mutable EcuMemory memory_;
+  std::shared_ptr<EcuMemory> memory_;
   EcuPorts ports_;
   CallBridge bridge_;
   std::vector<Task> tasks_;

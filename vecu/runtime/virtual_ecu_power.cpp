@@ -9,7 +9,7 @@ bool VirtualEcu::has_power(const Value* inputs) const {
 
 void VirtualEcu::power_up() {
   is_powered_ = true;
-  if (memory_.reset()) ports_ = EcuPorts(name(), *plan_, memory_);
+  if (memory_->reset()) ports_ = EcuPorts(name(), *plan_, *memory_);
   prepare_memory(false);
   run_init();
 }
@@ -23,15 +23,15 @@ void VirtualEcu::power_down() {
 
 void VirtualEcu::prepare_memory(bool include_nvm) {
   for (const EcuPointer& entry : plan_->pointers) {
-    std::byte* pointer = memory_.address_of(entry.pointer);
+    std::byte* pointer = memory_->address_of(entry.pointer);
     if (pointer == nullptr)
       throw SetupError(name() + ": \"" + entry.pointer.path + "\" is behind a null pointer");
-    store_as(pointer, entry.target ? memory_.address_of(*entry.target) : nullptr);
+    store_as(pointer, entry.target ? memory_->address_of(*entry.target) : nullptr);
   }
   for (Parameter& parameter : parameters_) {
     const Location& location = parameter.plan->location;
-    parameter.address = memory_.address_of(location);
-    if (parameter.address != nullptr && (include_nvm || !memory_.is_in_nvm(parameter.address))) {
+    parameter.address = memory_->address_of(location);
+    if (parameter.address != nullptr && (include_nvm || !memory_->is_in_nvm(parameter.address))) {
       store_value(parameter.address, location, parameter.plan->value);
     }
   }
@@ -50,11 +50,11 @@ void VirtualEcu::run_init() {
     const auto refuse = [&](const std::string& cause) {
       throw SetupError(name() + ": the parameter \"" + location.path + "\" " + cause);
     };
-    std::byte* address = memory_.address_of(location);
+    std::byte* address = memory_->address_of(location);
     if (address == nullptr) refuse("is behind a pointer that is still null after init");
     refuse_overwritten(location, address);
     // Init may rightly change NVM, as by counting starts.
-    const bool is_in_nvm = memory_.is_in_nvm(address);
+    const bool is_in_nvm = memory_->is_in_nvm(address);
     if (parameter.address == nullptr && is_in_nvm)
       refuse("is in NVM, so name it without the pointer that init sets");
     if (parameter.address == nullptr) {

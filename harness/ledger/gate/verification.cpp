@@ -27,14 +27,15 @@ class Gate {
   Verification run() {
     questions_.store_conflicts_of_frozen_cases();
     for (const Standing& standing : survey_->cases()) {
-      const bool is_retired = standing.state == CaseState::kRetired;
-      if (standing.file && !standing.file->skip_reason && !is_retired) found_.standings.push_back(&standing);
-      if (!standing.is_frozen() && !is_retired)
+      if (!standing.is_frozen() && standing.state != CaseState::kRetired)
         add_problem(standing, standing.state_name(), standing.details);
     }
     found_.provenance = find_provenance(survey_->workspace());
-    found_.suite = run_standings(*survey_, found_.standings,
-                                 {.jobs = options_->jobs, .on_verdict = options_->on_verdict});
+    found_.standings = standings_to_run(*survey_);
+    found_.suite = options_->runs != nullptr
+                       ? given_runs()
+                       : run_standings(*survey_, found_.standings,
+                                       {.jobs = options_->jobs, .on_verdict = options_->on_verdict});
     for (const Standing& standing : survey_->cases()) {
       if (standing.state == CaseState::kSkipped && standing.file)
         found_.suite.skipped.push_back({standing.case_id, standing.file->skip_reason.value_or("")});
@@ -48,6 +49,19 @@ class Gate {
   }
 
  private:
+  [[nodiscard]] SuiteResult given_runs() const {
+    const GateRuns& runs = *options_->runs;
+    const auto is_its_run = [&](const Standing* standing, const CaseResult& result) {
+      return standing->case_id == result.case_id &&
+             (!result.trace_digest || runs.second.contains(result.case_id));
+    };
+    if (!std::ranges::equal(found_.standings, runs.first.verdicts, is_its_run))
+      throw InputError("the shards do not hold two runs of each of the target's cases");
+    for (std::size_t done = 1; options_->on_verdict && done <= found_.standings.size(); ++done)
+      options_->on_verdict(runs.first.verdicts[done - 1], done, found_.standings.size());
+    return runs.first;
+  }
+
   void add_problem(const Standing& standing, std::string_view kind, std::vector<std::string> details) {
     found_.problems.push_back({standing.case_id, std::string(kind), std::move(details)});
   }
@@ -90,9 +104,13 @@ class Gate {
     Standings cases(positions.size());
     std::ranges::transform(positions, cases.begin(),
                            [this](std::size_t position) { return found_.standings[position]; });
-    const SuiteResult again = run_standings(*survey_, cases, options);
-    for (std::size_t index = 0; index < cases.size(); ++index)
-      compare(*cases[index], found_.suite.verdicts[positions[index]], again.verdicts[index]);
+    // A shard brings no traces, so what must be held against a baseline runs here.
+    const bool is_given = options_->runs != nullptr && !options.trace_folder;
+    const SuiteResult again = is_given ? SuiteResult() : run_standings(*survey_, cases, options);
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      compare(*cases[index], found_.suite.verdicts[positions[index]],
+              is_given ? options_->runs->second.at(cases[index]->case_id) : again.verdicts[index]);
+    }
   }
 
   void compare(const Standing& standing, const CaseResult& first, const CaseResult& second) {
@@ -202,7 +220,7 @@ Parts Verification::evidence_of(std::size_t verdict) const {
   return provenance.evidence_of(suite.verdicts[verdict], standings[verdict]->meaning.hash);
 }
 
-Verification verify(Survey& survey, const VerifyOptions& options) {
+std::string prepare_gate(const Target& target, const VerifyOptions& options) {
   const std::string& shortfall = os::confinement_support().shortfall;
   if (!shortfall.empty() && !options.allows_unconfined) {
     throw InputError(
@@ -210,10 +228,38 @@ Verification verify(Survey& survey, const VerifyOptions& options) {
                     "To verify all the same, give --allow-unconfined, which the evidence records",
                     shortfall));
   }
-  forget_builds_that_could_read_secrets(survey.target());
+  forget_builds_that_could_read_secrets(target);
+  return shortfall;
+}
+
+Verification verify(Survey& survey, const VerifyOptions& options) {
+  const std::string shortfall = prepare_gate(survey.target(), options);
   Verification found = Gate(survey, options).run();
-  found.confinement_shortfall = shortfall;
+  found.confinement_shortfall =
+      shortfall.empty() && options.runs != nullptr ? options.runs->confinement_shortfall : shortfall;
   return found;
+}
+
+Standings standings_to_run(const Survey& survey) {
+  Standings cases;
+  for (const Standing& standing : survey.cases()) {
+    if (standing.file && !standing.file->skip_reason && standing.state != CaseState::kRetired)
+      cases.push_back(&standing);
+  }
+  return cases;
+}
+
+GateRuns run_for_gate(Survey& survey, const Standings& cases, const VerifyOptions& options) {
+  GateRuns runs{.confinement_shortfall = prepare_gate(survey.target(), options)};
+  runs.first = run_standings(survey, cases, {.jobs = options.jobs, .on_verdict = options.on_verdict});
+  Standings repeatable;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (runs.first.verdicts[index].trace_digest) repeatable.push_back(cases[index]);
+  }
+  for (CaseResult& again :
+       run_standings(survey, repeatable, {.jobs = options.jobs, .keeps_failures = false}).verdicts)
+    runs.second.emplace(again.case_id, again);
+  return runs;
 }
 
 }  // namespace sils

@@ -6,10 +6,20 @@
 
 namespace sils {
 
+/// What the gate decides from, where others have run its cases.
+struct GateRuns {
+  SuiteResult first;
+  /// By case, for each that gave a digest: its outcome, reason and digest when it was run again.
+  std::map<std::string, CaseResult> second;
+  std::string confinement_shortfall;
+};
+
 struct VerifyOptions {
   unsigned jobs = 0;
   bool allows_unconfined = false;
   std::function<void(const CaseResult&, std::size_t done, std::size_t total)> on_verdict;
+  /// Of all of `standings_to_run`. Null to run them now.
+  const GateRuns* runs = nullptr;
 };
 
 /// What the gate found. It refers into its survey.
@@ -41,5 +51,12 @@ struct Verification {
 
 /// Throws `InputError` where ECU code cannot be confined, unless that is allowed.
 Verification verify(Survey& survey, const VerifyOptions& options);
+
+/// Drops the builds that cannot be trusted, and returns why ECU code is not confined. Throws as `verify`
+/// does.
+std::string prepare_gate(const Target& target, const VerifyOptions& options);
+Standings standings_to_run(const Survey& survey);
+/// Throws as `verify` does.
+GateRuns run_for_gate(Survey& survey, const Standings& cases, const VerifyOptions& options);
 
 }  // namespace sils

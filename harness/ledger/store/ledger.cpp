@@ -109,5 +109,6 @@ template const Passes& Ledger::add(Passes);
 template const Escalation& Ledger::add(Escalation);
 template const Ruling& Ledger::add(Ruling);
 template const Waiver& Ledger::add(Waiver);
+template const Acceptance& Ledger::add(Acceptance);
 
 }  // namespace sils

@@ -35,7 +35,7 @@ class Ledger {
 
   std::filesystem::path folder_;
   std::tuple<std::deque<Review>, std::deque<RigRecord>, std::deque<Baseline>, std::deque<Passes>,
-             std::deque<Escalation>, std::deque<Ruling>, std::deque<Waiver>>
+             std::deque<Escalation>, std::deque<Ruling>, std::deque<Waiver>, std::deque<Acceptance>>
       records_;
   std::set<std::string> ended_;
 };

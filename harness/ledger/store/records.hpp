@@ -178,4 +178,20 @@ struct Waiver : Record {
   }
 };
 
+/// A mutant that may survive. The gate does not look at it.
+struct Acceptance : Record {
+  static constexpr const char* kFolder = "survivors";
+
+  std::string mutant;
+  /// For people.
+  std::string change;
+
+  [[nodiscard]] const std::string& subject() const { return mutant; }
+  void fields(auto& field) {
+    field("mutant", mutant);
+    field("change", change);
+    common_fields(field);
+  }
+};
+
 }  // namespace sils

@@ -6,6 +6,7 @@
 
 #include "bus/os/confinement.hpp"
 #include "harness/report/html/case_section.hpp"
+#include "harness/report/html/coverage_section.hpp"
 #include "harness/report/html/report_assets.hpp"
 
 namespace sils {
@@ -73,6 +74,8 @@ class Page {
     html::add_facts(body_, facts);
   }
 
+  [[nodiscard]] Node body() const { return body_; }
+
   void add_note(const std::string& text) { add(body_, "pre", text); }
 
   /// Those that did not pass come first. `find` gives the file and the evidence of the verdict at a position.
@@ -107,10 +110,7 @@ class Page {
  private:
   Node add_table(const char* heading, std::initializer_list<const char*> columns) {
     add(body_, "h2", heading);
-    const Node table = add(body_, "table");
-    const Node row = add(add(table, "thead"), "tr");
-    for (const char* column : columns) add(row, "th", column);
-    return table;
+    return html::add_table(body_, columns);
   }
 
   void add_case_link(Node cell, const std::string& id) const {
@@ -162,7 +162,7 @@ void add_review(const Standing& standing, Parts& evidence) {
 
 }  // namespace
 
-std::string html_report(Workspace& workspace, const SuiteResult& suite) {
+std::string html_report(Workspace& workspace, const SuiteResult& suite, const Coverage* coverage) {
   Page page(suite, suite.all_passed(),
             fmt::format("{} This is a run; only sils verify is the gate.",
                         suite.all_passed() ? "Every case that was run passed." : "Not every case passed."));
@@ -172,6 +172,7 @@ std::string html_report(Workspace& workspace, const SuiteResult& suite) {
       problems.push_back({result.case_id, std::string(outcome_name(result.outcome)), {}});
   }
   page.add_problems(problems);
+  if (coverage != nullptr) html::add_coverage(page.body(), *coverage);
   Workspace unbuilt(workspace.target().file, workspace.is_sanitized());
   std::optional<Survey> survey;
   std::map<std::string, const Standing*> by_file;

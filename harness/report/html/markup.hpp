@@ -20,6 +20,13 @@ inline Node add(Node parent, const char* tag, std::string_view text = "", Attrib
   return node;
 }
 
+inline Node add_table(Node parent, std::initializer_list<const char*> columns) {
+  const Node table = add(parent, "table");
+  const Node row = add(add(table, "thead"), "tr");
+  for (const char* column : columns) add(row, "th", column);
+  return table;
+}
+
 /// An outcome, a status or a state, coloured by its meaning.
 inline Node add_badge(Node parent, std::string_view word) {
   const bool is_good = word == "PASS" || word == "success" || word == "frozen";

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "harness/run/runner_pool.hpp"
+#include "harness/strength/mutation/mutant_list.hpp"
+#include "harness/strength/mutation/mutation_result.hpp"
+
+namespace sils {
+
+/// Tries mutants against the cases that reach them.
+class Trials {
+ public:
+  /// Runs each case once on the planted code with no mutant on, which must give the trace that it has in
+  /// `plain`. `planted` must outlive it. Throws `InputError`.
+  Trials(Workspace& planted, const std::vector<CaseFile>& cases, const SuiteResult& plain, RunnerPool& pool);
+
+  /// Fills in its fate. For several threads.
+  void judge(CaseRunner& runner, std::size_t component, const Mutant& mutant, MutantResult& result) const;
+
+ private:
+  struct CleanRun {
+    TestCase test;
+    CaseResult result;
+    /// The target's components that are in its rig, and what the probe of each has read.
+    std::vector<std::size_t> components;
+    std::vector<std::string> probes;
+  };
+
+  static void run_clean(CaseRunner& runner, CleanRun& clean, const CaseResult& plain);
+  /// The case with that mutant on.
+  static TestCase switched(const CleanRun& clean, std::size_t position, const Mutant& mutant);
+
+  /// The shortest first, so that a kill comes cheap, and is the same at any job count.
+  std::vector<CleanRun> runs_;
+};
+
+}  // namespace sils

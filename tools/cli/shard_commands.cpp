@@ -1,0 +1,92 @@
+// A share of `run` or `verify`, and joining the shares of any command.
+#include "harness/ledger/gate/history.hpp"
+#include "harness/report/shard_json.hpp"
+#include "tools/cli/command_support.hpp"
+
+namespace sils::cli {
+namespace {
+
+void report_share(const ShardResult& share, const Arguments& arguments, VerdictPrinter& printer,
+                  Terminal& terminal) {
+  if (arguments.json) {
+    terminal.print(json_report(share));
+    return;
+  }
+  printer.print_summary(share.runs.first);
+  print_text(terminal, share.label);
+}
+
+/// The call as the single machine would have had it.
+Arguments complete(Arguments arguments, const ShardResult& merged) {
+  const ShardLabel& label = merged.label;
+  if (!arguments.target && !std::filesystem::exists("target.json")) arguments.target = label.target_file;
+  arguments.sanitize = merged.runs.first.is_sanitized;
+  if (!arguments.least_score && label.inputs.contains("--min-score"))
+    arguments.least_score = label.inputs.at("--min-score");
+  if (label.command == "mutate" ? arguments.junit || arguments.html : arguments.least_score.has_value())
+    throw InputError("an option is not for the shards of sils " + label.command +
+                     ": --min-score is for mutate, and --junit and --html are not");
+  return arguments;
+}
+
+}  // namespace
+
+ExitStatus run_share(const Arguments& arguments, Terminal& terminal) {
+  const Shard shard = read_shard(arguments.shard.value_or(""));
+  Workspace workspace(target_of(arguments), arguments.sanitize);
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  const ShardResult share = run_shard(workspace,
+                                      {arguments.selection, arguments.jobs, arguments.trace_folder,
+                                       show_verdicts(arguments, printer, terminal)},
+                                      shard);
+  const SuiteResult& suite = share.runs.first;
+  remember(workspace.target(), suite);
+  report_share(share, arguments, printer, terminal);
+  if (arguments.junit) os::write_file(*arguments.junit, junit_report(suite));
+  if (arguments.html) os::write_file(*arguments.html, html_report(workspace, suite));
+  return status_for(suite.count(Outcome::kPass) == suite.verdicts.size());
+}
+
+ExitStatus gate_share(const Arguments& arguments, Terminal& terminal) {
+  const Shard shard = read_shard(arguments.shard.value_or(""));
+  Workspace workspace(target_of(arguments), arguments.sanitize);
+  Survey survey(workspace, Survey::Purpose::kRead);
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  report_share(
+      verify_shard(survey,
+                   {arguments.jobs, arguments.allows_unconfined, show_verdicts(arguments, printer, terminal)},
+                   shard),
+      arguments, printer, terminal);
+  return ExitStatus::kDidNotPass;
+}
+
+ExitStatus merge(const Arguments& call, Terminal& terminal) {
+  remove_old_reports(call);
+  std::vector<ShardResult> shards;
+  shards.reserve(call.selection.size());
+  for (const std::string& file : call.selection) shards.push_back(read_shard_report(file));
+  const ShardResult merged = merge_shards(std::move(shards));
+  const Arguments arguments = complete(call, merged);
+  if (merged.label.command == "mutate") return report_mutation(merged.mutation, arguments, terminal);
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  const auto show = show_verdicts(arguments, printer, terminal);
+  if (merged.label.command == "verify") {
+    Workspace workspace(target_of(arguments), arguments.sanitize);
+    Survey survey(workspace, Survey::Purpose::kWrite);
+    const Verification found =
+        verify_merged(survey, merged, {arguments.jobs, arguments.allows_unconfined, show});
+    return report_gate(survey, found, arguments, printer, terminal);
+  }
+  const SuiteResult& suite = merged.runs.first;
+  for (std::size_t done = 1; done <= suite.verdicts.size(); ++done)
+    show(suite.verdicts[done - 1], done, suite.verdicts.size());
+  report_suite(suite, arguments, printer, terminal);
+  if (arguments.html) {
+    Workspace workspace(target_of(arguments), arguments.sanitize);
+    require_same_code(workspace, merged);
+    os::write_file(*arguments.html, html_report(workspace, suite));
+  }
+  return status_for(suite.all_passed());
+}
+
+}  // namespace sils::cli
