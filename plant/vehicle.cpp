@@ -39,6 +39,8 @@ class Vehicle final : public Dynamics {
   void tune(const Parameters& parameters) override {
     read_powertrain(parameters, powertrain_);
     mass_ = parameters[vehicle::kMass].values[0];
+    inverse_mass_ = 1 / mass_;
+    inverse_peak_speed_ = 1 / powertrain_.peak_speed;
     road_load_ = Eigen::Vector3d(parameters[vehicle::kRoadLoad].values.data());
     brake_force_ = parameters[vehicle::kBrakeForce].values[0];
     const auto fixed_gear = static_cast<std::size_t>(parameters[vehicle::kFixedGear].values[0]);
@@ -46,7 +48,9 @@ class Vehicle final : public Dynamics {
     if (!automatic_) gearbox_.select(fixed_gear - 1);
   }
 
-  void observe(Inputs inputs, Outputs outputs) const override { observe(demand_of(inputs), outputs); }
+  void observe(Inputs inputs, Outputs outputs) const override {
+    observe(acceleration_under(demand_of(inputs)), outputs);
+  }
 
   bool advance(Inputs inputs, Outputs outputs) override {
     if (inputs[vehicle::kSlope] != slope_degrees_) {
@@ -56,11 +60,12 @@ class Vehicle final : public Dynamics {
     const Demand demand = demand_of(inputs);
     const double speed = state_[kSpeed];
     if (automatic_) gearbox_.update(powertrain_, {speed, demand.throttle, resistance(demand, speed)});
-    integrate(demand);
+    const Acceleration acceleration = acceleration_under(demand);
+    integrate(acceleration);
     if (!state_.allFinite()) return false;
     state_[kSpeed] = std::max(state_[kSpeed], 0.0);
     speed_kmh_ = state_[kSpeed] * kKmhPerMps;
-    observe(demand, outputs);
+    observe(acceleration, outputs);
     return true;
   }
 
@@ -73,6 +78,23 @@ class Vehicle final : public Dynamics {
     double throttle = 0;
     /// Brake and slope, which do not depend on the speed.
     double held_force = 0;
+  };
+
+  /// As a function of the speed, for one tick. Each stage of the integration waits for the one before, so
+  /// all that does not depend on the speed is worked out ahead.
+  struct Acceleration {
+    double peaks_per_speed = 0;
+    double peak_drive = 0;
+    double drive_rolloff = 0;
+    double constant_drag = 0;
+    double linear_drag = 0;
+    double square_drag = 0;
+
+    double operator()(double speed) const {
+      const double off_peak = (peaks_per_speed * speed) - 1;
+      const double drive = std::max(0.0, peak_drive - (drive_rolloff * off_peak * off_peak));
+      return drive - (constant_drag + (speed * (linear_drag + (speed * square_drag))));
+    }
   };
 
   static double sine_of(double degrees) { return std::sin(degrees * std::numbers::pi / 180); }
@@ -88,27 +110,30 @@ class Vehicle final : public Dynamics {
     return demand.held_force + road_load_[0] + (speed * (road_load_[1] + (speed * road_load_[2])));
   }
 
-  [[nodiscard]] double acceleration(const Demand& demand, double speed) const {
-    const double drive = demand.throttle * powertrain_.full_force(gearbox_.gear(), speed);
-    return (drive - resistance(demand, speed)) / mass_;
+  [[nodiscard]] Acceleration acceleration_under(const Demand& demand) const {
+    const double gear_factor = powertrain_.gear_factors[gearbox_.gear()];
+    const double peak = demand.throttle * gear_factor * powertrain_.max_torque * inverse_mass_;
+    return {gear_factor * inverse_peak_speed_, peak,
+            peak * powertrain_.rolloff,        (demand.held_force + road_load_[0]) * inverse_mass_,
+            road_load_[1] * inverse_mass_,     road_load_[2] * inverse_mass_};
   }
 
   /// The classical Runge-Kutta method. A stage that passes standstill counts as standing.
-  void integrate(const Demand& demand) {
-    const auto rate = [&](const State& state) {
-      const double speed = std::max(state[kSpeed], 0.0);
-      return State(acceleration(demand, speed), speed);
+  void integrate(const Acceleration& acceleration) {
+    const auto rate_after = [&](double gain) {
+      const double speed = std::max(state_[kSpeed] + gain, 0.0);
+      return State(acceleration(speed), speed);
     };
-    const State k1 = rate(state_);
-    const State k2 = rate(state_ + (step_seconds_ / 2 * k1));
-    const State k3 = rate(state_ + (step_seconds_ / 2 * k2));
-    const State k4 = rate(state_ + (step_seconds_ * k3));
+    const State k1(acceleration(state_[kSpeed]), state_[kSpeed]);
+    const State k2 = rate_after(step_seconds_ / 2 * k1[kSpeed]);
+    const State k3 = rate_after(step_seconds_ / 2 * k2[kSpeed]);
+    const State k4 = rate_after(step_seconds_ * k3[kSpeed]);
     state_ += step_seconds_ / 6 * (k1 + (2 * k2) + (2 * k3) + k4);
   }
 
-  void observe(const Demand& demand, Outputs outputs) const {
+  void observe(const Acceleration& acceleration, Outputs outputs) const {
     const double speed = state_[kSpeed];
-    const double gain = acceleration(demand, speed);
+    const double gain = acceleration(speed);
     outputs[vehicle::kSpeed] = speed_kmh_;
     outputs[vehicle::kDistance] = state_[kDistance];
     outputs[vehicle::kAcceleration] = speed > 0 ? gain : std::max(gain, 0.0);
@@ -124,6 +149,8 @@ class Vehicle final : public Dynamics {
   AutomaticGearbox gearbox_;
   bool automatic_ = true;
   double mass_ = 1;
+  double inverse_mass_ = 1;
+  double inverse_peak_speed_ = 1;
   Eigen::Vector3d road_load_ = Eigen::Vector3d::Zero();
   double brake_force_ = 0;
   double slope_degrees_ = 0;

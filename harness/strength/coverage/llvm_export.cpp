@@ -1,6 +1,7 @@
 #include "harness/strength/coverage/llvm_export.hpp"
 
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -38,7 +39,11 @@ class Sources {
     if (range.begin[0] > entry->second.size()) return {};
     std::string_view line = entry->second[range.begin[0] - 1];
     if (range.end[0] == range.begin[0]) line = line.substr(0, range.end[1] - 1);
-    return std::string(trim(line.substr(std::min(line.size(), range.begin[1] - 1))));
+    const std::string_view before = line.substr(0, range.begin[1] - 1);
+    const std::string text(trim(line.substr(before.size())));
+    // The branch at a switch's own value is the default that it lacks.
+    static const std::regex opens_switch(R"(\bswitch\s*\(\s*$)");
+    return std::regex_search(before.begin(), before.end(), opens_switch) ? "no case matches " + text : text;
   }
 
  private:

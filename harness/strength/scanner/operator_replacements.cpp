@@ -50,6 +50,15 @@ std::string parenthesised(const std::string& text, bool is_needed) {
   return is_needed ? "(" + text + ")" : text;
 }
 
+/// As 0 or 1.
+std::string as_truth(CXCursor operand, const std::string& text) {
+  const CXCursor inner = without_parentheses(operand);
+  const std::string symbol = operator_of(inner);
+  const bool is_truth = type_of(inner).kind == CXType_Bool || is_comparison(inner) || symbol == "!" ||
+                        symbol == "&&" || symbol == "||";
+  return is_truth ? text : "!!" + parenthesised(text, is_loosely_bound(operand));
+}
+
 std::vector<Replacement> replace_binary(const Site& site, const std::string& symbol) {
   const std::vector<CXCursor> operands = children_of(site.cursor);
   const auto left = site.code->span_of(operands.front());
@@ -68,6 +77,11 @@ std::vector<Replacement> replace_binary(const Site& site, const std::string& sym
                              operand(operands.back(), *right);
     found.push_back({swap.kind, parenthesised(text, swap.regroups && site.is_operand)});
   }
+  if (symbol == "&&" || symbol == "||") {
+    // A forgotten condition.
+    found.push_back({Kind::kLogical, as_truth(operands.front(), site.code->text(*left))});
+    found.push_back({Kind::kLogical, as_truth(operands.back(), site.code->text(*right))});
+  }
   return found;
 }
 
@@ -78,11 +92,7 @@ std::vector<Replacement> replace_unary(const Site& site, const std::string& symb
   const bool is_prefix = site.code->text({span->file, site.span.begin, span->begin}) == symbol;
   if (!is_prefix && site.code->text({span->file, span->end, site.span.end}) != symbol) return {};
   const std::string text = site.code->text(*span);
-  if (symbol == "!") {
-    const CXCursor inner = without_parentheses(operand);
-    const bool is_truth = type_of(inner).kind == CXType_Bool || is_comparison(inner);
-    return {{Kind::kCondition, is_truth ? text : "!!" + text}};
-  }
+  if (symbol == "!") return {{Kind::kCondition, as_truth(operand, text)}};
   if (!is_number(operand)) return {};
   if (symbol == "-") return {{Kind::kArithmetic, text}};
   if (symbol == "~") return {{Kind::kLogical, text}};
