@@ -4,12 +4,6 @@
 
 namespace sils::test {
 
-inline testing::AssertionResult exits(const Output& output, int status, const Strings& phrases = {}) {
-  if (output.status == status) return mentions(output.out + output.err, phrases);
-  return testing::AssertionFailure() << "expected status " << status << ", got " << output.status << ":\n"
-                                     << output.out << output.err;
-}
-
 /// A target whose ECU copies In to Out, with one requirement and the draft case A for it.
 class LedgerFolder : public TargetFolder {
  public:

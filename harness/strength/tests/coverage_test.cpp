@@ -1,0 +1,117 @@
+#include <nlohmann/json.hpp>
+
+#include "harness/tests/support/target_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+using nlohmann::json;
+
+json ratio(int covered, int total) { return {{"covered", covered}, {"total", total}}; }
+
+class CoverageOfAGate : public testing::Test {
+ protected:
+  CoverageOfAGate() {
+    write_gate("");
+    folder.write("requirements.md",
+                 "## REQ-1 Open\nIt opens.\n## REQ-2 Shut\nIt shuts.\n## REQ-3 Other\nNo case.\n");
+    add_case("inside", 5, 1, "REQ-1");
+    add_case("below", 0, 0, "REQ-2");
+  }
+
+  void write_gate(const std::string& ecu_keys) const {
+    folder.write_target({.source = "int in, out;\n"
+                                   "void Step(void) {\n"
+                                   "  if (in > 1 && in < 9) {\n"
+                                   "    out = 1; /* <script> */\n"
+                                   "  }\n"
+                                   "  if (in == 20)\n"
+                                   "    out = 2;\n"
+                                   "}\n",
+                         .ecu_keys = ecu_keys,
+                         .target_keys = R"("wall_limit": 120, "requirements": "requirements.md")"});
+  }
+  void add_case(const std::string& id, double input, double output, const std::string& requirement) const {
+    folder.write_case(
+        id,
+        {{set("In", input), wait_time(0.002)}, {eq("Out", output)}, R"("req_id": ")" + requirement + '"'});
+  }
+  [[nodiscard]] json measure() const {
+    const Output output = folder.sils({"coverage", "--json"});
+    EXPECT_TRUE(exits(output, 0));
+    return output.json().at("coverage");
+  }
+
+  TargetFolder folder{"a 試験"};
+};
+
+TEST_F(CoverageOfAGate, CountsForTheSuiteAndForEachRequirement) {
+  const json found = measure();
+  EXPECT_EQ(found["lines"], ratio(6, 7));
+  EXPECT_EQ(found["branches"], ratio(4, 6));
+  EXPECT_EQ(found["mcdc"], ratio(1, 2));
+  EXPECT_EQ(
+      found["files"][0]["gaps"],
+      json::parse(
+          R"([{"line": 3, "gap": "never false: in < 9"}, {"line": 3, "gap": "never decides alone: in < 9"},
+      {"line": 6, "gap": "never true: in == 20"}, {"line": 7, "gap": "never run"}])"));
+  const json& requirements = found["requirements"];
+  EXPECT_EQ(requirements[0]["lines"], ratio(6, 7));
+  EXPECT_EQ(requirements[0]["mcdc"], ratio(0, 2));
+  EXPECT_EQ(requirements[1]["lines"], ratio(4, 7));
+  EXPECT_EQ(requirements[2]["lines"], ratio(0, 7));
+}
+
+TEST_F(CoverageOfAGate, OneMoreCaseCompletesItAlsoIn32Bits) {
+  write_gate(R"("data_model": "ilp32")");
+  add_case("above", 20, 2, "REQ-2");
+  const json found = measure();
+  EXPECT_EQ(found["lines"], ratio(7, 7));
+  EXPECT_EQ(found["branches"], ratio(6, 6));
+  EXPECT_EQ(found["mcdc"], ratio(2, 2));
+}
+
+TEST_F(CoverageOfAGate, WritesLcovThatLcovReadsAndAPageWithTheSourceAsText) {
+  ASSERT_TRUE(exits(
+      folder.sils({"coverage", "--lcov", "all.info", "--lcov-by-requirement", "each", "--html", "page.html"}),
+      0));
+  EXPECT_TRUE(mentions(folder.read("all.info"),
+                       {"SF:" + (folder.path() / "ecu.c").string(), "DA:4,3\n", "DA:7,0\n", "BRDA:3,1,1,0\n",
+                        "MCDC:3,2,t,1,0,in > 1\n", "MCDC:3,2,f,0,1,in < 9\n"}));
+  EXPECT_TRUE(mentions(folder.read("each/REQ-2.info"), {"TN:REQ_2\n", "DA:4,0\n"}));
+  EXPECT_TRUE(exits(folder.shell("lcov --summary all.info --rc lcov_branch_coverage=1"), 0,
+                    {"6 of 7 lines", "4 of 6 branches"}));
+  EXPECT_TRUE(mentions(folder.read("page.html"),
+                       {"85.7%", "never decides alone: in &lt; 9", "&lt;script&gt;", "REQ-3"}));
+}
+
+TEST_F(CoverageOfAGate, DoesNotPassWhileACaseFails) {
+  add_case("wrong", 5, 0, "REQ-1");
+  EXPECT_TRUE(exits(folder.sils({"coverage"}), 1, {"FAIL wrong", "85.7%"}));
+}
+
+TEST(Coverage, JoinsAHeaderOverItsSourcesAndOutlastsAPowerCycle) {
+  const TargetFolder folder;
+  folder.write("sign.h",
+               "#define BOTH(a, b) ((a) && (b))\nstatic inline int sign(int v) {\n  return BOTH(v > 0, v != "
+               "3) ? 1 : -1;\n}\n");
+  folder.write("other.c",
+               "#include \"sign.h\"\nint read_in(void);\nint other(void) { return sign(-read_in()); }\n");
+  folder.write_target(
+      {.source = "#include \"sign.h\"\nint other(void);\nint in, out;\nvoid Step(void) { out = in == 1 ? "
+                 "other() : sign(in); }\n",
+       .code = R"("sources": ["*.c"])",
+       .signals = R"("In": {"type": "i32"}, "Out": {"type": "i32"}, "On": {"type": "bool", "initial": 1})",
+       .ecu_keys = R"("power": "On", "stubs": {"read_in": {"returns": "In"}})"});
+  folder.write_case("A", {{set("In", 1), wait_time(0.002), set("On", 0), wait_time(0.002), set("On", 1),
+                           set("In", 2), wait_time(0.002)},
+                          {eq("Out", 1)}});
+  const Output output = folder.sils({"coverage", "--json", "--source", "sign.h"});
+  ASSERT_TRUE(exits(output, 0));
+  EXPECT_EQ(output.json()["coverage"]["lines"], ratio(3, 3));
+  EXPECT_EQ(output.json()["coverage"]["branches"], ratio(3, 4));
+  EXPECT_EQ(output.json()["coverage"]["mcdc"]["total"], 2);
+}
+
+}  // namespace
+}  // namespace sils::test

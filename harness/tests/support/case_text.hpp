@@ -22,6 +22,11 @@ inline std::string release(const std::string& signal) {
   return fmt::format(R"({{"type": "RELEASE", "signal": "{}"}})", signal);
 }
 
+inline std::string vary(const std::string& signal, double low, double high) {
+  return fmt::format(R"({{"type": "SET", "signal": "{}", "value": {{"vary": [{}, {}]}}}})", signal, low,
+                     high);
+}
+
 inline std::string wait_time(double seconds, const std::string& more = "") {
   return fmt::format(R"({{"type": "WAIT_TIME", "value": {}{}}})", seconds, after_comma(more));
 }

@@ -51,6 +51,12 @@ testing::AssertionResult mentions(const std::string& text, const Strings& phrase
   return testing::AssertionSuccess() << text;
 }
 
+testing::AssertionResult exits(const Output& output, int status, const Strings& phrases) {
+  if (output.status == status) return mentions(output.out + output.err, phrases);
+  return testing::AssertionFailure() << "expected status " << status << ", got " << output.status << ":\n"
+                                     << output.out << output.err;
+}
+
 testing::AssertionResult ended_as(const Verdict& verdict, const std::string& outcome,
                                   const Strings& phrases_in_reason) {
   if (verdict.outcome == outcome) return mentions(verdict.reason, phrases_in_reason);

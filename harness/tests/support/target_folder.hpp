@@ -58,6 +58,8 @@ using Verdicts = std::map<std::string, Verdict>;
 Verdicts verdicts_of(const Output& output);
 
 testing::AssertionResult mentions(const std::string& text, const Strings& phrases);
+/// The phrases may be in either stream.
+testing::AssertionResult exits(const Output& output, int status, const Strings& phrases = {});
 testing::AssertionResult ended_as(const Verdict& verdict, const std::string& outcome,
                                   const Strings& phrases_in_reason = {});
 testing::AssertionResult passed(const Verdict& verdict);
