@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bench/scoreboard.hpp"
+#include "bench/strength.hpp"
 #include "bench/workloads.hpp"
 #include "bus/input/json_document.hpp"
 #include "bus/log.hpp"
@@ -95,8 +96,10 @@ bool run_benchmarks(std::span<char*> arguments) {
   for (const Contest& contest : list_contests(work)) {
     if (!contest.command.empty()) register_contest(contest, scoreboard);
   }
+  StrengthContests strength(work, scoreboard);
   benchmark::RunSpecifiedBenchmarks();
-  return scoreboard.report();
+  const bool is_fast = scoreboard.report();
+  return strength.report() && is_fast;
 }
 
 }  // namespace

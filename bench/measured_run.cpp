@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
+#include <sys/wait.h>
 
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
@@ -35,7 +36,7 @@ void note_peaks(pid_t process, std::map<pid_t, double>& peak_kilobytes) {
   for (pid_t child = 0; children >> child;) note_peaks(child, peak_kilobytes);
 }
 
-Measurement run_and_time(const std::vector<std::string>& arguments, bool watch_memory) {
+Measurement run_and_time(const std::vector<std::string>& arguments, const Conditions& conditions) {
   const os::TemporaryFolder scratch;
   const std::filesystem::path output = scratch.path() / "output";
   const os::Descriptor file(::open(output.c_str(), O_WRONLY | O_CREAT, 0600));
@@ -44,7 +45,7 @@ Measurement run_and_time(const std::vector<std::string>& arguments, bool watch_m
   const Clock::time_point start = Clock::now();
   os::Process process({arguments, {}, {"SC_COPYRIGHT_MESSAGE=DISABLE"}, false},
                       {-1, file.get(), STDERR_FILENO});
-  if (watch_memory) {
+  if (conditions.watch_memory) {
     watcher = std::jthread([&, id = process.id()](const std::stop_token& stop) {
       while (!stop.stop_requested()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -56,7 +57,7 @@ Measurement run_and_time(const std::vector<std::string>& arguments, bool watch_m
   Measurement result{std::chrono::duration<double>(Clock::now() - start).count(), os::read_file(output), 0};
   watcher = {};
   for (const auto& entry : peak_kilobytes) result.peak_megabytes += entry.second / 1024;
-  if (status != 0)
+  if (status != 0 && !(conditions.may_fail && WIFEXITED(status) && WEXITSTATUS(status) == 1))
     throw std::runtime_error(fmt::format("{} failed: {:.500}", fmt::join(arguments, " "), result.output));
   return result;
 }
@@ -75,7 +76,7 @@ Measurement measure(const std::vector<std::string>& arguments, const Conditions&
   return std::async(std::launch::async,
                     [&] {
                       if (conditions.one_core) pin_to_present_core();
-                      return run_and_time(arguments, conditions.watch_memory);
+                      return run_and_time(arguments, conditions);
                     })
       .get();
 }

@@ -11,6 +11,8 @@ struct Conditions {
   /// With one busy thread for each core beside it.
   bool under_load = false;
   bool watch_memory = false;
+  /// For a command that may exit with 1.
+  bool may_fail = false;
 };
 
 struct Measurement {

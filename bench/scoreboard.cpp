@@ -18,13 +18,13 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
+}  // namespace
+
 bool print_line(const std::string& what, const std::string& figure, const std::string& goal, bool is_met) {
   const char* verdict = is_met ? "met" : "MISSED";
   fmt::print("{:<58} {:>9}  {:<14} {}\n", what, figure, goal, goal.empty() ? "" : verdict);
   return is_met;
 }
-
-}  // namespace
 
 void Scoreboard::add(const std::string& benchmark, const std::string& workload,
                      const Measurement& measurement) {
@@ -61,6 +61,10 @@ bool Scoreboard::report() const {
                    std::to_string(digests.different.size()), "exactly 1", digests.different.size() == 1);
   }
   return all_met;
+}
+
+std::optional<double> Scoreboard::seconds_of(const std::string& benchmark) const {
+  return seconds_.contains(benchmark) ? std::optional(median(seconds_.at(benchmark))) : std::nullopt;
 }
 
 bool Scoreboard::report_ratio(const char* what, const std::string& over, const std::string& under,

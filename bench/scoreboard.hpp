@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "bench/measured_run.hpp"
 
 namespace sils::bench {
+
+/// One figure beside its goal, which may be empty. Returns `is_met`.
+bool print_line(const std::string& what, const std::string& figure, const std::string& goal, bool is_met);
 
 /// Collects the measurements of one run, and holds their ratios against the goals.
 class Scoreboard {
@@ -20,6 +24,8 @@ class Scoreboard {
 
   /// Prints each goal whose benchmarks ran. False if one was missed.
   [[nodiscard]] bool report() const;
+  /// The median. Nothing if it did not run.
+  [[nodiscard]] std::optional<double> seconds_of(const std::string& benchmark) const;
 
  private:
   struct Digests {

@@ -18,6 +18,10 @@ class Workloads {
 
   Workloads();
 
+  [[nodiscard]] std::filesystem::path folder_of(const std::string& target) const {
+    return folder_.path() / target;
+  }
+
   [[nodiscard]] CommandLine bare_loop(Tick ticks, bool records) const;
   [[nodiscard]] CommandLine bare_forks() const;
   /// Empty if SystemC was not installed at build time.

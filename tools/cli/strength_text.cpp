@@ -23,8 +23,10 @@ std::string percent(double share) { return fmt::format("{:.1f}%", std::floor((10
 std::string how_it_survived(const MutantResult& mutant) {
   if (mutant.fate == Fate::kNotReached) return "no case reaches it";
   if (mutant.fate == Fate::kNoEffect) return "it never altered a trace";
-  return fmt::format("it altered {} in {} from {} s, and met no check", fmt::join(mutant.signals, ", "),
-                     mutant.case_id, format_number(mutant.seconds));
+  return fmt::format(
+      "it altered {} in {} from {} s, and met no check",
+      mutant.signals.empty() ? "the timing of frames" : fmt::format("{}", fmt::join(mutant.signals, ", ")),
+      mutant.case_id, format_number(mutant.seconds));
 }
 
 void print_mutant(Terminal& terminal, const MutantResult& mutant) {

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include <nlohmann/json.hpp>
+
 #include "harness/tests/support/target_folder.hpp"
 
 namespace sils::test {
@@ -70,6 +72,28 @@ TEST(Cruise, GivesTheReferenceVerdictForTheReferenceCase) {
                          R"("trace_digest":")", R"({"status":"success","time":1.3,"actual":1,"margin":0)",
                          R"({"status":"success","time":1.3,"actual":45.0,"margin":0.005})"}));
   EXPECT_EQ(verdicts_of(output).at("IT-023").evals.at(0).margin, 0);
+}
+
+TEST(Cruise, NoticesEachMutantThatAltersATraceOrHasAcceptedIt) {
+  const TargetFolder folder;
+  folder.copy_shipped_target("cruise");
+  const Output output = folder.sils({"mutate", "--json"});
+  ASSERT_TRUE(exits(output, 0));
+  const nlohmann::json report = output.json();
+  EXPECT_EQ(report["summary"]["unchecked"], 0) << report["survivors"];
+  EXPECT_EQ(report["summary"]["not_reached"], 0);
+  EXPECT_GE(report["summary"]["altering_score"], 0.89);
+  EXPECT_THAT(report["stale_acceptances"], testing::IsEmpty());
+}
+
+TEST(Cruise, ItsCasesForSearchFindAWeakRegulatorAndNothingInTheRealOne) {
+  const TargetFolder folder;
+  folder.copy_shipped_target("cruise");
+  const auto search = [&](const char* file) { return folder.sils({"search", file, "--budget", "100"}); };
+  for (const char* file : {"search/accelerate.json", "search/override.json", "search/slope.json"})
+    EXPECT_TRUE(exits(search(file), 0, {"no violation found"}));
+  folder.replace("ecu/calibration.c", ".load_gain = 60", ".load_gain = 1");
+  EXPECT_TRUE(exits(search("search/slope.json"), 1, {"FAIL slope-seed1"}));
 }
 
 struct Fault {

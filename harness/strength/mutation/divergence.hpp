@@ -6,7 +6,7 @@ namespace sils {
 
 struct Divergence {
   Tick tick = 0;
-  /// The earliest first. A bus stands for its frames.
+  /// The earliest first. A CAN message is named if its frames differ.
   std::vector<std::string> signals;
 };
 

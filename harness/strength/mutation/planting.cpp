@@ -24,7 +24,8 @@ struct Selection {
 /// What stands or falls together: a line of code, or a variable. Each mutant of a variable costs a copy of
 /// its initial value, so of a large table's only some are taken, evenly.
 std::vector<Selection> group_for_planting(const MutantList& list) {
-  constexpr std::size_t kMostCopiedBytes = std::size_t{1} << 20U;
+  constexpr std::size_t kMostCopiedBytes = std::size_t{1} << 24U;
+  constexpr std::size_t kMostCopiedNumbers = 1'000'000;
   std::map<std::pair<std::uint32_t, std::size_t>, Selection> lines;
   std::map<std::uint32_t, Selection> variables;
   for (const scan::Span& lap : list.laps)
@@ -39,7 +40,9 @@ std::vector<Selection> group_for_planting(const MutantList& list) {
   for (auto& [place, group] : lines) groups.push_back(std::move(group));
   for (const auto& [variable, all] : variables) {
     const scan::Span& value = list.variables[variable].initializer;
-    const std::size_t stride = 1 + (all.mutants.size() * (value.end - value.begin) / kMostCopiedBytes);
+    const std::size_t count = all.mutants.size();
+    const std::size_t stride = 1 + std::max(count * (value.end - value.begin) / kMostCopiedBytes,
+                                            count * count / kMostCopiedNumbers);
     Selection& group = groups.emplace_back();
     for (std::size_t index = 0; index < all.mutants.size(); index += stride)
       group.mutants.push_back(all.mutants[index]);

@@ -1,0 +1,151 @@
+#include "bench/strength.hpp"
+
+#include <algorithm>
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "bus/os/process.hpp"
+
+namespace sils::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kRepetitions = 7;
+constexpr double kSearchRuns = 20'000;
+constexpr Conditions kAllCores{.one_core = false, .may_fail = true};
+
+constexpr const char* kSettles = R"({"case_id": "settles", "steps": [
+  {"type": "SET", "signal": "setpoint", "value": {"vary": [0, 30]}},
+  {"type": "SET", "signal": "load", "value": {"vary": [0, 3]}}, {"type": "WAIT_TIME", "value": 2}],
+ "evals": [{"op": "always", "that": {"op": "between", "signal": "speed", "min": -1, "max": 40}},
+           {"op": "eq", "signal": "speed", "expected": {"signal": "setpoint"}, "tolerance": 1}]})";
+
+struct PlantedFault {
+  const char* name;
+  /// C that ends the controller's step. Each breaks the case in under 1% of its ranges.
+  const char* code;
+};
+
+constexpr std::array kFaults = {
+    PlantedFault{"an actuator limit just too low",
+                 "if (controller.command > 63.7) controller.command = 63.7;"},
+    PlantedFault{"a leak that peaks at one setpoint",
+                 "controller.integral *= 1 - 0.00057 / (1 + (controller.setpoint - 17) * "
+                 "(controller.setpoint - 17));"},
+    PlantedFault{"a step with no slope toward it",
+                 "if (controller.setpoint > 12 && controller.setpoint < 12.05) controller.command = 0;"}};
+
+CommandLine sils(const fs::path& target, const CommandLine& arguments) {
+  CommandLine command = {os::own_program().parent_path() / "sils"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.insert(command.end(), {"--json", "--target", target});
+  return command;
+}
+
+void add_benchmark(const char* name, Scoreboard& scoreboard, const std::function<Measurement()>& run) {
+  const auto body = [name, &scoreboard, run](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const Measurement measurement = run();
+      state.SetIterationTime(measurement.seconds);
+      scoreboard.add(name, "", measurement);
+    }
+  };
+  benchmark::RegisterBenchmark(name, body)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
+
+StrengthContests::StrengthContests(const Workloads& work, Scoreboard& scoreboard)
+    : scoreboard_(&scoreboard), cruise_(work.folder_of("mutated")), reference_(work.folder_of("searched")) {
+  fs::copy(work.folder_of("cruise"), cruise_, fs::copy_options::recursive);
+  fs::copy(work.folder_of("reference"), reference_);
+  os::write_file(reference_ / "settles.json", kSettles);
+  measure(sils(reference_, {"build"}), {});
+  add_benchmark("mutate/sils", scoreboard,
+                [target = work.folder_of("cruise")] { return measure(sils(target, {"mutate"}), kAllCores); });
+  add_benchmark("mutate/rebuild_a_seventh", scoreboard, [this] { return rebuild_some_mutants(); });
+  add_benchmark("search/sils", scoreboard, [this] {
+    return measure(sils(reference_, {"search", "settles.json", "--budget", format_number(kSearchRuns)}), {});
+  });
+}
+
+/// As a script would: edit the source, and `sils run` compiles what changed. Seven rounds take each mutant
+/// once.
+Measurement StrengthContests::rebuild_some_mutants() {
+  if (!mutants_) mutants_ = parse_json(measure(sils(cruise_, {"mutate"}), kAllCores).output, "sils mutate");
+  const std::span<const JsonNode> mutants = mutants_->at("mutants").items();
+  Measurement total;
+  for (std::size_t index = rounds_++ % kRepetitions; index < mutants.size(); index += kRepetitions) {
+    const JsonNode& mutant = mutants[index];
+    const fs::path file = cruise_ / mutant.at("file").string();
+    const std::string original = os::read_file(file);
+    const auto number = [&](const char* key) { return static_cast<std::size_t>(mutant.at(key).number()); };
+    os::write_file(file, std::string(original).replace(number("offset"), number("length"),
+                                                       mutant.at("replacement").string()));
+    const Measurement run = measure(sils(cruise_, {"run"}), kAllCores);
+    os::write_file(file, original);
+    const JsonDocument report = parse_json(run.output, "sils run");
+    const bool has_survived = report->at("summary").at("PASS").number() ==
+                              static_cast<Number>(report->at("verdicts").items().size());
+    if (has_survived == (mutant.find("outcome") != nullptr))
+      throw std::runtime_error("rebuilding gives another result for " + mutant.at("id").string());
+    total.seconds += run.seconds;
+    ++rebuilt_count_;
+  }
+  rebuilding_seconds_ += total.seconds;
+  return total;
+}
+
+bool StrengthContests::race_strategies() const {
+  constexpr int kSeeds = 20;
+  const fs::path file = reference_ / "controller.c";
+  const std::string original = os::read_file(file);
+  int lead = 0;
+  for (const PlantedFault& fault : kFaults) {
+    os::write_file(file, std::string(original).insert(original.rfind('}'), fault.code));
+    const auto count_finds = [&](const char* strategy) {
+      int finds = 0;
+      for (int seed = 1; seed <= kSeeds; ++seed) {
+        const CommandLine search = {"search",     "settles.json", "--budget", "200",
+                                    "--strategy", strategy,       "--seed",   std::to_string(seed)};
+        finds +=
+            parse_json(measure(sils(reference_, search), kAllCores).output, "sils search")->flag_at("found")
+                ? 1
+                : 0;
+      }
+      return finds;
+    };
+    const int by_minimising = count_finds("minimise");
+    const int by_sampling = count_finds("sample");
+    print_line(fmt::format("seeds of {} that find {}", kSeeds, fault.name), std::to_string(by_minimising),
+               fmt::format("sampling: {}", by_sampling), true);
+    lead += by_minimising - by_sampling;
+  }
+  return print_line("finds by minimising, less those by sampling", std::to_string(lead), "more than 0",
+                    lead > 0);
+}
+
+bool StrengthContests::report() const {
+  bool all_met = true;
+  if (const auto seconds = scoreboard_->seconds_of("mutate/sils")) {
+    all_met &= print_line("seconds to mutate the cruise control", fmt::format("{:.1f}", *seconds), "under 30",
+                          *seconds < 30);
+    if (mutants_) {
+      const auto count = static_cast<double>(mutants_->at("mutants").items().size());
+      const double ratio = rebuilding_seconds_ / static_cast<double>(rebuilt_count_) * count / *seconds;
+      all_met &= print_line("time of rebuilding for each mutant over sils mutate's",
+                            fmt::format("{:.1f}", ratio), "at least 10", ratio >= 10);
+    }
+  }
+  if (const auto seconds = scoreboard_->seconds_of("search/sils")) {
+    const double rate = kSearchRuns / *seconds;
+    all_met &= print_line("two-second runs a second of sils search", fmt::format("{:.0f}", rate),
+                          "at least 10000", rate >= 10'000);
+    all_met &= race_strategies();
+  }
+  return all_met;
+}
+
+}  // namespace sils::bench
