@@ -17,6 +17,6 @@ if(systemc_FOUND)
   add_executable(bench-systemc systemc_loop.cpp)
   target_link_libraries(bench-systemc PRIVATE bench_loop_libraries PkgConfig::systemc)
   # SystemC refuses to link with code of another standard than its own.
-  set_target_properties(bench-systemc PROPERTIES CXX_STANDARD 17)
+  set_target_properties(bench-systemc PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET default)
   add_dependencies(sils-bench bench-systemc)
 endif()

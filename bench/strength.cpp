@@ -119,8 +119,8 @@ bool StrengthContests::race_strategies() const {
     };
     const int by_minimising = count_finds("minimise");
     const int by_sampling = count_finds("sample");
-    print_line(fmt::format("seeds of {} that find {}", kSeeds, fault.name), std::to_string(by_minimising),
-               fmt::format("sampling: {}", by_sampling), true);
+    fmt::print("of {} seeds, minimising finds {} with {}, and sampling with {}\n", kSeeds, fault.name,
+               by_minimising, by_sampling);
     lead += by_minimising - by_sampling;
   }
   return print_line("finds by minimising, less those by sampling", std::to_string(lead), "more than 0",

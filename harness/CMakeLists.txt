@@ -13,11 +13,20 @@ function(sils_worker suffix)
     LINKER:--export-dynamic-symbol=__ubsan_default_options)
 endfunction()
 
-sils_worker("")
-if(SILS_HAS_ILP32)
-  sils_worker(32)
-  sils_make_ilp32(sils-worker32)
-  add_dependencies(sils-worker sils-worker32)
+if(SILS_SANITIZE_BESIDE)
+  # A sanitized worker could not be confined, nor map registers at their addresses. The tests that step in their
+  # own process check its libraries.
+  add_custom_target(sils-worker COMMAND "${CMAKE_COMMAND}" -E copy_if_different
+    "${SILS_SANITIZE_BESIDE}/bin/sils-worker" "${SILS_SANITIZE_BESIDE}/bin/sils-worker32"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/")
+  file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+else()
+  sils_worker("")
+  if(SILS_HAS_ILP32)
+    sils_worker(32)
+    sils_make_ilp32(sils-worker32)
+    add_dependencies(sils-worker sils-worker32)
+  endif()
 endif()
 
 add_subdirectory(requirements)
@@ -25,7 +34,7 @@ add_subdirectory(requirements)
 sils_library(sils_harness
   SOURCES
     cases/bus_evidence.cpp cases/bus_step_reader.cpp
-    cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/profile_reader.cpp
+    cases/case_file.cpp cases/case_scope.cpp cases/csv_profile.cpp cases/eval_reader.cpp cases/profile_reader.cpp
     cases/step_reader.cpp cases/test_case.cpp
     inspect/confinement_trial.cpp inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
     requirements/quotes.cpp
@@ -35,13 +44,17 @@ sils_library(sils_harness
     run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/runner_pool.cpp run/suite.cpp
     run/timeline.cpp run/worker_command.cpp run/worker_files.cpp run/worker_process.cpp
     target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
-    simulation.cpp
   PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict
   PRIVATE OpenSSL::Crypto)
 
-# For a project that adds this one to use Simulation.
-target_include_directories(sils_harness INTERFACE "${PROJECT_SOURCE_DIR}")
-target_compile_features(sils_harness INTERFACE cxx_std_20)
+# All that other projects link. It exports Simulation alone.
+add_library(sils_simulation SHARED simulation.cpp)
+add_library(sils::sils ALIAS sils_simulation)
+set_target_properties(sils_simulation PROPERTIES OUTPUT_NAME sils EXPORT_NAME sils SOVERSION 1)
+target_link_libraries(sils_simulation PRIVATE sils_harness)
+target_link_options(sils_simulation PRIVATE LINKER:--exclude-libs,ALL)
+target_include_directories(sils_simulation PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(sils_simulation INTERFACE cxx_std_17)
 
 add_subdirectory(ledger)
 add_subdirectory(plot)

@@ -1,4 +1,4 @@
-#include "harness/simulation.hpp"
+#include "sils/simulation.hpp"
 
 #include "harness/kernel/kernel.hpp"
 #include "harness/target/rig_scope.hpp"

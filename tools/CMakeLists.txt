@@ -14,7 +14,7 @@ file(GLOB web CONFIGURE_DEPENDS workbench/web/*.html workbench/web/*.css workben
 sils_embed(sils_workbench workbench/web_assets ${web} "${dygraphs}/dygraph.min.js" "${dygraphs}/dygraph.min.css")
 
 sils_library(sils_role_fronts
-  SOURCES mcp/protocol.cpp mcp/stdio_server.cpp sandbox/launcher.cpp sandbox/layout.cpp
+  SOURCES mcp/message.cpp mcp/protocol.cpp mcp/stdio_server.cpp sandbox/launcher.cpp sandbox/layout.cpp
   PUBLIC sils_roles
   PRIVATE PkgConfig::libseccomp)
 add_executable(sils-relay sandbox/relay.cpp)
@@ -51,3 +51,8 @@ if(SILS_TESTS)
     set_tests_properties(Browser.${name} PROPERTIES ENVIRONMENT "SILS=$<TARGET_FILE:sils>" TIMEOUT 600)
   endforeach()
 endif()
+
+sils_fuzzer(console tests/fuzz/console.cpp sils_console)
+sils_fuzzer(mcp tests/fuzz/mcp.cpp sils_role_fronts)
+sils_fuzzer(case tests/fuzz/case.cpp sils_harness)
+sils_fuzzer(c_path tests/fuzz/c_path.cpp sils_harness)

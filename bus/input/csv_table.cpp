@@ -1,6 +1,7 @@
 #include "bus/input/csv_table.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -12,18 +13,35 @@
 namespace sils {
 namespace {
 
-/// Judged by the last line, since the first may be a title. Commas come last: they may be decimal marks.
+constexpr std::size_t kMostRows = 5'000'000;
+constexpr std::size_t kMostCells = 20'000'000;
+constexpr std::size_t kMostColumns = 16'384;
+
+/// By the first lines that start like a number, since titles, notes and footers may hold anything. Commas
+/// come last: they may be decimal marks.
 char find_separator(std::string_view text) {
-  text = trim(text);
-  const std::string_view last_line = text.substr(text.rfind('\n') + 1);
-  std::string unquoted;
-  bool quoted = false;
-  for (const char letter : last_line) {
-    quoted = quoted != (letter == '"');
-    if (!quoted) unquoted += letter;
+  constexpr std::size_t kEnoughLines = 100;
+  std::vector<std::string> lines;
+  std::string line;
+  for (std::size_t at = 0, quotes = 0; at <= text.size() && lines.size() < kEnoughLines; ++at) {
+    if (at < text.size() && text[at] != '\n') {
+      if (std::isdigit(static_cast<unsigned char>(text[at])) != 0 ||
+          (quotes += text[at] == '"' ? 1U : 0U) % 2 == 0)
+        line += text[at];
+      continue;
+    }
+    const std::size_t start = line.find_first_not_of(" \t\",;+-.");
+    if (start != std::string::npos && std::isdigit(static_cast<unsigned char>(line[start])) != 0)
+      lines.push_back(line);
+    line.clear();
+    quotes = 0;
   }
+  if (lines.empty()) lines.emplace_back(text.substr(0, text.find('\n')));
   for (const char separator : {';', '\t'}) {
-    if (unquoted.find(separator) != std::string::npos) return separator;
+    const auto has_it = [separator](const std::string& one) {
+      return one.find(separator) != std::string::npos;
+    };
+    if (2 * std::ranges::count_if(lines, has_it) > std::ssize(lines)) return separator;
   }
   return ',';
 }
@@ -54,6 +72,8 @@ CsvRow take_row(std::string_view& text, char separator, Origin& origin) {
   CsvRow row{origin.line, {}};
   const std::string ends = {separator, '\n'};
   for (char end = separator; end == separator;) {
+    if (row.cells.size() == kMostColumns)
+      origin.fail(fmt::format("a row can have at most {} cells", kMostColumns));
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
     const bool is_quoted = text.starts_with('"');
     std::string cell = is_quoted ? take_quoted(text, origin) : std::string();
@@ -81,11 +101,16 @@ std::optional<T> parse_whole_text(std::string_view text) {
 
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
                        std::optional<char> separator) {
-  const std::string content = read_text_file(file, shown_name);
+  std::string content = read_text_file(file, shown_name);
+  // The end of a file under DOS.
+  if (content.ends_with('\x1A')) content.pop_back();
+  std::size_t cell_count = 0;
   CsvTable table{shown_name, separator.value_or(find_separator(content)), {}};
   Origin origin{shown_name, 1, ""};
   for (std::string_view rest = content; !rest.empty();) {
     CsvRow row = take_row(rest, table.separator, origin);
+    if (table.rows.size() == kMostRows || (cell_count += row.cells.size()) > kMostCells)
+      origin.fail(fmt::format("a table can have at most {} rows and {} cells", kMostRows, kMostCells));
     if (!row.cells.empty()) table.rows.push_back(std::move(row));
   }
   return table;

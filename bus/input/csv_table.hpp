@@ -22,7 +22,7 @@ struct CsvTable {
   std::vector<CsvRow> rows;
 };
 
-/// Without a separator, it is judged by the last line.
+/// Without a separator, it is judged by the lines of numbers.
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
                        std::optional<char> separator = std::nullopt);
 

@@ -34,6 +34,14 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return previous.back();
 }
 
+/// A quick sieve: all but two letters are in a common start and end.
+bool differs_in_one_place(std::string_view from, std::string_view to) {
+  const auto start = std::ranges::mismatch(from, to, same_letter).in1 - from.begin();
+  const auto end =
+      std::mismatch(from.rbegin(), from.rend(), to.rbegin(), to.rend(), same_letter).first - from.rbegin();
+  return start + end + 2 >= std::max(std::ssize(from), std::ssize(to));
+}
+
 }  // namespace
 
 std::string Origin::message(std::string_view cause) const {
@@ -54,12 +62,14 @@ std::string display_path(const std::filesystem::path& file) {
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestName = 256;
+  constexpr std::size_t kManyCandidates = 500;
   if (name.size() > kLongestName) return {};
   std::size_t best_distance = std::max<std::size_t>(1, (name.size() + 1) / 3) + 1;
   const std::string* best = nullptr;
   for (const std::string& candidate : candidates) {
     const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
     if (longer - shorter >= best_distance) continue;
+    if (candidates.size() > kManyCandidates && !differs_in_one_place(name, candidate)) continue;
     const std::size_t distance = edit_distance(name, candidate);
     if (distance < best_distance) {
       best_distance = distance;

@@ -75,7 +75,7 @@ class JsonNode {
 /// Nodes point to their parents, so a document stays where it was parsed.
 using JsonDocument = std::shared_ptr<const JsonNode>;
 
-/// Refuses broken JSON, duplicate keys and nesting beyond 64 levels.
+/// Refuses broken JSON, duplicate keys, nesting beyond 64 levels and more than two million values.
 JsonDocument parse_json(std::string_view text, const std::string& shown_name);
 JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name);
 

@@ -83,6 +83,7 @@ class JsonBuilder {
  private:
   using Kind = JsonNode::Kind;
   static constexpr std::size_t kDeepestNesting = 64;
+  static constexpr std::size_t kMostValues = 2'000'000;
   static constexpr std::size_t kUsualMembers = 5;
 
   /// The last byte read is left out: after a number it is already the next token's, or a line feed.
@@ -94,6 +95,7 @@ class JsonBuilder {
   [[noreturn]] void fail(std::string_view cause) { Origin{*shown_name_, line(), ""}.fail(cause); }
 
   JsonNode& next_node(Kind kind) {
+    if (++value_count_ > kMostValues) fail(fmt::format("a file can hold at most {} values", kMostValues));
     JsonNode* node = root_.get();
     if (!open_.empty()) {
       std::vector<JsonNode>& siblings = open_.back()->children_;
@@ -140,6 +142,7 @@ class JsonBuilder {
   const char* counted_until_;
   const std::string* shown_name_;
   std::size_t line_ = 1;
+  std::size_t value_count_ = 0;
   std::shared_ptr<JsonNode> root_ = std::make_shared<JsonNode>();
   std::vector<JsonNode*> open_;
   std::vector<KeyedNode> sorted_;
@@ -151,6 +154,7 @@ JsonDocument parse_json(std::string_view text, const std::string& shown_name) {
 }
 
 JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name) {
+  refuse_huge_file(file, shown_name);
   return parse_json(read_text_file(file, shown_name), shown_name);
 }
 

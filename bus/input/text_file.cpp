@@ -48,12 +48,16 @@ std::optional<std::string> convert_to_utf8(std::string bytes, const char* encodi
   return text;
 }
 
-/// By the byte-order mark, or by the zero byte beside a first character from ASCII.
+/// By the byte-order mark, or by the zero byte beside a first character from ASCII, or beside the first line
+/// feed.
 const char* utf16_encoding(std::string_view bytes) {
   if (bytes.size() < 2) return nullptr;
   if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
   if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
-  return nullptr;
+  const std::size_t line_feed = bytes.find('\n');
+  if (line_feed == std::string_view::npos || bytes.size() % 2 != 0 || bytes[line_feed ^ 1U] != 0)
+    return nullptr;
+  return line_feed % 2 == 0 ? "UTF-16LE" : "UTF-16BE";
 }
 
 /// Much cp1252 is valid Shift-JIS by chance: "°C" starts with a half-width kana, and "än" is a rare kanji. So
@@ -113,6 +117,15 @@ std::string read_text_file(const std::filesystem::path& file, const std::string&
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;
+}
+
+void refuse_huge_file(const std::filesystem::path& file, const std::string& shown_name) {
+  constexpr std::uintmax_t kMostMebibytes = 64;
+  std::error_code unknown;
+  const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+  if (!unknown && size > kMostMebibytes << 20U)
+    Origin{shown_name, 0, ""}.fail(fmt::format("such a file can have at most {} MiB, and this has {}",
+                                               kMostMebibytes, (size >> 20U) + 1));
 }
 
 std::optional<std::string> decode_shift_jis(const std::string& bytes) {

@@ -15,6 +15,9 @@ enum class LegacyEncoding { kShiftJis, kShiftJisOrCp1252 };
 std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
                            LegacyEncoding legacy = LegacyEncoding::kShiftJis);
 
+/// For a kind of file that no person or tool has reason to make larger than 64 MiB. It costs no reading.
+void refuse_huge_file(const std::filesystem::path& file, const std::string& shown_name);
+
 /// As UTF-8, if the bytes are not that already and are valid Shift-JIS.
 std::optional<std::string> decode_shift_jis(const std::string& bytes);
 

@@ -210,7 +210,11 @@ std::optional<fs::path> find_program(const std::string& name) {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-fs::path helper_program(std::string_view name) { return own_program().parent_path() / name; }
+fs::path helper_program(std::string_view name) {
+  const fs::path beside = own_program().parent_path() / name;
+  const fs::path installed = (own_program().parent_path() / SILS_HELPERS_FROM_BIN / name).lexically_normal();
+  return fs::exists(beside) || !fs::exists(installed.parent_path()) ? beside : installed;
+}
 
 std::optional<std::string> environment_variable(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables

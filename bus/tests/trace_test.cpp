@@ -48,6 +48,13 @@ struct Trace {
   }
 };
 
+void change_signal(Trace& trace, SignalId id, const auto& change) {
+  auto signals =
+      std::make_shared<std::vector<Signal>>(trace.header.signals.begin(), trace.header.signals.end());
+  change(signals->at(id));
+  trace.header.signals = TracedSignals(signals);
+}
+
 /// Long enough to fill several records, with doubles of every magnitude.
 Trace noisy_trace(std::uint64_t seed) {
   Trace trace;
@@ -87,8 +94,8 @@ TEST(Digest, ChangesWithAllThatARunShows) {
   traces[4].markers[2].subject = 1;
   traces[5].markers.pop_back();
   traces[6].header.time.step_ns *= 2;
-  traces[7].header.signals[0].name = "pace";
-  traces[8].header.signals[1].type = Type::kI64;
+  change_signal(traces[7], 0, [](Signal& signal) { signal.name = "pace"; });
+  change_signal(traces[8], 1, [](Signal& signal) { signal.type = Type::kI64; });
   std::set<std::string> digests;
   for (const Trace& trace : traces) digests.insert(trace.digest());
   EXPECT_EQ(digests.size(), traces.size());
@@ -133,8 +140,8 @@ TEST_F(TraceFile, DescribesItself) {
   EXPECT_EQ(header.target + " " + header.rig + " " + header.case_id, "cruise dyno IT-001");
   EXPECT_EQ(header.time.step_ns, 1'000'000);
   EXPECT_THAT(header.labels, testing::ElementsAre("engaged"));
-  EXPECT_EQ(header.signals.at(0).describe(45.5), "45.5 km/h");
-  EXPECT_EQ(header.signals.at(2).describe(-1), "FAULT (-1)");
+  EXPECT_EQ(header.signals[0].describe(45.5), "45.5 km/h");
+  EXPECT_EQ(header.signals[2].describe(-1), "FAULT (-1)");
 }
 
 TEST_F(TraceFile, RefusesEveryTruncation) {
@@ -166,7 +173,7 @@ TEST_F(TraceFile, RefusesAnotherKindOfFile) {
 
 TEST_F(CsvExport, HasATimeColumnAndEverySample) {
   Trace trace;
-  trace.header.signals[2].name = "a,\"b\"";
+  change_signal(trace, 2, [](Signal& signal) { signal.name = "a,\"b\""; });
   export_trace(saved(trace), path("run.csv"));
   EXPECT_EQ(os::read_file(path("run.csv")),
             "time,speed,odometer,\"a,\"\"b\"\"\"\n"

@@ -9,6 +9,7 @@
 #include "bus/can/frame.hpp"
 #include "bus/samples.hpp"
 #include "bus/trace/hasher.hpp"
+#include "bus/trace/traced_signals.hpp"
 
 namespace sils {
 
@@ -23,7 +24,7 @@ struct TraceHeader {
   std::string rig;
   std::string case_id;
   TimeBase time;
-  std::vector<Signal> signals;
+  TracedSignals signals;
   /// By `LabelId`.
   std::vector<std::string> labels;
   std::vector<TraceBus> buses;

@@ -1,14 +1,12 @@
 #include "harness/cases/profile_reader.hpp"
 
-#include <algorithm>
 #include <array>
-#include <set>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "bus/input/csv_table.hpp"
 #include "bus/input/signal_json.hpp"
+#include "harness/cases/csv_profile.hpp"
 
 namespace sils {
 namespace {
@@ -44,101 +42,6 @@ void read_points(const JsonNode& points, const Signal& signal, Number scale, Pro
   if (profile.values.empty()) points.fail("a profile needs at least one point");
 }
 
-class CsvProfile {
- public:
-  CsvProfile(const std::filesystem::path& file, const Signal& signal, const JsonNode& step)
-      : table_(read_csv_file(file, display_path(file))), signal_(&signal) {
-    // The header is the row before the first that starts like a number; titles may stand above it.
-    const auto first = std::ranges::find_if(table_.rows, [](const CsvRow& row) {
-      return row.cells.size() > 1 && (parse_decimal(row.cells[0], '.') || parse_decimal(row.cells[0], ','));
-    });
-    if (first == table_.rows.end())
-      fail(table_.rows.empty() ? 1 : table_.rows.back().line, "no row holds a time and a value");
-    if (first == table_.rows.begin())
-      fail(first->line, "the first row must be a header, such as: time,value");
-    data_ = {first, table_.rows.end()};
-    refuse_data_in_header({table_.rows.begin(), first});
-    if (const JsonNode* column = step.find("column"))
-      value_column_ = find_column(*column, {table_.rows.begin(), first});
-    for (const CsvRow& row : data_) {
-      if (row.cells.size() > column_count_) {
-        fail(row.line,
-             fmt::format("this row has {} cells, but the header has {}", row.cells.size(), column_count_));
-      }
-      if (row.cells.size() <= value_column_)
-        fail(row.line, fmt::format("expected a value in column {}", value_column_ + 1));
-      if ((row.cells[0] + row.cells[value_column_]).find(',') != std::string::npos && table_.separator != ',')
-        decimal_mark_ = ',';
-    }
-  }
-
-  void read_into(Profile& profile, Number scale) const {
-    for (const CsvRow& row : data_) {
-      const auto seconds = parse_decimal(row.cells[0], decimal_mark_);
-      if (!seconds) fail_cell(row, 0, "a time in seconds");
-      const auto refusal = add_point(profile, *seconds, scaled(read_value(row), scale), *signal_);
-      if (refusal) fail(row.line, *refusal);
-    }
-  }
-
- private:
-  [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
-    Origin{table_.shown_name, line, ""}.fail(cause);
-  }
-  [[noreturn]] void fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const {
-    fail(row.line, fmt::format("column {}: expected {}{}, found \"{:.80}\"", column + 1, what,
-                               decimal_mark_ == ',' ? " with a decimal comma, as in other rows" : "",
-                               row.cells[column]));
-  }
-
-  /// A first point whose time is mistyped must not pass for a second row of the header.
-  void refuse_data_in_header(std::span<const CsvRow> rows) {
-    for (const CsvRow& row : rows) column_count_ = std::max(column_count_, row.cells.size());
-    const auto starts_like_number = [](const std::string& cell) {
-      return cell.find_first_of("0123456789") <= 1 && cell.find_first_of("0123456789+-.") == 0;
-    };
-    const CsvRow& last = rows.back();
-    if (rows.size() > 1 && last.cells.size() > 1 &&
-        std::any_of(last.cells.begin(), last.cells.begin() + 2, starts_like_number)) {
-      fail_cell(last, 0, "a time in seconds");
-    }
-  }
-
-  /// By its name in any row above the data, since a row of units may follow the header.
-  [[nodiscard]] std::size_t find_column(const JsonNode& name, std::span<const CsvRow> header) const {
-    std::vector<std::string> names;
-    std::set<std::size_t> matches;
-    for (const CsvRow& row : header) {
-      for (std::size_t column = 1; column < row.cells.size(); ++column) {
-        names.push_back(row.cells[column]);
-        if (boost::algorithm::iequals(names.back(), name.nonempty_string())) matches.insert(column);
-      }
-    }
-    if (matches.size() == 1) return *matches.begin();
-    if (!matches.empty()) name.fail(fmt::format("{} has several columns of this name", table_.shown_name));
-    name.fail(fmt::format("{} has no column of values \"{}\"{}", table_.shown_name, name.string(),
-                          suggestion_or_list(name.string(), names)));
-  }
-
-  [[nodiscard]] Number read_value(const CsvRow& row) const {
-    const std::string& cell = row.cells[value_column_];
-    if (const auto number = parse_decimal(cell, decimal_mark_)) return *number;
-    for (const EnumEntry& entry : signal_->enumeration) {
-      if (entry.name == cell) return entry.value;
-    }
-    if (boost::algorithm::iequals(cell, "true")) return 1;
-    if (boost::algorithm::iequals(cell, "false")) return 0;
-    fail_cell(row, value_column_, "a number");
-  }
-
-  CsvTable table_;
-  const Signal* signal_;
-  std::span<const CsvRow> data_;
-  std::size_t column_count_ = 0;
-  std::size_t value_column_ = 1;
-  char decimal_mark_ = '.';
-};
-
 }  // namespace
 
 Profile read_profile(const JsonNode& step, const Signal& signal, const std::filesystem::path& case_folder) {
@@ -153,14 +56,20 @@ Profile read_profile(const JsonNode& step, const Signal& signal, const std::file
   const JsonNode* factor = step.find("scale");
   const Number scale = factor != nullptr ? factor->number() : 1;
   if (points != nullptr) {
-    if (const JsonNode* column = step.find("column")) column->fail(R"(only a "file" has columns)");
+    for (const char* key : {"column", "time_column", "time_scale"}) {
+      if (const JsonNode* given = step.find(key)) given->fail(R"(it is only for a "file")");
+    }
     read_points(*points, signal, scale, profile);
     return profile;
   }
   const std::filesystem::path path = case_folder / file->nonempty_string();
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) file->fail("no file " + display_path(path));
-  CsvProfile(path, signal, step).read_into(profile, scale);
+  const JsonNode* time_factor = step.find("time_scale");
+  const Number time_scale = time_factor != nullptr ? time_factor->number() : 1;
+  read_csv_profile(path, step, signal, [&](Number time, Number value) {
+    return add_point(profile, scaled(time, time_scale), scaled(value, scale), signal);
+  });
   return profile;
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Step::Kind;
 
+constexpr std::size_t kMostPoints = 5'000'000;
+
 Kind read_kind(const JsonNode& type) {
   static const std::vector<std::string_view> names = [] {
     // In the order of `Step::Kind`.
@@ -110,7 +112,8 @@ class StepReader {
 
   void read_write(const JsonNode& node, Step& step) {
     if (step.kind == Kind::kPlay) {
-      node.allow_keys({"type", "label", "signal", "points", "file", "column", "scale", "interpolate"});
+      node.allow_keys({"type", "label", "signal", "points", "file", "column", "time_column", "time_scale",
+                       "scale", "interpolate"});
     } else {
       node.allow_keys({"type", "label", "signal", "value", "may_be_missed"});
     }
@@ -126,6 +129,9 @@ class StepReader {
     if (step.kind == Kind::kPlay) {
       step.index = static_cast<std::uint32_t>(result_.stimulus.profiles.size());
       result_.stimulus.profiles.push_back(read_profile(node, signal, case_file_->parent_path()));
+      point_count_ += result_.stimulus.profiles.back().values.size();
+      if (point_count_ > kMostPoints)
+        node.fail(fmt::format("a case can play at most {} points in all", kMostPoints));
     } else if ((step.kind == Kind::kForce && rig.is_signal(step.signal)) || names_bus_value(node, step)) {
       step.value = read_unbounded_value(node.at("value"), signal);
     } else if (step.kind != Kind::kRelease) {
@@ -188,6 +194,7 @@ class StepReader {
   /// The tick at which the next step acts, until a WAIT_UNTIL makes that depend on the run.
   std::optional<Tick> now_ = 0;
   bool latest_is_wait_ = false;
+  std::size_t point_count_ = 0;
   std::vector<LabelId> labels_of_latest_wait_;
 };
 

@@ -85,11 +85,9 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels()), {}};
   for (const BusSpec& bus : target.buses->all()) test.header.buses.push_back({bus.plan.name, bus.dbc});
   test.watched_messages = watch_messages(rig);
-  test.header.signals.reserve(rig.size());
-  for (SignalId id = 0; id < rig.size(); ++id) {
-    test.header.signals.push_back(rig.signal(id));
+  test.header.signals = rig.all_signals();
+  for (SignalId id = 0; id < rig.size(); ++id)
     test.expectations.component_written.push_back(rig.is_written_by_component(id));
-  }
   test.expectations.recalls = scope.take_recalls();
   test.expectations.label_count = scope.labels().size();
   test.expectations.time = target.time;

@@ -175,9 +175,10 @@ std::vector<std::string> Kernel::component_names() const {
   return names;
 }
 
-void Kernel::record_variables(Value* values) const {
+void Kernel::record_variables(Value* values) {
   for (const VariableState& variable : variables_) {
-    *values++ = variable.slot ? bus_.read(*variable.slot) : variable.read();
+    *values = variable.slot ? bus_.read(*variable.slot) : variable.read();
+    checksum_ += checksum_term(*values++);
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "bus/can/runtime/can_network.hpp"
 #include "bus/component.hpp"
+#include "harness/kernel/checksum.hpp"
 #include "harness/kernel/plan.hpp"
 
 namespace sils {
@@ -43,6 +44,8 @@ class Kernel {
   void finish();
 
   [[nodiscard]] Tick now() const { return now_; }
+  /// Of all samples so far.
+  [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
   /// The number of values in a sample: the signals, then the variables.
   [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size(); }
 
@@ -113,19 +116,16 @@ class Kernel {
   }
   void deliver_and_step_controllers();
 
-  void record_signals(Value* row) const {
-    constexpr std::size_t kFewSignals = 24;
-    const Value* values = bus_.values();
+  /// One value at a time: a wider load of values that were just stored singly stalls the processor.
+  void record_signals(Value* row) {
+    const volatile Value* source = bus_.values();
     const std::size_t count = signal_count_;
-    if (count > kFewSignals) {
-      std::copy_n(values, count, row);
-      return;
-    }
-    // One value at a time: a wider load of values that were just stored singly stalls the processor.
-    const volatile Value* source = values;
-    for (std::size_t id = 0; id < count; ++id) row[id] = source[id];
+    std::uint64_t sum = checksum_;
+#pragma GCC unroll 8
+    for (std::size_t id = 0; id < count; ++id) sum += checksum_term(row[id] = source[id]);
+    checksum_ = sum;
   }
-  void record_variables(Value* values) const;
+  void record_variables(Value* values);
 
   const Plan* plan_;
   SignalTable bus_;
@@ -141,6 +141,7 @@ class Kernel {
   /// A model that powers up writes its initial outputs first.
   bool plants_read_before_writing_ = true;
   Tick now_ = 0;
+  std::uint64_t checksum_ = 0;
 };
 
 }  // namespace sils

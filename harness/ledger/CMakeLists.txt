@@ -9,6 +9,6 @@ sils_library(sils_ledger
   PUBLIC sils_harness)
 
 sils_test(ledger_test
-  SOURCES tests/baseline_test.cpp tests/conflict_test.cpp tests/freezing_test.cpp tests/gate_test.cpp
+  SOURCES tests/baseline_test.cpp tests/conflict_test.cpp tests/fault_test.cpp tests/freezing_test.cpp tests/gate_test.cpp
     tests/storage_test.cpp
   LINK sils_ledger sils_test_support)

@@ -55,6 +55,7 @@ bool cites_the_same(const Standing& one, const Standing& other) {
 }  // namespace
 
 Questions::Questions(Survey& survey) : survey_(&survey) {
+  for (const Ruling& ruling : survey.ledger().all<Ruling>()) rulings_.emplace(ruling.question, &ruling);
   for (const Escalation& stored : survey.ledger().all<Escalation>()) add(stored, true);
   for (const Review& review : survey.ledger().all<Review>()) {
     if (!review.is_faithful()) add(escalation_of(review), true);
@@ -91,15 +92,14 @@ Question Questions::raise(Escalation escalation) {
 }
 
 void Questions::add(Escalation escalation, bool is_stored) {
-  const auto same = std::ranges::find(questions_, escalation.question,
-                                      [](const Question& question) { return question.escalation.question; });
-  if (same != questions_.end()) {
-    same->escalation.sides.merge(escalation.sides);
+  const auto [position, is_new] = positions_.emplace(escalation.question, questions_.size());
+  if (!is_new) {
+    questions_[position->second].escalation.sides.merge(escalation.sides);
     return;
   }
-  const auto& rulings = survey_->ledger().all<Ruling>();
-  const auto ruling = std::ranges::find(rulings, escalation.question, &Ruling::question);
-  questions_.push_back({std::move(escalation), ruling != rulings.end() ? &*ruling : nullptr, is_stored});
+  const auto ruling = rulings_.find(escalation.question);
+  questions_.push_back(
+      {std::move(escalation), ruling != rulings_.end() ? ruling->second : nullptr, is_stored});
 }
 
 void Questions::add_conflicts() {

@@ -44,6 +44,9 @@ class Questions {
 
   Survey* survey_;
   std::vector<Question> questions_;
+  /// Both by the question's id.
+  std::map<std::string, std::size_t> positions_;
+  std::map<std::string, const Ruling*> rulings_;
   std::vector<Escalation> disagreements_;
 };
 

@@ -66,11 +66,10 @@ Survey::Survey(Workspace& workspace, Purpose purpose)
 }
 
 const Standing& Survey::require(const std::string& name) const {
-  std::vector<std::string> ids;
-  for (const Standing& standing : cases_) {
-    if (standing.case_id == name) return standing;
-    ids.push_back(standing.case_id);
-  }
+  if (const auto same = std::ranges::equal_range(cases_, name, {}, &Standing::case_id); !same.empty())
+    return same.front();
+  std::vector<std::string> ids(cases_.size());
+  std::ranges::transform(cases_, ids.begin(), &Standing::case_id);
   std::error_code not_a_file;
   for (const Standing& standing : cases_) {
     if (standing.file &&

@@ -9,6 +9,7 @@ namespace sils {
 
 std::string read_source_text(const std::filesystem::path& file) {
   const std::string name = display_path(file);
+  refuse_huge_file(file, name);
   std::string text = read_text_file(file, name);
   const std::string other = read_text_file(file, name, LegacyEncoding::kShiftJisOrCp1252);
   if (text == other) return text;

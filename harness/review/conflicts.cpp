@@ -13,6 +13,9 @@ namespace {
 
 using Kind = Claim::Kind;
 
+/// One wrong case would otherwise raise a question for each of thousands.
+constexpr std::size_t kMostForOneCase = 8;
+
 struct Contender {
   Contender(const TestCase& test, const Target& target, std::size_t given_position)
       : position(given_position),
@@ -42,6 +45,21 @@ Moment parting_of(const Contender& one, const Contender& other) {
   const auto [mine, theirs] = std::ranges::mismatch(one.schedule.events(), other.schedule.events());
   if (mine == one.schedule.events().end()) return one.schedule.events().back().at;
   return {std::min(mine->at.waits, theirs->at.waits), std::min(mine->at.tick, theirs->at.tick)};
+}
+
+/// Whether they expect the very same for as long as they run alike, as cases with one prelude do.
+bool are_twins(const Contender& one, const Contender& other) {
+  if (one.setting != other.setting) return false;
+  const Moment parting = parting_of(one, other);
+  const auto early_claims = [parting](const Contender& contender) {
+    std::vector<std::tuple<Kind, Moment, Moment, const Formula&>> early;
+    for (const Claim& claim : contender.claims) {
+      const Moment to = parting.is_no_later_than(claim.to) ? parting : claim.to;
+      if (claim.from.is_before(parting)) early.emplace_back(claim.kind, claim.from, to, claim.formula);
+    }
+    return early;
+  };
+  return early_claims(one) == early_claims(other);
 }
 
 struct Span {
@@ -111,8 +129,15 @@ std::vector<Conflict> find_conflicts(std::span<const TestCase* const> cases, con
            std::tie(other->setting, other->schedule.events());
   });
   std::vector<Conflict> conflicts;
+  auto after_twins = order.begin();
   for (auto one = order.begin(); one != order.end(); ++one) {
-    for (auto other = one + 1; other != order.end() && (*other)->setting == (*one)->setting; ++other) {
+    if (after_twins == one) {
+      for (++after_twins; after_twins != order.end() && are_twins(*after_twins[-1], **after_twins);)
+        ++after_twins;
+    }
+    const std::size_t enough = conflicts.size() + kMostForOneCase;
+    for (auto other = after_twins;
+         other != order.end() && (*other)->setting == (*one)->setting && conflicts.size() < enough; ++other) {
       const Moment parting = parting_of(**one, **other);
       if (parting.tick <= (*one)->first_look) break;
       const auto [first, second] = std::ranges::minmax(*one, *other, {}, &Contender::position);

@@ -16,7 +16,8 @@ struct Conflict {
   std::string when;
 };
 
-/// At most one for each pair. It needs no code, and reports none that is not certain.
+/// At most one for each pair, and a few for each case. It needs no code, and reports none that is not
+/// certain.
 std::vector<Conflict> find_conflicts(std::span<const TestCase* const> cases, const Target& target);
 
 }  // namespace sils

@@ -10,6 +10,8 @@ namespace sils {
 struct Range {
   Number low = -std::numeric_limits<Number>::infinity();
   Number high = std::numeric_limits<Number>::infinity();
+
+  bool operator==(const Range&) const = default;
 };
 
 /// A condition on one sample, as ranges of named quantities: signals, and differences of two.
@@ -21,6 +23,8 @@ struct Formula {
   std::vector<Formula> of;
   std::string quantity;
   Range range;
+
+  bool operator==(const Formula&) const = default;
 };
 
 Formula all_of(std::vector<Formula> parts);

@@ -47,7 +47,7 @@ class Schedule::Follower {
   void give_up() {
     schedule_->events_.push_back({now_, "", test_->header.case_id});
     schedule_->end_ = {now_.waits + 1, now_.tick};
-    schedule_->changes_.clear();
+    schedule_->has_given_up_ = true;
     schedule_->last_writes_.clear();
   }
 
@@ -84,9 +84,9 @@ class Schedule::Follower {
     schedule_->events_.push_back({now_, test_->header.signals[step.signal].name, type + " " + what});
     if (is_set || step.kind == Step::Kind::kForce) schedule_->last_writes_[step.signal] = now_;
     const auto changes = schedule_->changes_.find(step.signal);
-    if (changes == schedule_->changes_.end()) return;
+    if (changes == schedule_->changes_.end() || changes->second.empty()) return;
     if (step.kind == Step::Kind::kForce) {
-      schedule_->changes_.erase(changes);
+      changes->second.clear();
     } else {
       changes->second.push_back({now_, is_set ? std::optional(step.value) : std::nullopt});
     }
@@ -101,9 +101,11 @@ class Schedule::Follower {
   std::vector<LabelId> latest_labels_;
 };
 
-Schedule::Schedule(const TestCase& test, const Target& target) : labels_(test.header.labels.size()) {
-  for (SignalId id = 0; id < target.declared_count(); ++id) {
-    if (!test.expectations.component_written[id]) changes_[id] = {{{}, target.signals[id].initial}};
+Schedule::Schedule(const TestCase& test, const Target& target)
+    : test_(&test), target_(&target), labels_(test.header.labels.size()) {
+  for (const Step& step : test.request.stimulus.steps) {
+    if (step.signal < target.declared_count() && !test.expectations.component_written[step.signal])
+      changes_.try_emplace(step.signal, 1, Change{{}, target.signals[step.signal].initial});
   }
   Follower(*this, test).follow();
   // Within a tick, only the order of steps on one subject matters.
@@ -117,7 +119,10 @@ Moment Schedule::resolve(const TimeRef& time) const {
 
 std::optional<Value> Schedule::known_value(SignalId signal, Moment moment) const {
   const auto found = changes_.find(signal);
-  if (found == changes_.end()) return std::nullopt;
+  if (has_given_up_ || signal >= target_->declared_count() || test_->expectations.component_written[signal])
+    return std::nullopt;
+  if (found == changes_.end())
+    return moment.tick >= 0 ? std::optional(target_->signals[signal].initial) : std::nullopt;
   const std::vector<Change>& changes = found->second;
   const auto next = std::ranges::partition_point(
       changes, [&](const Change& change) { return change.at.is_no_later_than(moment); });

@@ -37,6 +37,7 @@ class Schedule {
     auto operator<=>(const Event&) const = default;
   };
 
+  /// Both must outlive it.
   Schedule(const TestCase& test, const Target& target);
 
   /// In order of time. The last is a closing one that no moment reaches.
@@ -55,9 +56,13 @@ class Schedule {
   };
   class Follower;
 
+  const TestCase* test_;
+  const Target* target_;
+  bool has_given_up_ = false;
   std::vector<Event> events_;
   Moment end_;
   std::vector<std::optional<Moment>> labels_;
+  /// Of the inputs that steps name. Empty for one that is forced.
   std::map<SignalId, std::vector<Change>> changes_;
   std::map<SignalId, Moment> last_writes_;
 };

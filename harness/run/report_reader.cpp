@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "harness/kernel/checksum.hpp"
+
 namespace sils {
 namespace {
 
@@ -16,6 +18,20 @@ os::Descriptor create_memory(std::size_t size) {
     throw std::system_error(errno, std::generic_category(), "cannot create shared memory");
   }
   return descriptor;
+}
+
+/// In vectors as wide as the processor has.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+std::uint64_t checksum_of(const Value* values, std::size_t count) {
+  constexpr std::size_t kBatch = 64;
+  std::uint64_t sum = 0;
+  for (; count >= kBatch; count -= kBatch, values += kBatch) {
+    for (std::size_t index = 0; index < kBatch; ++index) sum += checksum_term(values[index]);
+  }
+  for (const Value value : std::span(values, count)) sum += checksum_term(value);
+  return sum;
 }
 
 }  // namespace
@@ -35,6 +51,7 @@ void ReportReader::begin(const Setup& setup, std::size_t step_count, Tick first_
   samples_taken_ = 0;
   blocks_taken_ = 0;
   frames_taken_ = 0;
+  checksum_ = 0;
   latest_frame_ns_.assign(plan_->network.buses.size(), 0);
 }
 
@@ -46,7 +63,10 @@ bool ReportReader::take_samples(bool case_is_over, Timeline& timeline) {
   if (!take_frames(timeline)) return false;
   while (written - samples_taken_ >= (case_is_over ? 1 : block_samples)) {
     const Tick count = std::min(written - samples_taken_, block_samples);
-    timeline.add_samples({ring_.block(blocks_taken_), ring_.width, first_tick_ + samples_taken_, count});
+    const SampleBlock samples{ring_.block(blocks_taken_), ring_.width, first_tick_ + samples_taken_, count};
+    timeline.add_samples(samples);
+    // Afterwards, so that it sees any stray write that the judge did.
+    checksum_ += checksum_of(samples.values, samples.value_count());
     samples_taken_ += count;
     report_->blocks_taken = ++blocks_taken_;
   }
@@ -66,6 +86,7 @@ bool ReportReader::take_frames(Timeline& timeline) {
   frames_.clear();
   for (; frames_taken_ != written; ++frames_taken_) {
     const CanFrame& frame = frames_.emplace_back(ring_.frames[frames_taken_ % protocol::kFrameRingSize]);
+    checksum_ += checksum_term(frame);
     if (!frame.is_well_formed() || frame.bus >= latest_frame_ns_.size() || frame.end_ns > furthest_ns ||
         frame.end_ns - std::exchange(latest_frame_ns_[frame.bus], frame.end_ns) < kShortestFrameNs) {
       return false;

@@ -25,6 +25,8 @@ class ReportReader {
   bool take_samples(bool case_is_over, Timeline& timeline);
   /// Once the case is over.
   void read_into(WorkerEnding& ending) const;
+  /// Whether what was taken is what the worker wrote, for a case that has reached its end.
+  [[nodiscard]] bool is_intact() const { return report_->checksum == checksum_; }
   [[nodiscard]] std::vector<std::string> probes() const;
 
  private:
@@ -40,6 +42,7 @@ class ReportReader {
   Tick samples_taken_ = 0;
   std::uint32_t blocks_taken_ = 0;
   std::uint32_t frames_taken_ = 0;
+  std::uint64_t checksum_ = 0;
   /// A copy, which the worker cannot change once it is checked.
   std::vector<CanFrame> frames_;
   /// By bus.

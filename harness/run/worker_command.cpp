@@ -21,7 +21,7 @@ os::Command worker_command(const WorkerProfile& profile) {
   if (!os::find_program(worker)) {
     throw InputError(
         fmt::format("{} is missing: {}", worker.string(),
-                    is_narrow ? kInstallMultilib : "it is built together with sils and belongs beside it"));
+                    is_narrow ? kInstallMultilib : "it is built and installed together with sils"));
   }
   os::Command command{{worker.string(), "--serve=" SILS_VERSION}, {}, {}, true};
   if (!profile.sanitizer_runtimes.empty()) {

@@ -106,6 +106,7 @@ class WorkerProcess::Session {
     is_live_ = request.is_live;
     repeats_ = request.repeats;
     WorkerEnding ending = supervise(framed(request), limit, timeline);
+    if (ending.has_ended && !is_live_ && !report_.is_intact()) ending.corrupted_report = true;
     if (request.reads_probes && ending.has_ended) ending.probes = report_.probes();
     return ending;
   }

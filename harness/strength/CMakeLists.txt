@@ -5,7 +5,7 @@ add_executable(sils-scan
   scanner/constant_replacements.cpp scanner/main.cpp scanner/node.cpp scanner/operator_replacements.cpp
   scanner/walker.cpp scanner/written_code.cpp)
 target_include_directories(sils-scan SYSTEM PRIVATE "${libclang_headers}")
-target_link_libraries(sils-scan PRIVATE "${libclang}")
+target_link_libraries(sils-scan PRIVATE sils_vecu "${libclang}")
 
 sils_library(sils_strength
   SOURCES

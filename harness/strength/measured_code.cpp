@@ -40,8 +40,9 @@ SourceFilter::SourceFilter(const Target& target, const std::vector<std::string>&
 }
 
 bool SourceFilter::holds(const fs::path& file) const {
-  return places_.empty() || std::ranges::any_of(places_, [real = os::real_path(file)](const fs::path& place) {
-           return os::lies_in(real, place);
+  return places_.empty() ||
+         std::ranges::any_of(places_, [real = os::real_path(file)](const fs::path& folder) {
+           return os::lies_in(real, folder);
          });
 }
 

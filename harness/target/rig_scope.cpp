@@ -25,6 +25,12 @@ RigScope::RigScope(Workspace& workspace, const Rig& rig, bool code_may_be_missin
 
 SignalId RigScope::size() const { return target().signals.size() + static_cast<SignalId>(variables_.size()); }
 
+TracedSignals RigScope::all_signals() const {
+  TracedSignals signals(workspace_->shared_signals());
+  for (const NamedVariable& variable : variables_) signals.push_back(variable.signal);
+  return signals;
+}
+
 SignalId RigScope::resolve(const JsonNode& name) {
   if (const auto id = target().signals.find(name.string())) return *id;
   return resolve(name.string(), name.origin());

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "bus/trace/traced_signals.hpp"
 #include "harness/target/workspace.hpp"
 
 namespace sils {
@@ -30,6 +31,7 @@ class RigScope {
 
   /// Valid until the next `resolve`.
   [[nodiscard]] const Signal& signal(SignalId id) const;
+  [[nodiscard]] TracedSignals all_signals() const;
   [[nodiscard]] bool is_variable(SignalId id) const { return id >= target().signals.size(); }
   /// Of the target or of a bus.
   [[nodiscard]] bool is_signal(SignalId id) const { return !is_variable(id) || bus_address(id); }

@@ -45,6 +45,11 @@ class Workspace {
                         const std::map<std::size_t, BuildRecipe>& recipes);
 
   [[nodiscard]] const Target& target() const { return target_; }
+  /// The target's, in a form that can outlive it.
+  const std::shared_ptr<const std::vector<Signal>>& shared_signals() {
+    if (!shared_signals_) shared_signals_ = std::make_shared<std::vector<Signal>>(target_.signals.all());
+    return shared_signals_;
+  }
 
   /// `component` must be a `vecu` or a `model`.
   const BoundEcu& ecu(std::size_t component);
@@ -63,6 +68,7 @@ class Workspace {
   void direct_stubs(std::size_t component);
 
   Target target_;
+  std::shared_ptr<const std::vector<Signal>> shared_signals_;
   bool sanitize_;
   bool ignores_code_ = false;
   /// Below the target's products, unless it is absolute.

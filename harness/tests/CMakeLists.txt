@@ -9,7 +9,7 @@ target_link_libraries(without-kernel-feature PRIVATE PkgConfig::libseccomp)
 add_dependencies(sils_test_support sils without-kernel-feature)
 
 sils_test(harness_test
-  SOURCES evidence_test.cpp outcome_test.cpp stepping_test.cpp supervision_test.cpp
+  SOURCES evidence_test.cpp limit_test.cpp nonsense_test.cpp outcome_test.cpp saved_file_test.cpp stepping_test.cpp supervision_test.cpp
   LINK sils_test_support)
 
 sils_test(confinement_test
@@ -17,8 +17,8 @@ sils_test(confinement_test
     confinement/shortfall_test.cpp
   LINK sils_test_support)
 
-# A program of its own, since it replaces malloc.
-sils_test(simulation_test SOURCES simulation_test.cpp LINK sils_harness sils_test_fmu)
+# A program of its own, since it counts allocations.
+sils_test(simulation_test SOURCES simulation_test.cpp LINK sils::sils sils_harness sils_test_fmu)
 
 sils_test(can_test
   SOURCES can/can_folder.cpp can/evidence_test.cpp can/fault_test.cpp can/frame_level_test.cpp

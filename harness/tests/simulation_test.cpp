@@ -1,5 +1,5 @@
 // The kernel inside one process: `Simulation`, and ticks that allocate nothing.
-#include "harness/simulation.hpp"
+#include "sils/simulation.hpp"
 
 #include "harness/cases/test_case.hpp"
 #include "harness/kernel/case_player.hpp"
@@ -10,8 +10,22 @@ namespace {
 thread_local std::size_t allocation_count = 0;  // NOLINT(*-non-const-global-variables)
 }
 
+#ifdef __clang__
+#if __has_feature(address_sanitizer)
+#define SILS_SANITIZED
+#endif
+#endif
+
+#ifdef SILS_SANITIZED
+// NOLINTNEXTLINE(*-reserved-identifier, readability-identifier-naming): the sanitizer's name for it
+extern "C" [[gnu::visibility("default")]] void __sanitizer_malloc_hook(const volatile void* /*memory*/,
+                                                                       std::size_t /*size*/) {
+  ++allocation_count;
+}
+#else
 // Every way to allocate, operator new and Eigen among them, ends in one of these.
 // NOLINTBEGIN(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-parameter-name)
+#pragma GCC visibility push(default)
 extern "C" {
 void* __libc_malloc(std::size_t size);
 void* __libc_calloc(std::size_t count, std::size_t size);
@@ -35,7 +49,9 @@ void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   return __libc_memalign(alignment, size);
 }
 }
+#pragma GCC visibility pop
 // NOLINTEND(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-parameter-name)
+#endif
 
 namespace sils::test {
 namespace {

@@ -36,4 +36,6 @@ void confine(const protocol::Confinement& confinement) {
 
 /// GCC's UndefinedBehaviorSanitizer is loaded with the ECU, and by then cannot read its options from /proc.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's name for it
-extern "C" const char* __ubsan_default_options() { return "abort_on_error=1:symbolize=0"; }
+extern "C" [[gnu::visibility("default")]] const char* __ubsan_default_options() {
+  return "abort_on_error=1:symbolize=0";
+}

@@ -13,7 +13,7 @@ using protocol::Fault;
 
 struct CrashContext {
   protocol::Report* report = nullptr;
-  const Kernel* kernel = nullptr;
+  const std::unique_ptr<Kernel>* kernel = nullptr;
   pid_t spared_process = 0;
 };
 CrashContext crash;  // NOLINT(*-non-const-global-variables): a signal handler has no other way in
@@ -42,11 +42,11 @@ void return_to_caller(ucontext_t& context) {
 
 _Unwind_Reason_Code record_frame(_Unwind_Context* frame, void* /*argument*/) {
   protocol::Report& report = *crash.report;
-  if (report.frame_count >= protocol::Report::kMostFrames) return _URC_END_OF_STACK;
+  if (report.frame_count >= protocol::Report::kMostFrames || !*crash.kernel) return _URC_END_OF_STACK;
   int is_exact = 0;
   const std::uintptr_t address = _Unwind_GetIPInfo(frame, &is_exact);
   // A return address belongs to the instruction after the call, which may be on another line.
-  if (const auto place = crash.kernel->locate(is_exact != 0 ? address : address - 1)) {
+  if (const auto place = (*crash.kernel)->locate(is_exact != 0 ? address : address - 1)) {
     report.frames[report.frame_count++] = {place->offset, place->component};
   }
   return _URC_NO_REASON;
@@ -78,7 +78,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* raw_context) {
 
 }  // namespace
 
-void install_crash_handler(protocol::Report& report, const Kernel& kernel) {
+void install_crash_handler(protocol::Report& report, const std::unique_ptr<Kernel>& kernel) {
   crash = {&report, &kernel};
   // A stack of its own, since the fault may be that the usual one is full.
   static std::array<std::byte, std::size_t{1} << 17U> handler_stack;

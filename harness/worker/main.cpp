@@ -47,9 +47,9 @@ void report_error(Report& report, ErrorKind kind, const std::exception& error) {
 class Worker {
  public:
   Worker(const Plan& plan, const SharedMemory& memory, Report& report)
-      : plan_(&plan), memory_(&memory), report_(&report), kernel_(std::in_place, plan) {
+      : plan_(&plan), memory_(&memory), report_(&report), kernel_(std::make_unique<Kernel>(plan)) {
     for (const std::string& name : kernel_->component_names()) component_names_ += name + '\n';
-    install_crash_handler(report, *kernel_);
+    install_crash_handler(report, kernel_);
     // What constructors printed would otherwise be repeated by every case.
     static_cast<void>(std::fflush(nullptr));
   }
@@ -106,7 +106,7 @@ class Worker {
       play(request);
       kernel_.reset();
       for_each_memory(&EcuMemory::restore);
-      kernel_.emplace(*plan_, memories);
+      kernel_ = std::make_unique<Kernel>(*plan_, memories);
       send({.is_paused = 1});
     }
   }
@@ -121,6 +121,7 @@ class Worker {
     RingRecorder recorder(*report_, ring());
     player.play(recorder);
     kernel_->finish();
+    report_->checksum = kernel_->checksum() + recorder.checksum_of_frames();
     if (const auto missed = player.missed_write()) {
       report_->missed_step = missed->step_index + 1;
       report_->missed_tick = missed->tick;
@@ -160,8 +161,7 @@ class Worker {
   const Plan* plan_;
   const SharedMemory* memory_;
   Report* report_;
-  /// Never empty. It is made anew in place, where the crash handler knows it.
-  std::optional<Kernel> kernel_;
+  std::unique_ptr<Kernel> kernel_;
   std::string component_names_;
   bool is_sanitized_ = is_sanitized();
 };

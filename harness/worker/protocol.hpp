@@ -126,6 +126,8 @@ struct Report {  // NOLINT(*-member-init)
 
   alignas(8) std::atomic<Tick> samples_written = 0;
   alignas(8) Tick missed_tick = 0;
+  /// Of all samples and frames, once the case has ended.
+  alignas(8) std::uint64_t checksum = 0;
   /// The position of a live case, whose `has_ended` says that `until` was met.
   alignas(8) std::atomic<Tick> half_ticks = 0;
   std::atomic<std::uint32_t> can_frames_written = 0;

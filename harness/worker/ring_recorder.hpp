@@ -2,6 +2,7 @@
 
 #include <sys/eventfd.h>
 
+#include "harness/kernel/checksum.hpp"
 #include "harness/worker/protocol.hpp"
 #include "harness/worker/shared_memory.hpp"
 
@@ -29,8 +30,11 @@ class RingRecorder {
   void add_frame(const CanFrame& frame) {
     if (frames_written_ % kFramesInBlock == 0) start_next_frame_block();
     ring_.frames[frames_written_ % protocol::kFrameRingSize] = frame;
+    checksum_ += checksum_term(frame);
     report_->can_frames_written.store(++frames_written_, std::memory_order_release);
   }
+
+  [[nodiscard]] std::uint64_t checksum_of_frames() const { return checksum_; }
 
  private:
   static constexpr std::uint32_t kFramesInBlock = protocol::kFrameRingSize / 2;
@@ -69,6 +73,7 @@ class RingRecorder {
   protocol::Report* report_;
   protocol::RingShape ring_;
   Value* row_;
+  std::uint64_t checksum_ = 0;
   Tick written_ = 0;
   Tick next_stop_ = 0;
   Tick block_end_;

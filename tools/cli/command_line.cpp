@@ -241,7 +241,7 @@ class CommandLine {
                     "minimise the checks' margins (the default), sample, or sweep a grid")
         ->type_name("minimise|sample|grid");
     command.add_option("--seed", options.seed, "The same seed gives the same result (default: 1)")
-        ->check(CLI::NonNegativeNumber.description(""))
+        ->check(CLI::Range(0.0, 1e19).description(""))
         ->type_name("N");
     command
         .add_option("--budget", options.budget,

@@ -85,8 +85,13 @@ inline ExitStatus report_gate(const Survey& survey, const Verification& found, c
 /// If this run breaks off, an earlier one's report must not stand in for it.
 inline void remove_old_reports(const Arguments& arguments) {
   for (const std::optional<std::string>& file : {arguments.junit, arguments.html, arguments.lcov}) {
-    if (file && std::filesystem::is_regular_file(std::filesystem::symlink_status(*file)))
-      std::filesystem::remove(*file);
+    if (!file || !std::filesystem::is_regular_file(std::filesystem::symlink_status(*file))) continue;
+    // As when the option's value is left out before a case's file.
+    const std::filesystem::path kind = std::filesystem::path(*file).extension();
+    if (language_of(*file) || kind == ".h" || kind == ".hpp" || kind == ".json" || kind == ".md" ||
+        kind == ".csv" || kind == ".dbc")
+      throw InputError(*file + ": a report would replace it, and by its name it is no report");
+    std::filesystem::remove(*file);
   }
 }
 

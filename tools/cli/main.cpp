@@ -39,6 +39,9 @@ ExitStatus execute(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return static_cast<int>(sils::cli::execute(argc, argv));
+  } catch (const std::bad_alloc&) {
+    sils::log_error("out of memory");
+    return static_cast<int>(sils::cli::ExitStatus::kUnusable);
   } catch (const std::exception& error) {
     sils::log_error(error.what());
     return static_cast<int>(sils::cli::ExitStatus::kUnusable);

@@ -17,7 +17,7 @@ void report_share(const ShardResult& share, const Arguments& arguments, VerdictP
 }
 
 /// The call as the single machine would have had it.
-Arguments complete(Arguments arguments, const ShardResult& merged) {
+Arguments as_for_one_machine(Arguments arguments, const ShardResult& merged) {
   const ShardLabel& label = merged.label;
   if (!arguments.target && !std::filesystem::exists("target.json")) arguments.target = label.target_file;
   arguments.sanitize = merged.runs.first.is_sanitized;
@@ -27,6 +27,29 @@ Arguments complete(Arguments arguments, const ShardResult& merged) {
     throw InputError("an option is not for the shards of sils " + label.command +
                      ": --min-score is for mutate, and --junit and --html are not");
   return arguments;
+}
+
+ExitStatus report_merged(const ShardResult& merged, const Arguments& arguments, Terminal& terminal) {
+  if (merged.label.command == "mutate") return report_mutation(merged.mutation, arguments, terminal);
+  VerdictPrinter printer(terminal, replay_command(arguments));
+  const auto show = show_verdicts(arguments, printer, terminal);
+  if (merged.label.command == "verify") {
+    Workspace workspace(target_of(arguments), arguments.sanitize);
+    Survey survey(workspace, Survey::Purpose::kWrite);
+    const Verification found =
+        verify_merged(survey, merged, {arguments.jobs, arguments.allows_unconfined, show});
+    return report_gate(survey, found, arguments, printer, terminal);
+  }
+  const SuiteResult& suite = merged.runs.first;
+  for (std::size_t done = 1; done <= suite.verdicts.size(); ++done)
+    show(suite.verdicts[done - 1], done, suite.verdicts.size());
+  report_suite(suite, arguments, printer, terminal);
+  if (arguments.html) {
+    Workspace workspace(target_of(arguments), arguments.sanitize);
+    require_same_code(workspace, merged);
+    os::write_file(*arguments.html, html_report(workspace, suite));
+  }
+  return status_for(suite.all_passed());
 }
 
 }  // namespace
@@ -60,33 +83,13 @@ ExitStatus gate_share(const Arguments& arguments, Terminal& terminal) {
   return ExitStatus::kDidNotPass;
 }
 
-ExitStatus merge(const Arguments& call, Terminal& terminal) {
-  remove_old_reports(call);
+ExitStatus merge(const Arguments& arguments, Terminal& terminal) {
+  remove_old_reports(arguments);
   std::vector<ShardResult> shards;
-  shards.reserve(call.selection.size());
-  for (const std::string& file : call.selection) shards.push_back(read_shard_report(file));
+  shards.reserve(arguments.selection.size());
+  for (const std::string& file : arguments.selection) shards.push_back(read_shard_report(file));
   const ShardResult merged = merge_shards(std::move(shards));
-  const Arguments arguments = complete(call, merged);
-  if (merged.label.command == "mutate") return report_mutation(merged.mutation, arguments, terminal);
-  VerdictPrinter printer(terminal, replay_command(arguments));
-  const auto show = show_verdicts(arguments, printer, terminal);
-  if (merged.label.command == "verify") {
-    Workspace workspace(target_of(arguments), arguments.sanitize);
-    Survey survey(workspace, Survey::Purpose::kWrite);
-    const Verification found =
-        verify_merged(survey, merged, {arguments.jobs, arguments.allows_unconfined, show});
-    return report_gate(survey, found, arguments, printer, terminal);
-  }
-  const SuiteResult& suite = merged.runs.first;
-  for (std::size_t done = 1; done <= suite.verdicts.size(); ++done)
-    show(suite.verdicts[done - 1], done, suite.verdicts.size());
-  report_suite(suite, arguments, printer, terminal);
-  if (arguments.html) {
-    Workspace workspace(target_of(arguments), arguments.sanitize);
-    require_same_code(workspace, merged);
-    os::write_file(*arguments.html, html_report(workspace, suite));
-  }
-  return status_for(suite.all_passed());
+  return report_merged(merged, as_for_one_machine(arguments, merged), terminal);
 }
 
 }  // namespace sils::cli

@@ -29,8 +29,9 @@ std::string how_it_survived(const MutantResult& mutant) {
       mutant.case_id, format_number(mutant.seconds));
 }
 
-void print_mutant(Terminal& terminal, const MutantResult& mutant) {
-  const std::string subject = fmt::format("{}  {}  [{}]", mutant.place(), mutant.change(), mutant.id);
+void print_mutant(Terminal& terminal, const MutantResult& mutant, bool names_ecu) {
+  const std::string subject = fmt::format("{}  {}  [{}{}]", mutant.place(), mutant.change(), mutant.id,
+                                          names_ecu ? " in " + mutant.component : "");
   if (mutant.fate == Fate::kHung) {
     print_entry(terminal, Colour::kDim, "hung", subject, {"in " + mutant.case_id});
   } else if (mutant.acceptance) {
@@ -83,7 +84,9 @@ void print_text(Terminal& terminal, const MutationResult& result, std::optional<
   std::ranges::stable_sort(mutants, {}, [](const MutantResult& mutant) {
     return std::pair(mutant.is_survivor(), mutant.fate == Fate::kUnchecked);
   });
-  for (const MutantResult& mutant : mutants) print_mutant(terminal, mutant);
+  const bool has_several_ecus =
+      !mutants.empty() && result.mutants.front().component != result.mutants.back().component;
+  for (const MutantResult& mutant : mutants) print_mutant(terminal, mutant, has_several_ecus);
   for (const std::string& id : result.stale_acceptances)
     print_entry(terminal, Colour::kYellow, "note", id,
                 {"it is accepted, but the code no longer has it; delete its file in the ledger's survivors"});

@@ -97,7 +97,7 @@ class Layout {
   void mount_role() {
     const fs::path relay = os::helper_program("sils-relay");
     if (!os::find_program(relay))
-      throw InputError(relay.string() + " is missing: it is built together with sils and belongs beside it");
+      throw InputError(relay.string() + " is missing: it is built and installed together with sils");
     os::write_file(own_folder_ / "relay", "");
     os::write_file(own_folder_ / "mcp.json",
                    dump_readable({{"mcpServers",

@@ -28,9 +28,10 @@ TEST_P(ShippedTarget, PassesTheGate) {
   EXPECT_EQ(output.status, 0) << output.out << output.err;
 }
 
-TEST(Tutorial, EachCommandEndsAsItSays) {
-  std::string script = "set -e; cd '" SILS_SOURCE_DIR "'\n";
-  std::istringstream page(os::read_file(SILS_SOURCE_DIR "/docs/tutorial.md"));
+/// Runs the shell blocks of a page. A line that ends in "# exit N" must do so.
+Output follow(const std::string& name, const std::string& first_line) {
+  std::string script = "set -e; " + first_line + "\n";
+  std::istringstream page(os::read_file(SILS_SOURCE_DIR "/docs/" + name));
   bool is_code = false;
   for (std::string line; std::getline(page, line);) {
     const std::size_t mark = line.find("# exit ");
@@ -46,7 +47,16 @@ TEST(Tutorial, EachCommandEndsAsItSays) {
   TargetFolder folder;
   folder.set_environment({"TMPDIR=" + folder.path().string(),
                           "PATH=" + os::own_program().parent_path().string() + ":/usr/bin:/bin"});
-  const Output output = folder.shell(script);
+  return folder.shell(script);
+}
+
+TEST(GettingStarted, EachCommandEndsAsItSaysInBothLanguages) {
+  for (const char* page : {"getting-started.md", "getting-started.ja.md"})
+    EXPECT_TRUE(exits(follow(page, ""), 0, {"FAIL hot", "2 PASS", "90 -> 89", "1 survived"})) << page;
+}
+
+TEST(Tutorial, EachCommandEndsAsItSays) {
+  const Output output = follow("tutorial.md", "cd '" SILS_SOURCE_DIR "'");
   EXPECT_EQ(output.status, 0) << output.out << output.err;
   EXPECT_TRUE(mentions(output.out, {"the baselined hold-acc broke, while cancel-in-acc came to pass",
                                     "retires cancel-in-acc", "retired"}));

@@ -10,13 +10,8 @@
 namespace sils {
 namespace {
 
-std::string refuse_overwritten(const Location& location, const EcuPlan& plan) {
-  for (const EcuBinding& input : plan.inputs) {
-    if (overlap(input.location, location)) {
-      return fmt::format("the input binding of signal \"{}\" overwrites it", input.signal_name);
-    }
-  }
-  return {};
+std::uint64_t last_offset(const Location& location) {
+  return location.hops.empty() ? location.offset : location.hops.back();
 }
 
 void require_writable(const Location& location, const std::string& refusal, const Origin& where) {
@@ -74,7 +69,7 @@ std::string BoundEcu::code_digest() const {
 EcuVariable BoundEcu::variable(const Located& path) const {
   const CObject object = require_number(resolve_path(path, linked_->scope), path.origin);
   EcuVariable variable{object.location, {}, refuse_write(object, linked_->scope)};
-  if (variable.write_refusal.empty()) variable.write_refusal = refuse_overwritten(object.location, plan_);
+  if (variable.write_refusal.empty()) variable.write_refusal = refuse_overwritten(object.location);
   variable.signal.name = path.text;
   variable.signal.type = object.location.type;
   variable.signal.enumeration = object.type.enumerators();
@@ -84,6 +79,19 @@ EcuVariable BoundEcu::variable(const Located& path) const {
     variable.signal.max = static_cast<Number>(range.highest);
   }
   return variable;
+}
+
+std::string BoundEcu::refuse_overwritten(const Location& location) const {
+  // A number that overlaps it starts within the reach of a 64-bit field that is not aligned.
+  constexpr std::uint64_t kReach = 9;
+  const std::uint64_t offset = last_offset(location);
+  for (auto near = inputs_by_offset_.lower_bound(offset - std::min(offset, kReach));
+       near != inputs_by_offset_.end() && near->first <= offset + kReach; ++near) {
+    const EcuBinding& input = plan_.inputs[near->second];
+    if (overlap(input.location, location))
+      return fmt::format("the input binding of signal \"{}\" overwrites it", input.signal_name);
+  }
+  return {};
 }
 
 std::vector<EcuParameter> BoundEcu::parameters(const std::string& path, const JsonNode& value) const {
@@ -139,19 +147,22 @@ void BoundEcu::bind_calls(const EcuSpec& spec, const SignalCatalog& signals) {
 
 void BoundEcu::bind_ports(const EcuSpec& spec, const SignalCatalog& signals) {
   for (const BindingSpec& input : spec.inputs) {
-    const EcuVariable destination =
-        input.address ? EcuVariable{*input.address, {}, refuse_overwritten(*input.address, plan_)}
-                      : variable(input.path);
+    const EcuVariable destination = input.address
+                                        ? EcuVariable{*input.address, {}, refuse_overwritten(*input.address)}
+                                        : variable(input.path);
     require_writable(destination.location, destination.write_refusal, input.path.origin);
+    inputs_by_offset_.emplace(last_offset(destination.location), plan_.inputs.size());
     plan_.inputs.push_back(make_binding(input, signals[input.signal], destination.location));
   }
+  std::set<SignalId> written_by_calls;
+  plan_.for_each_link(Transfer::Kind::kToSignal,
+                      [&](const SignalLink& link) { written_by_calls.insert(link.signal); });
   for (const BindingSpec& output : spec.outputs) {
-    plan_.for_each_link(Transfer::Kind::kToSignal, [&](const SignalLink& link) {
-      if (link.signal != output.signal) return;
+    if (written_by_calls.contains(output.signal)) {
       output.path.origin.fail(
           fmt::format("a stub or a call's result also writes \"{}\", and this output would hide it",
                       signals[output.signal].name));
-    });
+    }
     const Location source =
         output.address
             ? *output.address

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -59,12 +60,15 @@ class BoundEcu {
   [[nodiscard]] std::vector<EcuParameter> parameters(const std::string& path, const JsonNode& value) const;
 
  private:
+  [[nodiscard]] std::string refuse_overwritten(const Location& location) const;
   void bind_calls(const EcuSpec& spec, const SignalCatalog& signals);
   void bind_ports(const EcuSpec& spec, const SignalCatalog& signals);
   void bind_nvm(const Located& path);
 
   std::shared_ptr<const LinkedEcu> linked_;
   EcuPlan plan_;
+  /// Positions in the plan's inputs.
+  std::multimap<std::uint64_t, std::size_t> inputs_by_offset_;
 };
 
 }  // namespace sils

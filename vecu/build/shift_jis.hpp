@@ -11,4 +11,7 @@ namespace sils {
 /// comment silently swallows the next line of code. This finds the first such character in a file.
 std::optional<Origin> find_shift_jis_backslash(const std::filesystem::path& file);
 
+/// The offsets of all such bytes. None unless the text is Shift-JIS.
+std::vector<std::size_t> shift_jis_backslashes(const std::string& bytes);
+
 }  // namespace sils

@@ -175,6 +175,7 @@ Dbc parse_dbc(std::string text, const std::string& shown_name) {
 }
 
 Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name) {
+  refuse_huge_file(file, shown_name);
   return parse_dbc(read_text_file(file, shown_name, LegacyEncoding::kShiftJisOrCp1252), shown_name);
 }
 

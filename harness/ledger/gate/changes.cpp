@@ -92,7 +92,7 @@ std::optional<Number> value_at(const Series& series, Tick tick, Tick end) {
 
 TraceChanges TraceChanges::of_trace(const std::filesystem::path& trace, std::vector<Signal>& declarations) {
   const DecodedTrace decoded(trace);
-  declarations = decoded.header().signals;
+  declarations.assign(decoded.header().signals.begin(), decoded.header().signals.end());
   TraceChanges changes;
   for (const Signal& signal : declarations) changes.signals.push_back({signal.name, {}});
   ChangeCollector collector(changes, declarations);

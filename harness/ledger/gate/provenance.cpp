@@ -26,6 +26,7 @@ std::string Provenance::inputs_hash(const Standing& standing) const {
   return hash_of(
       {{"case", standing.meaning.hash},
        {"target", target_hash},
+       {"signals", signal_order_hash},
        {"build", build_hash},
        {"tool", SILS_VERSION},
        {"worker", worker_profiles.contains(rig) ? worker_profiles.at(rig) + worker_hashes.at(rig) : ""}});
@@ -47,6 +48,7 @@ Parts Provenance::evidence_of(const CaseResult& result, const std::string& case_
 Provenance find_provenance(Workspace& workspace) {
   const Target& target = workspace.target();
   Provenance provenance{.target_hash = sha256(canonical(*target.document))};
+  provenance.signal_order_hash = sha256(fmt::format("{}", fmt::join(names_of(target.signals.all()), "\n")));
   Parts libraries;
   for (std::size_t index = 0; index < target.components.size(); ++index) {
     const ComponentSpec& component = target.components[index];

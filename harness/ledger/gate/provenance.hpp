@@ -15,6 +15,8 @@ struct Provenance {
   };
 
   std::string target_hash;
+  /// That order is no part of the target's hash, but is of a trace's digest.
+  std::string signal_order_hash;
   /// Of all the libraries.
   std::string build_hash;
   std::vector<Build> builds;

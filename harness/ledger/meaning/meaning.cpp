@@ -42,7 +42,7 @@ Parts stimulus_of(const TestCase& test) {
   for (std::size_t index = 0; index < stimulus.steps.size(); ++index) {
     const JsonNode& node = *test.step_nodes[index];
     const std::string place = node.origin().path;
-    parts[place] = canonical(node, {"steps", "file", "column"});
+    parts[place] = canonical(node, {"steps", "file", "column", "time_column", "time_scale"});
     if (node.find("file") != nullptr) {
       parts[place + " played file"] =
           "sha256 " + profile_hash(stimulus.profiles[stimulus.steps[index].index]);

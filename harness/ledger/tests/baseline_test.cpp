@@ -162,5 +162,14 @@ TEST(Comparison, AgreesWithOneSampleBySample) {
   }
 }
 
+TEST(Baseline, OutlastAFormatterThatSortsTheTargetsSignals) {
+  const LedgerFolder folder;
+  folder.freeze("A");
+  ASSERT_TRUE(exits(folder.sils({"baseline"}), 0));
+  folder.replace("target.json", R"("Aux": {"type": "i32"},)", "");
+  folder.replace("target.json", R"("In": {"type")", R"("Aux": {"type": "i32"}, "In": {"type")");
+  EXPECT_TRUE(exits(folder.verify(), 0));
+}
+
 }  // namespace
 }  // namespace sils::test

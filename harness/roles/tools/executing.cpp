@@ -46,7 +46,7 @@ Json run_json(const ToolCall& call, const std::string& id, BackgroundRun::Progre
 
 std::map<SignalId, Type> chosen_signals(const ToolCall& call, const TestCase& test) {
   constexpr std::size_t kMostSignals = 8;
-  const std::vector<Signal>& signals = test.header.signals;
+  const std::vector<Signal> signals(test.header.signals.begin(), test.header.signals.end());
   std::vector<SignalId> ids;
   for (const JsonNode& name : call.arguments->items_at("signals")) {
     const auto found = std::ranges::find(signals, name.string(), &Signal::name);

@@ -94,8 +94,8 @@ Coverage measure_coverage(const Target& target, RunOptions options, const std::v
   Meter meter(target, sources);
   const std::size_t jobs = options.jobs != 0 ? options.jobs : os::available_cores();
   Coverage coverage{.suite = meter.run(std::move(options)), .target_folder = target.folder()};
-  std::vector<std::string> all;
-  for (const CaseResult& result : coverage.suite.verdicts) all.push_back(result.case_id);
+  std::vector<std::string> all(coverage.suite.verdicts.size());
+  std::ranges::transform(coverage.suite.verdicts, all.begin(), &CaseResult::case_id);
   coverage.counts = meter.count(all, 0);
   if (coverage.counts.empty()) throw InputError("the chosen sources hold no function");
   std::vector<Coverage::OfRequirement>& groups = coverage.requirements =

@@ -40,7 +40,9 @@ std::multimap<std::size_t, std::string> FileCounts::gaps() const {
   for (const auto& [place, conditions] : decisions) {
     for (const Condition& condition : conditions) {
       if (has_run(place.front()) && !condition.decides_alone)
-        found.emplace(place.front(), "never decides alone: " + condition.text);
+        found.emplace(place.front(), (condition.is_measured ? "never decides alone: "
+                                                            : "clang cannot measure MC/DC here: ") +
+                                         condition.text);
     }
   }
   return found;

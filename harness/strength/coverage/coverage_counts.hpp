@@ -42,6 +42,8 @@ struct FileCounts {
   struct Condition {
     std::string text;
     bool decides_alone = false;
+    /// clang gives up on a decision within another's condition, as in a && !(b || c).
+    bool is_measured = true;
   };
 
   std::map<std::size_t, std::uint64_t> lines;

@@ -1,11 +1,10 @@
 #include "harness/strength/coverage/llvm_export.hpp"
 
 #include <algorithm>
-#include <regex>
+#include <deque>
 #include <set>
 #include <sstream>
 
-#include <boost/algorithm/string/split.hpp>
 #include <nlohmann/json.hpp>
 
 #include "bus/input/text_file.hpp"
@@ -33,21 +32,49 @@ class Sources {
  public:
   /// As far as it is on its first line.
   std::string text(const std::string& file, const Range& range) {
-    const auto [entry, is_new] = lines_.try_emplace(file);
-    if (is_new && fs::is_regular_file(file))
-      boost::split(entry->second, os::read_file(file), [](char letter) { return letter == '\n'; });
-    if (range.begin[0] > entry->second.size()) return {};
-    std::string_view line = entry->second[range.begin[0] - 1];
-    if (range.end[0] == range.begin[0]) line = line.substr(0, range.end[1] - 1);
-    const std::string_view before = line.substr(0, range.begin[1] - 1);
-    const std::string text(trim(line.substr(before.size())));
+    const auto [before, inside, after] = split(file, range);
+    const std::string line(trim(inside.substr(0, inside.find('\n'))));
     // The branch at a switch's own value is the default that it lacks.
-    static const std::regex opens_switch(R"(\bswitch\s*\(\s*$)");
-    return std::regex_search(before.begin(), before.end(), opens_switch) ? "no case matches " + text : text;
+    const std::string_view lead = trim(before);
+    return lead.ends_with('(') && trim(lead.substr(0, lead.size() - 1)).ends_with("switch")
+               ? "no case matches " + line
+               : line;
+  }
+
+  bool is_beside_logic(const std::string& file, const Range& range) {
+    auto [before, inside, after] = split(file, range);
+    before = before.substr(0, before.find_last_not_of(" \t\r\n\\(!") + 1);
+    after.remove_prefix(std::min(after.find_first_not_of(" \t\r\n\\)"), after.size()));
+    return after.starts_with("&&") || after.starts_with("||") ||
+           ((before.ends_with("&&") || before.ends_with("||")) && !after.starts_with('?'));
   }
 
  private:
-  std::map<std::string, std::vector<std::string>> lines_;
+  struct File {
+    std::string text;
+    std::vector<std::size_t> line_starts = {0};
+  };
+
+  std::array<std::string_view, 3> split(const std::string& name, const Range& range) {
+    const auto [entry, is_new] = files_.try_emplace(name);
+    File& file = entry->second;
+    if (is_new && fs::is_regular_file(name)) {
+      file.text = os::read_file(name);
+      for (std::size_t at = 0; (at = file.text.find('\n', at)) != std::string::npos;)
+        file.line_starts.push_back(++at);
+    }
+    const auto offset_of = [&](const Place& place) {
+      return place[0] > file.line_starts.size()
+                 ? file.text.size()
+                 : std::min(file.line_starts[place[0] - 1] + place[1] - 1, file.text.size());
+    };
+    const std::string_view text = file.text;
+    const std::size_t begin = offset_of(range.begin);
+    return {text.substr(0, begin), text.substr(begin, offset_of(range.end) - begin),
+            text.substr(offset_of(range.end))};
+  }
+
+  std::map<std::string, File> files_;
 };
 
 /// A function's records stand in views: its body is view 0, and each use of a macro is another.
@@ -64,7 +91,7 @@ class FunctionReader {
     const std::string name = function_->at("name");
     // A static function's name starts with that of the source which compiled it.
     FileCounts::Function& function = counts.functions[name.substr(name.find_last_of(":;") + 1)];
-    function.line = body().begin[0];
+    function.line = function_->at("regions").at(0).at(0);
     function.calls += function_->at("count").get<std::uint64_t>();
     for (const json& record : function_->at("branches")) {
       FileCounts::Branch& branch = counts.branches[place_of(spot_of(record))];
@@ -73,11 +100,29 @@ class FunctionReader {
       branch.times_false += record.at(5).get<std::uint64_t>();
     }
     for (const json& record : function_->at("mcdc_records")) add_decision(record, counts);
+    for (const json& record : function_->at("branches")) {
+      const auto is_operand = [this](const Spot& spot) {
+        return sources_->is_beside_logic(file_of(spot.view), spot.range);
+      };
+      if (!claimed_.contains(&record) && std::ranges::any_of(way_out(spot_of(record)), is_operand))
+        counts.decisions[place_of(spot_of(record))] = {{text_of(spot_of(record)), false, false}};
+    }
   }
 
-  [[nodiscard]] Range body() const { return Range(function_->at("regions").at(0)); }
+  /// Those of its body, and of files that are included there. Other views are definitions of macros.
+  void add_lines(std::map<fs::path, std::set<std::size_t>>& lines) const {
+    for (const json& region : function_->at("regions")) {
+      const std::size_t view = region.at(5);
+      if (view != 0 && (!invocations_.contains(view) || !text_of(invocations_.at(view)).starts_with('"')))
+        continue;
+      std::set<std::size_t>& in_file = lines[fs::path(file_of(view)).lexically_normal()];
+      for (std::size_t line = region.at(0); line <= region.at(2); ++line) in_file.insert(line);
+    }
+  }
 
  private:
+  [[nodiscard]] std::string file_of(std::size_t view) const { return function_->at("filenames").at(view); }
+
   struct Spot {
     std::size_t view = 0;
     Range range;
@@ -100,7 +145,7 @@ class FunctionReader {
   }
 
   [[nodiscard]] std::string text_of(const Spot& spot) const {
-    return sources_->text(function_->at("filenames").at(spot.view), spot.range);
+    return sources_->text(file_of(spot.view), spot.range);
   }
 
   /// A record names neither its view nor its conditions, so it takes the first free branches in its range.
@@ -128,10 +173,10 @@ class FunctionReader {
 
   void add_decision(const json& record, FileCounts& counts) {
     const auto [view, spots] = claim_conditions(Range(record));
-    std::vector<bool> shown = *std::ranges::find_if(record, &json::is_array);
+    std::deque<bool> shown = *std::ranges::find_if(record, &json::is_array);
     // A condition that is constant has no branch, and nothing says which that was.
     const bool has_constant = shown.size() != spots.size();
-    if (has_constant) std::sort(shown.rbegin(), shown.rend());
+    if (has_constant) std::ranges::sort(shown, std::greater());
     std::vector<FileCounts::Condition>& conditions = counts.decisions[place_of({view, Range(record)})];
     conditions.resize(std::max(conditions.size(), spots.size()));
     for (std::size_t index = 0; index < std::min(spots.size(), shown.size()); ++index) {
@@ -152,15 +197,13 @@ class FunctionReader {
 
 void add_llvm_export(const std::string& json_text, const std::string& lcov_text, CoverageCounts& counts) {
   Sources sources;
-  // The others that have a count are definitions of macros.
   std::map<fs::path, std::set<std::size_t>> lines_of_functions;
   const json exported = json::parse(json_text);
   for (const json& function : exported.at("data").at(0).at("functions")) {
     const fs::path file = fs::path(function.at("filenames").at(0)).lexically_normal();
     FunctionReader reader(function, sources);
     reader.add_to(counts[file]);
-    for (std::size_t line = reader.body().begin[0]; line <= reader.body().end[0]; ++line)
-      lines_of_functions[file].insert(line);
+    reader.add_lines(lines_of_functions);
   }
   std::istringstream records(lcov_text);
   fs::path file;

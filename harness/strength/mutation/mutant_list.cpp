@@ -58,6 +58,7 @@ class Joiner {
           variable_numbers_.emplace(renumbered(variable.initializer), list_.variables.size());
       if (is_new) list_.variables.push_back({variable.name, entry->first, variable.after, {}});
       for (const Span& use : variable.uses) list_.variables[entry->second].uses.push_back(renumbered(use));
+      list_.variables[entry->second].is_copied |= variable.is_copied;
       positions.push_back(entry->second);
     }
     for (scan::Change change : found.changes) {
@@ -88,7 +89,7 @@ MutantList find_mutants(const Target& target, const BuildRecipe& recipe, const S
   constexpr std::size_t kIdDigits = 10;
   constexpr std::size_t kLongestContext = 200;
   MutantList list = Joiner(scan_sources(recipe, folder), filter).take();
-  std::map<std::string, unsigned> repeats;
+  std::map<std::string, unsigned> twins;
   std::uint32_t number = 0;
   for (Mutant& mutant : list.mutants) {
     const scan::Change& change = mutant.change;
@@ -98,11 +99,16 @@ MutantList find_mutants(const Target& target, const BuildRecipe& recipe, const S
     const std::string_view rest =
         std::string_view(file.text).substr(file.line_starts[mutant.line - 1], kLongestContext);
     mutant.column = change.span.begin - file.line_starts[mutant.line - 1] + 1;
-    const std::string identity =
+    mutant.id =
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", recipe.name, source_name(target, file.path), change.owner,
                     trim(rest.substr(0, rest.find('\n'))), change.original, change.replacement);
-    mutant.id = sha256(identity + std::to_string(repeats[identity]++)).substr(0, kIdDigits);
+    ++twins[mutant.id];
   }
+  // With the number of its twins, so that none takes over the id of one that is removed.
+  std::map<std::string, unsigned> seen;
+  for (Mutant& mutant : list.mutants)
+    mutant.id =
+        sha256(fmt::format("{}{}/{}", mutant.id, ++seen[mutant.id], twins[mutant.id])).substr(0, kIdDigits);
   return list;
 }
 

@@ -67,7 +67,7 @@ class Mutation {
       for (const Mutant& mutant : unplanted) owners.insert(mutant.change.owner);
       if (owners.empty()) continue;
       log_warning(fmt::format(
-          "{}: {} mutants are left out, being in a large table or not compiling behind a switch: {}",
+          "{}: {} mutants are left out, being in a large table or not fitting behind a switch: {}",
           recipe.name, unplanted.size(), fmt::join(owners, ", ")));
     }
     planted_.build_to_measure(products, recipes_);

@@ -56,7 +56,7 @@ double read_score(const std::string& text) {
   double number = -1;
   const char* end = text.data() + text.size();
   const std::string_view unit(std::from_chars(text.data(), end, number).ptr, end);
-  if (unit == "%" || number > 1) number /= 100;
+  if (unit == "%" || number >= 2) number /= 100;
   if (number >= 0 && number <= 1 && (unit.empty() || unit == "%")) return number;
   throw InputError(fmt::format(R"(--min-score: expected a share such as 0.95, or 95%; found "{}")", text));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "bus/os/files.hpp"
 #include "harness/strength/mutation/switched_source.hpp"
@@ -11,15 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Selection {
-  std::vector<const Mutant*> mutants;
-  std::vector<scan::Span> laps;
-
-  void add(const Selection& more) {
-    mutants.insert(mutants.end(), more.mutants.begin(), more.mutants.end());
-    laps.insert(laps.end(), more.laps.begin(), more.laps.end());
-  }
-};
+bool can_be_copied_over(const Mutant& mutant, const scan::Variable& variable) {
+  const scan::Span& whole = variable.initializer;
+  const scan::Span& part = mutant.change.span;
+  return !variable.is_copied && part.file == whole.file && part.begin >= whole.begin && part.end <= whole.end;
+}
 
 /// What stands or falls together: a line of code, or a variable. Each mutant of a variable costs a copy of
 /// its initial value, so of a large table's only some are taken, evenly.
@@ -30,8 +27,12 @@ std::vector<Selection> group_for_planting(const MutantList& list) {
   std::map<std::uint32_t, Selection> variables;
   for (const scan::Span& lap : list.laps)
     lines[{lap.file, list.files[lap.file].line_of(lap.begin)}].laps.push_back(lap);
+  // Also of one without mutants, which may point to one with.
+  for (std::uint32_t variable = 0; variable < list.variables.size(); ++variable)
+    variables[variable].uses = list.variables[variable].uses;
   for (const Mutant& mutant : list.mutants) {
     const auto variable = mutant.change.variable;
+    if (variable && !can_be_copied_over(mutant, list.variables[*variable])) continue;
     (variable ? variables[*variable] : lines[{mutant.change.span.file, mutant.line}])
         .mutants.push_back(&mutant);
   }
@@ -43,7 +44,7 @@ std::vector<Selection> group_for_planting(const MutantList& list) {
     const std::size_t count = all.mutants.size();
     const std::size_t stride = 1 + std::max(count * (value.end - value.begin) / kMostCopiedBytes,
                                             count * count / kMostCopiedNumbers);
-    Selection& group = groups.emplace_back();
+    Selection& group = groups.emplace_back(Selection{.uses = all.uses});
     for (std::size_t index = 0; index < all.mutants.size(); index += stride)
       group.mutants.push_back(all.mutants[index]);
   }
@@ -80,7 +81,7 @@ class Planter {
 
  private:
   void build(const Selection& selection) {
-    std::vector<std::string> texts = switched_sources(*list_, selection.mutants, selection.laps, names_);
+    std::vector<std::string> texts = switched_sources(*list_, selection, names_);
     for (std::size_t file = 0; file < texts.size(); ++file) {
       if (written_.empty() || written_[file] != texts[file])
         os::write_file(added_.copy_of(list_->files[file].path), texts[file]);

@@ -19,6 +19,13 @@ namespace fs = std::filesystem;
 /// Those that change what the text means. The others may be for a compiler that is not clang.
 std::vector<std::string> flags_for_reading(const BuildRecipe& recipe) {
   std::vector<std::string> flags = {"-w", "-Wno-everything", "-ferror-limit=0"};
+  if (const Compiler compiler = find_compiler(Language::kC); !compiler.is_clang) {
+    // So that #if picks what it picks for GCC.
+    os::Command question{compiler.command};
+    question.arguments.emplace_back("-dumpfullversion");
+    flags.insert(flags.end(), {"-O2", "-U__clang__",
+                               fmt::format("-fgnuc-version={}", trim(os::run_command(question).output))});
+  }
   if (recipe.profile.data_model == DataModel::kIlp32) flags.emplace_back("-m32");
   for (const Located& folder : recipe.include) flags.insert(flags.end(), {"-I", folder.text});
   bool is_value = false;
@@ -30,7 +37,7 @@ std::vector<std::string> flags_for_reading(const BuildRecipe& recipe) {
       is_kept = is_kept || flag.starts_with(option);
     }
     for (const std::string_view option :
-         {"-std=", "-ansi", "-fsigned-char", "-funsigned-char", "-fshort-enums", "-fms-extensions"})
+         {"-O", "-std=", "-ansi", "-fsigned-char", "-funsigned-char", "-fshort-enums", "-fms-extensions"})
       is_kept = is_kept || flag.starts_with(option);
     if (is_kept) flags.push_back(flag);
   }

@@ -1,7 +1,6 @@
 #include "harness/strength/mutation/switched_source.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -62,8 +61,9 @@ std::string prelude_for(const MutantList& list) { return fmt::format(kPrelude, l
 std::string c_string(const std::string& text) {
   std::string quoted = "\"";
   for (const char letter : text) {
-    const bool needs_escape = letter == '"' || letter == '\\' || letter == '?' || letter == '\n';
-    quoted += needs_escape ? fmt::format("\\{:03o}", static_cast<int>(letter)) : std::string(1, letter);
+    const bool needs_escape = letter == '"' || letter == '\\' || letter == '?' || letter < ' ';
+    quoted +=
+        needs_escape ? fmt::format("\\{:03o}", static_cast<unsigned char>(letter)) : std::string(1, letter);
   }
   return quoted + '"';
 }
@@ -76,16 +76,16 @@ class Wrapper {
 
   explicit Wrapper(const MutantList& list) : list_(&list), insertions_(list.files.size()) {}
 
-  void wrap(const Span& span, Rank rank, std::string before, std::string behind = "") {
+  void wrap(const Span& span, Rank rank, const std::string& before, const std::string& behind = "") {
     const auto nesting = std::tuple(-std::int64_t{span.end - span.begin}, static_cast<int>(rank), ++count_);
     const auto [length, order, serial] = nesting;
     if (!behind.empty())
-      insertions_[span.file].push_back({{span.end, 0, {-length, -order, -serial}}, std::move(behind)});
-    insertions_[span.file].push_back({{span.begin, 1, nesting}, std::move(before)});
+      insertions_[span.file].push_back({{span.end, 0, {-length, -order, -serial}}, behind});
+    insertions_[span.file].push_back({{span.begin, 1, nesting}, before});
   }
 
-  void insert(std::uint32_t file, std::uint32_t offset, std::string text) {
-    insertions_[file].push_back({{offset, 0, {0, 0, ++count_}}, std::move(text)});
+  void insert(std::uint32_t file, std::uint32_t offset, const std::string& text) {
+    insertions_[file].push_back({{offset, 0, {0, 0, ++count_}}, text});
   }
 
   std::string text_of(std::size_t file) {
@@ -147,20 +147,18 @@ void plant_in_data(const Mutant& mutant, const scan::Variable& variable, const M
 
 }  // namespace
 
-std::vector<std::string> switched_sources(const MutantList& list, std::span<const Mutant* const> mutants,
-                                          std::span<const Span> laps, const std::vector<std::string>& names) {
+std::vector<std::string> switched_sources(const MutantList& list, const Selection& selection,
+                                          const std::vector<std::string>& names) {
   Wrapper wrapper(list);
-  for (const Span& lap : laps) wrapper.wrap(lap, Rank::kStatement, " if (SILS_LAP) {} else ");
-  std::set<Span> uses;
-  for (const Mutant* mutant : mutants) {
+  for (const Span& lap : selection.laps) wrapper.wrap(lap, Rank::kStatement, " if (SILS_LAP) {} else ");
+  for (const Mutant* mutant : selection.mutants) {
     if (const auto variable = mutant->change.variable) {
       plant_in_data(*mutant, list.variables[*variable], list, wrapper);
-      uses.insert(list.variables[*variable].uses.begin(), list.variables[*variable].uses.end());
     } else {
       plant_in_code(*mutant, wrapper);
     }
   }
-  for (const Span& use : uses) wrapper.wrap(use, Rank::kName, "SILS_OPAQUE(", ")");
+  for (const Span& use : selection.uses) wrapper.wrap(use, Rank::kName, "SILS_OPAQUE(", ")");
   std::vector<std::string> texts;
   texts.reserve(list.files.size());
   for (std::size_t file = 0; file < list.files.size(); ++file)

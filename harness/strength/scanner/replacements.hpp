@@ -8,7 +8,7 @@ namespace sils::scan {
 /// An expression whose span can be replaced as a whole.
 struct Site {
   const WrittenCode* code = nullptr;
-  CXCursor cursor{};
+  CXCursor cursor = clang_getNullCursor();
   Span span;
   /// What replaces it may then need parentheses.
   bool is_operand = false;

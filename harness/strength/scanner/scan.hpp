@@ -63,8 +63,10 @@ struct Variable {
   std::uint32_t after = 0;
   /// If it is const: where functions name it, and a compiler would use the value that it knows.
   std::vector<Span> uses;
+  /// Its value is part of another initial value, which no switch can reach.
+  bool is_copied = false;
 
-  void fields(auto& archive) { archive(name, initializer, after, uses); }
+  void fields(auto& archive) { archive(name, initializer, after, uses, is_copied); }
 };
 
 struct Scan {

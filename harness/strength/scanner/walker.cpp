@@ -156,6 +156,7 @@ class Walker {
       constant(node, use);
       return;
     }
+    if (variable_ && !use.is_operand && is_number(cursor)) note_copies(cursor);
     if (use.is_boundary && (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr))
       scan_.compared_names.push_back(name_of(cursor));
     if (const auto span = variable_ ? std::nullopt : node.exact_span()) {
@@ -259,6 +260,14 @@ class Walker {
     if (variable_ || declared.kind != CXCursor_VarDecl || clang_isConstQualifiedType(type_of(declared)) == 0)
       return;
     if (const auto span = code_.spelling_of(name)) uses_[symbol_of(declared)].push_back(*span);
+  }
+
+  void note_copies(CXCursor value) {
+    if (value.kind == CXCursor_UnaryExpr) return;
+    if (const auto copied = const_variables_.find(symbol_of(clang_getCursorReferenced(value)));
+        value.kind == CXCursor_DeclRefExpr && copied != const_variables_.end())
+      scan_.variables[copied->second].is_copied = true;
+    for (const CXCursor part : children_of(value)) note_copies(part);
   }
 
   /// A fault in an assertion is no fault in what the ECU does.

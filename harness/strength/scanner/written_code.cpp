@@ -148,8 +148,10 @@ std::optional<std::uint32_t> WrittenCode::end_of_declaration(const Span& span) c
   int depth = 0;
   for (const Token& token : std::span(token_from(span.file, span.end), files_[span.file].tokens.end())) {
     depth += nesting_of(token.text);
-    if (depth < 0) break;
-    if (depth == 0 && token.text == ";") return token.end;
+    if (depth <= 0 && token.text == ";") return token.end;
+    // A macro that declares it may bring its own semicolon.
+    const Span here{span.file, token.begin, token.end};
+    if (depth < 0 && invocation_ending(here) && token_after(here) != ";") return token.end;
   }
   return {};
 }

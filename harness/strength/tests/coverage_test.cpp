@@ -90,6 +90,22 @@ TEST_F(CoverageOfAGate, DoesNotPassWhileACaseFails) {
   EXPECT_TRUE(exits(folder.sils({"coverage"}), 1, {"FAIL wrong", "85.7%"}));
 }
 
+TEST_F(CoverageOfAGate, NoReportReplacesASourceOrACase) {
+  EXPECT_TRUE(exits(folder.sils({"coverage", "--lcov", "ecu.c"}), 2, {"is no report"}));
+  EXPECT_TRUE(exits(folder.sils({"run", "--junit", "tests/below.json"}), 2, {"is no report"}));
+  EXPECT_TRUE(folder.has("ecu.c") && folder.has("tests/below.json"));
+}
+
+TEST(Coverage, HidesNeitherADecisionThatClangGivesUpOnNorAnIncludedBody) {
+  const TargetFolder folder;
+  folder.write("body.inc", "if (in == 9) {\n  out = 2;\n}\n");
+  folder.write_target({.source = "int in, out;\nvoid Step(void) {\n  if (in > 0 &&\n      !(in == 1 || in == "
+                                 "3)) out = 1;\n#include \"body.inc\"\n}\n"});
+  folder.write_case("A", {{set("In", 2), wait_time(0.002)}, {eq("Out", 1)}});
+  EXPECT_TRUE(exits(folder.sils({"coverage"}), 0,
+                    {"clang cannot measure MC/DC here: in > 0", "0.0% 0/3", "body.inc:2: never run"}));
+}
+
 TEST(Coverage, JoinsAHeaderOverItsSourcesAndOutlastsAPowerCycle) {
   const TargetFolder folder;
   folder.write("sign.h",

@@ -75,7 +75,7 @@ TEST_F(Mutate, MinScoreGatesAsAShareOrAPercentage) {
     EXPECT_TRUE(exits(folder.sils({"mutate", "--min-score", met}), 0, {"score: 23.5%"}));
   for (const char* missed : {"0.24", "24", "1", "100%"})
     EXPECT_TRUE(exits(folder.sils({"mutate", "--min-score", missed}), 1, {"below --min-score"}));
-  for (const char* bad : {"101", "most", "nan", "0,9"})
+  for (const char* bad : {"101", "1.5", "most", "nan", "0,9"})
     EXPECT_TRUE(exits(folder.sils({"mutate", "--min-score", bad}), 2, {"expected a share"}));
 }
 
@@ -157,6 +157,47 @@ TEST_F(Mutate, LeavesOutWhatCannotCompileBehindASwitchAndSaysSo) {
   EXPECT_TRUE(exits(output, 0, {"2 mutants are left out", "Step"}));
   EXPECT_EQ(output.json()["summary"]["not_planted"], 2);
   EXPECT_EQ(mutant(output.json(), "out + in -> out - in")["status"], "killed");
+}
+
+TEST_F(Mutate, ReadsTheCodeThatItsCompilerReads) {
+  folder.write_target({.source = "int in, out;\r\nvoid Step(void) {\r\n"
+                                 "  out = in; // \x8B\x40\x94\x5C\r\n"
+                                 "  if (in > 100) out = 0;\r\n"
+                                 "#if __GNUC__ >= 5 && defined __OPTIMIZE__ && !defined __clang__\r\n"
+                                 "  out = out + in;\r\n"
+                                 "#endif\r\n}\r\n"});
+  expect_output("A", 4, 8);
+  const json report = mutate();
+  EXPECT_EQ(mutant(report, "in > 100 -> in <= 100")["status"], "killed");
+  EXPECT_EQ(mutant(report, "out + in -> out - in")["status"], "killed");
+}
+
+TEST_F(Mutate, ReachesCalibrationsHoweverTheyAreDeclaredOrSaysThatItCannot) {
+  folder.write("table.inc", "1000,\n");
+  folder.write_target(
+      {.source =
+           "#define CAL(name, value) const int name = value;\n"
+           "CAL(declared, 4)\n"
+           "static const struct Set { int gain; } set = {30}, *const active = &set;\n"
+           "static const int copied = 200; static int limit = copied;\n"
+           "static const int table[] = {\n#include \"table.inc\"\n};\n"
+           "int in, out;\nvoid Step(void) { out = in + declared + active->gain + limit + table[0]; }\n"});
+  expect_output("A", 0, 1234);
+  const json report = mutate();
+  EXPECT_EQ(mutant(report, "4 -> 8")["status"], "killed");
+  EXPECT_EQ(mutant(report, "30 -> 60")["status"], "killed");
+  EXPECT_EQ(report["summary"]["not_planted"], 4);
+}
+
+TEST_F(Mutate, AnAcceptanceDoesNotPassToATwin) {
+  folder.write_target({.source = "int in, out;\nvoid Step(void) {\n  if (in == 50)\n    out = 1;\n  if (in "
+                                 "== 60)\n    out = 1;\n}\n"});
+  expect_output("A", 0, 0);
+  ASSERT_TRUE(exits(folder.sils({"mutate", "--accept", mutant(mutate(), "delete out = 1")["id"], "--by",
+                                 "Owner", "--reason", "Never 50"}),
+                    0));
+  folder.replace("ecu.c", "  if (in == 50)\n    out = 1;\n", "");
+  EXPECT_EQ(mutate()["summary"]["accepted"], 0);
 }
 
 TEST_F(Mutate, RefusesWhereThereIsNothingToMutate) {

@@ -45,7 +45,7 @@ TEST_F(Search, FindsWhatSamplingMissesAndWritesACaseThatReplays) {
     ASSERT_TRUE(exits(output, 1));
     const Verdict replayed = folder.run_all({"out/find.json"}).at(std::string("S-seed") + seed);
     EXPECT_TRUE(ended_as(replayed, "FAIL", {"evals[1]"}));
-    EXPECT_EQ(replayed.digest, output.json()["find"]["verdict"]["trace_digest"]);
+    EXPECT_EQ(replayed.digest, output.json()["find"]["verdict"]["trace_digest"].get<std::string>());
   }
 }
 

@@ -3,8 +3,8 @@
 
 #include "bus/input/input_error.hpp"
 #include "bus/input/zip_archive.hpp"
-#include "harness/simulation.hpp"
 #include "plant/fmu/tests/test_fmu.hpp"
+#include "sils/simulation.hpp"
 
 namespace sils::test {
 namespace {

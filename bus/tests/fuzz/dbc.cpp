@@ -1,0 +1,5 @@
+#include "bus/can/dbc.hpp"
+
+#include "bus/tests/fuzz/fuzzing.hpp"
+
+void sils::fuzz::try_input(std::string_view bytes) { read_dbc_file(as_file(bytes), "input"); }

@@ -1,0 +1,40 @@
+# What is installed, and the Debian package of it.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS sils)
+install(TARGETS sils-relay sils-scan sils-worker DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/sils")
+if(SILS_HAS_ILP32)
+  install(TARGETS sils-worker32 DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/sils")
+endif()
+
+set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/sils")
+install(TARGETS sils_simulation EXPORT sils INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/harness/include/" TYPE INCLUDE)
+install(EXPORT sils NAMESPACE sils:: FILE sils-config.cmake DESTINATION "${cmake_folder}")
+write_basic_package_version_file(sils-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sils-config-version.cmake" DESTINATION "${cmake_folder}")
+
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/cases" DESTINATION "${CMAKE_INSTALL_DATADIR}/sils" PATTERN ".*" EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The sils project")
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "It runs compiled ECU software against a plant and a virtual bus, and judges\neach run by code.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# What it starts, which no link line shows. libclang needs the last one's headers to read C.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++, libc6-dev, libclang-common-19-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates, clang-19, g++-multilib, gdb, libclang-rt-19-dev, llvm-19")
+include(CPack)
+
+sils_test(install_test SOURCES tests/install_test.cpp LINK sils_test_support)
+if(SILS_TESTS)
+  target_compile_definitions(install_test PRIVATE SILS_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  add_dependencies(install_test sils_simulation)
+endif()

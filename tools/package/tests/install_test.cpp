@@ -1,0 +1,56 @@
+#include <unistd.h>
+
+#include "harness/tests/support/target_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+/// Root would not notice a file that only root can read.
+std::string as_plain_user(const std::string& script) {
+  if (::geteuid() != 0) return "sh -ec '" + script + "'";
+  return "chmod a+rx .. && chown -R 65534 . && HOME=$PWD setpriv --reuid=65534 --regid=65534 --clear-groups "
+         "sh -ec '" +
+         script + "'";
+}
+
+TEST(Package, RunsATargetAnywhereForAUserWhoIsNotRoot) {
+  const TargetFolder folder("私の フォルダ");
+  ASSERT_TRUE(exits(folder.shell("cpack --config '" SILS_BUILD_DIR
+                                 "/CPackConfig.cmake' -B ../made && dpkg-deb -x ../made/*.deb root"),
+                    0));
+  EXPECT_TRUE(exits(folder.shell("dpkg-deb -f ../made/*.deb Depends"), 0,
+                    {"gcc", "libdw1", "libseccomp2", "libclang1-19"}));
+  EXPECT_TRUE(exits(folder.shell("grep -rlF '" SILS_BUILD_DIR "/bin' root"), 1));
+  EXPECT_TRUE(exits(folder.shell(as_plain_user(R"(export PATH="$PWD/root/usr/bin:$PATH"
+      cp -r root/usr/share/sils/cases/window "窓 1"; cd "窓 1"
+      sils doctor; sils verify; sils coverage; sils mutate --source body/window_request.c)")),
+                    0, {"verified: 47 cases", "MC/DC", "killed"}));
+}
+
+TEST(Installation, LetsAGoogleTestStepAnEcu) {
+  const TargetFolder folder("私の フォルダ");
+  folder.write_target();
+  folder.write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+      project(mine CXX)
+      find_package(sils 0.1 REQUIRED)
+      find_package(GTest REQUIRED)
+      add_executable(mine mine.cpp)
+      target_link_libraries(mine PRIVATE sils::sils GTest::gtest_main))");
+  folder.write("user/mine.cpp", R"(#include <gtest/gtest.h>
+      #include <sils/simulation.hpp>
+      TEST(Ecu, Follows) {
+        sils::Simulation ecu(".");
+        ecu.set("In", 7);
+        ecu.step();
+        EXPECT_EQ(ecu.get("Out"), 7);
+        EXPECT_THROW(ecu.get("Missing"), std::runtime_error);
+      })");
+  EXPECT_TRUE(
+      exits(folder.shell("set -e; cmake --install '" SILS_BUILD_DIR R"(' --prefix ../first; mv ../first moved
+      cmake -G Ninja -S user -B user/build -D CMAKE_PREFIX_PATH="$PWD/moved"; cmake --build user/build; user/build/mine)"),
+            0, {"[  PASSED  ] 1 test"}));
+  EXPECT_EQ(os::glob_files(folder.path(), "moved/include/**/*").size(), 1U);
+}
+
+}  // namespace
+}  // namespace sils::test
