@@ -15,7 +15,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(SILS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-set(SILS_SANITIZE_BESIDE "" CACHE PATH "Build with clang's sanitizers and the fuzzers, and take the workers from this plain build")
+set(SILS_SANITIZE_BESIDE "" CACHE PATH "Build with clang's sanitizers and the fuzzers, and take confined programs from this plain build")
 
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
@@ -46,7 +46,7 @@ if(SILS_SANITIZE_BESIDE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
   add_library(sanitizer_options OBJECT harness/tests/support/sanitizer_options.cpp)
-  link_libraries(sanitizer_options $<TARGET_OBJECTS:sanitizer_options>)
+  link_libraries(sanitizer_options)
 endif()
 
 # sils_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
@@ -126,6 +126,14 @@ function(sils_test name)
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+# sils_plain_programs(TARGET name...): for the sanitized build, since a sanitized program cannot be confined.
+function(sils_plain_programs target)
+  list(TRANSFORM ARGN PREPEND "${SILS_SANITIZE_BESIDE}/bin/" OUTPUT_VARIABLE programs)
+  file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  add_custom_target(${target}
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${programs} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
 
 # sils_fuzzer(NAME SOURCE library...): fuzz-NAME. Without the sanitizers it is only compiled, for the linter.

@@ -14,12 +14,7 @@ function(sils_worker suffix)
 endfunction()
 
 if(SILS_SANITIZE_BESIDE)
-  # A sanitized worker could not be confined, nor map registers at their addresses. The tests that step in their
-  # own process check its libraries.
-  add_custom_target(sils-worker COMMAND "${CMAKE_COMMAND}" -E copy_if_different
-    "${SILS_SANITIZE_BESIDE}/bin/sils-worker" "${SILS_SANITIZE_BESIDE}/bin/sils-worker32"
-    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/")
-  file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  sils_plain_programs(sils-worker sils-worker sils-worker32)
 else()
   sils_worker("")
   if(SILS_HAS_ILP32)

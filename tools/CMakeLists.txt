@@ -20,6 +20,7 @@ sils_library(sils_role_fronts
 add_executable(sils-relay sandbox/relay.cpp)
 
 add_executable(sils
+  cli/agent_options.cpp cli/ledger_options.cpp cli/strength_options.cpp
   cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
   cli/main.cpp cli/role_commands.cpp cli/shard_commands.cpp cli/stepping_commands.cpp
   cli/strength_commands.cpp cli/strength_text.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)

@@ -20,10 +20,7 @@ os::Descriptor create_memory(std::size_t size) {
   return descriptor;
 }
 
-/// In vectors as wide as the processor has.
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
+/// In batches of a fixed size, which the compiler makes into vectors.
 std::uint64_t checksum_of(const Value* values, std::size_t count) {
   constexpr std::size_t kBatch = 64;
   std::uint64_t sum = 0;

@@ -1,11 +1,15 @@
 find_path(libclang_headers clang-c/Index.h PATHS /usr/lib/llvm-19/include REQUIRED)
 find_library(libclang clang-19 REQUIRED)
 
-add_executable(sils-scan
-  scanner/constant_replacements.cpp scanner/main.cpp scanner/node.cpp scanner/operator_replacements.cpp
-  scanner/walker.cpp scanner/written_code.cpp)
-target_include_directories(sils-scan SYSTEM PRIVATE "${libclang_headers}")
-target_link_libraries(sils-scan PRIVATE sils_vecu "${libclang}")
+if(SILS_SANITIZE_BESIDE)
+  sils_plain_programs(sils-scan sils-scan)
+else()
+  add_executable(sils-scan
+    scanner/constant_replacements.cpp scanner/main.cpp scanner/node.cpp scanner/operator_replacements.cpp
+    scanner/walker.cpp scanner/written_code.cpp)
+  target_include_directories(sils-scan SYSTEM PRIVATE "${libclang_headers}")
+  target_link_libraries(sils-scan PRIVATE sils_vecu "${libclang}")
+endif()
 
 sils_library(sils_strength
   SOURCES

@@ -1,5 +1,6 @@
 #include "plant/fmu/tests/test_fmu.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <zip.h>
 
@@ -232,8 +233,10 @@ std::string TestFmu::description() const {
 
 std::vector<ZipEntry> TestFmu::entries(const TargetFolder& folder) const {
   folder.write("model.c", kSource);
-  const Output compiled =
-      folder.shell(fmt::format("gcc -shared -fPIC -DFMI={} {} model.c -o model.so", version, compiler_flags));
+  // As docs/fmu.md advises for a process with AddressSanitizer.
+  const char* binding = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ? "-Wl,-Bsymbolic" : "";
+  const Output compiled = folder.shell(
+      fmt::format("gcc -shared -fPIC -DFMI={} {} {} model.c -o model.so", version, compiler_flags, binding));
   if (compiled.status != 0) throw std::runtime_error(compiled.err);
   const std::string usual = version == 2 ? "linux64" : "x86_64-linux";
   return {{"modelDescription.xml", description()},
