@@ -45,7 +45,10 @@ include_directories("${PROJECT_SOURCE_DIR}")
 if(SILS_SANITIZE_BESIDE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
-  add_library(sanitizer_options OBJECT harness/tests/support/sanitizer_options.cpp)
+endif()
+# In the plain build too, for the linter.
+add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL harness/tests/support/sanitizer_options.cpp)
+if(SILS_SANITIZE_BESIDE)
   link_libraries(sanitizer_options)
 endif()
 

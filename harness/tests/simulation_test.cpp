@@ -189,7 +189,7 @@ std::size_t allocations_in_stepping(Simulation simulation, const std::string& in
 TEST(Allocation, IsSeenByTheCounter) {
   const TargetFolder folder;
   folder.write_target(
-      {.source = "int in, out; int* volatile kept; void Step() { delete kept; kept = new int; }",
+      {.source = "int in, out; int* volatile kept; void Step() { kept = new int; delete kept; }",
        .file = "ecu.cpp"});
   Simulation simulation(folder.path());
   EXPECT_EQ(allocations_in([&] { simulation.step(3); }), 3U);
