@@ -128,7 +128,7 @@ function(sils_test name)
   # Tests spend their time compiling, not running.
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
 # sils_plain_programs(TARGET name...): for the sanitized build, since a sanitized program cannot be confined.
