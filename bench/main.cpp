@@ -97,6 +97,7 @@ bool run_benchmarks(std::span<char*> arguments) {
     if (!contest.command.empty()) register_contest(contest, scoreboard);
   }
   StrengthContests strength(work, scoreboard);
+  strength.register_benchmarks(work);
   benchmark::RunSpecifiedBenchmarks();
   const bool is_fast = scoreboard.report();
   return strength.report() && is_fast;

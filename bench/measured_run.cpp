@@ -57,7 +57,8 @@ Measurement run_and_time(const std::vector<std::string>& arguments, const Condit
   Measurement result{std::chrono::duration<double>(Clock::now() - start).count(), os::read_file(output), 0};
   watcher = {};
   for (const auto& entry : peak_kilobytes) result.peak_megabytes += entry.second / 1024;
-  if (status != 0 && !(conditions.may_fail && WIFEXITED(status) && WEXITSTATUS(status) == 1))
+  const bool is_allowed_failure = conditions.may_fail && WIFEXITED(status) && WEXITSTATUS(status) == 1;
+  if (status != 0 && !is_allowed_failure)
     throw std::runtime_error(fmt::format("{} failed: {:.500}", fmt::join(arguments, " "), result.output));
   return result;
 }

@@ -63,6 +63,10 @@ StrengthContests::StrengthContests(const Workloads& work, Scoreboard& scoreboard
   fs::copy(work.folder_of("reference"), reference_);
   os::write_file(reference_ / "settles.json", kSettles);
   measure(sils(reference_, {"build"}), {});
+}
+
+void StrengthContests::register_benchmarks(const Workloads& work) {
+  Scoreboard& scoreboard = *scoreboard_;
   add_benchmark("mutate/sils", scoreboard,
                 [target = work.folder_of("cruise")] { return measure(sils(target, {"mutate"}), kAllCores); });
   add_benchmark("mutate/rebuild_a_seventh", scoreboard, [this] { return rebuild_some_mutants(); });

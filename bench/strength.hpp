@@ -6,10 +6,12 @@
 
 namespace sils::bench {
 
-/// The benchmarks of `sils mutate` and `sils search`, which it registers. Its arguments must outlive it.
+/// The benchmarks of `sils mutate` and `sils search`. Its arguments must outlive it.
 class StrengthContests {
  public:
   StrengthContests(const Workloads& work, Scoreboard& scoreboard);
+
+  void register_benchmarks(const Workloads& work);
 
   /// Prints each goal whose benchmarks ran. False if one was missed.
   [[nodiscard]] bool report() const;

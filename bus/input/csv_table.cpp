@@ -25,9 +25,8 @@ char find_separator(std::string_view text) {
   std::string line;
   for (std::size_t at = 0, quotes = 0; at <= text.size() && lines.size() < kEnoughLines; ++at) {
     if (at < text.size() && text[at] != '\n') {
-      if (std::isdigit(static_cast<unsigned char>(text[at])) != 0 ||
-          (quotes += text[at] == '"' ? 1U : 0U) % 2 == 0)
-        line += text[at];
+      if (text[at] == '"') ++quotes;
+      if (quotes % 2 == 0 || std::isdigit(static_cast<unsigned char>(text[at])) != 0) line += text[at];
       continue;
     }
     const std::size_t start = line.find_first_not_of(" \t\",;+-.");
@@ -109,7 +108,8 @@ CsvTable read_csv_file(const std::filesystem::path& file, const std::string& sho
   Origin origin{shown_name, 1, ""};
   for (std::string_view rest = content; !rest.empty();) {
     CsvRow row = take_row(rest, table.separator, origin);
-    if (table.rows.size() == kMostRows || (cell_count += row.cells.size()) > kMostCells)
+    cell_count += row.cells.size();
+    if (table.rows.size() == kMostRows || cell_count > kMostCells)
       origin.fail(fmt::format("a table can have at most {} rows and {} cells", kMostRows, kMostCells));
     if (!row.cells.empty()) table.rows.push_back(std::move(row));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -38,7 +39,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 bool differs_in_one_place(std::string_view from, std::string_view to) {
   const auto start = std::ranges::mismatch(from, to, same_letter).in1 - from.begin();
   const auto end =
-      std::mismatch(from.rbegin(), from.rend(), to.rbegin(), to.rend(), same_letter).first - from.rbegin();
+      std::ranges::mismatch(std::views::reverse(from), std::views::reverse(to), same_letter).in1 -
+      from.rbegin();
   return start + end + 2 >= std::max(std::ssize(from), std::ssize(to));
 }
 

@@ -123,9 +123,10 @@ void refuse_huge_file(const std::filesystem::path& file, const std::string& show
   constexpr std::uintmax_t kMostMebibytes = 64;
   std::error_code unknown;
   const std::uintmax_t size = std::filesystem::file_size(file, unknown);
-  if (!unknown && size > kMostMebibytes << 20U)
+  if (!unknown && size > kMostMebibytes << 20U) {
     Origin{shown_name, 0, ""}.fail(fmt::format("such a file can have at most {} MiB, and this has {}",
                                                kMostMebibytes, (size >> 20U) + 1));
+  }
 }
 
 std::optional<std::string> decode_shift_jis(const std::string& bytes) {

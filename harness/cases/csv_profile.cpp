@@ -69,9 +69,10 @@ class CsvProfile {
 
   void read(const PointTaker& take) const {
     for (const CsvRow& row : data_) {
-      if (row.cells.size() > column_count_)
+      if (row.cells.size() > column_count_) {
         fail(row,
              fmt::format("this row has {} cells, but the header has {}", row.cells.size(), column_count_));
+      }
       if (const std::size_t last = std::max(time_column_, value_column_); row.cells.size() <= last)
         fail(row, fmt::format("expected a value in column {}", last + 1));
       const std::optional<Number> time = number_in(row, time_column_);

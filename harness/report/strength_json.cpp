@@ -10,9 +10,10 @@ namespace {
 Json or_null(const auto& value) { return value ? Json(*value) : Json(); }
 
 void add_totals(const CoverageTotals& totals, Json& json) {
-  for (std::size_t kind = 0; kind < totals.size(); ++kind)
+  for (std::size_t kind = 0; kind < totals.size(); ++kind) {
     json[std::string(kCoverageNames.at(kind))] = {{"covered", totals.at(kind).covered},
                                                   {"total", totals.at(kind).total}};
+  }
 }
 
 Json mutant_json(const MutantResult& mutant) {

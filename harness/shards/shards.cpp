@@ -40,9 +40,10 @@ void require_each_once(const std::vector<ShardResult>& shards) {
   std::map<std::size_t, const ShardResult*> by_index;
   for (const ShardResult& shard : shards) {
     const auto [earlier, is_new] = by_index.emplace(shard.label.shard.index, &shard);
-    if (!is_new)
+    if (!is_new) {
       throw InputError(fmt::format("shard {}/{} is repeated: {} and {}", earlier->first, count,
                                    earlier->second->file, shard.file));
+    }
   }
   std::vector<std::string> missing;
   for (std::size_t index = 1; index <= count; ++index) {

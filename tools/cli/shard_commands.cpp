@@ -23,9 +23,10 @@ Arguments as_for_one_machine(Arguments arguments, const ShardResult& merged) {
   arguments.sanitize = merged.runs.first.is_sanitized;
   if (!arguments.least_score && label.inputs.contains("--min-score"))
     arguments.least_score = label.inputs.at("--min-score");
-  if (label.command == "mutate" ? arguments.junit || arguments.html : arguments.least_score.has_value())
+  if (label.command == "mutate" ? arguments.junit || arguments.html : arguments.least_score.has_value()) {
     throw InputError("an option is not for the shards of sils " + label.command +
                      ": --min-score is for mutate, and --junit and --html are not");
+  }
   return arguments;
 }
 

@@ -87,9 +87,10 @@ void print_text(Terminal& terminal, const MutationResult& result, std::optional<
   const bool has_several_ecus =
       !mutants.empty() && result.mutants.front().component != result.mutants.back().component;
   for (const MutantResult& mutant : mutants) print_mutant(terminal, mutant, has_several_ecus);
-  for (const std::string& id : result.stale_acceptances)
+  for (const std::string& id : result.stale_acceptances) {
     print_entry(terminal, Colour::kYellow, "note", id,
                 {"it is accepted, but the code no longer has it; delete its file in the ledger's survivors"});
+  }
   terminal.print(fmt::format("\n{} against {}: {} killed, {} hung, {} survived, {} accepted ({:.2f} s)\n",
                              counted(result.mutants.size(), "mutant"), counted(result.case_count, "case"),
                              result.count(Fate::kKilled), result.count(Fate::kHung), result.survivor_count(),

@@ -31,9 +31,10 @@ TEST(LostOutput, IsNeverASuccess) {
   const LedgerFolder folder;
   folder.freeze("A");
   for (const char* command : {"run", "run --json", "verify", "verify --json", "mutate"}) {
-    for (const char* output : {">&-", "> /dev/full"})
+    for (const char* output : {">&-", "> /dev/full"}) {
       EXPECT_TRUE(exits(folder.shell(fmt::format("{} {} {}", sils_program(), command, output)), 2,
                         {"cannot write the results"}));
+    }
   }
   EXPECT_TRUE(exits(folder.sils({"verify", "--junit", "/dev/full"}), 2, {"No space left"}));
   EXPECT_TRUE(exits(folder.verify(), 0));

@@ -39,10 +39,11 @@ std::multimap<std::size_t, std::string> FileCounts::gaps() const {
   }
   for (const auto& [place, conditions] : decisions) {
     for (const Condition& condition : conditions) {
-      if (has_run(place.front()) && !condition.decides_alone)
+      if (has_run(place.front()) && !condition.decides_alone) {
         found.emplace(place.front(), (condition.is_measured ? "never decides alone: "
                                                             : "clang cannot measure MC/DC here: ") +
                                          condition.text);
+      }
     }
   }
   return found;

@@ -61,9 +61,10 @@ std::string lcov_text(const CoverageCounts& counts, const std::string& test_name
     const auto [lines, branches, conditions] = in_file.totals();
     text += fmt::format("TN:{}\nSF:{}\n{}{}BRF:{}\nBRH:{}\n", name, file.string(), function_records(in_file),
                         branch_records(in_file), branches.total, branches.covered);
-    if (conditions.total != 0)
+    if (conditions.total != 0) {
       text += fmt::format("{}MCF:{}\nMCH:{}\n", condition_records(in_file), 2 * conditions.total,
                           2 * conditions.covered);
+    }
     for (const auto& [line, count] : in_file.lines) text += fmt::format("DA:{},{}\n", line, count);
     text += fmt::format("LF:{}\nLH:{}\nend_of_record\n", lines.total, lines.covered);
   }

@@ -106,9 +106,10 @@ MutantList find_mutants(const Target& target, const BuildRecipe& recipe, const S
   }
   // With the number of its twins, so that none takes over the id of one that is removed.
   std::map<std::string, unsigned> seen;
-  for (Mutant& mutant : list.mutants)
+  for (Mutant& mutant : list.mutants) {
     mutant.id =
         sha256(fmt::format("{}{}/{}", mutant.id, ++seen[mutant.id], twins[mutant.id])).substr(0, kIdDigits);
+  }
   return list;
 }
 

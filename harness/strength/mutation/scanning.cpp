@@ -52,9 +52,10 @@ std::vector<scan::Scan> scan_sources(const BuildRecipe& recipe, const fs::path& 
     throw InputError(scanner.string() + " is missing: install libclang-19-dev, and build sils again");
   std::vector<fs::path> sources = find_sources(recipe);
   if (const auto others =
-          std::erase_if(sources, [](const fs::path& file) { return language_of(file) != Language::kC; }))
+          std::erase_if(sources, [](const fs::path& file) { return language_of(file) != Language::kC; })) {
     log_warning(
         fmt::format("{}: only C is mutated, which leaves out {} of its sources", recipe.name, others));
+  }
   os::make_folders(folder);
   CompilerConfinement confinement(recipe, folder);
   const std::vector<std::string> flags = flags_for_reading(recipe);
@@ -65,16 +66,18 @@ std::vector<scan::Scan> scan_sources(const BuildRecipe& recipe, const fs::path& 
       const fs::path output = folder / fmt::format("{}.scan", index);
       os::Command command{{scanner, output, sources[index]}, recipe.folder};
       command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
-      if (const os::CommandResult result = os::run_command(confinement.confine(command)); !result.succeeded)
+      if (const os::CommandResult result = os::run_command(confinement.confine(command)); !result.succeeded) {
         Origin{display_path(sources[index]), 0, ""}.fail("libclang cannot read it: " +
                                                          printable(trim(result.output)));
+      }
       scans[index] = wire::decode<scan::Scan>(os::read_file(output));
     }
   });
   for (const scan::Scan& found : scans) {
-    if (!found.errors.empty())
+    if (!found.errors.empty()) {
       log_warning("libclang does not understand all of the code, and may miss mutants: " +
                   found.errors.front());
+    }
   }
   return scans;
 }

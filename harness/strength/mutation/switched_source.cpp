@@ -161,9 +161,10 @@ std::vector<std::string> switched_sources(const MutantList& list, const Selectio
   for (const Span& use : selection.uses) wrapper.wrap(use, Rank::kName, "SILS_OPAQUE(", ")");
   std::vector<std::string> texts;
   texts.reserve(list.files.size());
-  for (std::size_t file = 0; file < list.files.size(); ++file)
+  for (std::size_t file = 0; file < list.files.size(); ++file) {
     texts.push_back(
         fmt::format("{}#line 1 {}\n{}", prelude_for(list), c_string(names[file]), wrapper.text_of(file)));
+  }
   return texts;
 }
 

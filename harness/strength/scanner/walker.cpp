@@ -242,9 +242,10 @@ class Walker {
   }
 
   void add(const Span& span, const std::vector<Replacement>& replacements, bool can_be_previewed = false) {
-    for (const Replacement& replacement : replacements)
+    for (const Replacement& replacement : replacements) {
       scan_.changes.push_back(
           {span, replacement.kind, code_.text(span), replacement.text, owner_, can_be_previewed});
+    }
   }
 
   void add_deletion(const Node& statement) {
