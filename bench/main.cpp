@@ -6,7 +6,7 @@
 #include "bench/strength.hpp"
 #include "bench/workloads.hpp"
 #include "bus/input/json_document.hpp"
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 
 namespace sils::bench {
 namespace {
@@ -27,6 +27,7 @@ struct Contest {
 
 std::vector<Contest> list_contests(const Workloads& work) {
   constexpr Tick kCases = Workloads::kSuiteCases;
+  constexpr Tick kCaseTicks = Workloads::kSuiteCaseTicks;
   constexpr Conditions kAllCores{.one_core = false};
   constexpr Conditions kLoaded{.one_core = false, .under_load = true};
   constexpr Conditions kWatched{.watch_memory = true};
@@ -36,6 +37,8 @@ std::vector<Contest> list_contests(const Workloads& work) {
       {"loop/systemc", work.systemc_loop(kLongRunTicks)},
       {"loop/sils", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop"},
       {"loop/sils_under_load", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop", kLoaded},
+      {"case/systemc", work.systemc_loop(kCaseTicks), "cases", 1},
+      {"case/sils", work.sils_loop(kCaseTicks), "cases", 1, "case"},
       {"suite/bare_fork", work.bare_forks(), "cases", kCases},
       {"suite/sils", work.sils_suite(1), "cases", kCases, "suite"},
       {"suite/sils_2_jobs", work.sils_suite(2), "cases", kCases, "suite", kAllCores},
@@ -100,7 +103,9 @@ bool run_benchmarks(std::span<char*> arguments) {
   strength.register_benchmarks(work);
   benchmark::RunSpecifiedBenchmarks();
   const bool is_fast = scoreboard.report();
-  return strength.report() && is_fast;
+  const bool is_strong = strength.report();
+  scoreboard.report_aims();
+  return is_fast && is_strong;
 }
 
 }  // namespace

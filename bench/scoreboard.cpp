@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -45,8 +46,6 @@ bool Scoreboard::report() const {
   fmt::print("\n");
   bool all_met = report_ratio("ticks/s of sils, recorded and judged, over SystemC's", "loop/systemc",
                               "loop/sils", 3, kNoLimit);
-  all_met &= report_ratio("ticks/s of sils over the bare recording loop's", "loop/bare_recorded", "loop/sils",
-                          0, kNoLimit);
   all_met &= report_ratio("time of the suite over bare fork, loop and wait", "suite/sils", "suite/bare_fork",
                           0, 2.5);
   all_met &= report_ratio("speed of a CAN bus at 60% load over real time", "can/real_time", "can/busy_bus",
@@ -61,6 +60,14 @@ bool Scoreboard::report() const {
                    std::to_string(digests.different.size()), "exactly 1", digests.different.size() == 1);
   }
   return all_met;
+}
+
+void Scoreboard::report_aims() const {
+  fmt::print("\nAims, which do not decide the exit status:\n");
+  std::ignore = report_ratio("ticks/s of sils over SystemC's", "loop/systemc", "loop/sils", 5, kNoLimit);
+  std::ignore = report_ratio("ticks/s of sils over the bare recording loop's", "loop/bare_recorded",
+                             "loop/sils", 0.8, kNoLimit);
+  std::ignore = report_ratio("time of one cached case over SystemC's", "case/sils", "case/systemc", 0, 1);
 }
 
 std::optional<double> Scoreboard::seconds_of(const std::string& benchmark) const {

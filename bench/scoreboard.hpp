@@ -24,6 +24,7 @@ class Scoreboard {
 
   /// Prints each goal whose benchmarks ran. False if one was missed.
   [[nodiscard]] bool report() const;
+  void report_aims() const;
   /// The median. Nothing if it did not run.
   [[nodiscard]] std::optional<double> seconds_of(const std::string& benchmark) const;
 

@@ -28,16 +28,16 @@ add_subdirectory(requirements)
 
 sils_library(sils_harness
   SOURCES
-    cases/bus_evidence.cpp cases/bus_step_reader.cpp
-    cases/case_file.cpp cases/case_scope.cpp cases/csv_profile.cpp cases/eval_reader.cpp cases/profile_reader.cpp
-    cases/step_reader.cpp cases/test_case.cpp
+    cases/bus_evidence.cpp cases/case_file.cpp cases/case_scope.cpp cases/eval_reader.cpp cases/test_case.cpp
+    cases/steps/bus_step_reader.cpp cases/steps/csv_profile.cpp cases/steps/profile_reader.cpp
+    cases/steps/step_reader.cpp
     inspect/confinement_trial.cpp inspect/doctor.cpp inspect/signal_list.cpp inspect/validation.cpp
     requirements/quotes.cpp
     review/canonical.cpp review/claims.cpp review/conflicts.cpp review/formula.cpp review/objections.cpp
     review/schedule.cpp review/sentences.cpp
-    run/case_runner.cpp run/crash_report.cpp run/disturbances.cpp
-    run/observations.cpp run/report_reader.cpp run/resource_watch.cpp run/runner_pool.cpp run/suite.cpp
-    run/timeline.cpp run/worker_command.cpp run/worker_files.cpp run/worker_process.cpp
+    run/case_runner.cpp run/disturbances.cpp run/observations.cpp run/runner_pool.cpp run/suite.cpp run/timeline.cpp
+    run/supervision/crash_report.cpp run/supervision/report_reader.cpp run/supervision/resource_watch.cpp
+    run/supervision/worker_command.cpp run/supervision/worker_files.cpp run/supervision/worker_process.cpp
     target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
   PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict
   PRIVATE OpenSSL::Crypto)

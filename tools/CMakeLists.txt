@@ -19,20 +19,20 @@ sils_library(sils_role_fronts
   PRIVATE PkgConfig::libseccomp)
 add_executable(sils-relay sandbox/relay.cpp)
 
-add_executable(sils
-  cli/agent_options.cpp cli/ledger_options.cpp cli/strength_options.cpp
-  cli/command_line.cpp cli/commands.cpp cli/import_command.cpp cli/ledger_commands.cpp cli/ledger_text.cpp
-  cli/main.cpp cli/role_commands.cpp cli/shard_commands.cpp cli/stepping_commands.cpp
-  cli/strength_commands.cpp cli/strength_text.cpp cli/terminal.cpp cli/text_layout.cpp cli/text_report.cpp)
-target_link_libraries(sils PRIVATE sils_console sils_report sils_role_fronts sils_workbench CLI11::CLI11)
-target_sources(sils PRIVATE cli/agent_command.cpp)
-target_link_libraries(sils PRIVATE sils_agent_service)
-add_dependencies(sils sils-relay sils-scan sils-worker)
-
 add_subdirectory(loop)
 add_subdirectory(koans)
-target_sources(sils PRIVATE cli/koans_command.cpp cli/loop_command.cpp)
-target_link_libraries(sils PRIVATE sils_koans sils_loop)
+
+add_executable(sils
+  cli/options/agent_options.cpp cli/options/command_line.cpp cli/options/ledger_options.cpp
+  cli/options/strength_options.cpp
+  cli/text/ledger_text.cpp cli/text/strength_text.cpp cli/text/terminal.cpp cli/text/text_layout.cpp
+  cli/text/text_report.cpp
+  cli/agent_command.cpp cli/commands.cpp cli/import_command.cpp cli/koans_command.cpp cli/ledger_commands.cpp
+  cli/loop_command.cpp cli/main.cpp cli/role_commands.cpp cli/shard_commands.cpp cli/stepping_commands.cpp
+  cli/strength_commands.cpp)
+target_link_libraries(sils PRIVATE
+  sils_agent_service sils_console sils_koans sils_loop sils_report sils_role_fronts sils_workbench CLI11::CLI11)
+add_dependencies(sils sils-relay sils-scan sils-worker)
 
 sils_test(tools_test
   SOURCES

@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "bus/can/runtime/checksum.hpp"
 #include "bus/can/runtime/frame_bits.hpp"
+#include "bus/can/runtime/messages/checksum.hpp"
 #include "bus/component.hpp"
 
 namespace sils {

@@ -5,7 +5,7 @@
 
 #include "bus/can/runtime/frame_bits.hpp"
 #include "bus/input/text_file.hpp"
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "bus/trace/export.hpp"
 #include "bus/trace/trace_file.hpp"
 

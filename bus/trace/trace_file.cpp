@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bus/input/signal_json.hpp"
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 #include "bus/trace/bytes.hpp"
 
 namespace sils {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "harness/cases/step_reader.hpp"
+#include "harness/cases/steps/step_reader.hpp"
 #include "harness/run/disturbances.hpp"
 
 /// Keeps a case's steps on a bus from standing in for what a component did.

@@ -6,7 +6,7 @@
 
 #include "harness/cases/bus_evidence.hpp"
 #include "harness/cases/eval_reader.hpp"
-#include "harness/cases/step_reader.hpp"
+#include "harness/cases/steps/step_reader.hpp"
 
 namespace sils {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 
 namespace sils {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "bus/os/files.hpp"
 #include "harness/run/suite.hpp"
 

@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
 #include "harness/inspect/confinement_trial.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/run/suite.hpp"
-#include "harness/run/worker_command.hpp"
+#include "harness/run/supervision/worker_command.hpp"
 
 namespace sils {
 namespace {
@@ -63,7 +63,14 @@ std::string try_language(Language language) {
 
 std::string try_profile(const BuildProfile& profile) {
   static_cast<void>(worker_command({profile.data_model, {}}));
-  run_trial_target("trial.c", profile);
+  try {
+    run_trial_target("trial.c", profile);
+  } catch (const InputError& error) {
+    // The compiler's own words, about a file that the user never wrote, would add nothing.
+    if (std::string_view(error.what()).ends_with(kInstallMultilib))
+      throw InputError(std::string(kInstallMultilib));
+    throw;
+  }
   return "a trial ECU built, ran in the worker and was judged";
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/target/bus_wiring.hpp"
 
 namespace sils {

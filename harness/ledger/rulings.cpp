@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/ledger/escalations.hpp"
 
 namespace sils {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/plot/series.hpp"
 #include "harness/strength/mutation/mutation_result.hpp"

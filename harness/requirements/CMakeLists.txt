@@ -3,8 +3,9 @@ sils_library(sils_requirements
   SOURCES
     import/csv_sheet.cpp import/fields.cpp import/import.cpp import/reqif_file.cpp import/sheet.cpp
     import/xhtml_text.cpp import/xlsx_file.cpp import/xml_file.cpp
-    difference.cpp heading_ids.cpp markdown_file.cpp markdown_text.cpp markdown_writer.cpp quotable_text.cpp
-    requirements_source.cpp source_text.cpp wording_form.cpp words.cpp
+    markdown/heading_ids.cpp markdown/markdown_file.cpp markdown/markdown_text.cpp markdown/markdown_writer.cpp
+    wording/difference.cpp wording/quotable_text.cpp wording/wording_form.cpp wording/words.cpp
+    requirements_source.cpp source_text.cpp
   PUBLIC sils_bus
   PRIVATE ${cmark_extensions} PkgConfig::cmark PkgConfig::utf8proc pugixml::pugixml)
 

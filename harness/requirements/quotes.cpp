@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
-#include "harness/requirements/markdown_text.hpp"
-#include "harness/requirements/quotable_text.hpp"
-#include "harness/requirements/wording_form.hpp"
-#include "harness/requirements/words.hpp"
+#include "harness/requirements/markdown/markdown_text.hpp"
+#include "harness/requirements/wording/quotable_text.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
+#include "harness/requirements/wording/words.hpp"
 #include "harness/target/target.hpp"
 
 namespace sils {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/requirements/import/import.hpp"
-#include "harness/requirements/markdown_file.hpp"
+#include "harness/requirements/markdown/markdown_file.hpp"
 #include "harness/requirements/source_text.hpp"
 
 namespace sils {

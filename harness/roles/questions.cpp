@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/ledger/store/signature.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 #include "harness/roles/blind_target.hpp"
 #include "harness/roles/tools/tool_call.hpp"
 

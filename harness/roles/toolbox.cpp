@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/roles/questions.hpp"
 #include "harness/roles/role_assets.hpp"
 #include "harness/roles/tools/tool_call.hpp"

@@ -9,7 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 
 /// What each role can see and do. Every front that serves a role goes through this alone.
 namespace sils {

@@ -1,9 +1,9 @@
 #include "harness/run/case_runner.hpp"
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "bus/trace/trace_file.hpp"
-#include "harness/run/crash_report.hpp"
 #include "harness/run/observations.hpp"
+#include "harness/run/supervision/crash_report.hpp"
 #include "verdict/judge.hpp"
 
 namespace sils {

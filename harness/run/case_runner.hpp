@@ -5,8 +5,8 @@
 
 #include "harness/cases/test_case.hpp"
 #include "harness/run/case_result.hpp"
+#include "harness/run/supervision/worker_process.hpp"
 #include "harness/run/trace_buffer.hpp"
-#include "harness/run/worker_process.hpp"
 
 namespace sils {
 

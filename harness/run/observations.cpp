@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
-#include "harness/run/crash_report.hpp"
+#include "harness/run/supervision/crash_report.hpp"
 #include "verdict/wording.hpp"
 
 namespace sils {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "harness/cases/test_case.hpp"
+#include "harness/run/supervision/worker_process.hpp"
 #include "harness/run/timeline.hpp"
-#include "harness/run/worker_process.hpp"
 #include "verdict/classifier.hpp"
 
 namespace sils {

@@ -7,7 +7,7 @@
 #include "bus/os/files.hpp"
 #include "harness/run/runner_pool.hpp"
 #include "harness/run/stopwatch.hpp"
-#include "harness/run/worker_command.hpp"
+#include "harness/run/supervision/worker_command.hpp"
 #include "harness/target/bus_wiring.hpp"
 
 namespace sils {

@@ -6,7 +6,7 @@
 
 #include "bus/os/files.hpp"
 #include "bus/wire.hpp"
-#include "harness/run/worker_command.hpp"
+#include "harness/run/supervision/worker_command.hpp"
 #include "harness/session/session.hpp"
 #include "harness/worker/debug_run.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/moved_steps.hpp"
+#include "harness/cases/steps/moved_steps.hpp"
 
 namespace sils {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "bus/input/json_document.hpp"
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace sils {

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "harness/cases/step_reader.hpp"
+#include "harness/cases/steps/step_reader.hpp"
 #include "harness/plot/case_view.hpp"
-#include "harness/run/crash_report.hpp"
 #include "harness/run/suite.hpp"
+#include "harness/run/supervision/crash_report.hpp"
 #include "harness/session/command_text.hpp"
 
 namespace sils {

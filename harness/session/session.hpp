@@ -3,7 +3,7 @@
 #include "harness/cases/test_case.hpp"
 #include "harness/plot/recording.hpp"
 #include "harness/run/case_result.hpp"
-#include "harness/run/worker_process.hpp"
+#include "harness/run/supervision/worker_process.hpp"
 #include "harness/session/script.hpp"
 #include "harness/target/rig_scope.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bus/log.hpp"
 #include "bus/os/paths.hpp"
+#include "bus/output/log.hpp"
 
 namespace sils {
 

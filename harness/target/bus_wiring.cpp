@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 
 namespace sils {
 namespace {

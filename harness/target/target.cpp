@@ -10,7 +10,7 @@
 #include "harness/target/secrets.hpp"
 #include "plant/fmu/host/fmu_file.hpp"
 #include "plant/plant_json.hpp"
-#include "vecu/bind/can_spec.hpp"
+#include "vecu/spec/can_spec.hpp"
 
 namespace sils {
 namespace {

@@ -11,7 +11,7 @@
 #include "harness/requirements/requirement.hpp"
 #include "plant/fmu/host/fmu_spec.hpp"
 #include "plant/plant_plan.hpp"
-#include "vecu/bind/ecu_spec.hpp"
+#include "vecu/spec/ecu_spec.hpp"
 
 namespace sils {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
+#include "bus/output/log.hpp"
 #include "harness/target/bus_wiring.hpp"
 #include "harness/target/secrets.hpp"
 

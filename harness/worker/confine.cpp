@@ -3,8 +3,8 @@
 #include <system_error>
 
 #include "bus/component.hpp"
+#include "bus/os/confine/restrictions.hpp"
 #include "bus/os/descriptor_passing.hpp"
-#include "bus/os/restrictions.hpp"
 #include "harness/worker/limits.hpp"
 
 namespace sils {

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-#include "bus/os/restrictions.hpp"
+#include "bus/os/confine/restrictions.hpp"
 
 namespace sils {
 namespace {

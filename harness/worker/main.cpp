@@ -15,7 +15,7 @@
 #include "harness/worker/debug_run.hpp"
 #include "harness/worker/limits.hpp"
 #include "harness/worker/live_run.hpp"
-#include "vecu/runtime/ecu_memory.hpp"
+#include "vecu/runtime/memory/ecu_memory.hpp"
 
 namespace sils {
 namespace {

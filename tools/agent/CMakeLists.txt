@@ -1,7 +1,8 @@
 sils_library(sils_agent
   SOURCES
-    argument_schema.cpp conversation.cpp converse.cpp history.cpp journal.cpp json_text.cpp model.cpp secret.cpp
-    toolbox.cpp
+    model/model.cpp model/secret.cpp
+    toolbox/argument_schema.cpp toolbox/toolbox.cpp
+    conversation.cpp converse.cpp history.cpp journal.cpp json_text.cpp
   PUBLIC sils_http
   PRIVATE valijson)
 

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "tools/agent/history.hpp"
-#include "tools/agent/model.hpp"
-#include "tools/agent/toolbox.hpp"
+#include "tools/agent/model/model.hpp"
+#include "tools/agent/toolbox/toolbox.hpp"
 
 namespace sils::agent {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "tools/agent/endpoint.hpp"
+#include "tools/agent/model/endpoint.hpp"
 #include "tools/agent/outcome.hpp"
-#include "tools/agent/tool.hpp"
+#include "tools/agent/toolbox/tool.hpp"
 
 namespace sils::agent {
 

@@ -7,9 +7,9 @@
 #include "harness/report/ledger_json.hpp"
 #include "harness/report/strength_json.hpp"
 #include "tools/cli/commands.hpp"
-#include "tools/cli/ledger_text.hpp"
-#include "tools/cli/strength_text.hpp"
-#include "tools/cli/text_report.hpp"
+#include "tools/cli/text/ledger_text.hpp"
+#include "tools/cli/text/strength_text.hpp"
+#include "tools/cli/text/text_report.hpp"
 
 /// What the commands have in common.
 namespace sils::cli {

@@ -11,7 +11,7 @@
 #include "harness/requirements/import/import.hpp"
 #include "harness/strength/search/search.hpp"
 #include "tools/agent/service/options.hpp"
-#include "tools/cli/terminal.hpp"
+#include "tools/cli/text/terminal.hpp"
 #include "tools/loop/options.hpp"
 
 /// Each command calls the harness and prints what it returns. Unusable calls throw.

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "bus/input/text_file.hpp"
-#include "bus/json_output.hpp"
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
-#include "harness/requirements/markdown_writer.hpp"
+#include "bus/output/json_output.hpp"
+#include "bus/output/log.hpp"
+#include "harness/requirements/markdown/markdown_writer.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace sils::cli {

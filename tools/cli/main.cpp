@@ -1,10 +1,10 @@
 // Sets the process up, and turns errors into an exit status.
 #include <fcntl.h>
 
-#include "bus/log.hpp"
 #include "bus/os/process.hpp"
+#include "bus/output/log.hpp"
 #include "harness/report/json_report.hpp"
-#include "tools/cli/command_line.hpp"
+#include "tools/cli/options/command_line.hpp"
 
 namespace sils::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
 #include "tools/koans/built_in_koans.hpp"

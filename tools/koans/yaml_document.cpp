@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <yaml-cpp/yaml.h>
 
-#include "bus/json_output.hpp"
+#include "bus/output/json_output.hpp"
 
 namespace sils::koans {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/roles/toolbox.hpp"
-#include "tools/agent/tool.hpp"
+#include "tools/agent/toolbox/tool.hpp"
 
 namespace sils::loop {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "bus/os/process.hpp"
+#include "bus/output/log.hpp"
 #include "harness/ledger/meaning/meaning.hpp"
 #include "tools/agent/converse.hpp"
 #include "tools/loop/planner.hpp"

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "bus/os/files.hpp"
 #include "harness/inspect/validation.hpp"
 #include "harness/ledger/adjudication.hpp"

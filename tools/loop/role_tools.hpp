@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/agent/tool.hpp"
+#include "tools/agent/toolbox/tool.hpp"
 #include "tools/loop/state.hpp"
 
 namespace sils::loop {

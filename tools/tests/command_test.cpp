@@ -66,7 +66,8 @@ TEST_F(Commands, AnUnusableCallExitsWithTwo) {
   EXPECT_TRUE(is_unusable({}, {"run"}));
   EXPECT_TRUE(is_unusable({"rnu"}, {R"(did you mean "run")"}));
   EXPECT_TRUE(is_unusable({"run", "--fast"}, {"--fast"}));
-  EXPECT_TRUE(is_unusable({"run", "--jobs", "0"}, {"--jobs"}));
+  EXPECT_TRUE(is_unusable({"run", "--jobs", "0"}, {"--jobs", "from 1 to 1024, found \"0\""}));
+  EXPECT_TRUE(is_unusable({"init", ".", "--period", "nan"}, {"--period", "from 1e-09 to 1000000"}));
   EXPECT_TRUE(is_unusable({"run", "--target", "nowhere"}, {"nowhere"}));
   EXPECT_TRUE(is_unusable({"run", "good", "godo"}, {"godo", R"(did you mean "good")"}));
   EXPECT_TRUE(is_unusable({"schema", "cases"}, {R"(did you mean "case")"}));

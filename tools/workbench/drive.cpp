@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/plot/baseline_view.hpp"
 #include "harness/plot/frame_log.hpp"
 #include "harness/report/json_parts.hpp"

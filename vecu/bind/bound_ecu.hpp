@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "vecu/bind/ecu_spec.hpp"
 #include "vecu/runtime/ecu_plan.hpp"
+#include "vecu/spec/ecu_spec.hpp"
 
 namespace sils {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "vecu/bind/c_path.hpp"
-#include "vecu/bind/call_spec.hpp"
+#include "vecu/spec/call_spec.hpp"
 
 namespace sils {
 

@@ -9,7 +9,7 @@
 
 #include "vecu/bind/glue.hpp"
 #include "vecu/bind/imports.hpp"
-#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils {
 namespace {

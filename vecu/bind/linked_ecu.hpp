@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "vecu/bind/c_path.hpp"
-#include "vecu/bind/ecu_spec.hpp"
+#include "vecu/spec/ecu_spec.hpp"
 
 namespace sils {
 

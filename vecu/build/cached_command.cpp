@@ -11,7 +11,7 @@
 #include "bus/input/text_file.hpp"
 #include "bus/os/files.hpp"
 #include "bus/trace/hasher.hpp"
-#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/call_filter.hpp"
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/call_filter.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "vecu/build/hidden_record.hpp"
 
 namespace sils {

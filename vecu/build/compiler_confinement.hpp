@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "bus/os/file_rules.hpp"
+#include "bus/os/confine/file_rules.hpp"
 #include "bus/os/process.hpp"
 #include "vecu/build/ecu_builder.hpp"
 

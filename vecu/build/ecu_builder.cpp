@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
+#include "bus/output/log.hpp"
 #include "bus/trace/hasher.hpp"
 #include "vecu/build/cached_command.hpp"
 #include "vecu/build/compiler_confinement.hpp"

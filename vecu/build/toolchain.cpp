@@ -8,7 +8,7 @@
 #include "bus/input/input_error.hpp"
 #include "bus/input/text_file.hpp"
 #include "bus/os/process.hpp"
-#include "vecu/runtime/loaded_library.hpp"
+#include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils {
 

@@ -49,7 +49,6 @@ std::vector<std::string> profile_flags(const Compiler& compiler, const BuildProf
 std::vector<std::string> sanitizer_runtimes(const Compiler& compiler, DataModel data_model);
 
 /// How to get what 32-bit code needs.
-inline constexpr std::string_view kInstallMultilib =
-    "32-bit support is not installed: install g++-multilib, and build sils again with tools/dev build";
+inline constexpr std::string_view kInstallMultilib = "32-bit support is not installed: install g++-multilib";
 
 }  // namespace sils

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "vecu/runtime/address_sanitizer.hpp"
-#include "vecu/runtime/ecu_memory.hpp"
 #include "vecu/runtime/frame_bridge.hpp"
+#include "vecu/runtime/memory/address_sanitizer.hpp"
+#include "vecu/runtime/memory/ecu_memory.hpp"
 
 namespace sils {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "vecu/runtime/ecu_memory.hpp"
-#include "vecu/runtime/memory_access.hpp"
+#include "vecu/runtime/memory/ecu_memory.hpp"
+#include "vecu/runtime/memory/memory_access.hpp"
 
 namespace sils {
 

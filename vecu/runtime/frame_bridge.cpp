@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vecu/runtime/memory_access.hpp"
+#include "vecu/runtime/memory/memory_access.hpp"
 
 namespace sils {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bus/can/runtime/can_bus.hpp"
-#include "vecu/runtime/address_sanitizer.hpp"
 #include "vecu/runtime/ecu_plan.hpp"
+#include "vecu/runtime/memory/address_sanitizer.hpp"
 
 namespace sils {
 

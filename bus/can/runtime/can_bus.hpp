@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bus/can/runtime/message_receiver.hpp"
-#include "bus/can/runtime/message_sender.hpp"
+#include "bus/can/runtime/messages/message_receiver.hpp"
+#include "bus/can/runtime/messages/message_sender.hpp"
 #include "bus/can/runtime/raw_frame.hpp"
 
 namespace sils {

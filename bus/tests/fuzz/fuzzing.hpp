@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "bus/input/input_error.hpp"
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
+#include "bus/output/log.hpp"
 
 /// Each fuzzer defines `try_input`, and includes this once. Refusing the input is all that it may throw.
 namespace sils::fuzz {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
+#include "bus/output/log.hpp"
 #include "harness/ledger/gate/provenance.hpp"
 
 namespace sils {

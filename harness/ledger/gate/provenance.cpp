@@ -5,7 +5,7 @@
 #include "bus/os/files.hpp"
 #include "harness/ledger/meaning/ecu_meaning.hpp"
 #include "harness/review/canonical.hpp"
-#include "harness/run/worker_command.hpp"
+#include "harness/run/supervision/worker_command.hpp"
 
 namespace sils {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "harness/ledger/gate/baselines.hpp"
 #include "harness/ledger/gate/history.hpp"
 #include "harness/ledger/gate/passes.hpp"

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/ledger/meaning/rig_meaning.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 #include "harness/review/canonical.hpp"
 #include "harness/review/schedule.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 #include "harness/review/canonical.hpp"
 
 namespace sils {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/ledger/meaning/parts.hpp"
-#include "vecu/bind/ecu_spec.hpp"
+#include "vecu/spec/ecu_spec.hpp"
 
 namespace sils {
 

@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bus/input/signal_json.hpp"
-#include "bus/json_output.hpp"
 #include "bus/os/files.hpp"
+#include "bus/output/json_output.hpp"
 #include "harness/review/canonical.hpp"
 
 namespace sils {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "bus/input/input_error.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 
 namespace sils {
 namespace {

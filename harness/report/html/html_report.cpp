@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "harness/report/html/case_section.hpp"
 #include "harness/report/html/coverage_section.hpp"
 #include "harness/report/html/report_assets.hpp"

@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "bus/input/text_file.hpp"
-#include "harness/requirements/markdown_text.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/markdown/markdown_text.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 
 namespace sils {
 namespace {

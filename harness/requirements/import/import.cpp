@@ -8,7 +8,7 @@
 
 #include "harness/requirements/import/reqif_file.hpp"
 #include "harness/requirements/import/sheet.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 
 namespace sils {
 namespace {

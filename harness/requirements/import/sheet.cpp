@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/requirements/import/fields.hpp"
-#include "harness/requirements/markdown_text.hpp"
+#include "harness/requirements/markdown/markdown_text.hpp"
 
 namespace sils {
 namespace {

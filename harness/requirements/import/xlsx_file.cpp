@@ -11,7 +11,7 @@
 #include "harness/requirements/import/fields.hpp"
 #include "harness/requirements/import/sheet.hpp"
 #include "harness/requirements/import/xml_file.hpp"
-#include "harness/requirements/words.hpp"
+#include "harness/requirements/wording/words.hpp"
 
 namespace sils {
 namespace {

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "harness/requirements/import/fields.hpp"
-#include "harness/requirements/markdown_file.hpp"
-#include "harness/requirements/markdown_writer.hpp"
+#include "harness/requirements/markdown/markdown_file.hpp"
+#include "harness/requirements/markdown/markdown_writer.hpp"
 #include "harness/tests/support/target_folder.hpp"
 
 namespace sils::test {

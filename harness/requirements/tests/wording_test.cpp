@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "harness/requirements/markdown_file.hpp"
+#include "harness/requirements/markdown/markdown_file.hpp"
 #include "harness/requirements/quotes.hpp"
-#include "harness/requirements/wording_form.hpp"
+#include "harness/requirements/wording/wording_form.hpp"
 #include "harness/target/target.hpp"
 #include "harness/tests/support/target_folder.hpp"
 

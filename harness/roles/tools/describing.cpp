@@ -1,6 +1,6 @@
 // The tools that describe the target: its requirements, its signals, and whether its code builds.
 #include "bus/input/text_file.hpp"
-#include "bus/os/confinement.hpp"
+#include "bus/os/confine/confinement.hpp"
 #include "harness/inspect/doctor.hpp"
 #include "harness/inspect/signal_list.hpp"
 #include "harness/roles/blind_target.hpp"

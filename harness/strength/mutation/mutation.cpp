@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/scratch_folder.hpp"
+#include "bus/output/log.hpp"
 #include "harness/ledger/store/ledger.hpp"
 #include "harness/review/canonical.hpp"
 #include "harness/run/stopwatch.hpp"

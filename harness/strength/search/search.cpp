@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "harness/run/runner_pool.hpp"
 #include "harness/run/stopwatch.hpp"
 #include "harness/strength/search/found_case.hpp"

@@ -3,8 +3,8 @@
 
 #include <fcntl.h>
 
-#include "bus/os/file_rules.hpp"
-#include "bus/os/restrictions.hpp"
+#include "bus/os/confine/file_rules.hpp"
+#include "bus/os/confine/restrictions.hpp"
 #include "harness/tests/confinement/attempts.hpp"
 
 namespace sils::test {

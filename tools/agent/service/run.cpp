@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bus/input/input_error.hpp"
-#include "bus/log.hpp"
+#include "bus/output/log.hpp"
 #include "tools/agent/service/service_tools.hpp"
 
 namespace sils::agent {

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "bus/input/json_document.hpp"
-#include "bus/log.hpp"
 #include "bus/os/scratch_folder.hpp"
+#include "bus/output/log.hpp"
 #include "tools/agent/journal.hpp"
 #include "tools/agent/json_text.hpp"
 #include "tools/agent/service/run.hpp"

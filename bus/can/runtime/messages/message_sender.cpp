@@ -1,0 +1,145 @@
+#include "bus/can/runtime/messages/message_sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bus/can/runtime/messages/checksum.hpp"
+#include "bus/component.hpp"
+
+namespace sils {
+
+using Kind = BusAction::Kind;
+
+MessageSender::MessageSender(const MessagePlan& plan, std::uint16_t bus, std::uint32_t index)
+    : plan_(&plan), bus_(bus), index_(index), packer_(plan) {
+  if (plan.counter) next_count_ = std::min(plan.layouts[plan.counter->signal].start_bits, plan.counter->max);
+}
+
+void MessageSender::take_from(SignalId id, const BusPort& port, const SignalTable& table, bool is_news) {
+  auto source = std::ranges::find(sources_, id, &Source::id);
+  if (source == sources_.end()) source = sources_.insert(source, {id, &port, 0});
+  write(*source, table.read_outgoing(id), is_news);
+}
+
+void MessageSender::send_periodic(const SignalTable& table, CanWire& wire, Tick now, std::int64_t ready_ns) {
+  refresh(table);
+  send_signals(wire, now, ready_ns);
+}
+
+void MessageSender::send_news(const SignalTable& table, CanWire& wire, Tick now) {
+  refresh(table);
+  while (std::exchange(is_requested_, false) || packer_.has_news()) send_signals(wire, now, wire.now_ns());
+}
+
+void MessageSender::send_packed(const CanFrame& frame, CanWire& wire, Tick now) {
+  CanFrame copy = frame;
+  send(copy, wire, now, wire.now_ns(), false);
+}
+
+void MessageSender::apply(const BusAction& action, Tick now, bool& has_met_a_frame) {
+  has_had_faults_ = true;
+  const auto off = static_cast<std::size_t>(Kind::kNodeOff);
+  if (action.is_fault()) {
+    faults_.at(static_cast<std::size_t>(action.kind)) = {action, now, has_met_a_frame};
+  } else if (action.kind == Kind::kNodeOn) {
+    faults_[off] = {};
+  } else {
+    std::fill_n(faults_.begin(), off, Fault());
+  }
+}
+
+bool MessageSender::is_disturbed(Tick now) const {
+  return has_had_faults_ &&
+         std::ranges::any_of(faults_, [now](const Fault& fault) { return fault.is_active(now); });
+}
+
+bool MessageSender::is_silenced(Tick now) const {
+  return faults_.at(static_cast<std::size_t>(Kind::kDrop)).is_active(now) ||
+         faults_.at(static_cast<std::size_t>(Kind::kNodeOff)).is_active(now);
+}
+
+void MessageSender::write(Source& source, Value value, bool is_news) {
+  const SignalLayout& layout = plan_->layouts[source.port->address.signal];
+  const std::optional<std::uint64_t> bits = layout.encode(value);
+  if (!bits) {
+    throw ComponentError(
+        source.port->name + " is " + format_number(to_number(value, layout.conversion.signal_type)) +
+        ", which its " + std::to_string(layout.field.bit_count) + " bits cannot hold" +
+        (previous_ ? "" : "; if that is its value before the first task, set another in init"));
+  }
+  source.value = value;
+  // The case must not make a component seem to send.
+  const bool may_cause_frame = source.port->is_output || plan_->owner == kNoNode;
+  const News news = is_news ? News::kAlways : News::kIfChanged;
+  packer_.write(source.port->address.signal, *bits, may_cause_frame ? news : News::kNone);
+}
+
+void MessageSender::refresh(const SignalTable& table) {
+  for (Source& source : sources_) {
+    if (const Value value = table.read_outgoing(source.id); value != source.value)
+      write(source, value, false);
+  }
+}
+
+void MessageSender::send_signals(CanWire& wire, Tick now, std::int64_t ready_ns) {
+  CanFrame frame{0, plan_->key, bus_, plan_->length, plan_->flags, packer_.pack()};
+  // Each page of an event is a frame of its own.
+  send(frame, wire, now, ready_ns, plan_->period_ns != 0 || !packer_.is_multiplexed());
+}
+
+void MessageSender::send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns, bool may_replace) {
+  fill_in(frame, meet(Kind::kFreezeCounter, now, frame));
+  if (has_had_faults_) {
+    if (meet(Kind::kNodeOff, now, frame) != nullptr || meet(Kind::kDrop, now, frame) != nullptr) return;
+    if (const BusAction* corrupt = meet(Kind::kCorrupt, now, frame)) {
+      for (std::size_t index = 0; index < frame.length; ++index)
+        frame.data[index] ^= corrupt->frame.data[index];
+    }
+    if (const BusAction* delay = meet(Kind::kDelay, now, frame)) ready_ns += delay->delay_ns;
+  }
+  const bool is_ready = ready_ns <= wire.now_ns();
+  if (may_replace && is_ready && latest_ != nullptr && latest_->ticket == latest_ticket_) {
+    latest_->frame = frame;
+    latest_->packed_at = now;
+    return;
+  }
+  Transmission& transmission = wire.make_room() = {frame, index_, plan_->owner, now, 0};
+  wire.queue(transmission, ready_ns);
+  latest_ = is_ready ? &transmission : nullptr;
+  latest_ticket_ = transmission.ticket;
+}
+
+void MessageSender::fill_in(CanFrame& frame, const BusAction* freeze) {
+  const auto field_in_frame = [&](std::uint32_t signal) {
+    return is_in_frame(plan_->layouts, signal, frame.data, frame.length) ? &plan_->layouts[signal].field
+                                                                         : nullptr;
+  };
+  const BitField* frozen =
+      freeze != nullptr && previous_ ? field_in_frame(freeze->signal.value_or(0)) : nullptr;
+  if (const auto& counter = plan_->counter) {
+    if (const BitField* field = field_in_frame(counter->signal); field != nullptr && field != frozen) {
+      field->write(frame.data, next_count_);
+      next_count_ = next_count_ == counter->max ? 0 : next_count_ + 1;
+    }
+  }
+  if (frozen != nullptr && previous_) frozen->write(frame.data, frozen->read(*previous_));
+  previous_ = frame.data;
+  if (const auto& checksum = plan_->checksum) {
+    if (const BitField* field = field_in_frame(checksum->signal)) {
+      field->write(frame.data, compute_checksum(*checksum, *field, frame));
+    }
+  }
+}
+
+const BusAction* MessageSender::meet(Kind kind, Tick now, CanFrame& frame) {
+  if (!has_had_faults_) return nullptr;
+  Fault& fault = faults_.at(static_cast<std::size_t>(kind));
+  if (const auto signal = fault.signal();
+      signal && !is_in_frame(plan_->layouts, *signal, frame.data, frame.length))
+    return nullptr;
+  const BusAction* action = fault.meet_frame(now);
+  if (action != nullptr) frame.flags |= CanFrame::kDisturbed;
+  return action;
+}
+
+}  // namespace sils

@@ -1,0 +1,103 @@
+#include "harness/run/supervision/crash_report.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include "bus/input/text_file.hpp"
+#include "bus/os/process.hpp"
+#include "vecu/debug/source_map.hpp"
+
+namespace sils {
+namespace {
+
+/// From the last mention of `sign` in the output to the end of its line.
+std::string last_line_with(std::string_view output, std::string_view sign) {
+  constexpr std::size_t kLongestLine = 500;
+  const std::size_t found = output.rfind(sign);
+  if (found == std::string_view::npos) return {};
+  return printable(output.substr(found, std::min(output.find('\n', found) - found, kLongestLine)));
+}
+
+/// What the sanitizers, libc and libstdc++ print before they abort.
+std::string reason_for_abort(std::string_view output) {
+  if (const std::string line = last_line_with(output, "ERROR: AddressSanitizer: "); !line.empty()) {
+    const std::string_view finding = std::string_view(line).substr(line.find(' ') + 1);
+    return std::string(finding.substr(0, finding.find(" on ")));
+  }
+  if (const std::string line = last_line_with(output, "runtime error: "); !line.empty()) {
+    return "UndefinedBehaviorSanitizer: " + line;
+  }
+  if (const std::string line = last_line_with(output, "Assertion `"); !line.empty()) {
+    return line.substr(0, line.find_last_not_of('.') + 1);
+  }
+  if (const std::string line = last_line_with(output, "terminate called"); !line.empty()) {
+    const std::string what = last_line_with(output, "what():");
+    return "uncaught exception: " + line + (what.empty() ? "" : ", " + what);
+  }
+  for (const char* sign : {"*** stack smashing", "*** buffer overflow",
+                           "free(): ", "malloc(): ", "double free", "out of memory: "}) {
+    if (std::string line = last_line_with(output, sign); !line.empty()) return line;
+  }
+  return {};
+}
+
+std::vector<SourceFrame> source_frames(const WorkerEnding& ending, const Plan& plan) {
+  std::map<std::uint32_t, SourceMap> maps;
+  std::vector<SourceFrame> frames;
+  for (const protocol::Frame& frame : ending.frames) {
+    const ComponentPlan& component = plan.components[frame.component];
+    const auto* fmu = std::get_if<FmuPlan>(&component.body);
+    const std::string& library =
+        fmu != nullptr ? fmu->library : std::get<EcuPlan>(component.body).image.library.path;
+    const SourceMap& map = maps.try_emplace(frame.component, library).first->second;
+    std::vector<SourceFrame> sources = map.frames_at(frame.offset);
+    // Most FMUs come without debug info, and the reader must still learn which one it was.
+    if (sources.empty() && fmu != nullptr) {
+      sources.push_back(
+          {fmt::format("FMU \"{}\"", component.name),
+           fmt::format("{}+{:#x}", std::filesystem::path(library).filename().string(), frame.offset), 0});
+    }
+    for (SourceFrame& source : sources) frames.push_back(std::move(source));
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string describe_backtrace(const WorkerEnding& ending, const Plan& plan) {
+  constexpr std::size_t kMostLines = 32;
+  std::vector<SourceFrame> frames = source_frames(ending, plan);
+  std::string text;
+  std::size_t lines = 0;
+  for (auto frame = frames.begin(); frame != frames.end() && lines < kMostLines; ++lines) {
+    const auto next =
+        std::find_if(frame, frames.end(), [&](const SourceFrame& other) { return other != *frame; });
+    text += fmt::format("\n  at {} ({}{}){}", frame->function, frame->file,
+                        frame->line != 0 ? fmt::format(":{}", frame->line) : "",
+                        next - frame > 1 ? ", recursively" : "");
+    frame = next;
+  }
+  return text;
+}
+
+std::string describe_crash(const WorkerEnding& ending) {
+  if (!ending.excess.empty()) return ending.excess;
+  // The handler's signal comes first: unwinding a ruined stack can end in a second one.
+  const int signal = ending.signal != 0 ? ending.signal : WTERMSIG(ending.wait_status);
+  std::string cause = signal == SIGABRT ? reason_for_abort(ending.output) : "";
+  if (ending.fault == protocol::Fault::kNullPointer) cause = "a null pointer was followed";
+  if (ending.fault == protocol::Fault::kStackOverflow) cause = "stack overflow";
+  return os::describe_signal(signal) + (cause.empty() ? "" : ": " + cause);
+}
+
+std::string describe_exit(const WorkerEnding& ending) {
+  return fmt::format("the process exited with status {}", WEXITSTATUS(ending.wait_status));
+}
+
+bool ended_by_signal(const WorkerEnding& ending) {
+  return !ending.excess.empty() || ending.signal != 0 || WIFSIGNALED(ending.wait_status);
+}
+
+}  // namespace sils

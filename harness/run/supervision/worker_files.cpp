@@ -1,0 +1,148 @@
+#include "harness/run/supervision/worker_files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <sstream>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <elf.h>
+#include <fcntl.h>
+
+#include "bus/input/text_file.hpp"
+#include "bus/os/files.hpp"
+#include "bus/os/process.hpp"
+#include "vecu/debug/elf_file.hpp"
+
+namespace sils {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The loader's own folders, and what libc reads for the time zone, locales and the number of cores.
+constexpr std::array kSystemPlaces = {"/lib",
+                                      "/lib32",
+                                      "/lib64",
+                                      "/usr/lib",
+                                      "/usr/lib32",
+                                      "/usr/lib64",
+                                      "/etc/ld.so.cache",
+                                      "/etc/localtime",
+                                      "/usr/share/zoneinfo",
+                                      "/usr/share/locale",
+                                      "/sys/devices/system/cpu"};
+
+std::vector<std::string> split_at_colons(std::string_view list) {
+  std::vector<std::string> parts;
+  std::istringstream stream{std::string(list)};
+  for (std::string part; std::getline(stream, part, ':');) parts.push_back(part);
+  return parts;
+}
+
+/// Those that the administrator has added for the loader.
+std::vector<fs::path> configured_folders() {
+  std::vector<fs::path> files = os::glob_files("/etc/ld.so.conf.d", "*.conf");
+  files.emplace_back("/etc/ld.so.conf");
+  std::vector<fs::path> folders;
+  for (const fs::path& file : files) {
+    std::ifstream lines(file);
+    for (std::string line; std::getline(lines, line);) {
+      const std::string_view folder = trim(std::string_view(line).substr(0, line.find('#')));
+      if (folder.starts_with('/')) folders.emplace_back(folder);
+    }
+  }
+  return folders;
+}
+
+bool is_elf(const fs::path& file) {
+  const os::Descriptor descriptor(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::array<char, SELFMAG> magic{};
+  return os::read_up_to(descriptor.get(), magic.data(), magic.size()) == SELFMAG &&
+         std::string_view(magic.data(), magic.size()) == ELFMAG;
+}
+
+/// A folder that a user's library names may hold anything, so only the libraries in it are allowed.
+class LibraryFinder {
+ public:
+  explicit LibraryFinder(os::FileRules& rules) : rules_(&rules) {
+    for (const std::string& folder : library_path()) allow_libraries_in(folder);
+  }
+
+  /// With those beside it, and those that it needs.
+  void allow(const fs::path& library) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(library, missing);
+    if (missing || !is_elf(real) || !seen_.insert(real).second) return;
+    rules_->allow_reading(library);
+    allow_libraries_in(library.parent_path());
+    try {
+      allow_needs_of(ElfFile(library), library.parent_path());
+    } catch (const InputError&) {
+      return;  // the loader passes over it too, or says what is wrong with it
+    }
+  }
+
+ private:
+  void allow_needs_of(const ElfFile& library, const fs::path& origin) {
+    const auto expand = [&](std::string text) {
+      for (const char* name : {"$ORIGIN", "${ORIGIN}"}) boost::replace_all(text, name, origin.native());
+      return text;
+    };
+    for (const std::int64_t tag : {DT_RUNPATH, DT_RPATH}) {
+      for (const std::string_view list : library.dynamic_texts(tag)) {
+        for (const std::string& folder : split_at_colons(list)) allow_libraries_in(expand(folder));
+      }
+    }
+    for (const std::string_view needed : library.dynamic_texts(DT_NEEDED)) {
+      // A name that is a whole path replaces the folder.
+      for (const fs::path& folder : std::set(folders_)) allow(folder / expand(std::string(needed)));
+    }
+  }
+
+  void allow_libraries_in(const fs::path& folder) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(folder, missing);
+    if (missing || rules_->covers(real) || !folders_.insert(real).second) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(real, missing)) {
+      if (entry.path().filename().native().find(".so") != std::string::npos && is_elf(entry))
+        rules_->allow_reading(entry);
+    }
+  }
+
+  os::FileRules* rules_;
+  std::set<fs::path> seen_;
+  std::set<fs::path> folders_;
+};
+
+}  // namespace
+
+std::vector<std::string> library_path() {
+  std::vector<std::string> folders =
+      split_at_colons(os::environment_variable("LD_LIBRARY_PATH").value_or(""));
+  for (std::string& folder : folders) {
+    if (!folder.starts_with('$')) folder = fs::current_path() / folder;
+  }
+  return folders;
+}
+
+os::FileRules worker_file_rules(const RigPlan& rig, const fs::path& scratch) {
+  os::FileRules rules(rig.hidden, false);
+  rules.allow_harmless_devices();
+  rules.allow_writing(scratch);
+  for (const char* place : kSystemPlaces) rules.allow_reading(place);
+  for (const fs::path& folder : configured_folders()) rules.allow_reading(folder);
+  LibraryFinder libraries(rules);
+  for (const std::string& runtime : rig.profile.sanitizer_runtimes) libraries.allow(runtime);
+  for (const ComponentPlan& component : rig.plan.components) {
+    if (const auto* fmu = std::get_if<FmuPlan>(&component.body)) {
+      rules.allow_reading(fmu->folder);
+      libraries.allow(fmu->library);
+    } else if (const auto* ecu = std::get_if<EcuPlan>(&component.body)) {
+      libraries.allow(ecu->image.library.path);
+      if (ecu->image.glue) rules.allow_reading(ecu->image.glue->path);
+    }
+  }
+  return rules;
+}
+
+}  // namespace sils

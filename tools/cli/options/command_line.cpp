@@ -1,0 +1,152 @@
+#include "tools/cli/options/command_line.hpp"
+
+#include <sstream>
+
+#include "tools/cli/options/command_table.hpp"
+
+namespace sils::cli {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  sils init generated/                    draft a target from a folder of C code
+  sils run --target cases/cruise          run every case of a target
+  sils run IT-023 --trace traces          run one case and keep its trace
+  sils export traces/IT-023.trace -o IT-023.csv
+  sils step IT-023                        step through a case in a console
+  sils serve                              the workbench, in a browser
+  sils review IT-023                      show a case beside its requirement
+  sils verify                             the gate for CI
+  sils mutate                             would the suite notice a bug?
+  sils run --help                         the options of one command
+
+Exit status: 0 all is well, 1 something did not pass, 2 the call or the target is unusable,
+3 a person must decide.)";
+
+void add_init(CommandTable& table) {
+  CLI::App& command = table.add_with_target("init", "Draft a target and a first case from C files", init);
+  DraftOptions& draft = table.arguments().draft;
+  command.add_option("sources", draft.sources, "C and C++ files, or folders that hold them")->required();
+  command.add_option("-I,--include", draft.include, "A folder of headers")
+      ->allow_extra_args(false)
+      ->type_name("DIR");
+  command.add_option("--flag", draft.flags, "A compiler option, as in --flag=-DNAME")
+      ->allow_extra_args(false);
+  command
+      .add_option("--period", draft.period_seconds,
+                  "For tasks whose period the code does not give (default: 0.01)")
+      ->check(within(1e-9, 1e6))
+      ->type_name("SECONDS");
+  command.add_flag("--force", draft.overwrite, "Replace the target file and tests/smoke.json if they exist");
+}
+
+void add_import(CommandTable& table) {
+  CLI::App& command =
+      table.add("import", "Convert requirements from CSV, xlsx or ReqIF to Markdown", import_file);
+  ImportOptions& names = table.arguments().import_options;
+  command.add_option("file", table.arguments().input, "A .csv, .xlsx, .reqif or .reqifz file")->required();
+  command.add_option("-o,--output", table.arguments().output, "The file to write (default: standard output)");
+  command.add_option("--id", names.id, "The column or attribute with the id (default: guessed)");
+  command.add_option("--title", names.title, "The one with the title");
+  command.add_option("--text", names.text, "The one with the text");
+  command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
+  command.add_flag("--force", table.arguments().force, "Replace the output file if it exists");
+}
+
+void add_debugger(CommandTable& table, CLI::App& runner) {
+  CLI::Option* gdb = runner.add_flag("--gdb", table.arguments().debugs,
+                                     "Run one case under gdb, and stop in the ECU's source");
+  gdb->excludes("--junit", "--html", "--trace", "--shard");
+  runner.add_option("--at", table.arguments().stop_seconds, "The simulated time to stop at (default: 0)")
+      ->needs(gdb)
+      ->type_name("SECONDS");
+  runner
+      .add_flag("--prepare", table.arguments().only_prepares,
+                "Only write gdb's files, for an editor to start it")
+      ->needs(gdb);
+}
+
+void add_stepping(CommandTable& table) {
+  CLI::App& console = table.add_with_target("step", "Step a rig or a case in a console", step);
+  console.get_option("--json")->description("Answer each command with one line of JSON");
+  console.add_option("case", table.arguments().input, "A case's id or file, whose steps then play");
+  console.add_option("--rig", table.arguments().rig, "Without a case: the rig");
+  console
+      .add_option("--parameter", table.arguments().parameters, "Without a case: as in car.initial_speed=80")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  table.add_sanitize(console);
+  CLI::App& workbench =
+      table.add_with_target("serve", "Serve the workbench to a browser on this machine", serve);
+  workbench.add_option("--port", table.arguments().port, "The port on 127.0.0.1 (default: any that is free)")
+      ->type_name("N");
+  table.add_sanitize(workbench);
+}
+
+void add_commands(CommandTable& table) {
+  CLI::App& runner = table.add_with_target("run", "Run cases and judge them", run);
+  table.add_selection(runner);
+  table.add_sanitize(runner);
+  table.add_jobs(runner);
+  table.add_reports(runner);
+  runner.add_option("--trace", table.arguments().trace_folder, "Keep every trace as DIR/CASE_ID.trace")
+      ->type_name("DIR");
+  runner.footer(
+      "Without --trace, the traces of cases that did not pass are kept in .sils/traces beside the target.");
+  table.add_selection(
+      table.add_with_target("check", "Validate the target and its cases without running them", check));
+  table.add_sanitize(
+      table.add_with_target("build", "Compile the ECU code that has changed, and bind it", build));
+  table.add_shard(runner);
+  add_debugger(table, runner);
+  add_stepping(table);
+  add_ledger_commands(table);
+  add_strength_commands(table);
+  add_agent_commands(table);
+  add_init(table);
+  add_import(table);
+  table.add_with_target("signals", "List the target's signals", signals);
+  table.add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
+  table.add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
+      .add_option("name", table.arguments().schema,
+                  "target, case or verdicts (default: all three in one object)");
+  CLI::App& exporter = table.add("export", "Convert a trace to CSV, MDF or ASC", convert);
+  exporter.add_option("trace", table.arguments().input, "A .trace file")->required()->type_name("FILE");
+  exporter.add_option("-o,--output", table.arguments().output, "The .csv, .mf4 or .asc file to write")
+      ->required()
+      ->type_name("FILE");
+}
+
+[[noreturn]] void refuse_command(const std::string& name, const CommandTable& table) {
+  std::vector<std::string> names;
+  names.reserve(table.commands().size());
+  for (const auto& entry : table.commands()) names.push_back(entry.first);
+  throw InputError("no command \"" + name + "\"" + suggestion_or_list(name, names));
+}
+
+}  // namespace
+
+ExitStatus execute_command_line(int argc, char** argv, Arguments& arguments, Terminal& terminal) {
+  CLI::App app("Runs compiled ECU software against a plant, and judges each run.", "sils");
+  app.set_version_flag("--version", "sils " SILS_VERSION);
+  app.require_subcommand(0, 1);
+  CommandTable table(app, arguments);
+  add_commands(table);
+  // Last, since commands inherit the footer that is set when they are added.
+  app.footer(kFooter);
+  arguments.program = argc > 0 ? argv[0] : "sils";
+  if (argc > 1 && *argv[1] != '-' && !table.commands().contains(argv[1])) refuse_command(argv[1], table);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    terminal.print(text.str());
+    return ExitStatus::kAllWell;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see --help");
+  }
+  if (app.get_subcommands().empty()) throw InputError("name a command\n\n" + app.help());
+  return table.commands().at(app.get_subcommands().front()->get_name())(arguments, terminal);
+}
+
+}  // namespace sils::cli

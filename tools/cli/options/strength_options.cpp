@@ -1,0 +1,84 @@
+// The options of measuring a suite, and of merge.
+#include "tools/cli/options/command_table.hpp"
+
+namespace sils::cli {
+namespace {
+
+void add_coverage(CommandTable& table) {
+  CLI::App& command = table.add_with_target(
+      "coverage", "Measure line, branch and MC/DC coverage of the ECU's source", coverage);
+  table.add_selection(command);
+  CommandTable::add_list(command, "--source", table.arguments().sources, "PATH",
+                         "A file or folder to report on (default: all)");
+  command.add_option("-o,--lcov", table.arguments().lcov, "Write the suite's coverage as LCOV")
+      ->type_name("FILE");
+  command
+      .add_option("--lcov-by-requirement", table.arguments().lcov_folder,
+                  "Write DIR/REQUIREMENT.info for each")
+      ->type_name("DIR");
+  table.add_reports(command);
+  table.add_jobs(command);
+}
+
+void add_mutate(CommandTable& table) {
+  CLI::App& command =
+      table.add_with_target("mutate", "Plant faults in the ECU's C, and see which no case notices", mutate);
+  table.add_selection(command);
+  CommandTable::add_list(command, "--source", table.arguments().sources, "PATH",
+                         "A file or folder to plant in (default: all)");
+  CommandTable::add_list(command, "--only", table.arguments().mutants, "ID", "A mutant to try (default: all)")
+      ->delimiter(',');
+  table.add_least_score(command);
+  table.add_shard(command);
+  table.add_jobs(command);
+  CommandTable::add_list(command, "--accept", table.arguments().accepted_mutants, "ID",
+                         "A mutant that may survive; needs --by and --reason")
+      ->delimiter(',')
+      ->excludes("--only", "--shard", "--min-score");
+  table.add_signature(command);
+}
+
+void add_search(CommandTable& table) {
+  CLI::App& command = table.add_with_target(
+      "search", "Look for an input that makes a case with vary ranges fail", search_case);
+  SearchOptions& options = table.arguments().search;
+  command.add_option("case", options.name, "Its id or file")->required();
+  command
+      .add_option("--strategy", options.strategy,
+                  "minimise the checks' margins (the default), sample, or sweep a grid")
+      ->type_name("minimise|sample|grid");
+  command.add_option("--seed", options.seed, "The same seed gives the same result (default: 1)")
+      ->check(within(0.0, 1e19))
+      ->type_name("N");
+  command
+      .add_option("--budget", options.budget,
+                  "The most runs, without those that shrink a find (default: 1000)")
+      ->check(within(1.0, 1e12))
+      ->type_name("RUNS");
+  command.add_option("-o,--output", options.output, "Where a find goes (default: in .sils/found)")
+      ->type_name("FILE");
+  command.add_flag("--force", options.overwrites, "Replace that file, whatever it holds");
+  table.add_sanitize(command);
+  table.add_jobs(command);
+}
+
+void add_merge(CommandTable& table) {
+  CLI::App& command = table.add_with_target("merge", "Join the shards of run, verify or mutate", merge);
+  command.add_option("shards", table.arguments().selection, "What each printed with --json")
+      ->required()
+      ->type_name("FILE");
+  table.add_reports(command);
+  table.add_least_score(command);
+  table.add_unconfined(command);
+}
+
+}  // namespace
+
+void add_strength_commands(CommandTable& table) {
+  add_coverage(table);
+  add_mutate(table);
+  add_search(table);
+  add_merge(table);
+}
+
+}  // namespace sils::cli

@@ -1,0 +1,209 @@
+#include "tools/cli/text/ledger_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bus/input/text_file.hpp"
+#include "tools/cli/text/text_layout.hpp"
+#include "tools/cli/text/text_report.hpp"
+
+namespace sils::cli {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string short_hash(const std::string& hash) { return hash.substr(0, 12); }
+
+Lines effects_of(const Ruling& ruling) {
+  Lines lines = {fmt::format("{}: {}", ruling.by, ruling.reason)};
+  for (const auto& [id, hash] : ruling.retires) lines.push_back("retires " + id);
+  for (const std::string& id : ruling.reopens) lines.push_back("reopens " + id);
+  for (const std::string& id : ruling.drops_baselines) lines.push_back("drops the baseline of " + id);
+  return lines;
+}
+
+void print_questions(Terminal& terminal, const std::vector<Question>& questions) {
+  for (const Question& question : questions) {
+    const Escalation& asked = question.escalation;
+    terminal.print(fmt::format(
+        "\n{} {}  {}\n", question.is_open() ? terminal.paint(Colour::kYellow, "escalation") : "resolved",
+        one_line(asked.question), one_line(asked.reason)));
+    for (const auto& [name, evidence] : asked.sides)
+      terminal.print("  " + one_line(name) + "\n" + indented(trim(evidence)));
+    if (!question.is_open())
+      print_entry(terminal, Colour::kGreen, "  ruling", question.ruling->time, effects_of(*question.ruling));
+  }
+  if (std::ranges::none_of(questions, &Question::is_open)) return;
+  terminal.print(
+      "\nA person must decide: sils resolve ID --by NAME --reason TEXT [--retire CASE] [--reopen CASE] "
+      "[--drop-baseline CASE]\n");
+}
+
+void print_section(Terminal& terminal, std::string_view heading, const Lines& lines) {
+  if (lines.empty()) return;
+  terminal.print("  " + terminal.paint(Colour::kDim, one_line(heading)) + "\n");
+  for (const std::string& line : lines) terminal.print(indented(line));
+}
+
+void print_dossier(Terminal& terminal, const Dossier& dossier) {
+  terminal.print(one_line(fmt::format("{}  {}", dossier.case_id, dossier.title)) + "\n" +
+                 one_line(fmt::format("  {}, {}, hash {}", dossier.state,
+                                      dossier.author.empty() ? "no author named" : "by " + dossier.author,
+                                      short_hash(dossier.hash))) +
+                 "\n");
+  print_section(terminal, "Since it was approved", dossier.changes);
+  for (const Requirement& requirement : dossier.requirements)
+    print_section(terminal, requirement.id + " " + requirement.title, {requirement.text});
+  print_section(terminal, "It quotes", dossier.quotes);
+  print_section(terminal, "Given", dossier.sentences.given);
+  print_section(terminal, "Steps", dossier.sentences.steps);
+  print_section(terminal, "It expects", dossier.sentences.expectations);
+  print_section(terminal, "It cannot be approved as it is", dossier.objections.flags);
+  print_section(terminal, "Please note", dossier.objections.notes);
+}
+
+/// Cases that share a cause, as all do after a change to their rig, are listed together.
+void print_problems(Terminal& terminal, const std::vector<Verification::Problem>& problems) {
+  std::map<std::pair<std::string, Lines>, Lines> subjects;
+  for (const Verification::Problem& problem : problems)
+    subjects[{problem.kind, problem.details}].push_back(problem.subject);
+  for (const auto& [cause, ids] : subjects) {
+    const auto& [kind, details] = cause;
+    terminal.print(fmt::format("{} {}\n", terminal.paint(Colour::kRed, kind),
+                               one_line(fmt::format("{}", fmt::join(ids, ", ")))));
+    for (const std::string& detail : details) terminal.print(indented(detail));
+  }
+}
+
+Lines cells_of(const std::string& requirement, const Traceability::Case& row) {
+  const Standing& standing = *row.standing;
+  const Review* approval = standing.approval();
+  return {requirement,
+          standing.case_id,
+          std::string(standing.state_name()),
+          row.last_outcome.empty() ? "-" : row.last_outcome,
+          row.baseline == "none" ? "-" : std::string(row.baseline),
+          approval != nullptr ? approval->by : "-",
+          fmt::format("{}", fmt::join(row.escalations, " "))};
+}
+
+}  // namespace
+
+void print_text(Terminal& terminal, const Examination& examination) {
+  print_text(terminal, examination.result);
+  print_questions(terminal, examination.conflicts);
+}
+
+void print_text(Terminal& terminal, const std::vector<Dossier>& dossiers) {
+  if (dossiers.empty()) terminal.print("no case awaits a review\n");
+  for (const Dossier& dossier : dossiers) {
+    if (&dossier != dossiers.data()) terminal.print("\n");
+    print_dossier(terminal, dossier);
+  }
+}
+
+void print_text(Terminal& terminal, const ReviewResult& result) {
+  if (result.verdict.empty()) {
+    terminal.print(
+        fmt::format("{} {}\n", terminal.paint(Colour::kRed, "not recorded"), one_line(result.case_id)));
+  } else {
+    terminal.print(
+        fmt::format("{} {}  {}hash {}\n",
+                    terminal.paint(result.verdict == kReviewVerdicts[0] ? Colour::kGreen : Colour::kYellow,
+                                   result.verdict),
+                    one_line(result.case_id), result.verdict == kReviewVerdicts[0] ? "frozen with " : "",
+                    short_hash(result.hash)));
+  }
+  for (const std::string& obstacle : result.obstacles) terminal.print(indented(obstacle));
+  print_questions(terminal, result.questions);
+}
+
+void print_text(Terminal& terminal, const Verification& verification) {
+  if (!verification.problems.empty()) terminal.print("\n");
+  print_problems(terminal, verification.problems);
+  for (const Traceability::Case& row : verification.matrix.cases) {
+    if (row.baseline == "outdated") {
+      print_entry(terminal, Colour::kYellow, "note", row.standing->case_id,
+                  {"its baseline is of other steps, and was not compared"});
+    }
+  }
+  const std::vector<Question>& questions = verification.matrix.open_questions;
+  print_questions(terminal, questions);
+  const Provenance& provenance = verification.provenance;
+  const std::string& shortfall = verification.confinement_shortfall;
+  terminal.print(fmt::format("\nsils {}, target {}, build {}, {}\n", SILS_VERSION,
+                             short_hash(provenance.target_hash), short_hash(provenance.build_hash),
+                             shortfall.empty() ? "confined" : "unconfined: " + shortfall));
+  if (verification.passes()) {
+    const auto is_waived = [](const Traceability::Row& row) { return row.cases.empty(); };
+    terminal.print(fmt::format("{}: {} frozen and passing; {}, {} waived\n",
+                               terminal.paint(Colour::kGreen, "verified"),
+                               counted(verification.suite.verdicts.size(), "case"),
+                               counted(verification.matrix.requirements.size(), "requirement"),
+                               std::ranges::count_if(verification.matrix.requirements, is_waived)));
+    return;
+  }
+  terminal.print(fmt::format("{}: {}, {}\n", terminal.paint(Colour::kRed, "not verified"),
+                             counted(verification.problems.size(), "problem"),
+                             counted(questions.size(), "open escalation")));
+}
+
+void print_text(Terminal& terminal, const Traceability& matrix) {
+  std::vector<Lines> rows = {
+      {"requirement", "case", "state", "last outcome", "baseline", "reviewed by", "escalations"}};
+  std::vector<bool> is_listed(matrix.cases.size());
+  for (const Traceability::Row& row : matrix.requirements) {
+    for (const std::size_t index : row.cases) {
+      rows.push_back(cells_of(row.requirement->id, matrix.cases[index]));
+      is_listed[index] = true;
+    }
+    if (row.cases.empty()) {
+      rows.push_back({row.requirement->id, "-", row.waiver != nullptr ? "waived" : "no case", "-", "-",
+                      row.waiver != nullptr ? row.waiver->by : "-"});
+    }
+  }
+  std::vector<Verification::Problem> explained;
+  for (std::size_t index = 0; index < matrix.cases.size(); ++index) {
+    const Standing& standing = *matrix.cases[index].standing;
+    const std::string ids = fmt::format("{}", fmt::join(standing.requirement_ids, " "));
+    if (!is_listed[index]) rows.push_back(cells_of(ids.empty() ? "-" : ids, matrix.cases[index]));
+    if (!standing.details.empty())
+      explained.push_back({standing.case_id, std::string(standing.state_name()), standing.details});
+  }
+  print_table(terminal, std::move(rows));
+  terminal.print("\n");
+  print_problems(terminal, explained);
+  const auto is_frozen = [](const Traceability::Case& row) { return row.standing->is_frozen(); };
+  terminal.print(fmt::format("{}, {} with no case or waiver; {}, {} frozen; {}\n",
+                             counted(matrix.requirements.size(), "requirement"), matrix.uncovered().size(),
+                             counted(matrix.cases.size(), "case"),
+                             std::ranges::count_if(matrix.cases, is_frozen),
+                             counted(matrix.open_questions.size(), "open escalation")));
+}
+
+void print_text(Terminal& terminal, const BaselineReport& result) {
+  for (const BaselineReport::Entry& entry : result.entries) {
+    const Colour colour = entry.result == BaselineReport::Result::kRefused ? Colour::kRed : Colour::kGreen;
+    terminal.print(fmt::format("{} {}\n", terminal.paint(colour, entry.result_name()),
+                               one_line(trim(entry.case_id + "  " + entry.detail))));
+  }
+  print_questions(terminal, result.questions);
+}
+
+void print_text(Terminal& terminal, const std::vector<Question>& questions) {
+  if (questions.empty()) terminal.print("no escalation is open\n");
+  print_questions(terminal, questions);
+}
+
+void print_text(Terminal& terminal, const Ruling& ruling) {
+  print_entry(terminal, Colour::kGreen, ruling.question.empty() ? "ruled" : "resolved", ruling.question,
+              effects_of(ruling));
+}
+
+void print_text(Terminal& terminal, const Waiver& waiver) {
+  print_entry(terminal, Colour::kGreen, "waived", waiver.req_id,
+              {fmt::format("{}: {}", waiver.by, waiver.reason)});
+}
+
+}  // namespace sils::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/draft/draft.hpp"
+#include "harness/inspect/doctor.hpp"
+#include "harness/inspect/signal_list.hpp"
+#include "harness/inspect/validation.hpp"
+#include "harness/run/case_result.hpp"
+#include "tools/cli/text/terminal.hpp"
+
+/// Results for people. Users' text goes through `printable`, so it cannot steer the terminal.
+namespace sils::cli {
+
+class VerdictPrinter {
+ public:
+  /// `replay` is the command that runs one case again, up to the case's file.
+  VerdictPrinter(Terminal& terminal, std::string replay) : terminal_(&terminal), replay_(std::move(replay)) {}
+
+  void print(const CaseResult& result);
+  void print_summary(const SuiteResult& suite);
+
+ private:
+  Terminal* terminal_;
+  std::string replay_;
+  /// A build error is every case's reason, and is shown for the first only.
+  std::map<std::string, std::string> first_case_with_reason_;
+};
+
+void print_text(Terminal& terminal, const CheckResult& result);
+void print_text(Terminal& terminal, const std::vector<BuiltComponent>& components);
+void print_text(Terminal& terminal, const std::vector<Diagnosis>& diagnoses);
+void print_text(Terminal& terminal, const Draft& draft);
+void print_text(Terminal& terminal, const SignalList& list);
+
+}  // namespace sils::cli

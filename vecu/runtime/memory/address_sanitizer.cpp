@@ -1,0 +1,56 @@
+#include "vecu/runtime/memory/address_sanitizer.hpp"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "vecu/runtime/memory/memory_access.hpp"
+
+namespace sils::address_sanitizer {
+namespace {
+
+/// On x86-64 the shadow of an address is at an eighth of it plus this. From the end of the low shadow up
+/// lies a gap that the runtime has no use for.
+constexpr std::uint64_t kShadowOffset = 0x7FFF8000;
+constexpr std::uint64_t kSpareStart = 0x8FFF7000;
+constexpr std::uint64_t kSpareEnd = std::uint64_t{1} << 32U;
+
+bool reserve_spare_pages() {
+  using GetMapping = void (*)(std::size_t* scale, std::size_t* offset);
+  const auto get_mapping = reinterpret_cast<GetMapping>(dlsym(RTLD_DEFAULT, "__asan_get_shadow_mapping"));
+  std::size_t scale = 0;
+  std::size_t offset = 0;
+  if (get_mapping != nullptr) get_mapping(&scale, &offset);
+  if (scale != 3 || offset != kShadowOffset) return false;
+  // Not mmap: clang's runtime replaces that, and would write to the shadow of what it has just closed.
+  return ::syscall(SYS_mmap, pointer_to(kSpareStart), kSpareEnd - kSpareStart, PROT_NONE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1L, 0L) != -1;
+}
+
+bool has_spare_pages() {
+  static const bool is_reserved = reserve_spare_pages();
+  return is_reserved;
+}
+
+bool is_spare(std::uint64_t page) { return has_spare_pages() && page >= kSpareStart && page < kSpareEnd; }
+
+bool protect_page_of(std::uint64_t address, int protection) {
+  const auto page_bytes = static_cast<std::size_t>(::getpagesize());
+  return ::mprotect(pointer_to(address - (address % page_bytes)), page_bytes, protection) == 0;
+}
+
+}  // namespace
+
+AccessCheck find_access_check() { return reinterpret_cast<AccessCheck>(dlsym(RTLD_DEFAULT, "__asan_loadN")); }
+
+void close_spare_pages() { has_spare_pages(); }
+
+bool open_spare_page(std::uint64_t page) {
+  return is_spare(page) && protect_page_of(page, PROT_READ | PROT_WRITE) &&
+         protect_page_of((page / 8) + kShadowOffset, PROT_READ | PROT_WRITE);
+}
+
+bool close_spare_page(std::uint64_t page) { return is_spare(page) && protect_page_of(page, PROT_NONE); }
+
+}  // namespace sils::address_sanitizer

@@ -1,0 +1,125 @@
+#include "vecu/runtime/memory/ecu_memory.hpp"
+
+#include <algorithm>
+
+namespace sils {
+namespace {
+
+/// Not memcpy: AddressSanitizer replaces that, and would report the padding between the ECU's variables.
+void copy_words(const void* from, void* to, std::size_t count) {
+  const auto* source = static_cast<const volatile std::uintptr_t*>(from);
+  auto* destination = static_cast<volatile std::uintptr_t*>(to);
+  for (std::size_t index = 0; index < count; ++index) destination[index] = source[index];
+}
+
+}  // namespace
+
+EcuMemory::EcuMemory(const EcuImage& image, bool can_reset)
+    : image_(&image), keeps_copy_(can_reset && !image.reset_by_reloading), registers_(image.registers) {
+  std::size_t nvm_bytes = 0;
+  for (const NvmBlock& block : image.nvm) nvm_bytes += block.size;
+  nvm_.resize(nvm_bytes);
+  load();
+}
+
+std::byte* EcuMemory::at(Location::Base base, std::uint64_t offset) const {
+  if (base == Location::Base::kLibrary) return library_->at(offset);
+  if (base == Location::Base::kGlue) return glue_->at(offset);
+  return pointer_to(offset);
+}
+
+bool EcuMemory::is_in_nvm(const std::byte* address) const {
+  return std::ranges::any_of(image_->nvm, [&](const NvmBlock& block) {
+    return address >= start_of(block.location) && address < start_of(block.location) + block.size;
+  });
+}
+
+void EcuMemory::prepare_to_write(const Location& location) {
+  if (!location.may_be_read_only || is_unlocked_) return;
+  is_unlocked_ = true;
+  library_->unlock();
+  save_new_memory();
+}
+
+bool EcuMemory::reset() {
+  claim();
+  std::byte* kept = nvm_.data();
+  for (const NvmBlock& block : image_->nvm) kept = std::copy_n(start_of(block.location), block.size, kept);
+  if (image_->reset_by_reloading) {
+    library_.reset();
+    glue_.reset();
+    registers_.clear();
+    load();
+  } else {
+    restore();
+  }
+  kept = nvm_.data();
+  for (const NvmBlock& block : image_->nvm) {
+    std::copy_n(kept, block.size, start_of(block.location));
+    kept += block.size;
+  }
+  return image_->reset_by_reloading;
+}
+
+void EcuMemory::load() {
+  // The loader needs some definition of each stubbed symbol. It may pick another ECU's, or libc's, which
+  // the redirections then put right.
+  if (image_->glue) glue_ = std::make_unique<LoadedLibrary>(*image_->glue, true);
+  library_ = std::make_unique<LoadedLibrary>(image_->library, false, [this](LoadedLibrary& library) {
+    for (const Redirection& redirection : image_->redirections) {
+      const LoadedLibrary& owner = redirection.base == Location::Base::kGlue ? *glue_ : library;
+      library.overwrite_pointer(redirection.word, owner.at(redirection.target));
+    }
+  });
+  if (is_unlocked_) library_->unlock();
+  plant_mutant();
+  save_new_memory();
+}
+
+void EcuMemory::keep_copy() {
+  keeps_copy_ = true;
+  save_new_memory();
+}
+
+void EcuMemory::select(MutantChoice mutant) {
+  mutant_ = mutant;
+  // It may change a constant.
+  is_unlocked_ = true;
+  library_->unlock();
+  plant_mutant();
+  as_loaded_.clear();
+  save_new_memory();
+}
+
+void EcuMemory::plant_mutant() {
+  if (mutant_.number == 0 || !image_->probe || !image_->probe->select) return;
+  reinterpret_cast<Probe::Select>(library_->at(*image_->probe->select))(mutant_.number, mutant_.most_laps);
+}
+
+std::size_t EcuMemory::read_probe(std::span<char> buffer) const {
+  if (!image_->probe) return 0;
+  return reinterpret_cast<Probe::Read>(library_->at(image_->probe->read))(
+      buffer.data(), static_cast<unsigned>(buffer.size()));
+}
+
+void EcuMemory::save_new_memory() {
+  if (!keeps_copy_) return;
+  for (const LoadedLibrary* loaded : {library_.get(), glue_.get()}) {
+    if (loaded == nullptr) continue;
+    for (const std::span<std::byte> memory : loaded->writable_memory()) {
+      const auto is_saved = [&](const SavedMemory& saved) { return saved.memory.data() == memory.data(); };
+      if (std::ranges::any_of(as_loaded_, is_saved)) continue;
+      as_loaded_.push_back({memory, std::vector<std::uintptr_t>(memory.size() / sizeof(std::uintptr_t))});
+      copy_words(memory.data(), as_loaded_.back().words.data(), as_loaded_.back().words.size());
+    }
+  }
+}
+
+void EcuMemory::restore() {
+  claim();
+  registers_.clear();
+  for (const SavedMemory& saved : as_loaded_)
+    copy_words(saved.words.data(), saved.memory.data(), saved.words.size());
+}
+
+}  // namespace sils

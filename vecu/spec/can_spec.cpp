@@ -1,0 +1,140 @@
+#include "vecu/spec/can_spec.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace sils {
+namespace {
+
+using Kind = ValueSpec::Kind;
+
+ValueSpec frame_part(const std::string& name, const Origin& where) {
+  const auto* found = std::ranges::find(kFramePartNames, name);
+  if (found == kFramePartNames.end()) {
+    where.fail(fmt::format("a frame has no part \"{}\"{}", name,
+                           suggestion_or_list(name, {kFramePartNames.begin(), kFramePartNames.end()})));
+  }
+  return {.kind = Kind::kFramePart,
+          .part = static_cast<FramePart>(found - kFramePartNames.begin()),
+          .origin = where};
+}
+
+std::vector<ValueSpec> read_transmit_argument(const JsonNode& node) {
+  if (node.is(JsonNode::Kind::kNull)) return {};
+  if (node.is(JsonNode::Kind::kNumber)) return {{.number = node.number(), .origin = node.origin()}};
+  if (node.is(JsonNode::Kind::kString)) return {frame_part(node.string(), node.origin())};
+  std::vector<ValueSpec> parts;
+  for (const JsonNode& member : node.members()) {
+    parts.push_back(frame_part(member.key(), member.origin()));
+    parts.back().member = member.nonempty_string();
+  }
+  return parts;
+}
+
+void read_transmit(const JsonNode& node, std::uint32_t bus, EcuSpec& spec) {
+  node.allow_keys({"function", "arguments", "returns"});
+  StubVariantSpec variant{.transmits_on = bus, .origin = node.origin()};
+  std::array<int, kFramePartNames.size()> mentions{};
+  for (const JsonNode& argument : node.at("arguments").items()) {
+    for (const ValueSpec& value : variant.arguments.emplace_back(read_transmit_argument(argument))) {
+      if (value.kind == Kind::kFramePart && ++mentions.at(static_cast<std::size_t>(value.part)) > 1) {
+        value.origin.fail("this part of the frame is already given");
+      }
+    }
+  }
+  for (const FramePart needed : {FramePart::kId, FramePart::kData}) {
+    const auto index = static_cast<std::size_t>(needed);
+    if (mentions.at(index) == 0) {
+      node.at("arguments")
+          .fail(fmt::format("no argument gives the frame's \"{}\"", kFramePartNames.at(index)));
+    }
+  }
+  if (const JsonNode* result = node.find("returns")) {
+    const Number number = read_literal(*result, {.name = "returns"});
+    variant.result.push_back({.number = number, .origin = result->origin()});
+  }
+  const JsonNode& function = node.at("function");
+  auto stub = std::ranges::find(spec.stubs, function.nonempty_string(),
+                                [](const StubSpec& one) { return one.name.text; });
+  if (stub == spec.stubs.end())
+    stub = spec.stubs.insert(stub, StubSpec{{function.string(), function.origin()}, {}});
+  const auto takes_every_call = [](const StubVariantSpec& earlier) {
+    return std::ranges::none_of(earlier.arguments, [](const std::vector<ValueSpec>& parts) {
+      return std::ranges::count(parts, Kind::kNumber, &ValueSpec::kind) != 0;
+    });
+  };
+  if (std::ranges::any_of(stub->variants, takes_every_call)) {
+    function.fail(
+        "another stub or bus already takes every call of this function; give each a number among its "
+        "arguments");
+  }
+  stub->variants.push_back(std::move(variant));
+}
+
+void read_receive(const JsonNode& node, const SignalCatalog& signals, CanPortSpec& port) {
+  const bool is_object = node.is(JsonNode::Kind::kObject);
+  if (is_object) node.allow_keys({"call", "frame"});
+  CallSpec call = read_call(is_object ? node.at("call") : node, signals);
+  for (ValueSpec& argument : call.arguments) {
+    const std::string& name = argument.kind == Kind::kSignal ? signals[argument.signal].name : argument.path;
+    if (argument.kind != Kind::kAddress && std::ranges::count(kFramePartNames, name) != 0) {
+      argument = frame_part(name, argument.origin);
+    }
+  }
+  port.receive = std::move(call);
+  if (!is_object) return;
+  for (const JsonNode& variable : node.members_at("frame")) {
+    port.frame_variables.push_back(frame_part(variable.key(), variable.origin()));
+    port.frame_variables.back().path = variable.nonempty_string();
+  }
+}
+
+std::vector<std::uint32_t> read_messages(const JsonNode& names, const BusSpec& bus) {
+  std::vector<std::uint32_t> messages;
+  for (const JsonNode& name : names.one_or_many())
+    messages.push_back(bus.require_message(name.string(), name.origin()));
+  std::ranges::sort(messages);
+  return messages;
+}
+
+CanPortSpec read_port(const JsonNode& node, const BusCatalog& buses, const SignalCatalog& signals,
+                      EcuSpec& spec) {
+  node.allow_keys({"bus", "node", "sends", "transmit", "receive", "accepts"});
+  CanPortSpec port{.bus = buses.require_bus(node.at("bus").string(), node.at("bus").origin()),
+                   .origin = node.origin()};
+  const BusSpec& bus = buses[port.bus];
+  if (std::ranges::count(spec.can_ports, port.bus, &CanPortSpec::bus) != 0)
+    node.at("bus").fail("the ECU has already joined this bus");
+  if (const JsonNode* sends = node.find("sends")) port.sends = read_messages(*sends, bus);
+  if (const JsonNode* name = node.find("node")) {
+    port.node = name->string();
+    std::ranges::copy(bus.messages_of(port.node, name->origin()), std::back_inserter(port.sends));
+  }
+  if (const JsonNode* accepts = node.find("accepts")) port.accepts = read_messages(*accepts, bus);
+  if (const JsonNode* receive = node.find("receive")) read_receive(*receive, signals, port);
+  if (const JsonNode* transmit = node.find("transmit")) {
+    read_transmit(*transmit, port.bus, spec);
+  } else if (!port.sends.empty()) {
+    // Its messages would look like its outputs, and never change.
+    node.fail(
+        fmt::format(R"(the ECU owns {}, but has no "transmit")", bus.plan.messages[port.sends.front()].name));
+  } else if (!port.receive) {
+    node.fail(R"(give "transmit", "receive" or both)");
+  }
+  return port;
+}
+
+}  // namespace
+
+void read_can_ports(const JsonNode& component, const BusCatalog& buses, const SignalCatalog& signals,
+                    EcuSpec& spec) {
+  const JsonNode* ports = component.find("can");
+  if (ports == nullptr) return;
+  if (spec.phase == Phase::kPlant)
+    ports->fail("only a vecu can join at frame level; bind a model to the bus's signals");
+  for (const JsonNode& port : ports->one_or_many())
+    spec.can_ports.push_back(read_port(port, buses, signals, spec));
+}
+
+}  // namespace sils
