@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include "bench/growth.hpp"
 #include "bench/scoreboard.hpp"
 #include "bench/strength.hpp"
 #include "bench/workloads.hpp"
@@ -101,11 +102,13 @@ bool run_benchmarks(std::span<char*> arguments) {
   }
   StrengthContests strength(work, scoreboard);
   strength.register_benchmarks(work);
+  register_growth_benchmarks(scoreboard);
   benchmark::RunSpecifiedBenchmarks();
   const bool is_fast = scoreboard.report();
   const bool is_strong = strength.report();
+  const bool is_linear = report_growth(scoreboard);
   scoreboard.report_aims();
-  return is_fast && is_strong;
+  return is_fast && is_strong && is_linear;
 }
 
 }  // namespace

@@ -74,13 +74,28 @@ std::optional<double> Scoreboard::seconds_of(const std::string& benchmark) const
   return seconds_.contains(benchmark) ? std::optional(median(seconds_.at(benchmark))) : std::nullopt;
 }
 
-bool Scoreboard::report_ratio(const char* what, const std::string& over, const std::string& under,
+bool Scoreboard::report_ratio(const std::string& what, const std::string& over, const std::string& under,
                               double lowest, double highest) const {
   if (!seconds_.contains(over) || !seconds_.contains(under)) return print_line(what, "not run", "", true);
   const double ratio = median(seconds_.at(over)) / median(seconds_.at(under));
   std::string goal = lowest > 0 ? fmt::format("at least {}", lowest) : "";
   if (highest != kNoLimit) goal = fmt::format("at most {}", highest);
   return print_line(what, fmt::format("{:.2f}", ratio), goal, ratio >= lowest && ratio <= highest);
+}
+
+benchmark::internal::Benchmark* add_benchmark(const std::string& name, Scoreboard& scoreboard,
+                                              const std::function<Measurement()>& run) {
+  const auto body = [name, &scoreboard, run](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const Measurement measurement = run();
+      state.SetIterationTime(measurement.seconds);
+      scoreboard.add(name, "", measurement);
+    }
+  };
+  return benchmark::RegisterBenchmark(name.c_str(), body)
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
 }
 
 }  // namespace sils::bench

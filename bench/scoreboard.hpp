@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
+
+#include <benchmark/benchmark.h>
 
 #include "bench/measured_run.hpp"
 
@@ -25,6 +28,9 @@ class Scoreboard {
   /// Prints each goal whose benchmarks ran. False if one was missed.
   [[nodiscard]] bool report() const;
   void report_aims() const;
+  /// Prints one benchmark's time over another's. False if it is outside the range.
+  [[nodiscard]] bool report_ratio(const std::string& what, const std::string& over, const std::string& under,
+                                  double lowest, double highest) const;
   /// The median. Nothing if it did not run.
   [[nodiscard]] std::optional<double> seconds_of(const std::string& benchmark) const;
 
@@ -34,12 +40,13 @@ class Scoreboard {
     std::set<std::string> different;
   };
 
-  [[nodiscard]] bool report_ratio(const char* what, const std::string& over, const std::string& under,
-                                  double lowest, double highest) const;
-
   std::map<std::string, std::vector<double>> seconds_;
   std::map<std::string, double> peak_megabytes_;
   std::map<std::string, Digests> digests_;
 };
+
+/// Registers `run`, whose times go to `scoreboard`.
+benchmark::internal::Benchmark* add_benchmark(const std::string& name, Scoreboard& scoreboard,
+                                              const std::function<Measurement()>& run);
 
 }  // namespace sils::bench

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include <benchmark/benchmark.h>
 #include <fmt/format.h>
-
-#include "bus/os/process.hpp"
 
 namespace sils::bench {
 namespace {
@@ -37,24 +34,6 @@ constexpr std::array kFaults = {
     PlantedFault{"a step with no slope toward it",
                  "if (controller.setpoint > 12 && controller.setpoint < 12.05) controller.command = 0;"}};
 
-CommandLine sils(const fs::path& target, const CommandLine& arguments) {
-  CommandLine command = {os::own_program().parent_path() / "sils"};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  command.insert(command.end(), {"--json", "--target", target});
-  return command;
-}
-
-void add_benchmark(const char* name, Scoreboard& scoreboard, const std::function<Measurement()>& run) {
-  const auto body = [name, &scoreboard, run](benchmark::State& state) {
-    while (state.KeepRunning()) {
-      const Measurement measurement = run();
-      state.SetIterationTime(measurement.seconds);
-      scoreboard.add(name, "", measurement);
-    }
-  };
-  benchmark::RegisterBenchmark(name, body)->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
-}
-
 }  // namespace
 
 StrengthContests::StrengthContests(const Workloads& work, Scoreboard& scoreboard)
@@ -62,23 +41,26 @@ StrengthContests::StrengthContests(const Workloads& work, Scoreboard& scoreboard
   fs::copy(work.folder_of("cruise"), cruise_, fs::copy_options::recursive);
   fs::copy(work.folder_of("reference"), reference_);
   os::write_file(reference_ / "settles.json", kSettles);
-  measure(sils(reference_, {"build"}), {});
+  measure(sils_command(reference_, {"build"}), {});
 }
 
 void StrengthContests::register_benchmarks(const Workloads& work) {
   Scoreboard& scoreboard = *scoreboard_;
-  add_benchmark("mutate/sils", scoreboard,
-                [target = work.folder_of("cruise")] { return measure(sils(target, {"mutate"}), kAllCores); });
+  add_benchmark("mutate/sils", scoreboard, [target = work.folder_of("cruise")] {
+    return measure(sils_command(target, {"mutate"}), kAllCores);
+  });
   add_benchmark("mutate/rebuild_a_seventh", scoreboard, [this] { return rebuild_some_mutants(); });
   add_benchmark("search/sils", scoreboard, [this] {
-    return measure(sils(reference_, {"search", "settles.json", "--budget", format_number(kSearchRuns)}), {});
+    return measure(
+        sils_command(reference_, {"search", "settles.json", "--budget", format_number(kSearchRuns)}), {});
   });
 }
 
 /// As a script would: edit the source, and `sils run` compiles what changed. Seven rounds take each mutant
 /// once.
 Measurement StrengthContests::rebuild_some_mutants() {
-  if (!mutants_) mutants_ = parse_json(measure(sils(cruise_, {"mutate"}), kAllCores).output, "sils mutate");
+  if (!mutants_)
+    mutants_ = parse_json(measure(sils_command(cruise_, {"mutate"}), kAllCores).output, "sils mutate");
   const std::span<const JsonNode> mutants = mutants_->at("mutants").items();
   Measurement total;
   for (std::size_t index = rounds_++ % kRepetitions; index < mutants.size(); index += kRepetitions) {
@@ -88,7 +70,7 @@ Measurement StrengthContests::rebuild_some_mutants() {
     const auto number = [&](const char* key) { return static_cast<std::size_t>(mutant.at(key).number()); };
     os::write_file(file, std::string(original).replace(number("offset"), number("length"),
                                                        mutant.at("replacement").string()));
-    const Measurement run = measure(sils(cruise_, {"run"}), kAllCores);
+    const Measurement run = measure(sils_command(cruise_, {"run"}), kAllCores);
     os::write_file(file, original);
     const JsonDocument report = parse_json(run.output, "sils run");
     const bool has_survived = report->at("summary").at("PASS").number() ==
@@ -114,10 +96,10 @@ bool StrengthContests::race_strategies() const {
       for (int seed = 1; seed <= kSeeds; ++seed) {
         const CommandLine search = {"search",     "settles.json", "--budget", "200",
                                     "--strategy", strategy,       "--seed",   std::to_string(seed)};
-        finds +=
-            parse_json(measure(sils(reference_, search), kAllCores).output, "sils search")->flag_at("found")
-                ? 1
-                : 0;
+        finds += parse_json(measure(sils_command(reference_, search), kAllCores).output, "sils search")
+                         ->flag_at("found")
+                     ? 1
+                     : 0;
       }
       return finds;
     };

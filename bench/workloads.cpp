@@ -28,10 +28,17 @@ std::string step_response(double setpoint, Tick ticks, const char* eval) {
 }
 
 CommandLine run_target(const fs::path& target, unsigned jobs) {
-  return {program("sils"), "run", "--json", "--jobs", std::to_string(jobs), "--target", target};
+  return sils_command(target, {"run", "--jobs", std::to_string(jobs)});
 }
 
 }  // namespace
+
+CommandLine sils_command(const fs::path& target, const CommandLine& arguments) {
+  CommandLine command = {program("sils")};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.insert(command.end(), {"--json", "--target", target});
+  return command;
+}
 
 Workloads::Workloads() {
   const fs::path source = SILS_SOURCE_DIR;

@@ -10,6 +10,9 @@ namespace sils::bench {
 
 using CommandLine = std::vector<std::string>;
 
+/// Of the `sils` beside this program, with `--json`.
+CommandLine sils_command(const std::filesystem::path& target, const CommandLine& arguments);
+
 /// Built copies of the targets in a temporary folder, and the commands that run each contender on them.
 class Workloads {
  public:
