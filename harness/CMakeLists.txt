@@ -38,7 +38,7 @@ sils_library(sils_harness
     run/case_runner.cpp run/disturbances.cpp run/observations.cpp run/runner_pool.cpp run/suite.cpp run/timeline.cpp
     run/supervision/crash_report.cpp run/supervision/report_reader.cpp run/supervision/resource_watch.cpp
     run/supervision/worker_command.cpp run/supervision/worker_files.cpp run/supervision/worker_process.cpp
-    target/bus_wiring.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
+    target/bus_wiring.cpp target/introduction.cpp target/rig_scope.cpp target/secrets.cpp target/target.cpp target/workspace.cpp
   PUBLIC sils_harness_runtime sils_plant sils_requirements sils_vecu sils_verdict
   PRIVATE OpenSSL::Crypto)
 

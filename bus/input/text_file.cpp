@@ -28,7 +28,11 @@ std::optional<utf::code_point> take_character(std::string_view& text) {
 std::size_t valid_utf8_length(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t position = text.size() - rest.size();
-    if (!take_character(rest)) return position;
+    if (static_cast<unsigned char>(rest.front()) < 0x80) {
+      rest.remove_prefix(1);
+    } else if (!take_character(rest)) {
+      return position;
+    }
   }
   return text.size();
 }

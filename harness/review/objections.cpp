@@ -180,6 +180,28 @@ std::string doubt_about(const Check& check, const TestCase& test, const Schedule
              : "";
 }
 
+bool stays_false(SignalId signal, const Schedule& schedule) {
+  const std::vector<Moment> moments = changes_between(schedule, {}, schedule.end());
+  return !moments.empty() && std::ranges::all_of(moments, [&](Moment moment) {
+    return schedule.known_value(signal, moment) == Value{0};
+  });
+}
+
+/// Such an ECU's outputs rest, which meets many a "never".
+std::vector<std::string> notes_on_unpowered_ecus(const TestCase& test, const Target& target,
+                                                 const Schedule& schedule) {
+  std::vector<std::string> notes;
+  for (const std::size_t index : target.rig(test.header.rig, {}).components) {
+    const ComponentSpec& component = target.components[index];
+    const auto* ecu = std::get_if<EcuSpec>(&component.body);
+    if (ecu == nullptr || !ecu->power || !stays_false(*ecu->power, schedule)) continue;
+    notes.push_back(test.document->at("steps").origin().message(
+        fmt::format(R"({} stays false, so no code of "{}" runs, and the case says nothing about it)",
+                    target.signals[*ecu->power].name, component.name)));
+  }
+  return notes;
+}
+
 }  // namespace
 
 Objections find_objections(const TestCase& test, const Target& target) {
@@ -205,6 +227,7 @@ Objections find_objections(const TestCase& test, const Target& target) {
         fmt::format("the run may end before any component has read the last write to {}",
                     test.header.signals[signal].name)));
   }
+  std::ranges::move(notes_on_unpowered_ecus(test, target, schedule), std::back_inserter(objections.notes));
   return objections;
 }
 

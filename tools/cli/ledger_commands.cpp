@@ -1,4 +1,5 @@
 // The commands that read or write the ledger.
+#include "harness/target/introduction.hpp"
 #include "tools/cli/command_support.hpp"
 
 namespace sils::cli {
@@ -12,9 +13,10 @@ ExitStatus show_cases(const Arguments& arguments, Terminal& terminal) {
   Workspace workspace(target_of(arguments));
   Survey survey(workspace, Purpose::kRead);
   const std::string& name = arguments.review.case_id;
-  report(
-      name.empty() ? dossiers_awaiting_review(survey) : std::vector{dossier_of(survey, survey.require(name))},
-      arguments, terminal);
+  const std::vector<Dossier> dossiers =
+      name.empty() ? dossiers_awaiting_review(survey) : std::vector{dossier_of(survey, survey.require(name))};
+  if (!arguments.json && !dossiers.empty()) print_introduction(terminal, introduction_of(survey.target()));
+  report(dossiers, arguments, terminal);
   return ExitStatus::kAllWell;
 }
 

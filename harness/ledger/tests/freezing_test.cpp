@@ -65,6 +65,31 @@ TEST(Review, IsToldOfAResponseThatNeedsNoneAndOfALookPastTheEnd) {
                     {"code that does nothing can pass it", "evals[1]: it looks past the end"}));
 }
 
+TEST(Review, IsToldOfAnEcuThatIsNeverPowered) {
+  const TargetFolder folder;
+  folder.write_target({.source = "int in, out;\nvoid Step(void) { out = in; }\n",
+                       .signals = R"("In": {"type": "i32"}, "Out": {"type": "i32"}, "Key": {"type": "bool"})",
+                       .ecu_keys = R"("power": "Key")"});
+  const auto is_noted = [&](const Strings& steps) {
+    folder.write_case("A", {steps, {eq("Out", 0)}});
+    return static_cast<bool>(
+        exits(folder.sils({"check"}), 0, {R"(Key stays false, so no code of "ecu" runs)"}));
+  };
+  EXPECT_TRUE(is_noted({set("In", 5), wait_time(0.1)}));
+  EXPECT_TRUE(is_noted({wait_time(0.1), set("Key", 0)}));
+  EXPECT_FALSE(is_noted({set("Key", 1), wait_time(0.1), set("Key", 0)}));
+  EXPECT_FALSE(is_noted({wait_time(0.1), set("Key", 1)}));
+  EXPECT_FALSE(is_noted({R"({"type": "FORCE", "signal": "Key", "value": 1})", wait_time(0.1)}));
+}
+
+TEST(Review, ShowsTheIntroductionThatDefinesTheRequirementsTerms) {
+  const LedgerFolder folder;
+  folder.write("requirements.md", "At once means within 50 ms.\n\n" + folder.read("requirements.md"));
+  EXPECT_TRUE(exits(folder.sils({"review", "A"}), 0, {"At once means within 50 ms.", "REQ-1 Following"}));
+  folder.replace("target.json", R"("requirements.md")", R"({"file": "requirements.md"})");
+  EXPECT_TRUE(exits(folder.sils({"review"}), 0, {"At once means within 50 ms."}));
+}
+
 class CheckThatCannotFail : public testing::TestWithParam<std::string> {};
 
 TEST_P(CheckThatCannotFail, IsFlaggedAndCannotBeApproved) {

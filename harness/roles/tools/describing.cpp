@@ -1,5 +1,4 @@
 // The tools that describe the target: its requirements, its signals, and whether its code builds.
-#include "bus/input/text_file.hpp"
 #include "bus/os/confine/confinement.hpp"
 #include "harness/inspect/doctor.hpp"
 #include "harness/inspect/signal_list.hpp"
@@ -7,24 +6,13 @@
 #include "harness/roles/questions.hpp"
 #include "harness/roles/tools/tool_call.hpp"
 #include "harness/session/script.hpp"
+#include "harness/target/introduction.hpp"
 #include "plant/plant_json.hpp"
 
 namespace sils::roles {
 namespace {
 
-/// What a Markdown file says before its first requirement.
-std::string introduction_of(const Target& target) {
-  const JsonNode* name = target.document->find("requirements");
-  if (name == nullptr || !name->is(JsonNode::Kind::kString) || !name->string().ends_with(".md") ||
-      !target.requirements || target.requirements->empty())
-    return {};
-  const std::string text = read_text_file(target.folder() / name->string(), name->string());
-  std::size_t end = 0;
-  for (std::size_t line = 1; line < target.requirements->front().origin.line; ++line)
-    end = text.find('\n', end) + 1;
-  constexpr std::size_t kLongest = 24'000;
-  return clipped(text.substr(0, end), kLongest);
-}
+constexpr std::size_t kLongestIntroduction = 24'000;
 
 Json rig_json(const Rig& rig, const Target& target) {
   Json json = {{"name", rig.name},
@@ -96,7 +84,9 @@ Json read_requirements(const ToolCall& call) {
   if (chosen.empty()) chosen = target.requirements.value_or(chosen);
   const std::multimap<std::string, std::string> rulings = rulings_by_requirement(survey);
   const JsonNode* cursor = call.arguments->find("cursor");
-  Json reply = {{"introduction", cursor == nullptr || cursor->number() == 0 ? introduction_of(target) : ""}};
+  Json reply = {{"introduction", cursor == nullptr || cursor->number() == 0
+                                     ? clipped(introduction_of(target), kLongestIntroduction)
+                                     : ""}};
   call.add_page(reply, "requirements", chosen.size(), [&](std::size_t index) {
     const Requirement& requirement = chosen[index];
     Json json = {{"id", requirement.id},     {"title", requirement.title},

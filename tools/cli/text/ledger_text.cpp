@@ -95,6 +95,12 @@ void print_text(Terminal& terminal, const Examination& examination) {
   print_questions(terminal, examination.conflicts);
 }
 
+void print_introduction(Terminal& terminal, std::string_view introduction) {
+  if (trim(introduction).empty()) return;
+  terminal.print(terminal.paint(Colour::kDim, "The requirements' introduction") + "\n" +
+                 indented(trim(introduction)) + "\n");
+}
+
 void print_text(Terminal& terminal, const std::vector<Dossier>& dossiers) {
   if (dossiers.empty()) terminal.print("no case awaits a review\n");
   for (const Dossier& dossier : dossiers) {
@@ -197,8 +203,9 @@ void print_text(Terminal& terminal, const std::vector<Question>& questions) {
 }
 
 void print_text(Terminal& terminal, const Ruling& ruling) {
-  print_entry(terminal, Colour::kGreen, ruling.question.empty() ? "ruled" : "resolved", ruling.question,
-              effects_of(ruling));
+  const bool is_unasked = ruling.question.empty();
+  print_entry(terminal, Colour::kGreen, is_unasked ? "ruled" : "resolved",
+              is_unasked ? "without an escalation" : ruling.question, effects_of(ruling));
 }
 
 void print_text(Terminal& terminal, const Waiver& waiver) {

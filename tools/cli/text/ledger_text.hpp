@@ -9,6 +9,7 @@
 /// The ledger's results, for people.
 namespace sils::cli {
 
+void print_introduction(Terminal& terminal, std::string_view introduction);
 void print_text(Terminal& terminal, const Examination& examination);
 void print_text(Terminal& terminal, const std::vector<Dossier>& dossiers);
 void print_text(Terminal& terminal, const ReviewResult& result);
