@@ -52,6 +52,22 @@ if(SILS_SANITIZE_BESIDE)
   link_libraries(sanitizer_options)
 endif()
 
+# sils_precompile(TARGET GROUP header...): unoptimised, most of a build's time goes on headers. The first target of a
+# group compiles them for the rest, which must have the same flags. The plain build shows a missing #include.
+function(sils_precompile target group)
+  if(NOT SILS_SANITIZE_BESIDE)
+    return()
+  endif()
+  get_property(first GLOBAL PROPERTY sils_first_of_${group})
+  if(first)
+    target_precompile_headers(${target} REUSE_FROM ${first})
+  else()
+    set_property(GLOBAL PROPERTY sils_first_of_${group} ${target})
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <optional>
+      <set> <span> <sstream> <thread> <variant> <fmt/format.h> <nlohmann/json.hpp> ${ARGN})
+  endif()
+endfunction()
+
 # sils_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
 function(sils_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
@@ -60,6 +76,7 @@ function(sils_library name)
   if(SILS_SANITIZE_BESIDE)
     target_compile_options(${name} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth)
   endif()
+  sils_precompile(${name} libraries)
 endfunction()
 
 # sils_embed(TARGET PATH/FUNCTION file...): makes PATH/FUNCTION.hpp, whose function finds those files by name,
@@ -128,6 +145,7 @@ function(sils_test name)
   # Tests spend their time compiling, not running.
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  sils_precompile(${name} tests <gmock/gmock.h>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
