@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "bus/input/input_error.hpp"
-#include "bus/input/text_file.hpp"
 
 namespace sils {
 namespace {
@@ -99,8 +98,8 @@ std::optional<T> parse_whole_text(std::string_view text) {
 }  // namespace
 
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
-                       std::optional<char> separator) {
-  std::string content = read_text_file(file, shown_name);
+                       std::optional<char> separator, LegacyEncoding legacy) {
+  std::string content = read_text_file(file, shown_name, legacy);
   // The end of a file under DOS.
   if (content.ends_with('\x1A')) content.pop_back();
   std::size_t cell_count = 0;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bus/input/text_file.hpp"
 #include "bus/value.hpp"
 
 namespace sils {
@@ -24,7 +25,8 @@ struct CsvTable {
 
 /// Without a separator, it is judged by the lines of numbers.
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
-                       std::optional<char> separator = std::nullopt);
+                       std::optional<char> separator = std::nullopt,
+                       LegacyEncoding legacy = LegacyEncoding::kShiftJis);
 
 /// A finite number written with that decimal mark, or nothing.
 std::optional<Number> parse_decimal(std::string text, char decimal_mark);

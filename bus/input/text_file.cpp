@@ -105,9 +105,10 @@ std::string decode(std::string bytes, const std::string& shown_name, LegacyEncod
   }
   const std::size_t valid = valid_utf8_length(bytes);
   if (valid == bytes.size()) return bytes;
-  const bool allows_cp1252 = legacy == LegacyEncoding::kShiftJisOrCp1252;
-  if (auto text = decode_shift_jis(bytes); text && (!allows_cp1252 || looks_japanese(bytes))) return *text;
-  if (allows_cp1252) return decode_cp1252(bytes);
+  const bool must_look_japanese = legacy == LegacyEncoding::kShiftJisOrCp1252;
+  if (auto text = decode_shift_jis(bytes); text && (!must_look_japanese || looks_japanese(bytes)))
+    return *text;
+  if (legacy != LegacyEncoding::kShiftJis) return decode_cp1252(bytes);
   const auto line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, valid), '\n')) + 1;
   Origin{shown_name, line, ""}.fail("the text is not UTF-8, UTF-16 or Shift-JIS; save it as UTF-8");
 }

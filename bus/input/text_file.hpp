@@ -8,7 +8,13 @@
 namespace sils {
 
 /// What a file may be if it is not Unicode. Any bytes are valid cp1252, so with it no text is refused.
-enum class LegacyEncoding { kShiftJis, kShiftJisOrCp1252 };
+enum class LegacyEncoding {
+  kShiftJis,
+  /// Shift-JIS only where it looks Japanese.
+  kShiftJisOrCp1252,
+  /// Shift-JIS wherever it is valid. For numbers, which a wrong guess cannot change.
+  kFirstThatFits
+};
 
 /// A user's text file as UTF-8, whether it was saved as that, as UTF-16 or in a legacy encoding.
 /// Errors call the file `shown_name`.

@@ -37,7 +37,7 @@ bool starts_like_number(const std::string& cell) {
 
 CsvTable read_table(const std::filesystem::path& file) {
   refuse_huge_file(file, display_path(file));
-  CsvTable table = read_csv_file(file, display_path(file));
+  CsvTable table = read_csv_file(file, display_path(file), std::nullopt, LegacyEncoding::kFirstThatFits);
   // As when a sheet starts in its column B.
   while (!table.rows.empty() &&
          std::ranges::all_of(table.rows, [](const CsvRow& row) { return row.cells.front().empty(); })) {
