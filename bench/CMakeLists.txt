@@ -9,7 +9,8 @@ target_link_libraries(bench-bare PRIVATE bench_loop_libraries)
 target_link_options(bench-bare PRIVATE LINKER:-z,now)
 
 add_executable(sils-bench
-  busy_bus.cpp growth.cpp large_project.cpp main.cpp measured_run.cpp scoreboard.cpp strength.cpp workloads.cpp)
+  busy_bus.cpp growth/growth.cpp growth/large_project.cpp main.cpp measured_run.cpp scoreboard.cpp strength.cpp
+  workloads.cpp)
 target_link_libraries(sils-bench PRIVATE sils_ledger benchmark::benchmark)
 target_compile_definitions(sils-bench PRIVATE SILS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(sils-bench sils bench-bare)

@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "bench/growth.hpp"
+#include "bench/growth/growth.hpp"
 #include "bench/scoreboard.hpp"
 #include "bench/strength.hpp"
 #include "bench/workloads.hpp"

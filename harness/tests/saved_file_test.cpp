@@ -52,8 +52,7 @@ TEST_F(SavedFiles, EachLayoutOfAProfileGivesTheCleanTrace) {
         "time,speed\n0,\"-2,25\"\n\"0,005\",1500\n", "time,speed\n0,-2.25\n0.005,\"1,500\"\n",
         "Run 3, cold; wet\n\n;;\ntime;speed\ns;1/min\n\n0;-2,25\n;\n0,005;1500\n\n",
         "2024;Test run\ntime;speed\n0;-2,25\n0,005;1500\n", "sep=;\ntime;speed\n0;-2,25\n0,005;1500\n\x1A",
-        "Pr\xFC"
-        "flauf bei 20 \xB0\r\ntime;speed\r\n0;-2,25\r\n0,005;1500\r\n",
+        "D\xFCse bei 20 \xB0\r\ntime;speed\r\n0;-2,25\r\n0,005;1500\r\n",
         ",time,speed\n,0,-2.25\n,0.005,1500\n", "time,speed,note\n0,-2.25,start\n0.005,1500,end; hold\n"}) {
     const Verdict verdict = play_file(text);
     EXPECT_EQ(verdict.digest, clean.digest) << text << verdict.reason;

@@ -1,4 +1,4 @@
-#include "bench/large_project.hpp"
+#include "bench/growth/large_project.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "bench/growth.hpp"
+#include "bench/growth/growth.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/large_project.hpp"
+#include "bench/growth/large_project.hpp"
 #include "bench/workloads.hpp"
 
 namespace sils::bench {
