@@ -37,7 +37,7 @@ add_dependencies(sils sils-relay sils-scan sils-worker)
 sils_test(tools_test
   SOURCES
     tests/bad_input_test.cpp tests/command_test.cpp tests/init_test.cpp tests/schema_check.cpp
-    tests/shipped_target_test.cpp
+    tests/shipped_target_test.cpp tests/stored_project_test.cpp
   LINK sils_test_support pugixml::pugixml valijson)
 
 sils_test(stepping_test SOURCES tests/console_test.cpp tests/debugger_test.cpp LINK sils_test_support)

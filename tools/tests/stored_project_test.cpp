@@ -1,0 +1,48 @@
+// What a release wrote opens whole in every later one. The files under stored/ must never change.
+#include <nlohmann/json.hpp>
+
+#include "harness/tests/support/target_folder.hpp"
+
+namespace sils::test {
+namespace {
+
+class StoredProject : public testing::TestWithParam<std::string> {
+ protected:
+  StoredProject() {
+    std::filesystem::copy(SILS_SOURCE_DIR "/tools/tests/stored/" + GetParam(), folder.path(),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  TargetFolder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(Release, StoredProject, testing::Values("0.1.0"));
+
+TEST_P(StoredProject, KeepsItsApprovalsWaiverAndRulings) {
+  EXPECT_TRUE(exits(folder.sils({"verify"}), 0, {"2 cases frozen and passing; 2 requirements, 1 waived"}));
+  const nlohmann::json cases = folder.sils({"status", "--json"}).json().at("cases");
+  EXPECT_EQ(cases.at(0).at("baseline"), "current");
+  EXPECT_EQ(cases.at(2).at("state"), "retired");
+  EXPECT_TRUE(exits(folder.sils({"escalations", "--all"}), 0,
+                    {"hot passes, but leaves its baseline", "owner: The fan must rest when cold",
+                     "a review found wrong unfaithful", "owner: The review is right"}));
+}
+
+TEST_P(StoredProject, IsStillHeldToItsBaseline) {
+  folder.replace("fan.c", "fan_on = coolant", "static int ticks; fan_on = ++ticks > 5 && coolant");
+  EXPECT_TRUE(exits(folder.sils({"verify"}), 3, {"hot passes, but leaves its baseline: at 0.002 s"}));
+}
+
+TEST_P(StoredProject, KeepsItsAcceptedMutant) {
+  EXPECT_TRUE(exits(folder.sils({"mutate", "hot", "warm"}), 0, {"1 accepted"}));
+}
+
+TEST_P(StoredProject, ExportsTheSamplesAndFramesOfItsTrace) {
+  EXPECT_THAT(folder.samples("Coolant", "traces/warm.trace"),
+              testing::ElementsAre(0, 0, 89, 89, 89, 89, 89, 89, 89, 89, 89));
+  ASSERT_TRUE(exits(folder.sils({"export", "traces/warm.trace", "-o", "warm.asc"}), 0));
+  EXPECT_TRUE(mentions(folder.read("warm.asc"), {"0.000110 1  100", "0.004110 1  100", "0.008110 1  100"}));
+}
+
+}  // namespace
+}  // namespace sils::test
