@@ -14,9 +14,3 @@ sils_library(sils_plant
   PRIVATE pugixml::pugixml)
 
 sils_test(plant_tests SOURCES tests/dynamics_test.cpp tests/plant_json_test.cpp LINK sils_plant)
-
-if(SILS_TESTS)
-  sils_library(sils_test_fmu SOURCES fmu/tests/test_fmu.cpp PUBLIC sils_test_support PRIVATE PkgConfig::libzip)
-  target_compile_options(sils_test_fmu PRIVATE -O0)
-endif()
-sils_test(fmu_test SOURCES fmu/tests/fmu_test.cpp fmu/tests/neighbour_test.cpp LINK sils::sils sils_harness sils_test_fmu)

@@ -17,6 +17,10 @@ sils_test(confinement_test
     confinement/shortfall_test.cpp
   LINK sils_test_support)
 
+sils_library(sils_test_fmu SOURCES fmu/test_fmu.cpp PUBLIC sils_test_support PRIVATE PkgConfig::libzip)
+target_compile_options(sils_test_fmu PRIVATE -O0)
+sils_test(fmu_test SOURCES fmu/fmu_test.cpp fmu/neighbour_test.cpp LINK sils::sils sils_harness sils_test_fmu)
+
 # A program of its own, since it counts allocations.
 sils_test(simulation_test SOURCES simulation_test.cpp LINK sils::sils sils_harness sils_test_fmu)
 

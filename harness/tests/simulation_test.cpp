@@ -3,8 +3,8 @@
 
 #include "harness/cases/test_case.hpp"
 #include "harness/kernel/case_player.hpp"
+#include "harness/tests/fmu/test_fmu.hpp"
 #include "harness/tests/support/target_folder.hpp"
-#include "plant/fmu/tests/test_fmu.hpp"
 
 namespace {
 thread_local std::size_t allocation_count = 0;  // NOLINT(*-non-const-global-variables)

@@ -1,5 +1,5 @@
 // What an FMU must not do to the cases and components beside it.
-#include "plant/fmu/tests/test_fmu.hpp"
+#include "harness/tests/fmu/test_fmu.hpp"
 
 namespace sils::test {
 namespace {

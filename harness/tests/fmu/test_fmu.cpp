@@ -1,4 +1,4 @@
-#include "plant/fmu/tests/test_fmu.hpp"
+#include "harness/tests/fmu/test_fmu.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

@@ -3,7 +3,7 @@
 
 #include "bus/input/input_error.hpp"
 #include "bus/input/zip_archive.hpp"
-#include "plant/fmu/tests/test_fmu.hpp"
+#include "harness/tests/fmu/test_fmu.hpp"
 #include "sils/simulation.hpp"
 
 namespace sils::test {
