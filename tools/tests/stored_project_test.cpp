@@ -8,10 +8,7 @@ namespace {
 
 class StoredProject : public testing::TestWithParam<std::string> {
  protected:
-  StoredProject() {
-    std::filesystem::copy(SILS_SOURCE_DIR "/tools/tests/stored/" + GetParam(), folder.path(),
-                          std::filesystem::copy_options::recursive);
-  }
+  StoredProject() { folder.copy_from_repository("tools/tests/stored/" + GetParam()); }
 
   TargetFolder folder;
 };

@@ -106,9 +106,8 @@ void TargetFolder::write_case(const std::string& id, const Case& test) const {
                     after_comma(test.keys), fmt::join(test.steps, ",\n"), fmt::join(test.evals, ",\n")));
 }
 
-void TargetFolder::copy_shipped_target(const std::string& name) const {
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(fs::path(SILS_SOURCE_DIR) / "cases" / name)) {
+void TargetFolder::copy_from_repository(const std::string& folder) const {
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::path(SILS_SOURCE_DIR) / folder)) {
     const fs::path file = entry.path().filename();
     if (file != ".sils") fs::copy(entry, path_ / file, fs::copy_options::recursive);
   }

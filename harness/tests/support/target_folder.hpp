@@ -79,8 +79,9 @@ class TargetFolder {
   void write_target(const EcuTarget& target = {}) const;
   /// As tests/ID.json.
   void write_case(const std::string& id, const Case& test) const;
-  /// Copies cases/NAME from the repository, without its build products.
-  void copy_shipped_target(const std::string& name) const;
+  /// Copies a target's folder, without its build products.
+  void copy_from_repository(const std::string& folder) const;
+  void copy_shipped_target(const std::string& name) const { copy_from_repository("cases/" + name); }
 
   /// For all later programs, as "CC=clang-19".
   void set_environment(Strings variables) { environment_ = std::move(variables); }
