@@ -1,4 +1,4 @@
-sils_library(. USES bind builtin fmu runtime WORKER kernel EXCEPT worker)
+sils_library(. FAST USES bind builtin fmu runtime WORKER kernel EXCEPT worker)
 
 # The worker holds no code that reads a case or judges one. Every mapping and every symbol that is bound late would
 # be paid for again in each fork.

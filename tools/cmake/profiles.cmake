@@ -30,6 +30,7 @@ if(SILS_SANITIZE_BESIDE)
     set(sils_${profile}_options -O0 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth
       "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/fuzz-coverage-ignore.txt")
   endforeach()
+  list(TRANSFORM sils_fast_options REPLACE -O0 -O1)
 endif()
 # The plain build has this target too, for the linter.
 add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL harness/tests/support/sanitizer_options.cpp)

@@ -6,8 +6,7 @@
 #include "bus/can/frame.hpp"
 
 /// The kernel sums the values that it records, and `sils` sums the values that it receives. A stray write
-/// makes the sums differ. The shift is for doubles, whose low bits are often zero and whose high bits
-/// overflow.
+/// makes the sums differ.
 namespace sils::engine {
 
 /// The shift is for doubles, whose low bits are often all zero, and whose high bits would soon overflow.
@@ -19,5 +18,7 @@ inline std::uint64_t checksum_term(const can::CanFrame& frame) {
     sum += checksum_term(word);
   return sum;
 }
+
+std::uint64_t checksum_of(const std::uint64_t* values, std::size_t count);
 
 }  // namespace sils::engine

@@ -20,17 +20,6 @@ os::Descriptor create_memory(std::size_t size) {
   return descriptor;
 }
 
-/// The loop uses batches of a fixed size, which the compiler vectorises.
-std::uint64_t checksum_of(const Value* values, std::size_t count) {
-  constexpr std::size_t kBatch = 64;
-  std::uint64_t sum = 0;
-  for (; count >= kBatch; count -= kBatch, values += kBatch) {
-    for (std::size_t index = 0; index < kBatch; ++index) sum += engine::checksum_term(values[index]);
-  }
-  for (const Value value : std::span(values, count)) sum += engine::checksum_term(value);
-  return sum;
-}
-
 }  // namespace
 
 ReportReader::ReportReader(const engine::Plan& plan)
@@ -63,7 +52,7 @@ bool ReportReader::take_samples(bool case_is_over, Timeline& timeline) {
     const SampleBlock samples{ring_.block(blocks_taken_), ring_.width, first_tick_ + samples_taken_, count};
     timeline.add_samples(samples);
     // The checksum is computed afterwards, so that it includes any stray write that the judge saw.
-    checksum_ += checksum_of(samples.values, samples.value_count());
+    checksum_ += engine::checksum_of(samples.values, samples.value_count());
     samples_taken_ += count;
     report_->blocks_taken = ++blocks_taken_;
   }
