@@ -1,4 +1,6 @@
+# Boost.URL cannot be linked into libsils.so, so the code that uses it is apart.
 sils_library(base FAST
+  APART percent_coding.cpp
   WORKER number.cpp
   PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Boost::url PkgConfig::libzip PkgConfig::xxhash spdlog::spdlog)

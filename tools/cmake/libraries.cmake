@@ -75,7 +75,7 @@ function(sils_worker_part name sources uses)
 endfunction()
 
 # sils_library(FOLDER [FAST] [USES name...] [PUBLIC target...] [PRIVATE target...]
-#              [WORKER path...] [WORKER_PRIVATE target...] [EXCEPT path...])
+#              [WORKER path...] [WORKER_PRIVATE target...] [APART file...] [EXCEPT path...])
 #
 # Makes sils_NAME from the sources in FOLDER and below, but for those in tests/. The folder's own name is NAME, and
 # the library's namespace.
@@ -84,18 +84,20 @@ endfunction()
 #   USES            the libraries whose headers it may include, with those that they use. A test enforces this.
 #   PUBLIC, PRIVATE other people's libraries
 #   WORKER          the sources that the worker links too. They may use header-only libraries alone (WORKER_PRIVATE).
+#   APART           the sources that are compiled alone, so that only the programs that call them link them
 #   EXCEPT          the sources of programs
 function(sils_library folder)
-  cmake_parse_arguments(ARG "FAST" "" "USES;PUBLIC;PRIVATE;WORKER;WORKER_PRIVATE;EXCEPT" ${ARGN})
+  cmake_parse_arguments(ARG "FAST" "" "USES;PUBLIC;PRIVATE;WORKER;WORKER_PRIVATE;APART;EXCEPT" ${ARGN})
   cmake_path(ABSOLUTE_PATH folder NORMALIZE)
   string(REGEX REPLACE "/$" "" folder "${folder}")
   cmake_path(GET folder FILENAME name)
   list(TRANSFORM ARG_WORKER PREPEND "${folder}/")
+  list(TRANSFORM ARG_APART PREPEND "${folder}/")
   list(TRANSFORM ARG_EXCEPT PREPEND "${folder}/")
   sils_find_sources(sources "${folder}")
   sils_find_sources(worker_sources ${ARG_WORKER})
   sils_find_sources(other_sources ${ARG_EXCEPT} "${folder}/tests")
-  list(REMOVE_ITEM sources ${worker_sources} ${other_sources})
+  list(REMOVE_ITEM sources ${worker_sources} ${other_sources} ${ARG_APART})
   list(TRANSFORM ARG_USES PREPEND sils_ OUTPUT_VARIABLE used)
 
   set(profile plain)
@@ -103,7 +105,7 @@ function(sils_library folder)
     set(profile fast)
   endif()
   if(sources)
-    add_library(sils_${name} STATIC)
+    add_library(sils_${name} STATIC ${ARG_APART})
     sils_add_units(sils_${name} ${profile} ${sources})
     target_link_libraries(sils_${name} PUBLIC ${used} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
     set(scope PUBLIC)

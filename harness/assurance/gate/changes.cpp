@@ -8,7 +8,7 @@
 
 #include "bus/base/csv_table.hpp"
 #include "bus/base/input_error.hpp"
-#include "bus/base/percent/percent_coding.hpp"
+#include "bus/base/percent_coding.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/text_files.hpp"
 #include "bus/trace/decoded_trace.hpp"

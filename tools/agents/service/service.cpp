@@ -7,7 +7,7 @@
 
 #include "bus/base/json_document.hpp"
 #include "bus/base/log.hpp"
-#include "bus/base/percent/percent_coding.hpp"
+#include "bus/base/percent_coding.hpp"
 #include "bus/os/scratch_folder.hpp"
 #include "tools/agents/model/journal.hpp"
 #include "tools/agents/model/json_text.hpp"

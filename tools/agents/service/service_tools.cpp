@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "bus/base/input_error.hpp"
-#include "bus/base/percent/percent_coding.hpp"
+#include "bus/base/percent_coding.hpp"
 #include "bus/os/files.hpp"
 #include "tools/agents/client/client.hpp"
 

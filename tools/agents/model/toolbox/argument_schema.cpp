@@ -10,7 +10,7 @@
 #include <valijson/validator.hpp>
 
 #include "bus/base/input_error.hpp"
-#include "bus/base/percent/percent_coding.hpp"
+#include "bus/base/percent_coding.hpp"
 
 namespace sils::model {
 namespace {

@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-/// This folder is a unit of its own, so that only the programs that use it link Boost.URL.
 namespace sils::inline base {
 
 /// Encodes every character except letters, digits and "-._~".

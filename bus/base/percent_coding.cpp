@@ -1,4 +1,4 @@
-#include "bus/base/percent/percent_coding.hpp"
+#include "bus/base/percent_coding.hpp"
 
 #include <boost/url/encode.hpp>
 #include <boost/url/pct_string_view.hpp>
