@@ -6,21 +6,8 @@
 
 namespace sils::inline base {
 
-/// The encodings to try for a file that is not Unicode. All bytes are valid cp1252, so cp1252 never fails.
-enum class LegacyEncoding {
-  kShiftJis,
-  /// Shift-JIS is used only if the text looks Japanese.
-  kShiftJisOrCp1252,
-  /// Shift-JIS is used whenever it is valid. This suits numbers, which a wrong guess cannot change.
-  kFirstThatFits
-};
-
-/// Converts a user's file from UTF-8, UTF-16 or a legacy encoding to UTF-8. Errors call the file
-/// `shown_name`.
-std::string decode_text(const std::string& bytes, const std::string& shown_name, LegacyEncoding legacy);
-
-/// Converts Shift-JIS to UTF-8. Returns nothing if the bytes are already UTF-8, or are not valid Shift-JIS.
-std::optional<std::string> decode_shift_jis(const std::string& bytes);
+/// Returns the number of bytes at the start that are valid UTF-8.
+std::size_t valid_utf8_length(std::string_view text);
 
 /// Writes malformed UTF-8 and control characters, except tab and line feed, as \xNN. The result is safe in a
 /// terminal and in XML.

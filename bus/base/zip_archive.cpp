@@ -36,7 +36,7 @@ bool leads_outside(const fs::path& name) {
 
 void ZipArchive::Discard::operator()(zip* archive) const { zip_discard(archive); }
 
-ZipArchive::ZipArchive(std::string bytes, std::string shown_name)
+ZipArchive::ZipArchive(std::string bytes, std::string shown_name, const Encoding& names)
     : shown_name_(std::move(shown_name)), bytes_(std::move(bytes)) {
   zip_error_t error;
   zip_error_init(&error);
@@ -52,17 +52,19 @@ ZipArchive::ZipArchive(std::string bytes, std::string shown_name)
   if (count > kMostEntries) fail(fmt::format("the archive has more than {} entries", kMostEntries));
   std::set<std::string> files;
   for (std::int64_t index = 0; index < count; ++index) {
-    const Entry& entry = entries_.emplace_back(read_entry(static_cast<std::uint64_t>(index)));
+    const Entry& entry = entries_.emplace_back(read_entry(static_cast<std::uint64_t>(index), names));
     if (!entry.is_folder && !files.insert(entry.name).second)
       fail(fmt::format("the archive contains \"{}\" twice", entry.name));
   }
 }
 
-ZipArchive::Entry ZipArchive::read_entry(std::uint64_t index) const {
+ZipArchive::Entry ZipArchive::read_entry(std::uint64_t index, const Encoding& names) const {
   zip_stat_t status;
   if (zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &status) != 0) fail(zip_strerror(archive_.get()));
-  // Japanese Windows writes names in Shift-JIS, where a backslash can be the second byte of a character.
-  std::string name = decode_shift_jis(status.name).value_or(status.name);
+  // The zip format's own default is code page 437, but Windows writes names in the local code page.
+  Encoding encoding = names;
+  if (encoding.name.empty() && !encoding.assumed) encoding.name = "CP437";
+  std::string name = decode_text(status.name, shown_name_, encoding, TextKind::kTable).text;
   std::ranges::replace(name, '\\', '/');
   if (leads_outside(name)) fail(fmt::format("the entry \"{}\" leads outside the archive's folder", name));
   if (std::ranges::count(name, '/') > kDeepestFolder)

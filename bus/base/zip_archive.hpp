@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bus/base/encoding.hpp"
+
 struct zip;
 
 namespace sils::inline base {
@@ -32,8 +34,8 @@ class ZipArchive {
   };
 
   /// Rejects an archive that contains a link, a path outside the archive, or one file twice. Errors call the
-  /// archive `shown_name`.
-  ZipArchive(std::string bytes, std::string shown_name);
+  /// archive `shown_name`. `names` is the encoding of entry names that are not UTF-8.
+  ZipArchive(std::string bytes, std::string shown_name, const Encoding& names = {});
   /// A path would convert to a string, and be treated as the archive's bytes.
   ZipArchive(const std::filesystem::path& file, std::string shown_name) = delete;
   ZipArchive(const ZipArchive&) = delete;
@@ -55,7 +57,7 @@ class ZipArchive {
     void operator()(zip* archive) const;
   };
 
-  [[nodiscard]] Entry read_entry(std::uint64_t index) const;
+  [[nodiscard]] Entry read_entry(std::uint64_t index, const Encoding& names) const;
 
   std::string shown_name_;
   std::string bytes_;

@@ -75,8 +75,12 @@ std::vector<std::uint32_t> BusSpec::messages_of(const std::string& node, const O
 
 bool BusSpec::fills_in(std::uint32_t message, std::uint32_t signal) const {
   const MessagePlan& planned = plan.messages[message];
+  const auto overlaps = [&](const ChecksumPlan::Constant& constant) {
+    return constant.field.overlaps(planned.layouts[signal].field);
+  };
   return (planned.counter && planned.counter->signal == signal) ||
-         (planned.checksum && planned.checksum->signal == signal);
+         (planned.checksum &&
+          (planned.checksum->signal == signal || std::ranges::any_of(planned.checksum->constants, overlaps)));
 }
 
 std::optional<std::uint32_t> BusCatalog::bus_of(std::string_view name) const {

@@ -32,7 +32,8 @@ struct BusSpec {
 };
 
 /// Reads one item of "buses". The path of its DBC file is relative to `folder`.
-BusSpec read_bus_spec(const JsonNode& node, const std::filesystem::path& folder, TimeBase time);
+BusSpec read_bus_spec(const JsonNode& node, const std::filesystem::path& folder, TimeBase time,
+                      const Encoding& encoding);
 
 /// A target's buses, and the names of their signals.
 class BusCatalog {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "bus/base/encoding.hpp"
+#include "bus/can/runtime/bus_plan.hpp"
 #include "bus/can/signal_layout.hpp"
 #include "bus/signal/signal.hpp"
 
@@ -29,11 +31,13 @@ struct DbcMessage {
   /// The file marks the message as CAN FD, or gives it more than 8 bytes on a CAN FD bus.
   bool is_fd = false;
   bool switches_bit_rate = true;
+  bool is_j1939 = false;
   /// The length is in bytes. Up to 64 is accepted here, because only the target says whether the bus is CAN
-  /// FD.
+  /// FD. A J1939 message can be longer.
   std::size_t length = 0;
   /// This is 0 if the message has no cycle time, or if its send type is not cyclic.
   std::int64_t period_ns = 0;
+  SendPlan sending;
   /// These are node names.
   std::vector<std::string> senders;
   /// Each signal has one layout. Names are unique among the signals without a defect.
@@ -47,6 +51,9 @@ struct Dbc {
   /// The text is UTF-8. Parsing it again gives the same database.
   std::string text;
   std::vector<std::string> nodes;
+  /// These are 0 if the file does not say.
+  std::int64_t bitrate = 0;
+  std::int64_t data_bitrate = 0;
   /// The messages are in the file's order. Names and identifiers are unique among the messages without a
   /// defect.
   std::vector<DbcMessage> messages;
@@ -56,6 +63,7 @@ struct Dbc {
 
 /// Both functions throw `InputError` only if the file is not a DBC file.
 Dbc parse_dbc(std::string text, const std::string& shown_name);
-Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name);
+Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name,
+                  const Encoding& encoding = {});
 
 }  // namespace sils::can

@@ -19,7 +19,9 @@ struct CanFrame {
   static constexpr std::uint8_t kBitRateSwitch = 2;
   /// The case sent the frame, or injected a fault into its message.
   static constexpr std::uint8_t kDisturbed = 4;
-  static constexpr std::uint8_t kAllFlags = 7;
+  /// The frame has the J1939 parameter group of a message that its sender does not own.
+  static constexpr std::uint8_t kOtherSender = 8;
+  static constexpr std::uint8_t kAllFlags = 15;
 
   /// This is the time at the end of the frame's last bit.
   alignas(8) std::int64_t end_ns = 0;

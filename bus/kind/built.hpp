@@ -44,6 +44,10 @@ struct Variable {
   Signal signal;
   /// Only a variable that the component computes can be evidence in a check.
   bool is_computed = false;
+  /// Such a variable is evidence also while the component has no power.
+  bool survives_power_off = false;
+  /// These outputs of the component are bound to the variable.
+  std::vector<SignalId> shown_by;
   /// This says why a step cannot write the variable. It is empty if a step can.
   std::string write_refusal;
   /// This says why FORCE is not allowed. The text follows the variable's name in a sentence.

@@ -17,6 +17,8 @@ struct Plan {
   std::string name_in_backtrace;
   /// This is true if the code was built to measure coverage or mutants.
   bool has_probe = false;
+  /// The worker starts with these variables. Each entry is "NAME=value".
+  std::vector<std::string> environment;
 };
 
 }  // namespace sils::kind

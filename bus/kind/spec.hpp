@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "bus/base/encoding.hpp"
 #include "bus/can/bus_catalog.hpp"
 #include "bus/kind/kind.hpp"
 #include "bus/signal/component.hpp"
@@ -27,6 +28,8 @@ struct ReadContext {
   /// These two tell a kind that compiles code which files its compiler must not read.
   std::string secrets_identity;
   std::function<std::vector<std::filesystem::path>()> find_secrets;
+  /// This is the target's own encoding.
+  Encoding encoding;
 };
 
 struct Output {
@@ -46,6 +49,8 @@ struct Ports {
   std::vector<Output> undirected;
   /// The component runs only while this signal is true.
   std::optional<SignalId> power;
+  /// At some sample, the component may have no power, or may not have run yet.
+  bool may_be_idle = false;
 };
 
 /// A file that decides how a component behaves, and that belongs to the test.
@@ -64,6 +69,10 @@ struct InputFile {
   std::string label;
   std::filesystem::path path;
   Format format = Format::kBytes;
+  /// This is the encoding of a source, or of the names in an archive.
+  Encoding encoding;
+  /// The build reported this file, and the target does not name it.
+  bool is_from_build = false;
 };
 
 /// Approvals hash each of these files, and the implementer cannot change any of them.
@@ -100,8 +109,9 @@ class Spec {
 
   [[nodiscard]] virtual Phase phase() const = 0;
   [[nodiscard]] virtual Ports ports() const = 0;
-  /// Lists every file that the component uses, except the code under test.
-  [[nodiscard]] virtual InputFiles input_files() const = 0;
+  /// Lists every file that the component uses, except the code under test. It may build the component, and
+  /// then throws `InputError` if that fails.
+  [[nodiscard]] virtual InputFiles input_files(const BuildContext& context) const = 0;
 
   /// The default settling time of a case is twice the longest period of all components.
   [[nodiscard]] virtual Tick longest_period(TimeBase time) const = 0;

@@ -104,13 +104,13 @@ constexpr timespec kUnusedTime{1'000'000'000, 0};
 
 }  // namespace
 
-ScratchFolder::ScratchFolder() {
+ScratchFolder::ScratchFolder(const fs::path& below) {
   const auto fail = [](const std::string& name, int error) {
     throw InputError(
         fmt::format("{}: cannot create a scratch folder for ECU code: {}; name another place in TMPDIR", name,
                     std::generic_category().message(error)));
   };
-  const std::string parent = environment_variable("TMPDIR").value_or("/tmp");
+  const std::string parent = below.empty() ? environment_variable("TMPDIR").value_or("/tmp") : below.string();
   std::error_code error;
   std::string name = fs::canonical(parent, error) / "sils-scratch-XXXXXX";
   if (error || ::mkdtemp(name.data()) == nullptr) fail(parent, error ? error.value() : errno);

@@ -10,7 +10,8 @@ namespace sils::os {
 /// A temporary folder for untrusted code, which may leave anything in it. Throws `InputError`.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  /// By default, the folder is created in TMPDIR.
+  explicit ScratchFolder(const std::filesystem::path& below = {});
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder(ScratchFolder&&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -7,18 +7,19 @@
 namespace sils::os {
 
 std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
-                           LegacyEncoding legacy) {
-  return decode_text(read_file(file), shown_name, legacy);
+                           const Encoding& encoding, TextKind kind) {
+  return decode_text(read_file(file), shown_name, encoding, kind).text;
 }
 
-JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name) {
+JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name,
+                            const Encoding& encoding) {
   refuse_huge_file(file, shown_name);
-  return parse_json(read_text_file(file, shown_name), shown_name);
+  return parse_json(read_text_file(file, shown_name, encoding), shown_name);
 }
 
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
-                       std::optional<char> separator, LegacyEncoding legacy) {
-  return parse_csv(read_text_file(file, shown_name, legacy), shown_name, separator);
+                       const Encoding& encoding) {
+  return parse_csv(read_text_file(file, shown_name, encoding, TextKind::kTable), shown_name, std::nullopt);
 }
 
 void refuse_huge_file(const std::filesystem::path& file, const std::string& shown_name) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bus/base/csv_table.hpp"
+#include "bus/base/encoding.hpp"
 #include "bus/base/json_document.hpp"
 #include "bus/base/text.hpp"
 
@@ -12,13 +13,13 @@
 namespace sils::os {
 
 std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
-                           LegacyEncoding legacy = LegacyEncoding::kShiftJis);
+                           const Encoding& encoding = {}, TextKind kind = TextKind::kDocument);
 
-JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name);
+JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name,
+                            const Encoding& encoding = {});
 
 CsvTable read_csv_file(const std::filesystem::path& file, const std::string& shown_name,
-                       std::optional<char> separator = std::nullopt,
-                       LegacyEncoding legacy = LegacyEncoding::kShiftJis);
+                       const Encoding& encoding = {});
 
 /// Rejects a file of more than 64 MiB without reading it.
 void refuse_huge_file(const std::filesystem::path& file, const std::string& shown_name);

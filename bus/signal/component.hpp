@@ -23,6 +23,9 @@ class ComponentError : public std::runtime_error {
 /// The order of a tick: all controllers, then the sample, then all plants.
 enum class Phase : std::uint8_t { kController, kPlant };
 
+/// Only the outputs of a running component are evidence. A stopped component has run earlier in the case.
+enum class Activity : std::uint8_t { kNotStarted, kStopped, kRunning };
+
 /// Anything that the kernel steps. After `start`, no call may allocate.
 class Component {
  public:
@@ -48,6 +51,11 @@ class Component {
   [[nodiscard]] virtual bool was_due(SignalId /*signal*/, Tick from, Tick until) const {
     return from < until;
   }
+
+  /// A component that can be anything but running must say so in its `kind::Ports`.
+  [[nodiscard]] virtual Activity activity() const { return Activity::kRunning; }
+  /// Is called for a controller before `start`. The controller then acts as if its functions had no body.
+  virtual void leave_functions_empty() {}
 
   /// The variables that a case uses are numbered in the order in which they were exposed.
   [[nodiscard]] virtual Value read_variable(std::uint32_t index) const = 0;

@@ -48,6 +48,9 @@ struct Condition {
   Number upper = 0;
   double tolerance = 0;
   std::vector<Condition> of;
+  /// The tolerance is half a raw step. Until the code is built, it is an upper limit, because a float has
+  /// none.
+  bool has_scaling_tolerance = false;
 
   [[nodiscard]] bool is_comparison() const { return op < Op::kAll; }
 

@@ -37,6 +37,8 @@ void read_comparison(const JsonNode& node, ConditionScope& scope, Condition& con
   if (condition.op == Op::kEq || condition.op == Op::kNe) {
     condition.tolerance = tolerance != nullptr ? read_nonnegative(*tolerance)
                                                : scope.default_tolerance(condition.actual.signal);
+    condition.has_scaling_tolerance =
+        tolerance == nullptr && !scope.signal(condition.actual.signal).tolerance && condition.tolerance != 0;
   } else if (tolerance != nullptr) {
     tolerance->fail("only eq and ne take a tolerance; change the expected value instead");
   }

@@ -190,11 +190,15 @@ Tick read_ticks(const JsonNode& seconds, TimeBase time) {
   return read_signed_ticks(seconds, time);
 }
 
-void check_format(const JsonNode& root) {
+int check_format(const JsonNode& root, int newest) {
   const JsonNode* format = root.find("format");
-  if (format != nullptr && format->number() != 1) {
-    format->fail(fmt::format("this version of sils reads format 1, not {}", format_number(format->number())));
+  if (format == nullptr) return 1;
+  for (int known = 1; known <= newest; ++known) {
+    if (format->number() == known) return known;
   }
+  format->fail(fmt::format("this version of sils reads format {}, not {}",
+                           newest == 1 ? "1" : fmt::format("1 to {}", newest),
+                           format_number(format->number())));
 }
 
 Json declaration_json(const Signal& signal) {

@@ -77,7 +77,7 @@ Tick read_signed_ticks(const JsonNode& seconds, TimeBase time);
 Tick read_ticks(const JsonNode& seconds, TimeBase time);
 
 /// Rejects a "format" that this version does not read.
-void check_format(const JsonNode& root);
+int check_format(const JsonNode& root, int newest = 1);
 
 /// Returns the signal's declaration as it would appear in a target file.
 Json declaration_json(const Signal& signal);

@@ -204,10 +204,13 @@ TEST(Dbc, BrokenMultiplexingIsAFlaw) {
 
 TEST(Dbc, FilesMayHaveLegacyEncodings) {
   const os::TemporaryFolder folder;
-  const auto unit = [&](const std::string& bytes) {
+  const auto unit = [&](const std::string& bytes, const Encoding& encoding = Encoding::as_in_format_1()) {
     os::write_file(folder.path() / "a.dbc",
                    "BO_ 1 M: 8 A\r\n SG_ S : 0|8@1+ (1,0) [0|0] \"" + bytes + "\" A\r\n");
-    return can::read_dbc_file(folder.path() / "a.dbc", "a.dbc").messages.at(0).signals.at(0).declaration.unit;
+    return can::read_dbc_file(folder.path() / "a.dbc", "a.dbc", encoding)
+        .messages.at(0)
+        .signals.at(0)
+        .declaration.unit;
   };
   EXPECT_EQ(unit("°C"), "°C");
   EXPECT_EQ(unit("\260C"), "°C");
@@ -215,6 +218,8 @@ TEST(Dbc, FilesMayHaveLegacyEncodings) {
   EXPECT_EQ(unit("\260C and °F"), "°C and °F");
   EXPECT_EQ(unit("\x81\x8E"), "℃");
   EXPECT_EQ(unit("\x8E\xD4\x91\xAC\x95\x5C"), "車速表");
+  EXPECT_EQ(unit("\260C", {}), "°C");
+  EXPECT_EQ(unit("\x81\x8E", {"CP932"}), "℃");
 }
 
 }  // namespace

@@ -120,19 +120,28 @@ class UserFile : public testing::Test {
     os::write_file(folder_.path() / "file", bytes);
     return folder_.path() / "file";
   }
-  std::string text(std::string_view bytes) { return os::read_text_file(saved(bytes), "notes.txt"); }
+  std::string text(std::string_view bytes, const Encoding& encoding = {}) {
+    return os::read_text_file(saved(bytes), "notes.txt", encoding);
+  }
   CsvTable table(std::string_view bytes) { return os::read_csv_file(saved(bytes), "profile.csv"); }
 
  private:
   os::TemporaryFolder folder_;
 };
 
-TEST_F(UserFile, IsReadAsUtf8FromEveryEncoding) {
+TEST_F(UserFile, InFormat1IsReadAsUtf8FromEveryEncoding) {
   for (const std::string_view bytes :
        {"a\xE8\xBB\x8A"sv, "\xEF\xBB\xBF\x61\xE8\xBB\x8A"sv, "\xFF\xFE\x61\0\xCA\x8E"sv,
         "\xFE\xFF\0a\x8E\xCA"sv, "a\0\xCA\x8E"sv, "a\x8E\xD4"sv}) {
-    EXPECT_EQ(text(bytes), "a\u8ECA") << printable(bytes);
+    EXPECT_EQ(text(bytes, Encoding::as_in_format_1()), "a\u8ECA") << printable(bytes);
   }
+}
+
+TEST_F(UserFile, IsUnicodeOrHasItsDeclaredEncoding) {
+  for (const std::string_view bytes : {"a\xE8\xBB\x8A"sv, "\xFF\xFE\x61\0\xCA\x8E"sv, "a\x8E\xD4"sv})
+    EXPECT_EQ(text(bytes, {"CP932"}), "a\u8ECA") << printable(bytes);
+  EXPECT_EQ(text("\260C", {"CP1252"}), "°C");
+  EXPECT_THAT(refusal([&] { text("one\n\260C"); }), StartsWith("notes.txt:2: the text is not UTF-8"));
 }
 
 TEST_F(UserFile, InNoKnownEncodingIsRefused) {

@@ -4,17 +4,21 @@
 #include <set>
 
 #include "bus/base/input_error.hpp"
+#include "bus/can/message_frames.hpp"
 
 namespace sils::trace {
 namespace {
 
 struct MessageCollector final : TraceSink {
+  explicit MessageCollector(const TraceHeader& header) : messages(header.buses) {}
+
   void add_marker(const Marker& /*marker*/) override {}
   void add_samples(const SampleBlock& /*samples*/) override {}
   void add_frames(std::span<const can::CanFrame> frames) override {
-    for (const can::CanFrame& frame : frames) seen.emplace(frame.bus, frame.key);
+    for (const can::CanFrame& frame : messages.read(frames)) seen.emplace(frame.bus, frame.key);
   }
 
+  can::MessageFrames messages;
   std::set<std::pair<std::size_t, std::uint32_t>> seen;
 };
 
@@ -22,14 +26,15 @@ struct MessageCollector final : TraceSink {
 
 class DecodedTrace::FrameDecoder final : public TraceSink {
  public:
-  FrameDecoder(const DecodedTrace& trace, TraceSink& sink) : trace_(&trace), sink_(&sink) {
+  FrameDecoder(const DecodedTrace& trace, TraceSink& sink)
+      : trace_(&trace), sink_(&sink), messages_(trace.header_.buses) {
     for (const Signal& signal : trace.header_.signals) row_.push_back(signal.initial);
   }
 
   void add_marker(const Marker& marker) override { sink_->add_marker(marker); }
 
   void add_frames(std::span<const can::CanFrame> frames) override {
-    waiting_.insert(waiting_.end(), frames.begin(), frames.end());
+    std::ranges::copy(messages_.read(frames), std::back_inserter(waiting_));
     sink_->add_frames(frames);
   }
 
@@ -57,6 +62,7 @@ class DecodedTrace::FrameDecoder final : public TraceSink {
 
   const DecodedTrace* trace_;
   TraceSink* sink_;
+  can::MessageFrames messages_;
   std::vector<Value> row_;
   std::deque<can::CanFrame> waiting_;
 };
@@ -66,7 +72,7 @@ DecodedTrace::DecodedTrace(std::filesystem::path file) : file_(std::move(file)) 
   header_ = reader.header();
   recorded_width_ = header_.signals.size();
   if (header_.buses.empty()) return;
-  MessageCollector collector;
+  MessageCollector collector(header_);
   reader.read_into(collector);
   std::set<std::string> names;
   for (const Signal& signal : header_.signals) names.insert(signal.name);

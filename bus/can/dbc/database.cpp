@@ -5,6 +5,7 @@
 
 #include "bus/can/dbc/lexer.hpp"
 #include "bus/can/dbc/meaning.hpp"
+#include "bus/can/runtime/j1939.hpp"
 #include "bus/os/text_files.hpp"
 #include "bus/signal/time.hpp"
 
@@ -42,38 +43,6 @@ std::vector<std::string> node_names(const std::vector<std::string_view>& nodes, 
   return names;
 }
 
-/// OEMs name their send types freely, so the cycle time applies unless the name clearly says otherwise.
-bool is_clearly_not_cyclic(std::string_view send_type) {
-  constexpr std::size_t kLongest = 64;
-  if (send_type.size() > kLongest) return false;
-  std::string name = boost::to_lower_copy(std::string(send_type), std::locale::classic());
-  std::erase_if(name, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
-  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts,
-                               [&](std::string_view part) { return name.find(part) != std::string::npos; });
-  };
-  if (name == "acyclic" || name == "aperiodic" || has_any({"noncycl", "notcycl", "nonperiod", "notperiod"}))
-    return true;
-  return !has_any({"cycl", "zykl", "period"}) &&
-         has_any({"event", "spontan", "onchange", "onwrite", "onrequest", "ifactive", "trigger"});
-}
-
-std::int64_t period_ns_of(const MessageSyntax& syntax, const FileSyntax& file, Findings& findings) {
-  const Attribute* cycle_time = file.find(syntax.attributes, "GenMsgCycleTime");
-  if (cycle_time == nullptr) return 0;
-  if (syntax.attributes.contains("GenMsgSendType") &&
-      is_clearly_not_cyclic(file.label(syntax.attributes, "GenMsgSendType"))) {
-    return 0;
-  }
-  const Number period_ns = std::round(parse_number<Number>(cycle_time->text).value_or(-1) * 1e6L);
-  if (period_ns >= 0 && period_ns <= kLongestTimeNs) return static_cast<std::int64_t>(period_ns);
-  findings.warn(
-      cycle_time->line,
-      fmt::format("the cycle time \"{}\" of message {} is not a valid time in milliseconds, so it is ignored",
-                  shown(cycle_time->text), shown(syntax.name)));
-  return 0;
-}
-
 void set_frame(DbcMessage& message, const MessageSyntax& syntax, const FileSyntax& file, Findings& findings) {
   const std::uint32_t id = syntax.id.value_or(0);
   message.id = id & ~kExtendedFlag;
@@ -91,15 +60,20 @@ void set_frame(DbcMessage& message, const MessageSyntax& syntax, const FileSynta
                     "bit 31; it is treated as extended",
                     id, name));
   }
-  if (message.length > kFdPayloadBytes) {
-    findings.reject(message, message.line,
-                    fmt::format("message {} has {} bytes, but a frame has at most 64", name, message.length));
-  }
   // As an integer, the format is the label's index in the list that CANdb++ writes.
   const std::string_view format = file.label(syntax.attributes, "VFrameFormat");
   message.is_fd =
       format.ends_with("FD") || format == "14" || format == "15" ||
       (message.length > kClassicPayloadBytes && file.label(file.attributes, "BusType").ends_with("FD"));
+  const bool is_j1939_file =
+      file.label(file.attributes, "ProtocolType") == "J1939" && !syntax.attributes.contains("VFrameFormat");
+  message.is_j1939 = message.is_extended && (format.starts_with("J1939") || format == "3" || is_j1939_file);
+  if (const std::size_t most = message.is_j1939 && !message.is_fd ? j1939::kLongestMessage : kFdPayloadBytes;
+      message.length > most) {
+    findings.reject(message, message.line,
+                    fmt::format("message {} has {} bytes, but {} has at most {}", name, message.length,
+                                most == kFdPayloadBytes ? "a frame" : "a J1939 message", most));
+  }
   message.switches_bit_rate = file.label(syntax.attributes, "CANFD_BRS") != "0";
 }
 
@@ -127,12 +101,12 @@ DbcMessage message_of(const MessageSyntax& syntax, const FileSyntax& file, Findi
   set_frame(message, syntax, file, findings);
   // Without a valid length, every signal would be reported as defective.
   if (!syntax.flaw.empty()) return message;
-  message.period_ns = period_ns_of(syntax, file, findings);
   message.senders = node_names(syntax.senders, file);
   for (const SignalSyntax& signal : syntax.signals) add_signal(message, signal, file, findings);
   reject_duplicate_signals(message, syntax, findings);
   link_multiplexors(message, syntax, findings);
   warn_of_overlaps(message, findings);
+  set_timing(message, syntax, file, findings);
   return message;
 }
 
@@ -172,13 +146,16 @@ Dbc parse_dbc(std::string text, const std::string& shown_name) {
   for (const dbc::MessageSyntax& message : file->messages)
     database.messages.push_back(dbc::message_of(message, *file, findings));
   dbc::reject_ambiguous(database.messages, *file, findings);
+  dbc::set_bitrates(database, *file, findings);
+  dbc::warn_of_unused_timing(database, *file, findings);
   database.warnings = findings.take_in_line_order();
   return database;
 }
 
-Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name) {
+Dbc read_dbc_file(const std::filesystem::path& file, const std::string& shown_name,
+                  const Encoding& encoding) {
   os::refuse_huge_file(file, shown_name);
-  return parse_dbc(os::read_text_file(file, shown_name, LegacyEncoding::kShiftJisOrCp1252), shown_name);
+  return parse_dbc(os::read_text_file(file, shown_name, encoding, TextKind::kDbc), shown_name);
 }
 
 }  // namespace sils::can

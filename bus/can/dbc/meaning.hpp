@@ -22,4 +22,14 @@ void link_multiplexors(DbcMessage& message, const MessageSyntax& syntax, Finding
 
 void warn_of_overlaps(const DbcMessage& message, Findings& findings);
 
+/// Returns nothing if the raw value does not fit in the signal.
+std::optional<std::uint64_t> bits_of_raw(Number raw, const SignalLayout& layout);
+
+/// Sets the period and the send type. Call this after the signals are added.
+void set_timing(DbcMessage& message, const MessageSyntax& syntax, const FileSyntax& file, Findings& findings);
+void set_bitrates(Dbc& database, const FileSyntax& file, Findings& findings);
+/// Warns once of each attribute or send type that says when frames are sent, and that the bus does not
+/// follow.
+void warn_of_unused_timing(const Dbc& database, const FileSyntax& file, Findings& findings);
+
 }  // namespace sils::can::dbc

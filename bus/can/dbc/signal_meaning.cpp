@@ -38,17 +38,6 @@ Conversion conversion_of(const SignalSyntax& syntax) {
   return conversion;
 }
 
-/// Files give a signed field's raw value either as a number or as its bits, so 255 is -1 in eight bits.
-std::optional<std::uint64_t> bits_of_raw(Number raw, const SignalLayout& layout) {
-  const Type type = layout.conversion.raw_type;
-  const std::optional<Value> value = to_value(raw, type == Type::kI64 && raw >= 0 ? Type::kU64 : type);
-  if (!value || type == Type::kF64) return value;
-  if (type == Type::kF32) return std::bit_cast<std::uint32_t>(static_cast<float>(raw));
-  const std::uint64_t ones = layout.field.all_ones();
-  if (raw < integer_range(type, layout.field.bit_count).lowest || raw > ones) return std::nullopt;
-  return *value & ones;
-}
-
 /// If several values have one name, each gets its raw number as a suffix, as in "Reserved_3".
 std::vector<EnumEntry> enumeration_of(const std::vector<ValueName>& names, const SignalLayout& layout) {
   std::map<std::string, std::set<std::uint64_t>> bits_by_name;
@@ -72,6 +61,17 @@ std::vector<EnumEntry> enumeration_of(const std::vector<ValueName>& names, const
 }
 
 }  // namespace
+
+/// Files give a signed field's raw value either as a number or as its bits, so 255 is -1 in eight bits.
+std::optional<std::uint64_t> bits_of_raw(Number raw, const SignalLayout& layout) {
+  const Type type = layout.conversion.raw_type;
+  const std::optional<Value> value = to_value(raw, type == Type::kI64 && raw >= 0 ? Type::kU64 : type);
+  if (!value || type == Type::kF64) return value;
+  if (type == Type::kF32) return std::bit_cast<std::uint32_t>(static_cast<float>(raw));
+  const std::uint64_t ones = layout.field.all_ones();
+  if (raw < integer_range(type, layout.field.bit_count).lowest || raw > ones) return std::nullopt;
+  return *value & ones;
+}
 
 void add_signal(DbcMessage& message, const SignalSyntax& syntax, const FileSyntax& file, Findings& findings) {
   DbcSignal& signal = message.signals.emplace_back(DbcSignal{{}, syntax.line, syntax.flaw});

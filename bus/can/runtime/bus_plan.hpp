@@ -17,15 +17,50 @@ inline constexpr std::uint32_t kNoMessage = ~std::uint32_t{0};
 struct CounterPlan {
   std::uint32_t signal = 0;
   std::uint64_t max = 0;
+  std::uint64_t first = 0;
 };
 
 struct ChecksumPlan {
-  enum class Kind : std::uint8_t { kSum, kXor, kCrc8SaeJ1850 };
+  enum class Kind : std::uint8_t { kSum, kXor, kCrc8SaeJ1850, kE2e1, kE2e2, kE2e4, kE2e5 };
+  /// An E2E profile can put its length and its data ID into each frame.
+  struct Constant {
+    BitField field;
+    std::uint64_t bits = 0;
+  };
 
   Kind kind = Kind::kSum;
   std::uint32_t signal = 0;
+  /// These bytes are processed before and after the payload.
   std::vector<std::uint8_t> prefix;
+  std::vector<std::uint8_t> suffix;
+  /// Unless this list is empty, the counter selects one of its bytes, which is the prefix in E2E profile 1
+  /// and the suffix in profile 2.
+  std::vector<std::uint8_t> bytes_by_counter;
+  BitField counter;
+  std::vector<Constant> constants;
 };
+
+/// Says when a write to a signal causes a frame.
+enum class Trigger : std::uint8_t { kNone, kChange, kWrite };
+
+struct SignalSending {
+  Trigger trigger = Trigger::kNone;
+  /// With any other raw value, the message is active.
+  std::optional<std::uint64_t> inactive_bits;
+};
+
+/// Says when a message is sent, apart from its period.
+struct SendPlan {
+  std::int64_t start_delay_ns = 0;
+  /// A frame that a signal causes waits this long after the previous frame.
+  std::int64_t least_gap_ns = 0;
+  std::int64_t active_period_ns = 0;
+  bool is_only_if_active = false;
+  /// There is one entry for each signal.
+  std::vector<SignalSending> signals;
+};
+
+inline constexpr std::int64_t kUsualBitrate = 500'000;
 
 struct MessagePlan {
   /// The name is like "pt.MESSAGE". It is empty for a defective message, which only keeps the DBC's
@@ -40,6 +75,10 @@ struct MessagePlan {
   std::vector<std::uint32_t> usable;
   std::optional<CounterPlan> counter;
   std::optional<ChecksumPlan> checksum;
+  SendPlan sending;
+  bool is_j1939 = false;
+  /// A J1939 message of more than 8 bytes has its size here, and `length` is then at most 64.
+  std::uint16_t transport_bytes = 0;
   NodeId owner = kNoNode;
   /// The sending ECU is connected at frame level.
   bool is_packed_by_owner = false;

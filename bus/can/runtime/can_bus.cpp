@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bus/can/runtime/j1939.hpp"
 #include "bus/signal/component.hpp"
 
 namespace sils::can {
@@ -13,15 +14,22 @@ CanBus::CanBus(const NetworkPlan& plan, std::uint16_t index, TimeBase time, Sign
       table_(&table),
       wire_(*plan_, time),
       rules_(*plan_, index),
+      transport_(rules_.index()),
       nodes_off_(plan.nodes.size()) {
   events_.reserve(plan_->messages.size());
   for (std::uint32_t position = 0; position < plan_->messages.size(); ++position) {
     const MessagePlan& message = plan_->messages[position];
     senders_.emplace_back(message, index, position);
     receivers_.emplace_back(message);
-    if (message.period_ns == 0 || message.is_packed_by_owner) continue;
-    auto schedule = std::ranges::find(schedules_, message.period_ns, &Schedule::period_ns);
-    if (schedule == schedules_.end()) schedule = schedules_.insert(schedule, {message.period_ns, 0, {}});
+    if (message.is_packed_by_owner) continue;
+    if (message.sending.active_period_ns != 0) watch_event_message(position);
+    if (message.period_ns == 0) continue;
+    const std::int64_t start_ns = message.sending.start_delay_ns;
+    auto schedule = std::ranges::find_if(schedules_, [&](const Schedule& other) {
+      return other.period_ns == message.period_ns && other.next_ns == start_ns;
+    });
+    if (schedule == schedules_.end())
+      schedule = schedules_.insert(schedule, {message.period_ns, start_ns, {}});
     schedule->messages.push_back(position);
   }
 }
@@ -41,21 +49,29 @@ void CanBus::add_port(SignalId id, const BusPort& port, Receipt& receipt) {
 
 void CanBus::note_write(SignalId id, const BusPort& port, bool always_send) {
   senders_[port.address.message].take_from(id, port, *table_, always_send);
-  watch_event_message(port.address.message);
+  if (senders_[port.address.message].reacts_to(port.address.signal))
+    watch_event_message(port.address.message);
 }
 
 void CanBus::note_force_change(const BusAddress& address) {
   if (address.kind != BusAddress::Kind::kSignal) return;
   receivers_[address.message].note_force();
   // The case must not make an ECU seem to send.
-  if (plan_->messages[address.message].owner != kNoNode) return;
+  if (plan_->messages[address.message].owner != kNoNode ||
+      !senders_[address.message].reacts_to(address.signal))
+    return;
   senders_[address.message].request_frame();
   watch_event_message(address.message);
 }
 
 void CanBus::apply(const BusAction& action, bool& has_affected_a_frame) {
   if (action.kind == BusAction::Kind::kSend) {
-    queue_raw(action.frame, action.messages.empty() ? kNoMessage : action.messages.front(), kNoNode);
+    const CanFrame& frame = action.frame;
+    if (frame.length > kClassicPayloadBytes && !frame.has(CanFrame::kFd)) {
+      wire_.queue_broadcast({frame}, frame.length, wire_.now_ns());
+    } else {
+      queue_raw(frame, action.messages.empty() ? kNoMessage : action.messages.front(), kNoNode);
+    }
     return;
   }
   for (const std::uint32_t message : action.messages)
@@ -68,14 +84,35 @@ void CanBus::apply(const BusAction& action, bool& has_affected_a_frame) {
 
 void CanBus::deliver() {
   for (Transmission* transmission : wire_.arrived()) {
-    if (transmission->message == kNoMessage) continue;
-    if (senders_[transmission->message].is_disturbed(now_)) transmission->frame.flags |= CanFrame::kDisturbed;
-    receivers_[transmission->message].deliver(*transmission, *table_, now_);
+    if (transmission->message != kNoMessage && !transmission->frame.has(CanFrame::kOtherSender))
+      deliver_message(*transmission);
+    if (j1939::is_transport(transmission->frame.key)) follow_transport(*transmission);
   }
   if (has_had_nodes_off_ && !wire_.arrived().empty()) {
     for (Fault& off : nodes_off_) off.count_frame(now_);
   }
   if (load_) table_->deliver(*load_, from_double(wire_.load_percent()));
+}
+
+void CanBus::deliver_message(Transmission& transmission) {
+  if (senders_[transmission.message].is_disturbed(now_)) transmission.frame.flags |= CanFrame::kDisturbed;
+  receivers_[transmission.message].deliver(transmission, *table_, now_);
+}
+
+void CanBus::follow_transport(Transmission& part) {
+  const TransportReader::Progress progress = transport_.read(part.frame, rules_.index());
+  part.is_transport_answer = rules_.index().has_j1939() &&
+                             j1939::group_of(part.frame.key) == j1939::kConnectionManagement &&
+                             !j1939::announced_key(part.frame);
+  if (progress.message == kNoMessage) return;
+  part.message = progress.message;
+  // An ECU that receives the frames answers by itself.
+  if (progress.answer && !plan_->messages[progress.message].has_frame_receiver)
+    queue_raw(*progress.answer, kNoMessage, kNoNode);
+  if (progress.whole == nullptr || progress.whole->has(CanFrame::kOtherSender)) return;
+  Transmission whole{*progress.whole, progress.message, part.sender, part.packed_at};
+  deliver_message(whole);
+  part.frame.flags |= whole.frame.flags;
 }
 
 void CanBus::advance() {
@@ -100,20 +137,30 @@ void CanBus::advance() {
 }
 
 void CanBus::transmit(NodeId node, const RawFrameRules::Completed& completed) {
-  if (completed.message == kNoMessage) {
-    if (nodes_off_[node].count_frame(now_) == nullptr) queue_raw(completed.frame, kNoMessage, node);
+  CanFrame frame = completed.frame;
+  const std::optional<std::uint32_t> announced = j1939::announced_key(frame);
+  const std::uint32_t message =
+      announced && completed.message == kNoMessage ? rules_.index().find(*announced) : completed.message;
+  // Several J1939 nodes can send one parameter group, each from its own address.
+  if (message != kNoMessage && !owns(node, message) && plan_->messages[message].key != frame.key)
+    frame.flags |= CanFrame::kOtherSender;
+  if (completed.message == kNoMessage || frame.has(CanFrame::kOtherSender)) {
+    if (nodes_off_[node].count_frame(now_) == nullptr) queue_raw(frame, completed.message, node);
     return;
   }
-  const MessagePlan& message = plan_->messages[completed.message];
-  if (message.owner != node || !message.is_packed_by_owner) {
-    throw ComponentError(message.name + R"( is not among the messages of this ECU's "node" or "sends")");
+  if (!owns(node, message)) {
+    throw ComponentError(plan_->messages[message].name +
+                         R"( is not among the messages of this ECU's "node" or "sends")");
   }
   senders_[completed.message].send_packed(completed.frame, wire_, now_);
 }
 
+bool CanBus::owns(NodeId node, std::uint32_t message) const {
+  return plan_->messages[message].owner == node && plan_->messages[message].is_packed_by_owner;
+}
+
 void CanBus::watch_event_message(std::uint32_t message) {
-  if (plan_->messages[message].period_ns == 0 && std::ranges::count(events_, message) == 0)
-    events_.push_back(message);
+  if (std::ranges::count(events_, message) == 0) events_.push_back(message);
 }
 
 bool CanBus::has_power(NodeId node) const {

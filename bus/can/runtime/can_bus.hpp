@@ -3,6 +3,7 @@
 #include "bus/can/runtime/messages/message_receiver.hpp"
 #include "bus/can/runtime/messages/message_sender.hpp"
 #include "bus/can/runtime/raw_frame.hpp"
+#include "bus/can/runtime/transport_reader.hpp"
 
 namespace sils::can {
 
@@ -35,7 +36,7 @@ class CanBus {
   void transmit(NodeId node, const RawFrameRules::Completed& completed);
 
  private:
-  /// The messages that share a period.
+  /// The messages that share a period and a start delay.
   struct Schedule {
     std::int64_t period_ns = 0;
     std::int64_t next_ns = 0;
@@ -43,6 +44,9 @@ class CanBus {
   };
 
   void watch_event_message(std::uint32_t message);
+  void deliver_message(Transmission& transmission);
+  void follow_transport(Transmission& part);
+  [[nodiscard]] bool owns(NodeId node, std::uint32_t message) const;
   [[nodiscard]] bool has_power(NodeId node) const;
   void queue_raw(const CanFrame& frame, std::uint32_t message, NodeId sender);
 
@@ -52,10 +56,11 @@ class CanBus {
   SignalTable* table_;
   CanWire wire_;
   RawFrameRules rules_;
+  TransportReader transport_;
   std::vector<MessageSender> senders_;
   std::vector<MessageReceiver> receivers_;
   std::vector<Schedule> schedules_;
-  /// These are the event messages that something writes.
+  /// A write to a signal can cause a frame of these messages.
   std::vector<std::uint32_t> events_;
   std::vector<Fault> nodes_off_;
   bool has_had_nodes_off_ = false;

@@ -22,6 +22,7 @@ class CanNetwork {
   void note_write(SignalId id, bool always_send);
   void note_force_change(SignalId id);
   [[nodiscard]] const Receipt& receipt(SignalId id) const { return port(id).receipt; }
+  [[nodiscard]] const BusAddress& address(SignalId id) const { return port(id).plan.address; }
   [[nodiscard]] bool has_frame_receiver(SignalId id) const;
   /// These return whether a fault, or the multiplexor, keeps the signal from a reader.
   [[nodiscard]] bool is_cut_off(SignalId id) const;

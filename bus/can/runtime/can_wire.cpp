@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bus/can/runtime/frame_bits.hpp"
+#include "bus/can/runtime/j1939.hpp"
 #include "bus/signal/component.hpp"
 
 namespace sils::can {
@@ -32,8 +33,9 @@ CanWire::CanWire(const BusPlan& plan, TimeBase time)
   constexpr std::int64_t kMostInOneTick = 1 << 16;
   const std::int64_t in_one_tick =
       time.step_ns / std::max<std::int64_t>(to_nanoseconds(kShortestFrameBits * nominal_bit_ps_), 1);
-  const std::size_t capacity = plan.messages.size() + kSpareTransmissions +
-                               (2 * static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick)));
+  std::size_t capacity = plan.messages.size() + kSpareTransmissions +
+                         (2 * static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick)));
+  for (const MessagePlan& message : plan.messages) capacity += j1939::packets_for(message.transport_bytes);
   pool_.reserve(capacity);
   free_.reserve(capacity);
   contending_.reserve(capacity);
@@ -61,6 +63,18 @@ void CanWire::queue(Transmission& transmission, std::int64_t ready_ns) {
   } else {
     push(delayed_, transmission, ready_ns);
   }
+}
+
+std::int64_t CanWire::queue_broadcast(const Transmission& whole, std::size_t bytes, std::int64_t ready_ns) {
+  std::int64_t& next_ns = next_broadcast_ns_.at(j1939::source_of(whole.frame.key));
+  next_ns = std::max({next_ns, ready_ns, now_ns_});
+  for (std::size_t index = 0; index <= j1939::packets_for(bytes);
+       ++index, next_ns += j1939::kBroadcastGapNs) {
+    queue(make_room() = {j1939::broadcast_frame(whole.frame, bytes, index), kNoMessage, whole.sender,
+                         whole.packed_at},
+          next_ns);
+  }
+  return next_ns;
 }
 
 void CanWire::advance() {

@@ -16,6 +16,8 @@ struct Transmission {
   Tick packed_at = -1;
   /// The ticket increases with each queued frame. It is 0 after the frame has won arbitration.
   std::uint64_t ticket = 0;
+  /// The receiver of a long J1939 message sent this frame, so no list of accepted messages filters it out.
+  bool is_transport_answer = false;
 };
 
 /// Simulates arbitration and transmission time on one bus. Only the constructor allocates.
@@ -31,6 +33,10 @@ class CanWire {
   Transmission& make_room();
   /// The frame takes part in arbitration from `ready_ns`, or from now if `ready_ns` has passed.
   void queue(Transmission& transmission, std::int64_t ready_ns);
+
+  /// Queues a long J1939 message as a broadcast, after the earlier ones from its address. Returns the time at
+  /// which the next broadcast from that address can start.
+  std::int64_t queue_broadcast(const Transmission& whole, std::size_t bytes, std::int64_t ready_ns);
 
   /// Advances the bus by one tick.
   void advance();
@@ -68,6 +74,8 @@ class CanWire {
   std::vector<Waiting> delayed_;
   std::vector<Transmission*> arrived_;
   Transmission* on_wire_ = nullptr;
+  /// The index is the source address.
+  std::array<std::int64_t, 256> next_broadcast_ns_{};
   std::uint64_t tickets_ = 0;
   std::int64_t now_ns_ = 0;
   std::int64_t free_at_ns_ = 0;

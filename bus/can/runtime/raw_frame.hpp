@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "bus/can/runtime/bus_plan.hpp"
+#include "bus/can/runtime/message_index.hpp"
 
 namespace sils::can {
 
@@ -13,6 +12,8 @@ struct RawFrame {
   std::optional<std::uint64_t> length;
   std::optional<bool> is_extended;
   std::optional<bool> is_fd;
+  /// A case may send a frame of the wrong kind as a fault, and may send a long J1939 message whole.
+  bool is_from_case = false;
 };
 
 /// Completes raw frames from what the bus knows of their messages.
@@ -34,12 +35,14 @@ class RawFrameRules {
   /// Returns "pt.MESSAGE", or "0x7DF on pt".
   [[nodiscard]] std::string name_of(std::uint32_t key) const;
 
+  [[nodiscard]] const MessageIndex& index() const { return index_; }
+
  private:
   [[nodiscard]] std::uint32_t key_of(const RawFrame& raw) const;
 
   const BusPlan* plan_;
   std::uint16_t bus_;
-  std::unordered_map<std::uint32_t, std::uint32_t> messages_by_key_;
+  MessageIndex index_;
 };
 
 }  // namespace sils::can

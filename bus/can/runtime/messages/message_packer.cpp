@@ -1,5 +1,6 @@
 #include "bus/can/runtime/messages/message_packer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace sils::can {
@@ -35,9 +36,16 @@ bool MessagePacker::is_multiplexed_out(std::uint32_t signal) const {
          is_multiplexed_out(*layout.multiplexor);
 }
 
-const Payload& MessagePacker::pack() {
+bool MessagePacker::is_active() const {
+  return std::ranges::any_of(plan_->usable, [this](std::uint32_t signal) {
+    return plan_->sending.signals[signal].inactive_bits.value_or(signals_[signal].bits) !=
+           signals_[signal].bits;
+  });
+}
+
+const Payload& MessagePacker::pack(bool is_periodic) {
   if (is_multiplexed_) {
-    select_next_page();
+    select_next_page(is_periodic);
     compose();
   }
   for (std::size_t index = 0; index < plan_->usable.size() && has_pending(); ++index) {
@@ -52,16 +60,16 @@ bool MessagePacker::is_selected(std::uint32_t signal) const {
          (layout.is_on_page(signals_[*layout.multiplexor].bits) && is_selected(*layout.multiplexor));
 }
 
-/// For a cyclic message, selects the page of a written signal that the last frame did not carry. For an event
-/// message, selects the page of a pending signal.
-void MessagePacker::select_next_page() {
+/// For a periodic frame, selects the page of a written signal that the last frame did not carry. For another
+/// frame, selects the page of a pending signal.
+void MessagePacker::select_next_page(bool is_periodic) {
   const std::size_t count = plan_->usable.size();
   for (std::size_t tried = 0; tried < count; ++tried) {
     const std::uint32_t signal = plan_->usable[search_position_];
     search_position_ = (search_position_ + 1) % count;
     const SignalState& state = signals_[signal];
     if (!plan_->layouts[signal].multiplexor) continue;
-    if (plan_->period_ns != 0 ? !state.is_written || is_selected(signal) : !state.is_pending) continue;
+    if (is_periodic ? !state.is_written || is_selected(signal) : !state.is_pending) continue;
     select(signal);
     if (is_selected(signal)) return;
     // A written multiplexor blocks the signal. The multiplexor itself becomes pending when it changes.

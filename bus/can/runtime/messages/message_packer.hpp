@@ -22,8 +22,10 @@ class MessagePacker {
   [[nodiscard]] bool has_pending() const { return pending_count_ != 0; }
   [[nodiscard]] bool is_multiplexed() const { return is_multiplexed_; }
 
+  /// Returns whether a signal has another value than its inactive value.
+  [[nodiscard]] bool is_active() const;
   /// Returns the next frame's payload. Its signals are then no longer pending.
-  const Payload& pack();
+  const Payload& pack(bool is_periodic);
 
  private:
   struct SignalState {
@@ -33,7 +35,7 @@ class MessagePacker {
   };
 
   [[nodiscard]] bool is_selected(std::uint32_t signal) const;
-  void select_next_page();
+  void select_next_page(bool is_periodic);
   void select(std::uint32_t signal);
   void compose();
   void clear_pending(std::uint32_t signal);

@@ -21,18 +21,21 @@ void MessageReceiver::add_port(SignalId id, const BusAddress& address, Receipt& 
 
 void MessageReceiver::deliver(Transmission& transmission, SignalTable& table, Tick now) {
   CanFrame& frame = transmission.frame;
-  const Receipt receipt{now, transmission.packed_at};
+  const bool is_disturbed = frame.has(CanFrame::kDisturbed);
+  const auto update = [&](Receipt& receipt) {
+    receipt = {now, transmission.packed_at, is_disturbed, is_disturbed ? now : receipt.disturbed_at};
+  };
   for (Port& port : signals_) {
     if (!carries(frame, port.signal)) continue;
     const SignalLayout& layout = plan_->layouts[port.signal];
     const std::uint64_t bits = layout.field.read(frame.data);
     if (std::exchange(port.bits, bits) != bits) table.deliver(port.id, layout.decode(bits));
-    *port.receipt = receipt;
+    update(*port.receipt);
   }
   ++frame_count_;
   if (count_) {
     table.deliver(count_->id, frame_count_);
-    *count_->receipt = receipt;
+    update(*count_->receipt);
   }
   latest_ = frame;
   if (has_had_forces_) write_forced_values(frame, table);

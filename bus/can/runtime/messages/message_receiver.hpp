@@ -12,6 +12,10 @@ namespace sils::can {
 struct Receipt {
   Tick delivered_at = -1;
   Tick packed_at = -1;
+  /// The case sent that frame, or injected a fault into it.
+  bool is_disturbed = false;
+  /// This is the tick of the latest such frame. Another frame may have replaced it within that tick.
+  Tick disturbed_at = -1;
 };
 
 /// Unpacks the frames of one message into the signal table.

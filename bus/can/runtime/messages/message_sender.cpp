@@ -11,8 +11,8 @@ namespace sils::can {
 using Kind = BusAction::Kind;
 
 MessageSender::MessageSender(const MessagePlan& plan, std::uint16_t bus, std::uint32_t index)
-    : plan_(&plan), bus_(bus), index_(index), packer_(plan) {
-  if (plan.counter) next_count_ = std::min(plan.layouts[plan.counter->signal].start_bits, plan.counter->max);
+    : plan_(&plan), bus_(bus), index_(index), packer_(plan), next_event_ns_(plan.sending.start_delay_ns) {
+  if (plan.counter) next_count_ = plan.counter->first;
 }
 
 void MessageSender::take_from(SignalId id, const BusPort& port, const SignalTable& table, bool always_send) {
@@ -23,12 +23,31 @@ void MessageSender::take_from(SignalId id, const BusPort& port, const SignalTabl
 
 void MessageSender::send_periodic(const SignalTable& table, CanWire& wire, Tick now, std::int64_t ready_ns) {
   refresh(table);
-  send_signals(wire, now, ready_ns);
+  // While the message is active, it has its other period.
+  if (next_repeat_ns_ == kNever && ready_ns >= transfer_ends_ns_) send_signals(wire, now, ready_ns, true);
 }
 
 void MessageSender::send_pending(const SignalTable& table, CanWire& wire, Tick now) {
   refresh(table);
-  while (std::exchange(is_requested_, false) || packer_.has_pending()) send_signals(wire, now, wire.now_ns());
+  const std::int64_t now_ns = wire.now_ns();
+  if (now_ns < transfer_ends_ns_) return;
+  const std::int64_t active_period_ns = plan_->sending.active_period_ns;
+  if (active_period_ns != 0 && packer_.is_active() != (next_repeat_ns_ != kNever)) {
+    // One more frame tells the receivers that the message is no longer active.
+    is_requested_ = is_requested_ || next_repeat_ns_ != kNever;
+    next_repeat_ns_ = next_repeat_ns_ == kNever ? std::max(now_ns, next_event_ns_) : kNever;
+  }
+  if (active_period_ns != 0 && next_repeat_ns_ <= now_ns) {
+    send_signals(wire, now, now_ns, !packer_.has_pending());
+    next_repeat_ns_ += active_period_ns * (1 + ((now_ns - next_repeat_ns_) / active_period_ns));
+  }
+  while (now_ns >= std::max(next_event_ns_, transfer_ends_ns_) && (is_requested_ || packer_.has_pending()))
+    send_signals(wire, now, now_ns, false);
+}
+
+bool MessageSender::reacts_to(std::uint32_t signal) const {
+  const SignalSending& sending = plan_->sending.signals[signal];
+  return plan_->period_ns == 0 || sending.trigger != Trigger::kNone || sending.inactive_bits;
 }
 
 void MessageSender::send_packed(const CanFrame& frame, CanWire& wire, Tick now) {
@@ -70,9 +89,12 @@ void MessageSender::write(Source& source, Value value, bool always_send) {
   }
   source.value = value;
   // The case must not make a component seem to send.
-  const bool may_cause_frame = source.port->is_output || plan_->owner == kNoNode;
-  const SendRule rule = always_send ? SendRule::kAlways : SendRule::kIfChanged;
-  packer_.write(source.port->address.signal, *bits, may_cause_frame ? rule : SendRule::kNone);
+  const std::uint32_t signal = source.port->address.signal;
+  const bool may_cause_frame = (source.port->is_output || plan_->owner == kNoNode) && reacts_to(signal);
+  const bool is_event_message = plan_->period_ns == 0 && !plan_->sending.is_only_if_active;
+  const bool sends_each_write = is_event_message || plan_->sending.signals[signal].trigger == Trigger::kWrite;
+  const SendRule rule = always_send && sends_each_write ? SendRule::kAlways : SendRule::kIfChanged;
+  packer_.write(signal, *bits, may_cause_frame ? rule : SendRule::kNone);
 }
 
 void MessageSender::refresh(const SignalTable& table) {
@@ -82,10 +104,12 @@ void MessageSender::refresh(const SignalTable& table) {
   }
 }
 
-void MessageSender::send_signals(CanWire& wire, Tick now, std::int64_t ready_ns) {
-  CanFrame frame{0, plan_->key, bus_, plan_->length, plan_->flags, packer_.pack()};
+void MessageSender::send_signals(CanWire& wire, Tick now, std::int64_t ready_ns, bool is_periodic) {
+  CanFrame frame{0, plan_->key, bus_, plan_->length, plan_->flags, packer_.pack(is_periodic)};
+  is_requested_ = false;
+  if (plan_->sending.least_gap_ns != 0) next_event_ns_ = ready_ns + plan_->sending.least_gap_ns;
   // Each page of an event message is sent in a separate frame.
-  send(frame, wire, now, ready_ns, plan_->period_ns != 0 || !packer_.is_multiplexed());
+  send(frame, wire, now, ready_ns, is_periodic || !packer_.is_multiplexed());
 }
 
 void MessageSender::send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns, bool may_replace) {
@@ -98,6 +122,11 @@ void MessageSender::send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t 
         frame.data[index] ^= corrupt->frame.data[index];
     }
     if (const BusAction* delay = use_fault(Kind::kDelay, now, frame)) ready_ns += delay->delay_ns;
+  }
+  if (plan_->transport_bytes != 0 && frame.length > kClassicPayloadBytes) {
+    transfer_ends_ns_ =
+        wire.queue_broadcast({frame, index_, plan_->owner, now, 0}, plan_->transport_bytes, ready_ns);
+    return;
   }
   const bool is_ready = ready_ns <= wire.now_ns();
   if (may_replace && is_ready && latest_ != nullptr && latest_->ticket == latest_ticket_) {
@@ -127,6 +156,9 @@ void MessageSender::fill_in(CanFrame& frame, const BusAction* freeze) {
   if (frozen != nullptr && previous_) frozen->write(frame.data, frozen->read(*previous_));
   previous_ = frame.data;
   if (const auto& checksum = plan_->checksum) {
+    for (const auto& [field, bits] : checksum->constants) {
+      if (field.bytes_needed() <= frame.length) field.write(frame.data, bits);
+    }
     if (const BitField* field = field_in_frame(checksum->signal)) {
       field->write(frame.data, compute_checksum(*checksum, *field, frame));
     }

@@ -21,7 +21,8 @@ class MessageSender {
   void take_from(SignalId id, const BusPort& port, const SignalTable& table, bool always_send);
   /// The values that the owner had sent are sent again when its power returns.
   void note_power_off() {
-    if (previous_) packer_.mark_written_as_pending();
+    if (previous_ && plan_->period_ns == 0) packer_.mark_written_as_pending();
+    next_repeat_ns_ = kNever;
   }
   /// Requests a frame even if no signal is pending.
   void request_frame() { is_requested_ = true; }
@@ -31,6 +32,8 @@ class MessageSender {
   void send_pending(const SignalTable& table, CanWire& wire, Tick now);
   /// Sends a frame that the owner has packed.
   void send_packed(const CanFrame& frame, CanWire& wire, Tick now);
+  /// Returns whether a write to the signal can cause a frame outside the period.
+  [[nodiscard]] bool reacts_to(std::uint32_t signal) const;
 
   void apply(const BusAction& action, Tick now, bool& has_affected_a_frame);
   [[nodiscard]] bool is_disturbed(Tick now) const;
@@ -48,7 +51,7 @@ class MessageSender {
 
   void write(Source& source, Value value, bool always_send);
   void refresh(const SignalTable& table);
-  void send_signals(CanWire& wire, Tick now, std::int64_t ready_ns);
+  void send_signals(CanWire& wire, Tick now, std::int64_t ready_ns, bool is_periodic);
   void send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns, bool may_replace);
   void fill_in(CanFrame& frame, const BusAction* freeze);
   const BusAction* use_fault(BusAction::Kind kind, Tick now, CanFrame& frame);
@@ -59,6 +62,11 @@ class MessageSender {
   MessagePacker packer_;
   std::vector<Source> sources_;
   bool is_requested_ = false;
+  /// No signal causes a frame before this time.
+  std::int64_t next_event_ns_ = 0;
+  /// An active message is repeated at this time. It is `kNever` while the message is not active.
+  std::int64_t next_repeat_ns_ = kNever;
+  std::int64_t transfer_ends_ns_ = 0;
   std::uint64_t next_count_ = 0;
   /// This is the payload of the previous frame. A frozen counter is copied from it.
   std::optional<Payload> previous_;
