@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <variant>
@@ -74,6 +75,31 @@ struct MessageCheck {
 
 using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck, MessageCheck>;
 
+/// Calls `visit` with each top-level condition of a `Check`, which may be constant or not.
+void for_each_condition(auto& check, const auto& visit) {
+  std::visit(
+      [&]<class Held>(Held& held) {
+        using Kind = std::remove_const_t<Held>;
+        if constexpr (std::same_as<Kind, PointCheck>) {
+          visit(held.condition);
+        } else if constexpr (std::same_as<Kind, InvariantCheck>) {
+          visit(held.that);
+        } else if constexpr (std::same_as<Kind, CountCheck>) {
+          visit(held.when);
+        } else if constexpr (std::same_as<Kind, MeasureCheck>) {
+          visit(held.subject);
+        } else if constexpr (std::same_as<Kind, MessageCheck>) {
+          visit(held.frame_count);
+        } else {
+          static_assert(std::same_as<Kind, ResponseCheck>);
+          if (held.when) visit(*held.when);
+          visit(held.then);
+          if (held.unless) visit(*held.unless);
+        }
+      },
+      check);
+}
+
 /// Everything that the evaluator needs to know about a case.
 struct Expectations {
   std::vector<Check> checks;
@@ -81,6 +107,8 @@ struct Expectations {
   std::size_t label_count = 0;
   /// For each signal, this says whether a component writes it. Only such a signal is evidence.
   std::vector<bool> component_written;
+  /// These values of the signals stand before sample 0.
+  std::vector<Value> initial;
   TimeBase time;
 };
 
@@ -98,8 +126,18 @@ struct EvalResult {
   std::optional<double> margin;
   /// The note says why the check is undecided, or which part failed.
   std::string note;
+  /// Only a success can have a warning.
+  std::string warning;
   /// The run showed "from" to be after "to", which makes the case invalid.
   bool window_is_inverted = false;
+
+  /// `margin` may belong to another sample than `tick`. This then gives that sample, and the margin at
+  /// `tick`.
+  struct OtherSample {
+    Tick tick = 0;
+    double margin_at_violation = 0;
+  };
+  std::optional<OtherSample> margin_is_from;
 };
 
 }  // namespace sils::verdict

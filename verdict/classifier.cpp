@@ -46,7 +46,8 @@ Classification classify(const Observations& seen) {
                         seen.early_exit.empty() ? "" : ": ", seen.early_exit)};
   }
   if (auto failed = messages_with(Status::kFail, seen)) return {Outcome::kFail, *failed};
-  if (auto open = messages_with(Status::kUndecided, seen)) return {Outcome::kIncomplete, *open};
+  if (auto open = messages_with(Status::kUndecided, seen))
+    return {Outcome::kIncomplete, seen.missed_write ? *open + "\n" + *seen.missed_write : *open};
   if (seen.missed_write) return {Outcome::kIncomplete, *seen.missed_write};
   return {Outcome::kPass, ""};
 }

@@ -34,8 +34,16 @@ void Judge::add_marker(const Marker& marker) {
     case Marker::Kind::kLabel: context_.labels.reach(marker.subject, marker.tick); break;
     case Marker::Kind::kEnd: ended_ = true; break;
     case Marker::Kind::kStart: break;
-    default: signal_changes_.push_back(marker);
+    case Marker::Kind::kForce: add_doubt({marker.tick, marker.subject, kForced, true}); break;
+    case Marker::Kind::kRelease: add_doubt({marker.tick, marker.subject, kForced, false}); break;
+    case Marker::Kind::kStale: add_doubt({marker.tick, marker.subject, kDisturbed, true}); break;
+    case Marker::Kind::kLive: add_doubt({marker.tick, marker.subject, kDisturbed, false}); break;
   }
+}
+
+void Judge::add_doubt(const DoubtChange& change) {
+  doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick),
+                        change);
 }
 
 void Judge::add_samples(const SampleBlock& samples) {
@@ -81,14 +89,13 @@ void Judge::judge_samples(const SampleBlock& samples) {
 }
 
 Tick Judge::update_context(const SampleBlock& samples) {
-  for (; !signal_changes_.empty() && signal_changes_.front().tick <= samples.first;
-       signal_changes_.pop_front()) {
-    const auto [kind, signal, tick] = signal_changes_.front();
-    const bool is_about_force = kind == Marker::Kind::kForce || kind == Marker::Kind::kRelease;
-    (is_about_force ? context_.forced : context_.stale)[signal] =
-        kind == Marker::Kind::kForce || kind == Marker::Kind::kStale;
+  for (; !doubt_changes_.empty() && doubt_changes_.front().tick <= samples.first;
+       doubt_changes_.pop_front()) {
+    const DoubtChange& change = doubt_changes_.front();
+    Doubts& doubts = context_.doubts[change.signal];
+    doubts = change.applies ? doubts | change.doubt : doubts & ~Doubts{change.doubt};
   }
-  Tick next_change = signal_changes_.empty() ? kNever : signal_changes_.front().tick;
+  Tick next_change = doubt_changes_.empty() ? kNever : doubt_changes_.front().tick;
   const Expectations& expectations = *context_.expectations;
   for (std::size_t index = 0; index < expectations.recalls.size(); ++index) {
     const SignalId signal = expectations.recalls[index].signal;
@@ -97,7 +104,7 @@ Tick Judge::update_context(const SampleBlock& samples) {
     if (tick != samples.first) continue;
     context_.recalled[index] = samples.row(tick)[signal];
     context_.recall_is_known[index] = true;
-    context_.recall_is_evidence[index] = context_.is_evidence(signal);
+    context_.recall_doubts[index] = context_.doubts[signal];
   }
   return next_change;
 }

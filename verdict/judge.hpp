@@ -20,6 +20,10 @@ class Judge final : public trace::TraceSink {
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
   void add_frames(std::span<const can::CanFrame> frames) override;
+  /// Adds what the trace does not show. Like a marker, the change must arrive before its sample.
+  void add_doubt(const DoubtChange& change);
+  /// Replaces a value that stands before sample 0. Call it before that sample.
+  void set_initial(SignalId signal, Value value) { context_.latest_sample[signal] = value; }
   /// Returns one result for each check. Without an end marker, the run is treated as aborted.
   std::vector<EvalResult> finish();
 
@@ -31,7 +35,8 @@ class Judge final : public trace::TraceSink {
 
   RunContext context_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
-  std::deque<Marker> signal_changes_;
+  /// These changes are in order of time.
+  std::deque<DoubtChange> doubt_changes_;
   /// A time before a label is unknown until the label is reached, so evaluation lags by the largest such
   /// offset.
   Tick lag_ticks_;

@@ -9,7 +9,9 @@ namespace {
 class MessageMonitor final : public Monitor {
  public:
   MessageMonitor(const MessageCheck& check, const RunContext& context)
-      : Monitor(context, check.window), check_(&check), time_(context.expectations->time) {}
+      : Monitor(context, check.window), check_(&check), time_(context.expectations->time) {
+    take_evidence_from(check.frame_count);
+  }
 
   void add_frames(std::span<const can::CanFrame> frames) override {
     if (has_stopped()) return;
@@ -28,8 +30,8 @@ class MessageMonitor final : public Monitor {
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
     if (samples.count != 0) {
-      use_condition(check_->frame_count);
-      is_disturbed_ = is_disturbed_ || !context().is_evidence(check_->frame_count);
+      use_condition(check_->frame_count, samples.first);
+      is_disturbed_ = is_disturbed_ || (evidence().doubts() & kDisturbed) != 0;
       last_tick_ = samples.end() - 1;
     }
     for (; !waiting_.empty() && waiting_.front().tick < batch.end() && !has_stopped(); waiting_.pop_front()) {

@@ -28,12 +28,14 @@ EvalResult compare_with_bounds(const Bounds& bounds, Number value, Tick tick) {
 class CountMonitor final : public Monitor {
  public:
   CountMonitor(const CountCheck& check, const RunContext& context)
-      : Monitor(context, check.window), check_(&check) {}
+      : Monitor(context, check.window), check_(&check) {
+    take_evidence_from(check.when);
+  }
 
  private:
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
-    if (samples.count == 0 || !use_condition(check_->when)) return;
+    if (samples.count == 0 || !use_condition(check_->when, samples.first)) return;
     const Margins margins(check_->when, samples, context());
     double before = 0;  // as if true, since sample 0 is never a rise
     if (samples.first > 0) {
@@ -43,30 +45,36 @@ class CountMonitor final : public Monitor {
         stop_with(reading(check_->when, sample, samples.first - 1, before));
         return;
       }
+      // The end of a force can look like a rise.
+      if (before < 0 && margins[samples.first] >= 0)
+        look_at(samples.first - 1, evidence_before(batch, samples.first));
     }
     for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       if (std::isnan(margins[tick])) {
         stop_with(reading(check_->when, samples.row(tick), tick, margins[tick]));
         return;
       }
-      if (before < 0 && margins[tick] >= 0) count_rise(tick);
+      if (before < 0 && margins[tick] >= 0) count_rise(tick, changes_at(batch, tick));
       before = margins[tick];
     }
     last_tick_ = samples.end() - 1;
   }
 
-  void count_rise(Tick tick) {
+  void count_rise(Tick tick, Changes changes) {
     ++count_;
+    if (!changes.by_other && (changes.by_code || evidence().is_from_code())) ++count_by_code_;
     if (!exceeded_at_ && is_above(count_, check_->bounds)) exceeded_at_ = tick;
   }
 
   void conclude(bool covered) override {
     if (covered || exceeded_at_)
       result() = compare_with_bounds(check_->bounds, count_, exceeded_at_.value_or(last_tick_));
+    if (is_below(count_by_code_, check_->bounds)) withhold_success("enough of the rising edges");
   }
 
   const CountCheck* check_;
   Number count_ = 0;
+  Number count_by_code_ = 0;
   Tick last_tick_ = 0;
   std::optional<Tick> exceeded_at_;
 };
@@ -75,7 +83,9 @@ class CountMonitor final : public Monitor {
 class LevelMonitor final : public Monitor {
  public:
   LevelMonitor(const MeasureCheck& check, const RunContext& context)
-      : Monitor(context, check.window), check_(&check) {}
+      : Monitor(context, check.window), check_(&check) {
+    take_evidence_from(check.subject);
+  }
 
  private:
   struct Extreme {
@@ -85,7 +95,7 @@ class LevelMonitor final : public Monitor {
 
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
-    if (samples.count == 0 || !use_condition(check_->subject)) return;
+    if (samples.count == 0 || !use_condition(check_->subject, samples.first)) return;
     const Operand& operand = check_->subject.actual;
     for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       const Number value = to_number(samples.row(tick)[operand.signal], operand.type);
@@ -95,6 +105,10 @@ class LevelMonitor final : public Monitor {
       }
       if (count_ == 0 || value < lowest_.value) lowest_ = {value, tick};
       if (count_ == 0 || value > highest_.value) highest_ = {value, tick};
+      if (evidence().is_made_by_code()) {
+        lowest_by_code_ = std::min(lowest_by_code_, value);
+        highest_by_code_ = std::max(highest_by_code_, value);
+      }
       sum_ += value;
       ++count_;
     }
@@ -112,6 +126,8 @@ class LevelMonitor final : public Monitor {
       result() = compare_with_bounds(bounds, mean(), last_tick_);
     }
     result().signal = check_->subject.actual.signal;
+    if (check_->metric == Metric::kMin && is_above(lowest_by_code_, bounds)) withhold_success("the minimum");
+    if (check_->metric == Metric::kMax && is_below(highest_by_code_, bounds)) withhold_success("the maximum");
   }
 
   /// The mean of a constant signal must equal that constant, despite rounding in the sum.
@@ -124,6 +140,8 @@ class LevelMonitor final : public Monitor {
   const MeasureCheck* check_;
   Extreme lowest_;
   Extreme highest_;
+  Number lowest_by_code_ = std::numeric_limits<Number>::infinity();
+  Number highest_by_code_ = -std::numeric_limits<Number>::infinity();
   Number sum_ = 0;
   Tick count_ = 0;
   Tick last_tick_ = 0;
@@ -132,12 +150,14 @@ class LevelMonitor final : public Monitor {
 class SettlingMonitor final : public Monitor {
  public:
   SettlingMonitor(const MeasureCheck& check, const RunContext& context)
-      : Monitor(context, check.window), check_(&check) {}
+      : Monitor(context, check.window), check_(&check) {
+    take_evidence_from(check.subject);
+  }
 
  private:
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
-    if (samples.count == 0 || !use_condition(check_->subject)) return;
+    if (samples.count == 0 || !use_condition(check_->subject, samples.first)) return;
     const Margins margins(check_->subject, samples, context());
     for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       if (std::isnan(margins[tick])) {
@@ -147,6 +167,7 @@ class SettlingMonitor final : public Monitor {
       if (margins[tick] < 0) last_outside_ = tick;
     }
     const Tick last = samples.end() - 1;
+    if (evidence().is_made_by_code()) last_by_code_ = last;
     latest_ = reading(check_->subject, samples.row(last), last, margins[last]);
   }
 
@@ -160,10 +181,12 @@ class SettlingMonitor final : public Monitor {
     } else if (covered || is_above(seconds, check_->bounds)) {
       result() = compare_with_bounds(check_->bounds, seconds, settled);
     }
+    if (last_by_code_ < settled) withhold_success("the settled value");
   }
 
   const MeasureCheck* check_;
   std::optional<Tick> last_outside_;
+  Tick last_by_code_ = -1;
   EvalResult latest_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
 
 namespace sils::verdict {
 namespace {
@@ -19,12 +22,11 @@ bool is_recall(const Operand& operand) { return operand.source == Operand::Sourc
 RunContext::RunContext(const Expectations& all)
     : expectations(&all),
       labels(all.label_count),
-      forced(all.component_written.size()),
-      stale(all.component_written.size()),
+      doubts(all.component_written.size()),
       recalled(all.recalls.size()),
       recall_is_known(all.recalls.size()),
-      recall_is_evidence(all.recalls.size()),
-      latest_sample(all.component_written.size()) {}
+      recall_doubts(all.recalls.size()),
+      latest_sample(all.initial) {}
 
 bool RunContext::can_judge(const Condition& condition) const {
   return recalled.empty() || !any_signal(condition, [this](const Operand& operand) {
@@ -37,13 +39,6 @@ bool RunContext::reads_component_output(const Condition& condition) const {
       condition, [this](const Operand& operand) { return expectations->component_written[operand.signal]; });
 }
 
-bool RunContext::is_evidence(const Condition& condition) const {
-  return any_signal(condition, [this](const Operand& operand) -> bool {
-    if (is_recall(operand)) return recall_is_evidence[operand.recall];
-    return is_evidence(operand.signal);
-  });
-}
-
 const Value* RunContext::sample_before(const SampleBlock& batch, Tick tick) const {
   return tick > batch.first ? batch.row(tick - 1) : latest_sample.data();
 }
@@ -52,6 +47,17 @@ EvalResult undecided(std::string note) {
   EvalResult result;
   result.note = std::move(note);
   return result;
+}
+
+void Monitor::observe(const SampleBlock& batch) {
+  if (stopped_) return;
+  earlier_evidence_ = std::exchange(evidence_, {});
+  for (const Operand* output : outputs_) {
+    // An earlier value says something about the present only if the signal can be trusted at both times.
+    evidence_.add_signal(context_->doubts[output->signal] |
+                         (is_recall(*output) ? context_->recall_doubts[output->recall] : 0));
+  }
+  judge(batch);
 }
 
 EvalResult Monitor::finish(bool complete) {
@@ -65,12 +71,17 @@ EvalResult Monitor::finish(bool complete) {
   if (!stopped_ && result_.status != Status::kFail) conclude(gap.empty());
   if (result_.status == Status::kFail) return result_;
   if (!gap.empty()) return undecided(gap);
-  if (result_.status == Status::kSuccess && !saw_evidence_) {
-    return undecided(
-        saw_stale_signal_
-            ? "at every checked sample, the CAN signals had not been sent yet or had an injected fault"
-            : "the signals were forced at every checked sample, so the check proves nothing about the "
-              "components");
+  if (overridden_at_) {
+    return undecided(fmt::format(
+        "at {} s {}, so the check proves nothing about the components there; keep that time out of the check",
+        format_number(context_->expectations->time.seconds(*overridden_at_)),
+        describe_doubts(overridden_by_)));
+  }
+  if (result_.status == Status::kSuccess && !saw_code_)
+    return undecided("no checked value came from running code, because " + describe_doubts(idle_because_));
+  if (result_.status == Status::kSuccess && 2 * idle_samples_ > checked_samples_) {
+    result_.warning = fmt::format("{}% of the checked samples are no evidence, because {}",
+                                  100 * idle_samples_ / checked_samples_, describe_doubts(idle_because_));
   }
   return result_;
 }
@@ -91,15 +102,58 @@ SampleBlock Monitor::in_window(const SampleBlock& batch) const {
   return batch.slice(from, std::max(from, std::min(last, batch.end() - 1) + 1));
 }
 
-bool Monitor::use_condition(const Condition& condition, bool counts_as_evidence) {
-  if (!context_->can_judge(condition)) {
-    stop_with(undecided(R"(the check needs a signal's value at a time ("at") that the run had not reached)"));
-    return false;
+void Monitor::take_evidence_from(const Condition& condition) {
+  condition.for_each_signal([this](const Operand& operand) {
+    if (context_->expectations->component_written[operand.signal]) outputs_.push_back(&operand);
+  });
+}
+
+void Monitor::look_at(Tick tick, const Evidence& evidence) {
+  if (overridden_at_ || !evidence.is_overridden()) return;
+  overridden_at_ = tick;
+  overridden_by_ = evidence.doubts() & (kForced | kInjected);
+}
+
+void Monitor::rely_on(const Evidence& evidence) {
+  saw_code_ = saw_code_ || evidence.is_from_code();
+  idle_because_ |= evidence.doubts();
+}
+
+void Monitor::count_checked_samples(Tick count) {
+  checked_samples_ += count;
+  if (evidence_.is_from_code()) return;
+  idle_samples_ += count;
+  idle_because_ |= evidence_.doubts();
+}
+
+Monitor::Changes Monitor::changes_at(const SampleBlock& batch, Tick tick) const {
+  const Value* before = context_->sample_before(batch, tick);
+  Changes changes;
+  for (const Operand* output : outputs_) {
+    if (is_recall(*output) || batch.row(tick)[output->signal] == before[output->signal]) continue;
+    // A delayed frame still carries what the code sent.
+    const bool has_doubts = (context_->doubts[output->signal] & ~Doubts{kDisturbed}) != 0;
+    (has_doubts ? changes.by_other : changes.by_code) = true;
   }
-  if (!counts_as_evidence || saw_evidence_) return true;
-  saw_evidence_ = context_->is_evidence(condition);
-  saw_stale_signal_ = any_signal(
-      condition, [this](const Operand& operand) -> bool { return context_->stale[operand.signal]; });
+  return changes;
+}
+
+void Monitor::withhold_success(std::string_view what) {
+  if (result_.status != Status::kSuccess || !saw_code_) return;
+  result_ = undecided(
+      fmt::format("running code did not produce {}, because {}", what, describe_doubts(idle_because_)));
+}
+
+bool Monitor::require_known(const Condition& condition) {
+  if (context_->can_judge(condition)) return true;
+  stop_with(undecided(R"(the check needs a signal's value at a time ("at") that the run had not reached)"));
+  return false;
+}
+
+bool Monitor::use_condition(const Condition& condition, Tick first) {
+  if (!require_known(condition)) return false;
+  look_at(first, evidence_);
+  rely_on(evidence_);
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "bus/can/frame.hpp"
 #include "verdict/check.hpp"
+#include "verdict/evidence.hpp"
 
 namespace sils::verdict {
 
@@ -15,22 +16,15 @@ struct RunContext {
   /// Returns whether every earlier value that the condition refers to is known.
   [[nodiscard]] bool can_judge(const Condition& condition) const;
   [[nodiscard]] bool reads_component_output(const Condition& condition) const;
-  /// Returns whether a component writes the signal, and the signal is neither forced nor stale.
-  [[nodiscard]] bool is_evidence(SignalId signal) const {
-    return expectations->component_written[signal] && !forced[signal] && !stale[signal];
-  }
-  /// Returns whether the condition reads such a signal.
-  [[nodiscard]] bool is_evidence(const Condition& condition) const;
-  /// `tick` must not be 0.
+  /// The initial values stand before sample 0.
   [[nodiscard]] const Value* sample_before(const SampleBlock& batch, Tick tick) const;
 
   const Expectations* expectations;
   LabelTicks labels;
-  std::vector<bool> forced;
-  std::vector<bool> stale;
+  std::vector<Doubts> doubts;
   std::vector<Value> recalled;
   std::vector<bool> recall_is_known;
-  std::vector<bool> recall_is_evidence;
+  std::vector<Doubts> recall_doubts;
   /// These are the last sample and the number of samples before the current batch.
   std::vector<Value> latest_sample;
   Tick samples_seen = 0;
@@ -62,9 +56,7 @@ class Monitor {
   virtual ~Monitor() = default;
 
   /// A batch has at most `kMarginBatch` samples.
-  void observe(const SampleBlock& batch) {
-    if (!stopped_) judge(batch);
-  }
+  void observe(const SampleBlock& batch);
   virtual void add_frames(std::span<const can::CanFrame> /*frames*/) {}
   /// `complete` is false if the run was aborted. The last sample is then not the sample that the case meant.
   EvalResult finish(bool complete);
@@ -81,9 +73,34 @@ class Monitor {
   /// Returns the part of the batch that is in the window. It may be empty.
   [[nodiscard]] SampleBlock in_window(const SampleBlock& batch) const;
 
-  /// Call this before relying on a condition. If the condition cannot be evaluated yet, it stops the monitor
-  /// and returns false.
-  bool use_condition(const Condition& condition, bool counts_as_evidence = true);
+  /// Adds the condition's component outputs to the signals that are the evidence for this check.
+  void take_evidence_from(const Condition& condition);
+  /// The evidence is the same at all samples of a batch.
+  [[nodiscard]] const Evidence& evidence() const { return evidence_; }
+  [[nodiscard]] const Evidence& evidence_before(const SampleBlock& batch, Tick tick) const {
+    return tick > batch.first ? evidence_ : earlier_evidence_;
+  }
+  /// The check cannot succeed if it has looked at an overridden sample.
+  void look_at(Tick tick, const Evidence& evidence);
+  /// The check can succeed only if it has relied on a sample that comes from running code.
+  void rely_on(const Evidence& evidence);
+  /// A success has a warning if most of the counted samples are idle.
+  void count_checked_samples(Tick count);
+
+  /// Says who changed an output between the previous sample and this one.
+  struct Changes {
+    bool by_code = false;
+    bool by_other = false;
+  };
+  [[nodiscard]] Changes changes_at(const SampleBlock& batch, Tick tick) const;
+  /// Turns a success into an undecided result, because running code did not produce `what`.
+  void withhold_success(std::string_view what);
+
+  /// Call this before using a condition. If the condition cannot be evaluated yet, it stops the monitor and
+  /// returns false.
+  bool require_known(const Condition& condition);
+  /// Works like `require_known`, and also looks at and relies on the samples from `first` in this batch.
+  bool use_condition(const Condition& condition, Tick first);
   /// Returns the condition's values at a sample. The sign of the margin decides between success and failure.
   [[nodiscard]] EvalResult reading(const Condition& condition, const Value* sample, Tick tick,
                                    double margin) const;
@@ -97,8 +114,15 @@ class Monitor {
   Window window_;
   EvalResult result_;
   bool stopped_ = false;
-  bool saw_evidence_ = false;
-  bool saw_stale_signal_ = false;
+  std::vector<const Operand*> outputs_;
+  Evidence evidence_;
+  Evidence earlier_evidence_;
+  std::optional<Tick> overridden_at_;
+  Doubts overridden_by_ = 0;
+  bool saw_code_ = false;
+  Doubts idle_because_ = 0;
+  Tick checked_samples_ = 0;
+  Tick idle_samples_ = 0;
 };
 
 EvalResult undecided(std::string note);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include "verdict/monitor.hpp"
@@ -14,11 +15,17 @@ class ResponseMonitor final : public Monitor {
   ResponseMonitor(const ResponseCheck& check, const RunContext& context)
       : Monitor(context, check.window),
         check_(&check),
-        response_is_evidence_(context.reads_component_output(check.then)) {}
+        responds_by_output_(context.reads_component_output(check.then)) {
+    // If a component writes the response, only the response is evidence.
+    take_evidence_from(check.then);
+    if (responds_by_output_) return;
+    if (check.when) take_evidence_from(*check.when);
+    if (check.unless) take_evidence_from(*check.unless);
+  }
 
  private:
-  /// An onset is "fresh" if `then` was false just before it. Only the response to a fresh onset shows a
-  /// change.
+  /// An obligation is "fresh" if `then` has been false at or after the sample before its onset. Its
+  /// response shows a change if running code has also changed an output of `then` since that sample.
   struct TriggerStart {
     Tick trigger = 0;
     bool fresh = false;
@@ -27,8 +34,9 @@ class ResponseMonitor final : public Monitor {
   struct Waiting {
     Tick oldest = 0;
     Tick newest = 0;
-    bool fresh = false;
+    Tick oldest_fresh = kNever;
     double closest_margin = -std::numeric_limits<double>::infinity();
+    Tick closest_tick = 0;
   };
   /// Obligations for which `then` is true and must stay true. The ticks say when an obligation is satisfied.
   struct Holding {
@@ -36,6 +44,11 @@ class ResponseMonitor final : public Monitor {
     Tick first_fresh_met = kNever;
     Tick last_met = 0;
     EvalResult tightest;
+  };
+  /// These are the samples at which a met obligation must hold. It may prove the check.
+  struct Proof {
+    Tick first = 0;
+    Tick last = 0;
   };
   /// One sample, with the margins of the three conditions. A condition that is absent is never true.
   struct Moment {
@@ -52,15 +65,15 @@ class ResponseMonitor final : public Monitor {
   void judge(const SampleBlock& batch) override {
     const SampleBlock window = in_window(batch);
     if (window.count == 0 && !onset_ && !is_open()) return;
-    if (check_->when && (window.count != 0 || onset_) &&
-        !use_condition(*check_->when, !response_is_evidence_))
-      return;
+    if (check_->when && (window.count != 0 || onset_) && !require_known(*check_->when)) return;
     const auto margins_of = [&](const std::optional<Condition>& condition) {
       return condition ? std::optional<Margins>(std::in_place, *condition, batch, context()) : std::nullopt;
     };
     const std::optional<Margins> when = margins_of(check_->when);
     const std::optional<Margins> unless = margins_of(check_->unless);
     const Margins then(check_->then, batch, context());
+    // A false value that the case itself forced is not the start of a change.
+    falsity_counts_ = !evidence().is_overridden() && context().can_judge(check_->then);
     bool response_was_used = false;
     for (Tick tick = batch.first; tick < batch.end(); ++tick) {
       Moment now{
@@ -70,15 +83,19 @@ class ResponseMonitor final : public Monitor {
       if (unless) now.unless = (*unless)[tick];
       if (!check_no_nan(now)) return;
       follow_trigger(now, batch);
+      note_change(batch, tick);
       if (!is_open()) continue;
       if (!std::exchange(response_was_used, true) && !use_response_conditions()) return;
       if (!follow_obligations(now)) return;
     }
   }
 
+  void note_change(const SampleBlock& batch, Tick tick) {
+    if ((onset_ || waiting_) && changes_at(batch, tick).by_code) last_change_ = tick;
+  }
+
   bool use_response_conditions() {
-    return use_condition(check_->then) &&
-           (!check_->unless || use_condition(*check_->unless, !response_is_evidence_));
+    return require_known(check_->then) && (!check_->unless || require_known(*check_->unless));
   }
 
   bool check_no_nan(const Moment& now) {
@@ -93,21 +110,20 @@ class ResponseMonitor final : public Monitor {
   void follow_trigger(const Moment& now, const SampleBlock& batch) {
     const bool holds = !check_->when || now.when >= 0;
     if (!holds) onset_.reset();
-    if (holds && now.in_window && !when_held_) {
-      onset_ =
-          TriggerStart{now.tick + check_->for_ticks, now.tick == 0 || then_was_false_before(now.tick, batch)};
-    }
+    if (holds && now.in_window && !when_held_)
+      onset_ = TriggerStart{now.tick + check_->for_ticks, then_was_false_before(now.tick, batch)};
     when_held_ = holds;
+    if (onset_ && now.then < 0 && falsity_counts_) onset_->fresh = true;
     if (!onset_ || onset_->trigger != now.tick) return;
     if (!waiting_) waiting_ = Waiting{.oldest = now.tick};
     waiting_->newest = now.tick;
-    waiting_->fresh = waiting_->fresh || onset_->fresh;
+    if (onset_->fresh) waiting_->oldest_fresh = std::min(waiting_->oldest_fresh, now.tick);
     triggered_ = true;
     onset_.reset();
   }
 
   [[nodiscard]] bool then_was_false_before(Tick tick, const SampleBlock& batch) const {
-    return context().can_judge(check_->then) &&
+    return context().can_judge(check_->then) && !evidence_before(batch, tick).is_overridden() &&
            margin_at(check_->then, context().sample_before(batch, tick), context().recalled) < 0;
   }
 
@@ -116,25 +132,41 @@ class ResponseMonitor final : public Monitor {
     if (now.unless >= 0) {
       waiting_.reset();
       holding_.reset();
+      proofs_.clear();
       return true;
     }
+    look_at(now.tick, evidence());
     if (now.then < 0) {
       if (holding_) return fail(now, now.then, R"("then" did not stay true for long enough)");
-      if (!waiting_) return true;
-      waiting_->closest_margin = std::max(waiting_->closest_margin, now.then);
-      if (now.tick < waiting_->oldest + check_->latest_ticks) return true;
-      return fail(now, waiting_->closest_margin,
-                  "no response to the trigger at " + seconds(waiting_->oldest));
+      return !waiting_ || keep_waiting(now, *waiting_);
     }
     if (waiting_) {
       if (now.tick < waiting_->newest + check_->earliest_ticks) {
         return fail(now, negate_margin(now.then),
                     "too early after the trigger at " + seconds(waiting_->newest));
       }
-      start_holding(now.tick, waiting_->fresh);
+      start_holding(now.tick, shows_a_change(*waiting_));
     }
     continue_holding(now);
     return true;
+  }
+
+  bool keep_waiting(const Moment& now, Waiting& waiting) {
+    if (falsity_counts_) waiting.oldest_fresh = waiting.oldest;
+    if (now.then >= waiting.closest_margin) {
+      waiting.closest_margin = now.then;
+      waiting.closest_tick = now.tick;
+    }
+    if (now.tick < waiting.oldest + check_->latest_ticks) return true;
+    fail(now, waiting.closest_margin, "no response to the trigger at " + seconds(waiting.oldest));
+    if (waiting.closest_tick != now.tick) result().margin_is_from = {waiting.closest_tick, now.then};
+    return false;
+  }
+
+  bool shows_a_change(const Waiting& waiting) {
+    if (waiting.oldest_fresh == kNever) return false;
+    was_false_ = true;
+    return !responds_by_output_ || last_change_ >= waiting.oldest_fresh - check_->for_ticks;
   }
 
   void start_holding(Tick tick, bool fresh) {
@@ -142,12 +174,29 @@ class ResponseMonitor final : public Monitor {
     holding.last_met = tick + std::max<Tick>(check_->hold_ticks, 1) - 1;
     holding.first_met = std::min(holding.first_met, holding.last_met);
     if (fresh) holding.first_fresh_met = std::min(holding.first_fresh_met, holding.last_met);
+    if (!is_proven_ && (check_->already || (fresh && proofs_.empty() && evidence().is_from_code())))
+      proofs_.push_back({tick, holding.last_met});
+    if (!evidence().is_from_code()) rely_on(evidence());
     waiting_.reset();
+  }
+
+  /// A change counts only if running code made it. A state that may already hold counts if running code held
+  /// it at any sample.
+  void complete_proof(Tick tick) {
+    if (evidence().is_from_code()) latest_from_code_ = {tick, evidence()};
+    if (proofs_.empty() || proofs_.front().last != tick) return;
+    if (latest_from_code_.first >= proofs_.front().first) {
+      is_proven_ = true;
+      rely_on(latest_from_code_.second);
+    }
+    proofs_.pop_front();
   }
 
   void continue_holding(const Moment& now) {
     if (!holding_) return;
     auto& held = *holding_;
+    complete_proof(now.tick);
+    count_checked_samples(1);
     if (!held.tightest.margin || now.then < *held.tightest.margin) {
       held.tightest = reading(check_->then, now.sample, now.tick, now.then);
     }
@@ -176,15 +225,22 @@ class ResponseMonitor final : public Monitor {
       result() = undecided("the check was never triggered");
     } else if (result().status != Status::kSuccess) {
       result() = undecided(R"("unless" cancelled the check after every trigger)");
+    } else if (!saw_a_change_ && !check_->already && was_false_) {
+      result() = undecided(R"("then" became true, but running code did not change any of its outputs)");
     } else if (!saw_a_change_ && !check_->already) {
       result() = undecided(
-          R"("then" was already true before each onset, so no change was seen; if that is intended, add "already": true)");
+          R"("then" was already true before each onset and stayed true, so no change was seen; if that is intended, add "already": true)");
     }
   }
 
   const ResponseCheck* check_;
-  /// If a component writes the response, only the response is evidence. A forced response proves nothing.
-  bool response_is_evidence_;
+  bool responds_by_output_;
+  Tick last_change_ = -1;
+  bool was_false_ = false;
+  bool falsity_counts_ = false;
+  bool is_proven_ = false;
+  std::deque<Proof> proofs_;
+  std::pair<Tick, Evidence> latest_from_code_{-1, {}};
   bool when_held_ = false;
   bool triggered_ = false;
   bool saw_a_change_ = false;

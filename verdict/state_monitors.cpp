@@ -9,29 +9,35 @@ namespace {
 class InvariantMonitor final : public Monitor {
  public:
   InvariantMonitor(const Condition& that, bool never, const Window& window, const RunContext& context)
-      : Monitor(context, window), that_(&that), never_(never) {}
+      : Monitor(context, window), that_(&that), never_(never) {
+    take_evidence_from(that);
+  }
 
  private:
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
-    if (samples.count == 0 || !use_condition(*that_)) return;
+    if (samples.count == 0 || !use_condition(*that_, samples.first)) return;
+    count_checked_samples(samples.count);
     const Margins margins(*that_, samples, context());
     Tick reported = kNever;
-    double reported_margin = 0;
     for (Tick tick = samples.first; tick < samples.end(); ++tick) {
       const double margin = never_ ? negate_margin(margins[tick]) : margins[tick];
       if (margin >= worst_ && any_seen_) continue;
       // The result reports the first violation, but the worst margin.
       if (!violated_) {
         reported = tick;
-        reported_margin = margin;
+        reported_margin_ = margin;
         violated_ = std::isnan(margin) || margin < 0;
       }
-      if (!std::isnan(worst_)) worst_ = margin;
+      if (!std::isnan(worst_)) {
+        worst_ = margin;
+        worst_tick_ = tick;
+      }
       any_seen_ = true;
     }
-    if (reported != kNever) result() = reading(*that_, samples.row(reported), reported, reported_margin);
+    if (reported != kNever) result() = reading(*that_, samples.row(reported), reported, reported_margin_);
     result().margin = worst_;
+    if (result().tick != worst_tick_) result().margin_is_from = {worst_tick_, reported_margin_};
   }
 
   void conclude(bool /*covered*/) override {}
@@ -40,19 +46,23 @@ class InvariantMonitor final : public Monitor {
   bool never_;
   bool any_seen_ = false;
   bool violated_ = false;
+  double reported_margin_ = 0;
   double worst_ = 0;
+  Tick worst_tick_ = 0;
 };
 
 class LastSampleMonitor final : public Monitor {
  public:
   LastSampleMonitor(const Condition& condition, const RunContext& context)
-      : Monitor(context, {}), condition_(&condition) {}
+      : Monitor(context, {}), condition_(&condition) {
+    take_evidence_from(condition);
+  }
 
  private:
   void judge(const SampleBlock& /*batch*/) override {}
 
   void conclude(bool covered) override {
-    if (!covered || !use_condition(*condition_)) return;
+    if (!covered || !use_condition(*condition_, context().samples_seen - 1)) return;
     const Value* sample = context().latest_sample.data();
     result() = reading(*condition_, sample, context().samples_seen - 1,
                        margin_at(*condition_, sample, context().recalled));

@@ -76,9 +76,17 @@ std::string Wording::finding(const EvalResult& result) const {
   } else {
     text += format_number(*result.actual);
   }
-  if (result.margin && *result.margin < kFailsAtTheLimit)
-    text += fmt::format(", margin {:.6g}", *result.margin);
-  return result.note.empty() ? text : text + ": " + result.note;
+  const double margin = result.margin.value_or(0);
+  const auto& other = result.margin_is_from;
+  if (const double own = other ? other->margin_at_violation : margin; own < kFailsAtTheLimit)
+    text += fmt::format(", margin {:.6g}", own);
+  if (!result.note.empty()) text += ": " + result.note;
+  if (other && margin < kFailsAtTheLimit) {
+    text +=
+        fmt::format("; {} at {}, by {:.6g}", margin < other->margin_at_violation ? "furthest off" : "closest",
+                    seconds(other->tick), -margin);
+  }
+  return text;
 }
 
 std::string Wording::seconds(Tick ticks) const { return format_number(header_->time.seconds(ticks)) + " s"; }

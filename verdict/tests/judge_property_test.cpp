@@ -37,10 +37,13 @@ class Scenario {
   Scenario() : length_(one_in(8) ? pick(250, 700) : pick(0, 40)), pace_(one_in(3) ? 1 + (length_ / 6) : 3) {
     expectations.label_count = kLabelCount;
     expectations.component_written = {true, true, true, true, false};
+    expectations.initial = {from_double(static_cast<double>(pick_halves(0, 3))), 0, pick_index(4),
+                            pick_index(4), 0};
     run.width = kTypes.size();
     run.has_end_marker = !one_in(10);
     draw_samples();
     if (length_ > 0) draw_markers();
+    if (length_ > 0 && one_in(2)) draw_doubts();
   }
 
   verdict::Check point() {
@@ -82,6 +85,19 @@ class Scenario {
     return check;
   }
 
+  verdict::Check period() {
+    const auto step_ns = static_cast<Number>(expectations.time.step_ns);
+    verdict::MessageCheck check = std::get<verdict::MessageCheck>(absence());
+    check.gap_ns = {pick_halves(0, 1) * step_ns,
+                    one_in(4) ? std::nullopt : std::optional(pick_halves(1, 3) * step_ns * pace_)};
+    return check;
+  }
+
+  verdict::Check absence() {
+    if (run.frames.empty()) draw_frames();
+    return verdict::MessageCheck{pick_index(2), pick_index(2), {.actual = signal(2)}, std::nullopt, window()};
+  }
+
   verdict::Expectations expectations;
   Recording run;
 
@@ -118,6 +134,32 @@ class Scenario {
     std::ranges::sort(run.markers, {}, [](const Marker& marker) {
       return std::tuple(marker.tick, marker.kind, marker.subject);
     });
+  }
+
+  void draw_doubts() {
+    using enum verdict::Doubt;
+    for (Tick count = pick(1, 6); count > 0; --count) {
+      const verdict::DoubtChange change{
+          one_in(2) ? 0 : pick(0, length_ - 1), pick_index(kTypes.size()),
+          std::array{kInjected, kDisturbed, kSilent, kTruncated, kNotRunning, kWritten}.at(pick_index(6)),
+          true};
+      run.doubts.push_back(change);
+      if (one_in(2))
+        run.doubts.push_back({pick(change.tick, length_ - 1), change.signal, change.doubt, false});
+    }
+    std::ranges::stable_sort(run.doubts, {}, &verdict::DoubtChange::tick);
+  }
+
+  /// The frames are on two buses, end on and between ticks, and never have key 1 on bus 1.
+  void draw_frames() {
+    std::mt19937_64 random(static_cast<std::uint64_t>(pick(0, 1'000'000'000)));
+    const std::int64_t half_ns = expectations.time.step_ns / 2;
+    for (std::int64_t end_ns = half_ns; end_ns < 2 * half_ns * length_;
+         end_ns += half_ns * (1 + static_cast<Tick>(random() % static_cast<std::uint64_t>(pace_)))) {
+      run.frames.push_back({end_ns, 0, 0});
+      if (random() % 2 == 0) run.frames.push_back({end_ns, 1, 0});
+      if (random() % 9 == 0) run.frames.push_back({end_ns, 0, 1});
+    }
   }
 
   [[nodiscard]] TimeRef time(Tick lowest, Tick highest) const {
@@ -246,7 +288,8 @@ INSTANTIATE_TEST_SUITE_P(
                     EvalKind{"OverlappingResponses", &Scenario::overlapping_responses},
                     EvalKind{"Count", &Scenario::count}, EvalKind{"Min", &Scenario::minimum},
                     EvalKind{"Max", &Scenario::maximum}, EvalKind{"Mean", &Scenario::mean},
-                    EvalKind{"SettlingTime", &Scenario::settling_time}),
+                    EvalKind{"SettlingTime", &Scenario::settling_time}, EvalKind{"Period", &Scenario::period},
+                    EvalKind{"Absent", &Scenario::absence}),
     testing::PrintToStringParamName());
 
 }  // namespace

@@ -24,7 +24,11 @@ Recording trace(std::initializer_list<double> values) {
 }
 
 verdict::EvalResult judged(const verdict::Check& check, const Recording& run) {
-  return stream({.checks = {check}, .label_count = 1, .component_written = std::vector(run.width, true)}, run)
+  return stream({.checks = {check},
+                 .label_count = 1,
+                 .component_written = std::vector(run.width, true),
+                 .initial = std::vector<Value>(run.width)},
+                run)
       .at(0);
 }
 
@@ -140,7 +144,9 @@ TEST(Evidence, IsMissingWhileTheSignalIsForced) {
   run.markers = {{Marker::Kind::kForce, 0, 0}, {Marker::Kind::kRelease, 0, 2}};
   EXPECT_EQ(judged(verdict::InvariantCheck{compare(Op::kEq, 1), false, between(0, 1)}, run).status,
             kUndecided);
-  EXPECT_EQ(judged(verdict::InvariantCheck{compare(Op::kEq, 1), false, between(0, 2)}, run).status, kSuccess);
+  EXPECT_EQ(judged(verdict::InvariantCheck{compare(Op::kEq, 1), false, between(0, 2)}, run).status,
+            kUndecided);
+  EXPECT_EQ(judged(verdict::InvariantCheck{compare(Op::kEq, 1), false, between(2, 2)}, run).status, kSuccess);
 }
 
 TEST(Count, CountsRisesButNotSampleZero) {

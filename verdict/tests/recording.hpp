@@ -16,6 +16,9 @@ struct Recording {
   std::vector<Value> values;
   /// Labels, forces and releases, in order of time.
   std::vector<Marker> markers;
+  /// These are in order of time too.
+  std::vector<verdict::DoubtChange> doubts;
+  std::vector<can::CanFrame> frames;
   bool has_end_marker = true;
 
   [[nodiscard]] SampleBlock samples() const {
@@ -32,10 +35,15 @@ inline std::vector<verdict::EvalResult> stream(const verdict::Expectations& expe
   judge.add_marker({Marker::Kind::kStart, 0, 0});
   const SampleBlock all = run.samples();
   auto marker = run.markers.begin();
+  auto doubt = run.doubts.begin();
+  auto frame = run.frames.begin();
   std::size_t turn = 0;
   for (Tick first = 0; first < all.end();) {
     const Tick until = std::min(all.end(), first + block_sizes[turn++ % block_sizes.size()]);
     for (; marker != run.markers.end() && marker->tick < until; ++marker) judge.add_marker(*marker);
+    for (; doubt != run.doubts.end() && doubt->tick < until; ++doubt) judge.add_doubt(*doubt);
+    for (; frame != run.frames.end() && frame->delivery_tick(expectations.time) < until; ++frame)
+      judge.add_frames({&*frame, 1});
     // A copy, so that a judge cannot get away with reading outside its block.
     const std::vector<Value> block(all.row(first), all.row(until));
     judge.add_samples({block.data(), run.width, first, until - first});

@@ -66,11 +66,12 @@ struct Span {
 
 /// The life of one obligation, followed without regard to any other.
 struct Obligation {
-  enum class MutantStatus : std::uint8_t { kOpen, kMet, kDropped, kBroken };
+  enum class Fate : std::uint8_t { kOpen, kMet, kDropped, kBroken };
 
-  MutantStatus fate = MutantStatus::kOpen;
+  Fate fate = Fate::kOpen;
   Tick trigger = 0;
   Tick end = 0;
+  std::optional<Tick> answered;
   bool fresh = false;
   double tightest_margin = kInfinity;
 };
@@ -82,6 +83,15 @@ struct Arming {
   bool triggers = false;
 };
 
+using Outputs = std::vector<Operand>;
+
+bool at_any(Tick first, Tick last, const auto& test) {
+  for (Tick tick = first; tick <= last; ++tick) {
+    if (test(tick)) return true;
+  }
+  return false;
+}
+
 class Reference {
  public:
   Reference(const verdict::Expectations& expectations, const Recording& run)
@@ -91,10 +101,6 @@ class Reference {
     if (!check.at && !run_->has_end_marker) return {};
     const TimeRef at = check.at.value_or(TimeRef{{}, last_});
     return (*this)(verdict::InvariantCheck{check.condition, false, {at, at}});
-  }
-
-  verdict::EvalResult operator()(const verdict::MessageCheck& /*check*/) const {
-    throw std::logic_error("the reference judges samples, not frames");
   }
 
   verdict::EvalResult operator()(const auto& check) const {
@@ -148,7 +154,8 @@ class Reference {
     if (operand.source == Operand::Source::kLiteral) return operand.constant;
     const auto source = operand.source == Operand::Source::kRecall ? source_tick(operand, now) : tick;
     if (!source) return 0;
-    return to_number(run_->samples().row(*source)[operand.signal], operand.type) + operand.constant;
+    const Value* sample = *source < 0 ? expectations_->initial.data() : run_->samples().row(*source);
+    return to_number(sample[operand.signal], operand.type) + operand.constant;
   }
 
   [[nodiscard]] Truth truth(const Condition& condition, Tick tick, Tick now) const {
@@ -176,54 +183,159 @@ class Reference {
     return truth(condition, tick, tick);
   }
 
-  [[nodiscard]] bool is_forced(SignalId signal, Tick tick) const {
-    bool forced = false;
+  [[nodiscard]] bool has_doubt(SignalId signal, Tick tick, verdict::Doubt doubt) const {
+    bool applies = false;
     for (const Marker& marker : run_->markers) {
-      if (marker.kind != Marker::Kind::kLabel && marker.subject == signal && marker.tick <= tick) {
-        forced = marker.kind == Marker::Kind::kForce;
-      }
+      if (doubt == verdict::kForced && marker.kind != Marker::Kind::kLabel && marker.subject == signal &&
+          marker.tick <= tick)
+        applies = marker.kind == Marker::Kind::kForce;
     }
-    return forced;
+    for (const verdict::DoubtChange& change : run_->doubts) {
+      if (change.signal == signal && change.doubt == doubt && change.tick <= tick) applies = change.applies;
+    }
+    return applies;
   }
 
-  [[nodiscard]] bool shows_component(const Condition& condition, Tick first, Tick last) const {
-    bool shown = false;
-    for (Tick tick = first; tick <= last && !shown; ++tick) {
-      condition.for_each_signal([&](const Operand& operand) {
-        const std::optional<Tick> source = source_tick(operand, tick);
-        shown = shown || (expectations_->component_written[operand.signal] && source &&
-                          !is_forced(operand.signal, *source));
-      });
+  [[nodiscard]] Outputs outputs_of(const Condition& condition) const {
+    Outputs outputs;
+    condition.for_each_signal([&](const Operand& operand) {
+      if (expectations_->component_written[operand.signal]) outputs.push_back(operand);
+    });
+    return outputs;
+  }
+
+  [[nodiscard]] Outputs outputs_of(const verdict::ResponseCheck& check) const {
+    Outputs outputs = outputs_of(check.then);
+    if (!outputs.empty()) return outputs;
+    for (const std::optional<Condition>& other : {check.when, check.unless}) {
+      if (other) std::ranges::copy(outputs_of(*other), std::back_inserter(outputs));
     }
-    return shown;
+    return outputs;
+  }
+
+  /// An earlier value has the doubts of its own time, and those of the present.
+  [[nodiscard]] bool has_any(const Operand& output, Tick tick,
+                             std::initializer_list<verdict::Doubt> doubts) const {
+    const Tick source = source_tick(output, tick).value_or(tick);
+    return std::ranges::any_of(doubts, [&](verdict::Doubt doubt) {
+      return has_doubt(output.signal, tick, doubt) || has_doubt(output.signal, source, doubt);
+    });
+  }
+
+  [[nodiscard]] bool is_overridden(const Outputs& outputs, Tick tick) const {
+    return !outputs.empty() && std::ranges::all_of(outputs, [&](const Operand& output) {
+      return has_any(output, tick, {verdict::kForced, verdict::kInjected});
+    });
+  }
+
+  [[nodiscard]] bool is_from_code(const Outputs& outputs, Tick tick) const {
+    using enum verdict::Doubt;
+    return std::ranges::any_of(outputs, [&](const Operand& output) {
+      return !has_any(output, tick, {kForced, kInjected, kDisturbed, kSilent, kTruncated, kNotRunning});
+    });
+  }
+
+  [[nodiscard]] bool is_made_by_code(const Outputs& outputs, Tick tick) const {
+    return std::ranges::any_of(outputs, [&](const Operand& output) {
+      return is_from_code({output}, tick) && !has_any(output, tick, {verdict::kWritten});
+    });
+  }
+
+  /// Says whether code, or else something other than code, changed one of the outputs at that sample.
+  [[nodiscard]] bool has_change(const Outputs& outputs, Tick tick, bool by_code) const {
+    using enum verdict::Doubt;
+    return std::ranges::any_of(outputs, [&](const Operand& output) {
+      const Value* before = tick == 0 ? expectations_->initial.data() : run_->samples().row(tick - 1);
+      return output.source == Operand::Source::kSignal &&
+             before[output.signal] != run_->samples().row(tick)[output.signal] &&
+             has_any(output, tick, {kForced, kInjected, kSilent, kTruncated, kNotRunning, kWritten}) !=
+                 by_code;
+    });
+  }
+
+  [[nodiscard]] bool shows_code(const Condition& condition, const Span& span) const {
+    const Outputs outputs = outputs_of(condition);
+    return !at_any(span.first, span.last, [&](Tick tick) { return is_overridden(outputs, tick); }) &&
+           at_any(span.first, span.last, [&](Tick tick) { return is_from_code(outputs, tick); });
   }
 
   [[nodiscard]] bool has_evidence(const verdict::InvariantCheck& check, const Span& span) const {
-    return shows_component(check.that, span.first, span.last);
+    return shows_code(check.that, span);
   }
   [[nodiscard]] bool has_evidence(const verdict::CountCheck& check, const Span& span) const {
-    return shows_component(check.when, span.first, span.last);
+    const Tick before = span.first - 1;
+    const bool rises_from_override = before >= 0 && is_overridden(outputs_of(check.when), before) &&
+                                     truth(check.when, before, span.first).is_false() &&
+                                     truth(check.when, span.first).is_true();
+    const Outputs outputs = outputs_of(check.when);
+    Number by_code = 0;
+    for (Tick tick = std::max<Tick>(span.first, 1); tick <= span.last; ++tick) {
+      const bool rises = truth(check.when, tick - 1, tick).is_false() && truth(check.when, tick).is_true();
+      if (rises && !has_change(outputs, tick, false) &&
+          (has_change(outputs, tick, true) || is_from_code(outputs, tick)))
+        ++by_code;
+    }
+    return !rises_from_override && shows_code(check.when, span) && by_code >= check.bounds.min.value_or(0);
   }
   [[nodiscard]] bool has_evidence(const verdict::MeasureCheck& check, const Span& span) const {
-    return shows_component(check.subject, span.first, span.last);
+    const auto is_reached = [&](Tick tick) {
+      if (!is_made_by_code(outputs_of(check.subject), tick)) return false;
+      if (check.metric == Metric::kSettlingTime)
+        return !at_any(tick, span.last, [&](Tick later) { return !truth(check.subject, later).holds; });
+      const Number level = value(check.subject.actual, tick, tick);
+      return check.metric == Metric::kMin ? level <= check.bounds.max : level >= check.bounds.min;
+    };
+    const bool must_reach = check.metric == Metric::kSettlingTime ||
+                            (check.metric == Metric::kMin && check.bounds.max) ||
+                            (check.metric == Metric::kMax && check.bounds.min);
+    return shows_code(check.subject, span) && (!must_reach || at_any(span.first, span.last, is_reached));
+  }
+  [[nodiscard]] bool has_evidence(const verdict::MessageCheck& check, const Span& span) const {
+    const auto is_disturbed = [&](Tick tick) {
+      return has_doubt(check.frame_count.actual.signal, tick, verdict::kDisturbed);
+    };
+    return shows_code(check.frame_count, span) && !at_any(span.first, span.last, is_disturbed);
   }
   [[nodiscard]] bool has_evidence(const verdict::ResponseCheck& check, const Span& span) const {
-    bool component_answers = false;
-    check.then.for_each_signal([&](const Operand& operand) {
-      component_answers = component_answers || expectations_->component_written[operand.signal];
-    });
-    const auto shows = [&](const std::optional<Condition>& condition, Tick first, Tick last) {
-      return !component_answers && condition && shows_component(*condition, first, last);
-    };
-    bool shown = shows(check.when, span.first, span.last);
+    const Outputs outputs = outputs_of(check);
+    const auto from_code = [&](Tick tick) { return is_from_code(outputs, tick); };
+    bool is_proven = false;
     for (const Arming& arming : armings(check, span)) {
-      shown = shown || shows(check.when, arming.onset, arming.end);
       if (!arming.triggers) continue;
       const Obligation obligation = follow(check, arming);
-      shown = shown || shows_component(check.then, obligation.trigger, obligation.end) ||
-              shows(check.unless, obligation.trigger, obligation.end);
+      const Tick last_looked_at = obligation.end - (obligation.fate == Obligation::Fate::kDropped ? 1 : 0);
+      if (at_any(obligation.trigger, last_looked_at, [&](Tick tick) { return is_overridden(outputs, tick); }))
+        return false;
+      if (obligation.fate != Obligation::Fate::kMet || !obligation.answered) continue;
+      const bool has_changed = outputs_of(check.then).empty() ||
+                               at_any(arming.onset, *obligation.answered,
+                                      [&](Tick tick) { return has_change(outputs, tick, true); });
+      is_proven =
+          is_proven || (check.already ? at_any(*obligation.answered, obligation.end, from_code)
+                                      : obligation.fresh && has_changed && from_code(*obligation.answered));
     }
-    return shown;
+    return is_proven;
+  }
+
+  [[nodiscard]] verdict::EvalResult judge(const verdict::MessageCheck& check, const Span& span) const {
+    const std::int64_t step_ns = expectations_->time.step_ns;
+    std::vector<std::int64_t> times_ns = {span.start * step_ns};
+    for (const can::CanFrame& frame : run_->frames) {
+      const bool is_in_window =
+          frame.end_ns > (span.first - 1) * step_ns && frame.end_ns <= span.last * step_ns;
+      if (frame.key == check.key && frame.bus == check.bus && is_in_window) times_ns.push_back(frame.end_ns);
+    }
+    const std::size_t frames = times_ns.size() - 1;
+    if (!check.gap_ns) return {.status = frames == 0 ? verdict::Status::kSuccess : verdict::Status::kFail};
+    times_ns.push_back(span.last * step_ns);
+    for (std::size_t index = 1; index < times_ns.size(); ++index) {
+      const auto gap = static_cast<Number>(times_ns[index] - times_ns[index - 1]);
+      // A gap at either end of the window may be longer than what is seen of it.
+      const bool is_whole = index > 1 && index <= frames;
+      if (gap > check.gap_ns->max.value_or(gap) || (is_whole && gap < check.gap_ns->min.value_or(gap)))
+        return {.status = verdict::Status::kFail};
+    }
+    return {.status = frames > 1 ? verdict::Status::kSuccess : verdict::Status::kUndecided};
   }
 
   [[nodiscard]] verdict::EvalResult judge(const verdict::InvariantCheck& check, const Span& span) const {
@@ -303,28 +415,31 @@ class Reference {
   }
 
   [[nodiscard]] Obligation follow(const verdict::ResponseCheck& check, const Arming& arming) const {
-    using MutantStatus = Obligation::MutantStatus;
+    using Fate = Obligation::Fate;
     const Tick onset = arming.onset;
     Obligation obligation{.trigger = arming.end};
-    obligation.fresh =
-        onset == 0 || (is_known(check.then, onset) && truth(check.then, onset - 1, onset).is_false());
-    std::optional<Tick> answered;
-    for (Tick tick = obligation.trigger; tick <= last_ && obligation.fate == MutantStatus::kOpen; ++tick) {
+    std::optional<Tick>& answered = obligation.answered;
+    for (Tick tick = obligation.trigger; tick <= last_ && obligation.fate == Fate::kOpen; ++tick) {
       obligation.end = tick;
       const Truth then = truth(check.then, tick);
       const Tick waited = tick - obligation.trigger;
       if (check.unless && truth(*check.unless, tick).is_true()) {
-        obligation.fate = MutantStatus::kDropped;
+        obligation.fate = Fate::kDropped;
       } else if (!then.is_true()) {
-        if (answered || waited == check.latest_ticks) obligation.fate = MutantStatus::kBroken;
+        if (answered || waited == check.latest_ticks) obligation.fate = Fate::kBroken;
       } else if (waited < check.earliest_ticks) {
-        obligation.fate = MutantStatus::kBroken;
+        obligation.fate = Fate::kBroken;
       } else {
         answered = answered.value_or(tick);
         obligation.tightest_margin = std::min(obligation.tightest_margin, then.margin());
-        if (tick + 1 >= *answered + check.hold_ticks) obligation.fate = MutantStatus::kMet;
+        if (tick + 1 >= *answered + check.hold_ticks) obligation.fate = Fate::kMet;
       }
     }
+    obligation.fresh = at_any(onset - 1, answered.value_or(obligation.end), [&](Tick tick) {
+      const Tick now = std::max(tick, onset);
+      return is_known(check.then, now) && truth(check.then, tick, now).is_false() &&
+             !is_overridden(outputs_of(check), tick);
+    });
     return obligation;
   }
 
@@ -339,13 +454,13 @@ class Reference {
   }
 
   [[nodiscard]] verdict::EvalResult judge(const verdict::ResponseCheck& check, const Span& span) const {
-    using MutantStatus = Obligation::MutantStatus;
+    using Fate = Obligation::Fate;
     if (check.when && !is_known(*check.when, span.first)) return {};
     Tick nan_at = first_nan(check, span.first, span.last);
     Tick unknown_at = kNever;
     Tick broken_at = kNever;
     bool open = false;
-    bool proven = false;
+
     double margin = kInfinity;
     for (const Arming& arming : armings(check, span)) {
       nan_at = std::min(nan_at, first_nan(check, arming.onset, arming.end));
@@ -355,14 +470,14 @@ class Reference {
       if (!is_known(check.then, arming.end) || (check.unless && !is_known(*check.unless, arming.end))) {
         unknown_at = std::min(unknown_at, arming.end);
       }
-      if (obligation.fate == MutantStatus::kBroken) broken_at = std::min(broken_at, obligation.end);
-      open = open || obligation.fate == MutantStatus::kOpen;
-      proven = proven || (obligation.fate == MutantStatus::kMet && (obligation.fresh || check.already));
+      if (obligation.fate == Fate::kBroken) broken_at = std::min(broken_at, obligation.end);
+      open = open || obligation.fate == Fate::kOpen;
+
       margin = std::min(margin, obligation.tightest_margin);
     }
     if (nan_at != kNever && nan_at <= std::min(unknown_at, broken_at)) return nan_failure(nan_at);
     if (broken_at < unknown_at) return {.status = verdict::Status::kFail, .tick = broken_at};
-    if (unknown_at != kNever || open || !proven) return {};
+    if (unknown_at != kNever || open) return {};
     // Whether a dropped obligation counts toward the margin is not defined.
     return {.status = verdict::Status::kSuccess,
             .margin = check.unless ? std::nullopt : std::optional(margin)};
