@@ -65,7 +65,9 @@ class PlantSpec final : public kind::Spec {
   }
 
   /// The target file says everything about a built-in plant.
-  [[nodiscard]] kind::InputFiles input_files() const override { return {}; }
+  [[nodiscard]] kind::InputFiles input_files(const kind::BuildContext& /*context*/) const override {
+    return {};
+  }
   [[nodiscard]] Tick longest_period(TimeBase /*time*/) const override { return 1; }
   [[nodiscard]] Tick read_delay(SignalId /*input*/) const override { return 0; }
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "bus/base/hasher.hpp"
+#include "bus/os/files.hpp"
 #include "vecu/bind/call_binder.hpp"
 #include "vecu/bind/imports.hpp"
 #include "vecu/bind/linked_ecu.hpp"
+#include "vecu/debug/needed_libraries.hpp"
 
 namespace sils::bind {
 namespace {
@@ -22,6 +24,25 @@ runtime::EcuBinding make_binding(const spec::BindingSpec& spec, const Signal& si
                                  const runtime::Location& location) {
   return {
       {spec.signal, {signal.type, location.type, location.bit_count, spec.scaling}}, location, signal.name};
+}
+
+bool is_inside(const runtime::Location& location, const runtime::Location& block, std::uint64_t size) {
+  return location.hops.empty() && block.hops.empty() && location.base == block.base &&
+         location.offset - block.offset < size;
+}
+
+bool is_filled_from_frames(const runtime::Location& location, const runtime::EcuPlan& plan) {
+  return std::ranges::any_of(plan.receivers, [&](const runtime::EcuReceiver& receiver) {
+    return std::ranges::any_of(receiver.variables, [&](const runtime::Transfer& part) {
+      return overlap(part.place, location) || is_inside(location, part.place, part.data_bytes);
+    });
+  });
+}
+
+bool is_in_nvm(const runtime::Location& location, const runtime::EcuPlan& plan) {
+  return std::ranges::any_of(plan.image.nvm, [&](const runtime::NvmBlock& block) {
+    return is_inside(location, block.location, block.size);
+  });
 }
 
 }  // namespace
@@ -64,13 +85,30 @@ std::string BoundEcu::code_digest() const {
     hasher.add_number(section.size);
     hasher.add_text(section.bytes);
   }
+  // The types are only in the debug info, which has paths. So the files that define the types count instead.
+  const build::BuildResult& built = linked_->build;
+  std::multiset<std::string> contents;
+  for (const auto& files :
+       {built.sources_read, built.other_files_read,
+        debug::find_needed_libraries(built.library, built.objects.empty()),
+        built.objects.empty() ? std::set{built.library} : std::set<std::filesystem::path>()}) {
+    for (const std::filesystem::path& file : files) {
+      Hasher content;
+      content.add_text(os::read_file(file));
+      contents.insert(content.hex());
+    }
+  }
+  for (const std::string& content : contents) hasher.add_text(content);
   return hasher.hex();
 }
 
 EcuVariable BoundEcu::variable(const build::Located& path) const {
   const CObject object = require_number(resolve_path(path, linked_->scope), path.origin);
   EcuVariable variable{object.location, {}, refuse_write(object, linked_->scope)};
-  if (variable.write_refusal.empty()) variable.write_refusal = refuse_overwritten(object.location);
+  const std::string overwritten = refuse_overwritten(object.location);
+  if (variable.write_refusal.empty()) variable.write_refusal = overwritten;
+  variable.is_input = !overwritten.empty() || is_filled_from_frames(object.location, plan_);
+  variable.is_in_nvm = is_in_nvm(object.location, plan_);
   variable.signal.name = path.text;
   variable.signal.type = object.location.type;
   variable.signal.enumeration = object.type.enumerators();
@@ -83,6 +121,13 @@ EcuVariable BoundEcu::variable(const build::Located& path) const {
 }
 
 std::string BoundEcu::refuse_overwritten(const runtime::Location& location) const {
+  const std::set<std::string> inputs = inputs_at(location);
+  return inputs.empty() ? ""
+                        : fmt::format("the input binding of signal \"{}\" overwrites it", *inputs.begin());
+}
+
+std::set<std::string> BoundEcu::inputs_at(const runtime::Location& location) const {
+  std::set<std::string> signals;
   // An overlapping number starts at most this many bytes earlier, which is the size of an unaligned 64-bit
   // field.
   constexpr std::uint64_t kReach = 9;
@@ -90,10 +135,9 @@ std::string BoundEcu::refuse_overwritten(const runtime::Location& location) cons
   for (auto near = inputs_by_offset_.lower_bound(offset - std::min(offset, kReach));
        near != inputs_by_offset_.end() && near->first <= offset + kReach; ++near) {
     const runtime::EcuBinding& input = plan_.inputs[near->second];
-    if (overlap(input.location, location))
-      return fmt::format("the input binding of signal \"{}\" overwrites it", input.signal_name);
+    if (overlap(input.location, location)) signals.insert(input.signal_name);
   }
-  return {};
+  return signals;
 }
 
 std::vector<runtime::EcuParameter> BoundEcu::parameters(const std::string& path,

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "vecu/runtime/ecu_plan.hpp"
@@ -18,6 +19,9 @@ struct EcuVariable {
   Signal signal;
   /// This says why a write would have no effect. It is empty if a write is possible.
   std::string write_refusal;
+  /// `sils` itself writes the variable, from an input signal or a received frame.
+  bool is_input = false;
+  bool is_in_nvm = false;
 };
 
 /// Describes any object that a C path names, for browsing.
@@ -51,6 +55,9 @@ class BoundEcu {
   [[nodiscard]] std::optional<std::string> refuse_restoring() const;
   /// The digest is equal for two builds that differ only in the folder where they were made.
   [[nodiscard]] std::string code_digest() const;
+
+  /// Returns the input signals whose bindings share memory with the location.
+  [[nodiscard]] std::set<std::string> inputs_at(const runtime::Location& location) const;
 
   [[nodiscard]] EcuVariable variable(const build::Located& path) const;
   [[nodiscard]] EcuObject object(const build::Located& path, std::size_t most_members) const;

@@ -16,6 +16,6 @@ const BoundEcu& c_code_of(const kind::Built& component);
 std::shared_ptr<const kind::Spec> component_of(spec::EcuSpec code);
 
 /// Stands in for a variable of code that has not been written yet.
-kind::Variable unchecked_variable();
+kind::Variable unchecked_variable(const spec::EcuSpec& code, const std::string& path);
 
 }  // namespace sils::bind

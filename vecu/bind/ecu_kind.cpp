@@ -4,11 +4,15 @@
 #include <cmath>
 
 #include "vecu/bind/c_code.hpp"
-#include "vecu/bind/model_sources.hpp"
+#include "vecu/bind/c_path.hpp"
+#include "vecu/bind/model_files.hpp"
 #include "vecu/spec/can_spec.hpp"
 
 namespace sils::bind {
 namespace {
+
+constexpr std::string_view kCannotBeForced =
+    "is an ECU variable, which cannot be forced: the ECU's own writes would overwrite the forced value";
 
 void fill_in_tolerances(Condition& condition, std::span<const double> half_raw_steps) {
   if (std::isnan(condition.tolerance)) condition.tolerance = half_raw_steps[condition.actual.signal];
@@ -58,10 +62,15 @@ class BuiltEcu final : public kind::Built {
   kind::Variable expose(kind::Setup& setup, const std::string& path, const Origin& where) const override {
     const EcuVariable found = ecu_.variable({path, where});
     std::vector<runtime::Location>& exposed = setup.as<runtime::EcuSetup>().variables;
-    kind::Variable variable = unchecked_variable();
+    kind::Variable variable{.force_refusal = std::string(kCannotBeForced)};
     variable.index = static_cast<std::uint32_t>(exposed.size());
     variable.signal = found.signal;
+    variable.is_computed = !found.is_input;
+    variable.survives_power_off = found.is_in_nvm;
     variable.write_refusal = found.write_refusal;
+    for (const runtime::EcuBinding& output : ecu_.plan().outputs) {
+      if (overlap(output.location, found.location)) variable.shown_by.push_back(output.link.signal);
+    }
     exposed.push_back(found.location);
     return variable;
   }
@@ -85,7 +94,10 @@ class EcuKind final : public kind::Spec {
   [[nodiscard]] Phase phase() const override { return code_.phase; }
 
   [[nodiscard]] kind::Ports ports() const override {
-    kind::Ports ports{.power = code_.power};
+    const auto runs_at_once = [](const spec::TaskSpec& task) { return task.rate.offset_ticks == 0; };
+    kind::Ports ports{.power = code_.power,
+                      .may_be_idle = code_.power ||
+                                     (code_.init.empty() && std::ranges::none_of(code_.tasks, runs_at_once))};
     for (const spec::ValueSpec& use : code_.signal_uses()) {
       if (use.direction == spec::ValueSpec::Direction::kToEcu) {
         ports.reads.push_back(use.signal);
@@ -98,8 +110,9 @@ class EcuKind final : public kind::Spec {
   }
 
   /// A controller is the code under test, which the implementer writes.
-  [[nodiscard]] kind::InputFiles input_files() const override {
-    return code_.phase == Phase::kController ? kind::InputFiles() : find_model_sources(code_);
+  [[nodiscard]] kind::InputFiles input_files(const kind::BuildContext& context) const override {
+    return code_.phase == Phase::kController ? kind::InputFiles()
+                                             : find_model_files(code_, context.build_folder);
   }
 
   [[nodiscard]] Tick longest_period(TimeBase /*time*/) const override {
@@ -133,6 +146,11 @@ std::shared_ptr<const kind::Spec> read_c_code(Phase phase, const kind::ReadConte
       spec::read_ecu_spec(*context.node, phase, context.folder, *context.signals, context.time);
   spec::read_can_ports(*context.node, *context.buses, *context.signals, code);
   code.recipe.secrets = {context.secrets_identity, context.find_secrets};
+  code.recipe.encoding = context.encoding.or_declared_in(*context.node);
+  for (const std::string& flag : code.recipe.flags) {
+    if (flag.starts_with("-finput-charset="))
+      code.recipe.encoding.name = find_encoding(flag.substr(flag.find('=') + 1)).value_or("");
+  }
   return component_of(std::move(code));
 }
 
@@ -159,11 +177,10 @@ std::shared_ptr<const kind::Spec> component_of(spec::EcuSpec code) {
   return std::make_shared<EcuKind>(std::move(code));
 }
 
-kind::Variable unchecked_variable() {
-  return {.is_computed = true,
-          .force_refusal =
-              "is an ECU variable, which cannot be forced: the ECU's own writes would overwrite the forced "
-              "value"};
+kind::Variable unchecked_variable(const spec::EcuSpec& code, const std::string& path) {
+  const auto is_its_binding = [&](const spec::BindingSpec& input) { return input.path.text == path; };
+  return {.is_computed = std::ranges::none_of(code.inputs, is_its_binding),
+          .force_refusal = std::string(kCannotBeForced)};
 }
 
 }  // namespace sils::bind

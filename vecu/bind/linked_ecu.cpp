@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <dwarf.h>
 #include <fmt/format.h>
 
@@ -15,14 +16,6 @@ namespace sils::bind {
 namespace {
 
 namespace fs = std::filesystem;
-
-build::BuildResult build_or_find(const spec::EcuSpec& spec, const build::BuildRecipe& recipe,
-                                 const fs::path& products) {
-  if (!spec.library) return build::build_library(recipe, products);
-  const fs::path file = (recipe.folder / spec.library->text).lexically_normal();
-  if (!fs::is_regular_file(file)) spec.library->origin.fail("no file \"" + spec.library->text + "\"");
-  return {.library = file};
-}
 
 /// Reads "Type" or "Type[8]".
 debug::CType read_instance_type(const build::Located& spelling, const debug::DebugInfo& debug) {
@@ -240,7 +233,17 @@ class Linker {
   }
 
   void add_warnings() {
+    constexpr std::size_t kMostShown = 20;
     std::vector<std::string>& warnings = result_.warnings;
+    const std::set<std::string>& undefined = result_.build.undefined_behaviour;
+    for (const std::string& warning : undefined) {
+      if (warnings.size() < kMostShown)
+        warnings.push_back("undefined behaviour: " + boost::replace_first_copy(warning, " warning: ", " "));
+    }
+    if (undefined.size() > kMostShown) {
+      warnings.push_back(fmt::format("{} more warnings of undefined behaviour; sils verify lists all",
+                                     undefined.size() - kMostShown));
+    }
     if (const auto wide = too_wide_types(debug()); !wide.empty()) {
       warnings.push_back(
           fmt::format(R"({} {} 64 bits wide here, not 32; give the component "data_model": "ilp32")",
@@ -269,6 +272,14 @@ class Linker {
 };
 
 }  // namespace
+
+build::BuildResult build_or_find(const spec::EcuSpec& spec, const build::BuildRecipe& recipe,
+                                 const fs::path& products) {
+  if (!spec.library) return build::build_library(recipe, products);
+  const fs::path file = (recipe.folder / spec.library->text).lexically_normal();
+  if (!fs::is_regular_file(file)) spec.library->origin.fail("no file \"" + spec.library->text + "\"");
+  return {.library = file};
+}
 
 LinkedEcu link_ecu(const spec::EcuSpec& spec, bool sanitize, const fs::path& products) {
   return Linker(spec, sanitize, products).link();

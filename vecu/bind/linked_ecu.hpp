@@ -31,6 +31,10 @@ struct LinkedEcu {
   std::set<std::string> system_imports;
 };
 
+/// Builds the sources, or finds the prebuilt library. Throws `InputError`.
+build::BuildResult build_or_find(const spec::EcuSpec& spec, const build::BuildRecipe& recipe,
+                                 const std::filesystem::path& products);
+
 /// Build products go under `products`. Throws `InputError`.
 LinkedEcu link_ecu(const spec::EcuSpec& spec, bool sanitize, const std::filesystem::path& products);
 

@@ -8,27 +8,17 @@
 #include <vector>
 
 #include "bus/os/process.hpp"
+#include "vecu/build/probed_headers.hpp"
+#include "vecu/build/step_record.hpp"
 
 namespace sils::build {
-
-/// A compiler or linker run that writes `output`, and lists the files it read in `output` + ".d".
-struct BuildStep {
-  os::Command command;
-  std::string tool_identity;
-  std::filesystem::path output;
-  /// The linker lists one file to a line without escapes, where a compiler writes a rule for make.
-  bool is_link = false;
-  /// A new file in one of these can hide a header that was found elsewhere.
-  std::vector<std::filesystem::path> search_folders;
-  /// Checks the files that the command read, except system files. If it returns false, the result is not
-  /// cached.
-  std::function<bool(const std::vector<std::filesystem::path>&)> accepts;
-};
 
 struct StepResult {
   bool succeeded = true;
   bool ran = false;
-  std::string messages;
+  StepRecord record;
+  /// A source has an assembler directive that reads a file.
+  bool has_assembler_input = false;
 };
 
 /// Runs build steps only if their command or a file that they read has changed. It is thread-safe.
@@ -38,15 +28,18 @@ class BuildCache {
   explicit BuildCache(std::function<os::Command(const os::Command&)> confine)
       : confine_(std::move(confine)) {}
 
-  bool is_current(const BuildStep& step);
-  StepResult run(const BuildStep& step);
+  /// Returns nothing unless the output is up to date.
+  std::optional<StepResult> find(const BuildStep& step);
+  /// The result is cached only if `accepts` returns true for the sources that are not system files.
+  StepResult run(const BuildStep& step,
+                 const std::function<bool(const std::vector<std::filesystem::path>&)>& accepts = {});
 
  private:
-  std::string signature(const BuildStep& step, const std::vector<std::filesystem::path>& inputs);
+  std::string signature(const BuildStep& step, const StepRecord& record);
   struct Fingerprint {
     std::string content;
     /// The headers that the file tests with __has_include. The compiler does not list the missing ones.
-    std::vector<std::filesystem::path> probed_headers;
+    ProbedHeaders probes;
   };
   /// The results of these two functions stay valid as long as the cache exists.
   const Fingerprint& fingerprint(const std::filesystem::path& file);

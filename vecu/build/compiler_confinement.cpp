@@ -7,7 +7,6 @@
 #include "bus/os/confine/call_filter.hpp"
 #include "bus/os/confine/confinement.hpp"
 #include "bus/os/file_status.hpp"
-#include "vecu/build/hidden_record.hpp"
 
 namespace sils::build {
 namespace {
@@ -59,7 +58,6 @@ const os::FileRules& CompilerConfinement::rules() {
   const std::scoped_lock lock(mutex_);
   if (rules_) return *rules_;
   std::vector<fs::path> hidden = recipe_->secrets.find();
-  record_hidden(products_, hidden);
   // The secrets could also be read through other processes or disk devices.
   hidden.insert(hidden.end(), {"/proc", "/dev"});
   os::FileRules rules(hidden, true);

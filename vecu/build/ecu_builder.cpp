@@ -13,9 +13,11 @@
 #include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/paths.hpp"
 #include "vecu/build/cached_command.hpp"
 #include "vecu/build/compiler_confinement.hpp"
-#include "vecu/build/shift_jis.hpp"
+#include "vecu/build/source_encoding.hpp"
+#include "vecu/build/undefined_behaviour.hpp"
 
 namespace sils::build {
 namespace {
@@ -65,7 +67,8 @@ std::string advice_for(const std::string& errors, const BuildProfile& profile) {
 }
 
 /// Makes a step compile the copies in a mirror, where there are any. Its last argument is the source.
-void use_mirror(BuildStep& step, const fs::path& source, const Instrumentation& added) {
+void use_mirror(BuildStep& step, const fs::path& source, const Instrumentation& added,
+                const std::vector<fs::path>& include_folders) {
   std::vector<std::string>& arguments = step.command.arguments;
   for (std::size_t index = 1; index < arguments.size(); ++index) {
     const fs::path copy = added.copy_of(step.command.folder / arguments[index]);
@@ -73,7 +76,7 @@ void use_mirror(BuildStep& step, const fs::path& source, const Instrumentation& 
   }
   arguments.back() = added.copy_of(source);
   std::vector<std::string> folders;
-  for (const fs::path& folder : std::span(step.search_folders).subspan(1)) {
+  for (const fs::path& folder : include_folders) {
     os::make_folders(added.copy_of(folder));
     append(folders, {"-I", added.copy_of(folder)});
   }
@@ -81,9 +84,24 @@ void use_mirror(BuildStep& step, const fs::path& source, const Instrumentation& 
   append(arguments, {"-idirafter", source.parent_path()});
 }
 
-void instrument(BuildStep& step, const fs::path& source, const Instrumentation& added) {
-  if (!added.mirror.empty() && fs::exists(added.copy_of(source))) use_mirror(step, source, added);
-  append(step.command.arguments, added.flags);
+/// Returns the reason why the compiler must be told an encoding, if there is one. Throws `InputError`.
+FalseBackslashes required_encoding(const std::vector<fs::path>& sources, const Encoding& encoding) {
+  FalseBackslashes needed;
+  std::string in_utf8;
+  for (const fs::path& file : sources) {
+    if (!fs::is_regular_file(file)) continue;
+    const std::string bytes = os::read_file(file);
+    if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 128; })) continue;
+    if (is_utf8(bytes)) in_utf8 = display_path(file);
+    if (auto found = find_false_backslashes(bytes, display_path(file), encoding); !found.offsets.empty()) {
+      needed = std::move(found);
+    }
+  }
+  if (needed.offsets.empty() || in_utf8.empty()) return needed;
+  throw InputError(
+      fmt::format("{} is {} and {} is UTF-8, but the compiler reads a source and its headers in one "
+                  "encoding; save both as UTF-8",
+                  needed.first.file, needed.encoding, in_utf8));
 }
 
 class Builder {
@@ -118,14 +136,45 @@ class Builder {
     });
     report(results, "compile");
     const BuildStep link = link_step(steps);
-    report({cache_.run(link)}, "link");
-    std::vector<fs::path> objects(steps.size());
-    std::ranges::transform(steps, objects.begin(), &BuildStep::output);
-    return {link.output, objects, linker(),
-            static_cast<std::size_t>(std::ranges::count_if(results, &StepResult::ran))};
+    results.push_back(cache_.run(link));
+    report({results.back()}, "link");
+    BuildResult result{link.output, {}, linker()};
+    for (const BuildStep& step : steps) result.objects.push_back(step.output);
+    result.compiled_count = static_cast<std::size_t>(
+        std::count_if(results.begin(), results.end() - 1, std::mem_fn(&StepResult::ran)));
+    for (const StepResult& step : results) add_findings(step, result);
+    return result;
   }
 
  private:
+  void add_findings(const StepResult& step, BuildResult& result) const {
+    const auto add_own = [this](const std::vector<fs::path>& paths, std::set<fs::path>& own) {
+      for (const fs::path& path : paths) {
+        const auto supplies = [&](const auto& entry) { return entry.second.supplies(path / ""); };
+        const bool is_in_project = os::is_inside(path.lexically_normal(), recipe_->folder);
+        if (!os::is_inside(path, products_) && (is_in_project || std::ranges::none_of(compilers_, supplies)))
+          own.insert(path);
+      }
+    };
+    add_own(step.record.sources, result.sources_read);
+    add_own(step.record.other_inputs, result.other_files_read);
+    add_own(step.record.search_folders, result.search_folders);
+    result.has_unlisted_inputs =
+        result.has_unlisted_inputs || (step.has_assembler_input && linker().is_clang);
+    for (const std::string& warning : find_undefined_behaviour(step.record.messages))
+      result.undefined_behaviour.insert(printable(warning));
+  }
+
+  /// With -w the compiler would also hide undefined behaviour, so the builder hides the other warnings
+  /// itself.
+  [[nodiscard]] bool hides_warnings() const {
+    const auto makes_errors = [](const std::string& flag) {
+      return flag.starts_with("-Werror") || flag == "-pedantic-errors";
+    };
+    return std::ranges::count(recipe_->flags, "-w") != 0 &&
+           std::ranges::none_of(recipe_->flags, makes_errors);
+  }
+
   /// The C++ compiler, if any source needs it.
   [[nodiscard]] const Compiler& linker() const { return compilers_.rbegin()->second; }
 
@@ -134,6 +183,8 @@ class Builder {
     step.command.arguments = compiler.command;
     append(step.command.arguments, profile_flags(compiler, recipe_->profile));
     step.command.folder = recipe_->folder;
+    // With a fixed __DATE__ and __TIME__, two builds of the same sources are the same.
+    step.command.environment = {"SOURCE_DATE_EPOCH=946684800"};
     step.tool_identity = compiler.identity;
     step.output = output;
     return step;
@@ -147,43 +198,72 @@ class Builder {
         start_step(compiler, products_ / (product_name(source.stem().string(), relative) + ".o"));
     std::vector<std::string>& arguments = step.command.arguments;
     append(arguments, default_compile_flags(compiler, language));
-    step.search_folders.push_back(source.parent_path());
+    append(arguments, undefined_behaviour_flags(compiler));
+    std::vector<fs::path> include_folders;
     for (const Located& folder : recipe_->include) {
-      step.search_folders.push_back((recipe_->folder / folder.text).lexically_normal());
-      if (!fs::is_directory(step.search_folders.back()))
-        folder.origin.fail("no folder \"" + folder.text + "\"");
+      include_folders.push_back((recipe_->folder / folder.text).lexically_normal());
+      if (!fs::is_directory(include_folders.back())) folder.origin.fail("no folder \"" + folder.text + "\"");
       append(arguments, {"-I", folder.text});
     }
     for (const std::string& folder : include_folders_in(recipe_->flags))
-      step.search_folders.push_back((recipe_->folder / folder).lexically_normal());
+      include_folders.push_back((recipe_->folder / folder).lexically_normal());
     append(arguments, recipe_->flags);
-    append(arguments,
-           {"-fPIC", "-MD", "-MT", "object", "-MF", step.output.string() + ".d", "-o", step.output.string(),
-            "-c", relative.find_first_of("-@") == 0 ? "./" + relative : relative});
-    if (recipe_->instrumentation) instrument(step, source, *recipe_->instrumentation);
+    if (hides_warnings()) std::erase(arguments, "-w");
+    arguments.emplace_back("-fPIC");
+    const std::string name = relative.find_first_of("-@") == 0 ? "./" + relative : relative;
+    if (const auto flags = analysis_flags(compiler); flags && !recipe_->is_quiet) {
+      os::Command& analysis = step.analysis.emplace(step.command);
+      append(analysis.arguments, *flags);
+      append(analysis.arguments, {"-MD", "-MF", "/dev/null", name});
+    }
+    append(arguments, reporting_flags(compiler, step));
+    append(arguments, {"-o", step.output.string(), "-c", name});
+    if (const std::optional<Instrumentation>& added = recipe_->instrumentation) {
+      if (!added->mirror.empty() && fs::exists(added->copy_of(source)))
+        use_mirror(step, source, *added, include_folders);
+      append(arguments, added->flags);
+    }
     return step;
   }
 
-  /// Compiles the bytes as they are, unless that turns out to misread a Shift-JIS file.
-  StepResult compile(const BuildStep& plain) {
+  static BuildStep converting_from(const std::string& encoding, BuildStep step) {
+    const std::vector<std::string> flags = {"-finput-charset=" + encoding, "-fexec-charset=" + encoding};
+    append(step.command.arguments, flags);
+    if (step.analysis) append(step.analysis->arguments, flags);
+    return step;
+  }
+
+  /// Compiles the bytes as they are, unless that turns out to misread a file.
+  StepResult compile(BuildStep plain) {
     const auto states_charset = [](const std::string& flag) { return flag.starts_with("-finput-charset"); };
     if (std::ranges::any_of(recipe_->flags, states_charset)) return cache_.run(plain);
-    BuildStep converting = plain;
-    append(converting.command.arguments, {"-finput-charset=CP932", "-fexec-charset=CP932"});
-    if (cache_.is_current(plain) || cache_.is_current(converting)) return {};
-    std::optional<Origin> trap;
-    BuildStep checked = plain;
-    checked.accepts = [&trap](const std::vector<fs::path>& inputs) {
-      for (const fs::path& input : inputs) trap = trap ? trap : find_shift_jis_backslash(input);
-      return !trap;
+    const Encoding& declared = recipe_->encoding;
+    plain.tool_identity += declared.name + (declared.assumed ? " or assumed" : "");
+    if (auto cached = cache_.find(plain)) return std::move(*cached);
+    if (auto cached = cache_.find(converting_from(declared.name.empty() ? "CP932" : declared.name, plain)))
+      return std::move(*cached);
+    FalseBackslashes needed;
+    const std::string& encoding = needed.encoding;
+    const auto check_encodings = [&](const std::vector<fs::path>& sources) {
+      if (auto found = required_encoding(sources, declared); !found.offsets.empty())
+        needed = std::move(found);
     };
-    StepResult result = cache_.run(checked);
-    if (!trap) return result;
-    result = cache_.run(converting);
-    if (!result.succeeded && result.messages.find("CP932") != std::string::npos) {
-      result.messages += trap->message(
-          "error: a Shift-JIS character here ends in the byte of a backslash. Only GCC can read this, and "
-          "only if all files of this compilation use Shift-JIS\n");
+    StepResult result = cache_.run(plain, [&](const std::vector<fs::path>& sources) {
+      check_encodings(sources);
+      return encoding.empty();
+    });
+    if (encoding.empty()) return result;
+    // The second compilation may read a header whose #include the first one lost.
+    result = cache_.run(converting_from(encoding, plain), [&](const std::vector<fs::path>& sources) {
+      check_encodings(sources);
+      return true;
+    });
+    if (!result.succeeded && contains(result.record.messages, encoding)) {
+      result.record.messages =
+          needed.first.message(fmt::format("error: a character ends in the byte of a backslash. Only GCC can "
+                                           "read this, and only if the source and all its headers are {}{}\n",
+                                           encoding, encoding == "CP932" ? " (Shift-JIS)" : "")) +
+          result.record.messages;
     }
     return result;
   }
@@ -196,18 +276,24 @@ class Builder {
     append(arguments, recipe_->flags);
     if (recipe_->instrumentation) append(arguments, recipe_->instrumentation->flags);
     // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
-    append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string(), "-Xlinker",
-                       "--dependency-file=" + step.output.string() + ".d"});
+    append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string()});
+    append(arguments, reporting_flags(linker(), step));
     return step;
   }
 
   void report(const std::vector<StepResult>& results, std::string_view action) const {
     std::string errors;
     for (const StepResult& result : results) {
+      const std::string& messages = result.record.messages;
       if (!result.succeeded)
-        errors += result.messages.empty() ? "the compiler failed without a message\n" : result.messages;
-      if (result.succeeded && !result.messages.empty() && !recipe_->is_quiet)
-        log_warning(recipe_->name + ": " + shorten(result.messages));
+        errors += messages.empty() ? "the compiler failed without a message\n" : messages;
+      // The warnings of undefined behaviour are part of the result, and are shown in every run.
+      std::string others = messages;
+      for (const std::string& warning : find_undefined_behaviour(messages))
+        others.erase(others.find(warning), warning.size());
+      if (result.succeeded && result.ran && contains(others, "warning: ") && !recipe_->is_quiet &&
+          !hides_warnings())
+        log_warning(recipe_->name + ": " + shorten(messages));
     }
     if (!errors.empty()) {
       throw InputError(fmt::format("\"{}\" does not {}:\n{}", recipe_->name, action,

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "bus/base/encoding.hpp"
 #include "bus/base/input_error.hpp"
 #include "vecu/build/toolchain.hpp"
 
@@ -47,11 +49,12 @@ struct BuildRecipe {
   std::vector<Located> include;
   std::vector<std::string> flags;
   BuildProfile profile;
-  /// Keeps the compiler's warnings off the log.
+  /// The build then neither logs warnings nor searches for more of them.
   bool is_quiet = false;
   std::optional<CompilerNames> compilers;
   Secrets secrets;
   std::optional<Instrumentation> instrumentation;
+  Encoding encoding;
 };
 
 struct BuildResult {
@@ -61,6 +64,14 @@ struct BuildResult {
   std::optional<Compiler> linker;
   /// How many sources the cache did not have.
   std::size_t compiled_count = 0;
+  /// The compiler and the linker read these files, and searched these folders. Their own files are left out.
+  std::set<std::filesystem::path> sources_read;
+  std::set<std::filesystem::path> other_files_read;
+  std::set<std::filesystem::path> search_folders;
+  /// This is true if the assembler read files that it did not list.
+  bool has_unlisted_inputs = false;
+  /// These warnings of the compiler are also there if nothing was compiled.
+  std::set<std::string> undefined_behaviour;
 };
 
 /// Throws `InputError` for a pattern that matches no source.

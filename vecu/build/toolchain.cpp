@@ -10,17 +10,19 @@
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/process.hpp"
+#include "vecu/build/step_record.hpp"
 #include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils::build {
 namespace {
 
-/// Asking the compiler would start a process in every run, even if nothing must be built.
+/// Reads a name such as x86_64-linux-gnu-gcc-14, which saves starting the compiler in every run.
 int gcc_version_in(std::string_view name) {
-  constexpr std::string_view kPrefix = "gcc-";
   int version = 0;
-  if (const std::size_t start = name.rfind(kPrefix); start != std::string_view::npos)
-    std::from_chars(name.data() + start + kPrefix.size(), name.data() + name.size(), version);
+  for (const std::string_view prefix : {"gcc-", "g++-"}) {
+    if (const std::size_t start = name.rfind(prefix); start != std::string_view::npos)
+      std::from_chars(name.data() + start + prefix.size(), name.data() + name.size(), version);
+  }
   return version;
 }
 
@@ -54,10 +56,25 @@ Compiler find_compiler(Language language, const std::optional<CompilerNames>& na
     const std::filesystem::path real = std::filesystem::canonical(*program);
     compiler.identity += real.string() + runtime::file_stamp(real);
     compiler.gcc_version = std::max(compiler.gcc_version, gcc_version_in(real.filename().native()));
+    compiler.prefixes.push_back(real.parent_path().parent_path());
     compiler.is_clang =
         compiler.is_clang || (word + real.filename().string()).find("clang") != std::string::npos;
   }
+  if (compiler.gcc_version == 0 && !compiler.is_clang) {
+    os::Command question{compiler.command};
+    question.arguments.emplace_back("-dumpversion");
+    compiler.gcc_version = gcc_version_in("gcc-" + os::run_command(question).output);
+  }
   return compiler;
+}
+
+bool Compiler::supplies(const std::filesystem::path& file) const {
+  const std::string path = file.lexically_normal();
+  return is_system_file(path) || std::ranges::any_of(prefixes, [&](const std::filesystem::path& prefix) {
+           return path.starts_with((prefix / "include/").native()) ||
+                  path.starts_with((prefix / "lib").native()) ||
+                  (path.starts_with(prefix.native()) && contains(path, "/sysroot/"));
+         });
 }
 
 std::vector<std::string> default_compile_flags(const Compiler& compiler, Language language) {

@@ -27,8 +27,13 @@ struct Compiler {
   bool is_clang = false;
   /// Changes when the compiler is replaced or upgraded.
   std::string identity;
-  /// The major version in the program's real name, as in x86_64-linux-gnu-gcc-14, or 0 if there is none.
+  /// This is the major version, or 0 for clang.
   int gcc_version = 0;
+  /// The compiler is installed below these folders, such as /usr.
+  std::vector<std::filesystem::path> prefixes;
+
+  /// Returns whether a header or library belongs to the system or to the compiler.
+  [[nodiscard]] bool supplies(const std::filesystem::path& file) const;
 };
 
 /// These programs take precedence over CC and CXX.

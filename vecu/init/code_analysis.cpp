@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/assumed_encodings.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/products_folder.hpp"
 #include "vecu/bind/linked_ecu.hpp"
@@ -32,6 +33,8 @@ class CodeAnalyser {
     recipe().secrets = options.secrets;
     recipe().flags = options.flags;
     recipe().is_quiet = true;
+    recipe().encoding = Encoding::as_in_format_1(kDeclareAsOption);
+    recipe().encoding.name = options.encoding;
     for (const std::string& include : options.include) add_include(resolved(include));
     for (const std::string& source : options.sources) add_sources(resolved(source));
     if (recipe().sources.empty())
@@ -49,6 +52,7 @@ class CodeAnalyser {
     analysis_.declarations = bind::find_declarations(recipe(), build, analysis_.debug, products());
     analysis_.imports = bind::find_imports(analysis_.debug->elf(), build, false);
     for (const fs::path& file : build.objects) note_uses(debug::ElfFile(file, debug::ElfFile::Kind::kObject));
+    declare_assumed_encoding();
     return std::move(analysis_);
   }
 
@@ -169,6 +173,15 @@ class CodeAnalyser {
     recipe().flags.push_back(flag);
     analysis_.notes.push_back(fmt::format("the flag {} is added: {}", flag, reason));
     return true;
+  }
+
+  void declare_assumed_encoding() {
+    for (const auto& [file, assumption] : recipe().encoding.assumed->all()) {
+      // Only Shift-JIS changes how the compiler reads a file, so it takes precedence.
+      if (recipe().encoding.name != "CP932") recipe().encoding.name = assumption.encoding;
+      analysis_.notes.push_back(
+          fmt::format("{} is assumed to have the encoding {}", file, assumption.encoding));
+    }
   }
 
   void use_32_bits(std::string_view reason) {

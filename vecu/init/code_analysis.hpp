@@ -17,6 +17,7 @@ struct AnalysisOptions {
   std::vector<std::string> include;
   std::vector<std::string> flags;
   build::Secrets secrets;
+  std::string encoding;
 };
 
 /// Contains code that now compiles, and the facts that were found in it.

@@ -111,11 +111,12 @@ std::string target_text(const build::BuildRecipe& recipe, const Proposal& propos
   Json signals = Json::object();
   for (const Proposal::Port& port : proposal.ports) signals[port.signal.name] = declaration_json(port.signal);
   const std::string folder_name = recipe.folder.filename().string();
-  return dump_readable({{"format", 1},
-                        {"name", folder_name.empty() ? "target" : folder_name},
-                        {"step", seconds_from_ns(step_ns_for(proposal))},
-                        {"signals", signals},
-                        {"components", Json::array({ecu_json(recipe, proposal)})}});
+  Json target = {{"format", 2}, {"name", folder_name.empty() ? "target" : folder_name}};
+  if (!recipe.encoding.name.empty()) target["encoding"] = recipe.encoding.name;
+  target["step"] = seconds_from_ns(step_ns_for(proposal));
+  target["signals"] = signals;
+  target["components"] = Json::array({ecu_json(recipe, proposal)});
+  return dump_readable(target);
 }
 
 std::string smoke_case_text(const Proposal& proposal) {

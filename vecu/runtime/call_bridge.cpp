@@ -43,6 +43,7 @@ void CallBridge::disconnect() {
 }
 
 void CallBridge::call(const EcuCall& call) {
+  if (skips_calls_) return;
   std::byte* function = memory_->at(Location::Base::kLibrary, call.function);
   if (call.adapter) {
     // NOLINTBEGIN(*-member-init): only the slots that the transfers name are used

@@ -29,6 +29,9 @@ class CallBridge {
   }
   /// Throws `ComponentError`, also for an error in a stub that the ECU called.
   void call(const EcuCall& call);
+  /// From now on, the ECU's functions are not called. The pointers that they would set stay null.
+  void skip_calls() { skips_calls_ = true; }
+  [[nodiscard]] bool skips_calls() const { return skips_calls_; }
 
   [[nodiscard]] FrameBridge& frames() { return frames_; }
   /// Passes the current frame of `frames` to the ECU. Throws as `call` does.
@@ -58,6 +61,7 @@ class CallBridge {
   address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
   FrameBridge frames_;
   SignalTable* bus_ = nullptr;
+  bool skips_calls_ = false;
   Tick tick_ = 0;
   const Value* inputs_ = nullptr;
   /// The counters are indexed by signal, so that stubs can share a counter.

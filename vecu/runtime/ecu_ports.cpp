@@ -23,7 +23,7 @@ EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& m
   }
 }
 
-void EcuPorts::convert_in(const Value* signals) const {
+void EcuPorts::convert_in(const Value* signals, bool skip_null) const {
   for (const Port& port : converted_inputs_) {
     const Conversion& conversion = port.binding->link.conversion;
     const Value value = signals[port.signal];
@@ -32,6 +32,7 @@ void EcuPorts::convert_in(const Value* signals) const {
     const std::optional<Value> raw = conversion.to_raw(value);
     if (!raw) fail(port, "is NaN, which cannot be converted to an integer");
     std::byte* address = follow(port.address, port.binding->location);
+    if (address == nullptr && skip_null) continue;
     if (address == nullptr) fail(port, "is behind a null pointer");
     store_value(address, port.binding->location, *raw);
   }

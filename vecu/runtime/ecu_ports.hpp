@@ -13,13 +13,14 @@ class EcuPorts {
  public:
   EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory);
 
-  void copy_in(const Value* signals) const {
+  /// With `skip_null`, an input behind a null pointer is not copied.
+  void copy_in(const Value* signals, bool skip_null = false) const {
     for (const Port& port : plain_inputs_) {
       const Value value = signals[port.signal];
       if (must_be_finite_ && !is_finite(value)) fail_not_finite(port, value);
       store_as(port.address, value);
     }
-    if (!converted_inputs_.empty()) convert_in(signals);
+    if (!converted_inputs_.empty()) convert_in(signals, skip_null);
   }
 
   /// With `skip_null`, an output behind a pointer that is still null keeps its signal's value.
@@ -42,7 +43,7 @@ class EcuPorts {
   /// Tests the exponent's bits, because the value is in an integer register.
   static bool is_finite(Value value) { return (value << 1U) < (Value{0x7FF} << 53U); }
 
-  void convert_in(const Value* signals) const;
+  void convert_in(const Value* signals, bool skip_null) const;
   void convert_out(SignalTable& bus, bool skip_null) const;
   [[noreturn]] void fail_not_finite(const Port& port, Value value) const;
   [[noreturn]] void fail(const Port& port, const std::string& cause) const;

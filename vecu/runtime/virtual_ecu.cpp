@@ -35,6 +35,7 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
     tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks});
     next_due_ = std::min(next_due_, task.rate.offset_ticks);
   }
+  first_due_ = next_due_;
   for (const EcuEvent& event : plan.events)
     events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
   for (const EcuBinding& input : plan.inputs) memory_->prepare_to_write(input.location);
@@ -111,8 +112,9 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   }
   if (!is_powered_) power_up();
   if (is_due || has_event) {
+    activity_ = Activity::kRunning;
     memory_->claim();
-    ports_.copy_in(inputs);
+    ports_.copy_in(inputs, bridge_.skips_calls());
     receive_frames();
     for (const Event& event : events_) {
       if (event.has_risen) bridge_.call(event.plan->call);
@@ -146,7 +148,7 @@ void VirtualEcu::receive_frames() {
 
 void VirtualEcu::publish(bool skip_null) {
   memory_->claim();
-  ports_.copy_out(*bus_, skip_null);
+  ports_.copy_out(*bus_, skip_null || bridge_.skips_calls());
   bridge_.publish_held_writes();
 }
 
@@ -160,6 +162,15 @@ bool VirtualEcu::was_due(SignalId signal, Tick from, Tick until) const {
   return last_event_ >= from || std::ranges::any_of(plan_->tasks, [&](const EcuTask& task) {
            return task.rate.first_due_from(from) < until;
          });
+}
+
+Activity VirtualEcu::activity() const {
+  return !has_extras_ && next_due_ != first_due_ ? Activity::kRunning : activity_;
+}
+
+void VirtualEcu::leave_functions_empty() {
+  has_extras_ = true;
+  bridge_.skip_calls();
 }
 
 Value VirtualEcu::read_variable(std::uint32_t index) const {

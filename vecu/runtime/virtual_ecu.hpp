@@ -28,6 +28,8 @@ class VirtualEcu final : public Component {
   void start(SignalTable& bus) override;
   void step(Tick tick, const Value* inputs) override;
   [[nodiscard]] bool was_due(SignalId signal, Tick from, Tick until) const override;
+  [[nodiscard]] Activity activity() const override;
+  void leave_functions_empty() override;
   [[nodiscard]] Value read_variable(std::uint32_t index) const override;
   void write_variable(std::uint32_t index, Value value) override;
   [[nodiscard]] bool has_variable(std::uint32_t index) const override;
@@ -86,11 +88,14 @@ class VirtualEcu final : public Component {
   std::vector<Event> events_;
   std::vector<Parameter> parameters_;
   Tick next_due_ = kNever;
+  Tick first_due_ = kNever;
   Tick last_event_ = -1;
   bool is_plant_;
   /// The extras are power, events, frames, registers and glue. Without them, a step takes a faster path.
   bool has_extras_;
   bool is_powered_ = false;
+  /// The faster path of a step does not update this.
+  Activity activity_ = Activity::kNotStarted;
   SignalTable* bus_ = nullptr;
 };
 

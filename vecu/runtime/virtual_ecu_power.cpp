@@ -16,6 +16,7 @@ void VirtualEcu::power_up() {
 
 void VirtualEcu::power_down() {
   is_powered_ = false;
+  activity_ = std::min(activity_, Activity::kStopped);
   bridge_.disconnect();
   plan_->for_each_link(Transfer::Kind::kToSignal,
                        [this](const SignalLink& link) { bus_->write(link.signal, initial_[link.signal]); });
@@ -45,12 +46,15 @@ void VirtualEcu::prepare_memory(bool include_nvm) {
 void VirtualEcu::run_init() {
   bridge_.connect(*bus_);
   for (const EcuCall& call : plan_->init) bridge_.call(call);
+  // The initial state of a plant is already its own.
+  if (is_plant_ || !plan_->init.empty()) activity_ = Activity::kRunning;
   for (const Parameter& parameter : parameters_) {
     const Location& location = parameter.plan->location;
     const auto refuse = [&](const std::string& cause) {
       throw SetupError(name() + ": the parameter \"" + location.path + "\" " + cause);
     };
     std::byte* address = memory_->address_of(location);
+    if (address == nullptr && bridge_.skips_calls()) continue;
     if (address == nullptr) refuse("is behind a pointer that is still null after init");
     refuse_overwritten(location, address);
     // Init is allowed to change NVM, for example to count starts.

@@ -203,7 +203,7 @@ EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesys
   component.allow_keys({"name",    "kind",       "description", "sources",  "include", "flags",
                         "library", "data_model", "init",        "tasks",    "events",  "inputs",
                         "outputs", "parameters", "instances",   "pointers", "stubs",   "memory",
-                        "power",   "nvm",        "can"});
+                        "power",   "nvm",        "can",         "encoding"});
   EcuSpec spec;
   spec.origin = component.origin();
   spec.phase = phase;

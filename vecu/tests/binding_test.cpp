@@ -167,7 +167,10 @@ TEST_P(Binding, FollowsAPointerToWhereItPointsNow) {
 TEST_P(Binding, ReachesEnumsAndKnowsTheirNames) {
   EXPECT_TRUE(passed(round_trip("enum { REVERSE = -1, DRIVE = 3 } gear; enum { BIG = 4000000000u } wide;",
                                 {{"gear", -1}, {"wide", 4e9}})));
-  EXPECT_TRUE(passed(folder.run({{set("In0", -1), set("In1", 4e9)},
+  write_target(
+      {.source = R"(enum { REVERSE = -1, DRIVE = 3 } gear; enum { BIG = 4000000000u } wide; int in, out;
+                             void Step(void) { gear = REVERSE; wide = BIG; })"});
+  EXPECT_TRUE(passed(folder.run({{},
                                  {R"({"op": "eq", "signal": "ecu.gear", "expected": "REVERSE"})",
                                   R"({"op": "eq", "signal": "ecu.wide", "expected": "BIG"})"}})));
 }
@@ -309,10 +312,11 @@ TEST(Scaling, PhysicalIsRawTimesFactorPlusOffset) {
 
 TEST(Scaling, OneInputFeedsSeveralBindingsAndABitfieldSaturatesAtItsWidth) {
   const TargetFolder folder;
-  folder.write_target({.source = "struct { int narrow : 4, next : 4; } bits; int in, out; void Step(void) {}",
+  folder.write_target({.source = "struct { int narrow : 4, next : 4; } bits, seen; int in, out;\n"
+                                 "void Step(void) { seen = bits; out = in; }",
                        .inputs = R"("In": ["bits.narrow", {"symbol": "in", "factor": 2}])"});
   EXPECT_TRUE(passed(
-      folder.run({{set("In", 100)}, {eq("ecu.bits.narrow", 7), eq("ecu.bits.next", 0), eq("ecu.in", 50)}})));
+      folder.run({{set("In", 100)}, {eq("ecu.seen.narrow", 7), eq("ecu.seen.next", 0), eq("Out", 50)}})));
 }
 
 TEST(Scaling, AnOutputThatItsSignalCannotHoldIsAComponentError) {

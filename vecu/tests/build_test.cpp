@@ -142,5 +142,67 @@ TEST_F(BuildCache, NoticesAHeaderThatWasOnlyAskedFor) {
   EXPECT_TRUE(computes(502));
 }
 
+struct StaleCode {
+  std::string name;
+  std::string flags;
+  /// These commands make the code compute 2, and then 3.
+  std::string before;
+  std::string change;
+  std::string source = "#include \"g.h\"\nint in, out;\nvoid Step(void) { out = G; }\n";
+};
+
+std::ostream& operator<<(std::ostream& stream, const StaleCode& row) { return stream << row.name; }
+
+class WhatTheCompilerReads : public testing::TestWithParam<StaleCode> {};
+
+TEST_P(WhatTheCompilerReads, IsNeverStale) {
+  for (const char* compiler : {"CC=gcc", "CC=clang-19"}) {
+    TargetFolder folder;
+    folder.set_environment({compiler});
+    folder.write_target({.source = GetParam().source, .ecu_keys = R"("flags": [)" + GetParam().flags + "]"});
+    const std::string tools = R"(mkdir -p a/sys b; g() { echo "#define G $1" > $2; }
+        lib() { echo "int G = $1;" | $CC -fPIC -xc -c - -o g.o && ar rcs $2/libg.a g.o; }; )";
+    ASSERT_TRUE(exits(folder.shell(tools + GetParam().before), 0));
+    EXPECT_TRUE(passed(folder.run({{wait_time(0.01)}, {eq("Out", 2)}}))) << compiler;
+    EXPECT_TRUE(exits(folder.sils({"build"}), 0, {"up to date"})) << compiler;
+    ASSERT_TRUE(exits(folder.shell(tools + GetParam().change), 0));
+    EXPECT_TRUE(passed(folder.run({{wait_time(0.01)}, {eq("Out", 3)}}))) << compiler;
+  }
+}
+
+constexpr const char* kUsesLibrary = "extern int G;\nint in, out;\nvoid Step(void) { out = G; }\n";
+
+INSTANTIATE_TEST_SUITE_P(
+    All, WhatTheCompilerReads,
+    testing::ValuesIn(std::vector<StaleCode>{
+        {"own_MMD", R"("-MMD", "-isystem", "b")", "g 2 b/g.h", "g 3 b/g.h"},
+        {"own_MP_and_MF", R"("-MD", "-MP", "-MF", "own.d", "-MT", "own")", "g 2 g.h", "g 3 g.h"},
+        {"define_in_response_file", R"("@outer")", "touch g.h; echo @inner > outer; echo -DG=2 > inner",
+         "echo -DG=3 > inner"},
+        {"folder_in_response_file", R"("@flags")", "echo -Ia -Ib > flags; g 2 b/g.h", "g 3 a/g.h"},
+        {"folder_that_was_missing", R"("-Ic", "-Ib")", "g 2 b/g.h", "mkdir c; g 3 c/g.h"},
+        {"forced_include", R"("-include", "b/first.h")", "touch g.h; g 2 b/first.h", "g 3 b/first.h"},
+        {"system_header", R"("-Ia")", "true", "g 3 a/sys/param.h",
+         "#include <sys/param.h>\n#ifndef G\n#define G 2\n#endif\nint in, out;\nvoid Step(void) { out = G; "
+         "}\n"},
+        {"library", R"("-Lb", "-lg")", "lib 2 b", "lib 3 b", kUsesLibrary},
+        {"thin_archive", R"("-Lb", "-lg")", "lib 2 a; ar rcsT b/libg.a g.o", "lib 3 a", kUsesLibrary},
+        {"shadowing_library", R"("-La", "-Lb", "-lg")", "lib 2 b", "lib 3 a", kUsesLibrary}}));
+
+TEST_F(BuildCache, SeesAHeaderThatAMacroAsksFor) {
+  folder.write_target({.source = "#define HAS(x) __has_include(x)\nint in, out;\nvoid Step(void) {\n#if "
+                                 "HAS(\"new.h\")\nout = 1;\n#endif\n}\n"});
+  EXPECT_TRUE(passed(folder.run({{}, {eq("Out", 0)}})));
+  folder.write("new.h", "");
+  EXPECT_TRUE(passed(folder.run({{}, {eq("Out", 1)}})));
+}
+
+TEST_F(BuildCache, SeesANewPrecompiledHeader) {
+  ASSERT_TRUE(exits(folder.shell("echo '#define GAIN 8' > x.h; cc -g -O2 -fPIC -fno-builtin -xc-header x.h "
+                                 "-o 'second headers/gain.h.gch'"),
+                    0));
+  EXPECT_TRUE(computes(108));
+}
+
 }  // namespace
 }  // namespace sils::test

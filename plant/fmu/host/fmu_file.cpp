@@ -36,7 +36,9 @@ const fs::path& existing_file(const FmuSpec& spec) {
 }
 
 ModelDescription describe(const ZipArchive& archive, const std::string& shown_name) {
-  return read_model_description(archive.read("modelDescription.xml", kMostDescriptionBytes), shown_name);
+  return read_model_description(decode_xml(archive.read("modelDescription.xml", kMostDescriptionBytes),
+                                           shown_name + ": modelDescription.xml", Encoding::as_in_format_1()),
+                                shown_name);
 }
 
 std::string describe_contents(const std::vector<std::string>& files) {
@@ -55,7 +57,7 @@ std::string describe_contents(const std::vector<std::string>& files) {
 
 FmuFile::FmuFile(const FmuSpec& spec, const fs::path& products)
     : origin_(spec.node->at("file").origin()), shown_name_(display_path(spec.file)) {
-  const ZipArchive archive(os::read_file(existing_file(spec)), shown_name_);
+  const ZipArchive archive(os::read_file(existing_file(spec)), shown_name_, spec.encoding);
   model_ = describe(archive, shown_name_);
   folder_ = os::unpack_below(archive, products, kMostUnpackedBytes);
   files_ = names_of(archive.entries());
@@ -102,7 +104,10 @@ Tick fmu_period(const FmuSpec& spec, const ModelDescription& model, TimeBase tim
 Tick peek_fmu_period(const FmuSpec& spec, TimeBase time) {
   if (spec.period_ticks) return *spec.period_ticks;
   try {
-    return fmu_period(spec, describe(ZipArchive(os::read_file(existing_file(spec)), ""), ""), time);
+    return fmu_period(
+        spec,
+        describe(ZipArchive(os::read_file(existing_file(spec)), display_path(spec.file), spec.encoding), ""),
+        time);
   } catch (const InputError&) {
     return 1;
   }

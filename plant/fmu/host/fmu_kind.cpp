@@ -6,6 +6,7 @@
 
 #include "bus/kind/built.hpp"
 #include "bus/kind/spec.hpp"
+#include "bus/os/files.hpp"
 #include "plant/fmu/host/bound_fmu.hpp"
 
 namespace sils::fmu {
@@ -15,7 +16,10 @@ class BuiltFmu final : public kind::Built {
  public:
   BuiltFmu(const FmuSpec& spec, const kind::BuildContext& context)
       : name_(spec.node->at("name").string()),
-        fmu_(spec, *context.signals, context.time, context.products / "fmu") {}
+        fmu_(spec, *context.signals, context.time, context.products / "fmu"),
+        readable_(spec.listed_files()),
+        environment_(spec.environment),
+        origin_(spec.node->origin()) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const override { return {}; }
   [[nodiscard]] std::filesystem::path library(bool is_32_bit) const override {
@@ -28,15 +32,21 @@ class BuiltFmu final : public kind::Built {
 
   [[nodiscard]] kind::Plan plan(const kind::RigContext& rig) const override {
     for (const kind::Built* earlier : rig.earlier) {
-      if (const auto* other = dynamic_cast<const BuiltFmu*>(earlier))
-        fmu_.refuse_to_run_beside(other->fmu_, rig.is_32_bit);
+      const auto* other = dynamic_cast<const BuiltFmu*>(earlier);
+      if (other == nullptr) continue;
+      fmu_.refuse_to_run_beside(other->fmu_, rig.is_32_bit);
+      refuse_other_environment(*other);
     }
-    const FmuPlan own = fmu_.plan(rig.is_32_bit);
+    FmuPlan own = fmu_.plan(rig.is_32_bit);
+    own.environment = environment_;
+    std::vector<std::string> readable(readable_.begin(), readable_.end());
+    readable.push_back(own.folder);
     // Most FMUs have no debug info, but a backtrace must still say which FMU crashed.
     return {.body = wire::encode(own),
             .library = own.library,
-            .readable = {own.folder},
-            .name_in_backtrace = fmt::format("FMU \"{}\"", name_)};
+            .readable = readable,
+            .name_in_backtrace = fmt::format("FMU \"{}\"", name_),
+            .environment = environment_};
   }
 
   [[nodiscard]] std::optional<std::string> refuse_restoring() const override { return "it is an FMU"; }
@@ -63,8 +73,24 @@ class BuiltFmu final : public kind::Built {
   }
 
  private:
+  void refuse_other_environment(const BuiltFmu& other) const {
+    for (const std::string& own : environment_) {
+      const std::string start = own.substr(0, own.find('=') + 1);
+      for (const std::string& theirs : other.environment_) {
+        if (!theirs.starts_with(start) || theirs == own || start == "LD_LIBRARY_PATH=" ||
+            start == "LD_PRELOAD=")
+          continue;
+        origin_.fail(fmt::format(R"("{}" has another value for {}, and a rig runs as one process)",
+                                 other.name_, own.substr(0, own.find('='))));
+      }
+    }
+  }
+
   std::string name_;
   BoundFmu fmu_;
+  std::vector<std::filesystem::path> readable_;
+  std::vector<std::string> environment_;
+  Origin origin_;
 };
 
 class FmuKind final : public kind::Spec {
@@ -81,9 +107,25 @@ class FmuKind final : public kind::Spec {
     return ports;
   }
 
-  [[nodiscard]] kind::InputFiles input_files() const override {
-    return {.files = {{"file", spec_.file, kind::InputFile::Format::kZipArchive}}};
+  /// A folder with an absolute path is installed software, which differs between machines, so it has no hash.
+  [[nodiscard]] kind::InputFiles input_files(const kind::BuildContext& /*context*/) const override {
+    kind::InputFiles inputs{
+        .files = {{"file", spec_.file, kind::InputFile::Format::kZipArchive, spec_.encoding}}};
+    for (const JsonNode& name : spec_.node->find("files") != nullptr ? spec_.node->at("files").one_or_many()
+                                                                     : std::span<const JsonNode>()) {
+      const std::filesystem::path place = spec_.folder / name.string();
+      if (!std::filesystem::is_directory(place)) {
+        inputs.files.push_back({"file " + name.string(), place});
+        continue;
+      }
+      inputs.searched_folders.push_back(place);
+      if (name.string().starts_with('/')) continue;
+      for (const std::filesystem::path& file : os::glob_files(place, "**/*"))
+        inputs.files.push_back({"file " + file.lexically_relative(spec_.folder).string(), file});
+    }
+    return inputs;
   }
+
   [[nodiscard]] Tick longest_period(TimeBase time) const override { return peek_fmu_period(spec_, time); }
   [[nodiscard]] Tick read_delay(SignalId /*input*/) const override { return 0; }
   [[nodiscard]] std::vector<std::pair<std::string, std::vector<double>>> shown_parameters() const override {
@@ -101,8 +143,7 @@ class FmuKind final : public kind::Spec {
 }  // namespace
 
 std::shared_ptr<const kind::Spec> read_fmu(const kind::ReadContext& context) {
-  return std::make_shared<FmuKind>(
-      read_fmu_spec(*context.node, context.folder, *context.signals, context.time));
+  return std::make_shared<FmuKind>(read_fmu_spec(context));
 }
 
 }  // namespace sils::fmu

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bus/kind/spec.hpp"
 #include "bus/signal/signal_json.hpp"
 
 namespace sils::fmu {
@@ -23,9 +24,15 @@ struct FmuSpec {
   std::optional<Tick> period_ticks;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  /// Each entry is "NAME=value".
+  std::vector<std::string> environment;
+  std::filesystem::path folder;
+  Encoding encoding;
+
+  /// Returns the entries of "files".
+  [[nodiscard]] std::vector<std::filesystem::path> listed_files() const;
 };
 
-FmuSpec read_fmu_spec(const JsonNode& component, const std::filesystem::path& folder,
-                      const SignalCatalog& signals, TimeBase time);
+FmuSpec read_fmu_spec(const kind::ReadContext& context);
 
 }  // namespace sils::fmu

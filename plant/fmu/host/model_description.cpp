@@ -58,7 +58,8 @@ class DescriptionReader {
       : xml_(xml), file_(shown_name + ": modelDescription.xml") {}
 
   ModelDescription read() {
-    const pugi::xml_parse_result parsed = document_.load_buffer(xml_.data(), xml_.size());
+    const pugi::xml_parse_result parsed =
+        document_.load_buffer(xml_.data(), xml_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) fail_at(parsed.offset, parsed.description());
     const Node root = document_.child("fmiModelDescription");
     if (root.empty()) fail_at(0, "there is no fmiModelDescription");

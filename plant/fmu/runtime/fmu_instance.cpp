@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include <fcntl.h>
+
 #include "bus/signal/component.hpp"
 
 namespace sils::fmu {
@@ -51,19 +53,13 @@ class FloatModeGuard {
 
 bool is_success(Status status) { return status == Status::kOk || status == Status::kWarning; }
 
-std::string file_uri(std::string_view path) {
+/// Many FMUs do not decode a URI. So a folder that would need percent-encoding is named by its descriptor.
+os::Descriptor open_if_not_plain(const std::string& folder) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/-._~";
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string uri = "file://";
-  for (const char letter : path) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (kPlain.find(letter) != std::string_view::npos) {
-      uri += letter;
-    } else {
-      uri += {'%', kDigits[byte / 16U], kDigits[byte % 16U]};
-    }
-  }
-  return uri;
+  if (folder.find_first_not_of(kPlain) == std::string::npos) return {};
+  os::Descriptor descriptor(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!descriptor.is_open()) throw SetupError("cannot open " + folder);
+  return descriptor;
 }
 
 }  // namespace
@@ -72,7 +68,10 @@ FmuInstance::FmuInstance(std::string name, const FmuPlan& plan)
     : name_(std::move(name)),
       plan_(&plan),
       callbacks_{log_fmi2, std::calloc, std::free, nullptr, this},
-      resources_(is_fmi2() ? file_uri(plan.folder + "/resources") : plan.folder + "/resources/") {
+      folder_(open_if_not_plain(plan.folder)) {
+  const std::string folder =
+      folder_.is_open() ? "/proc/self/fd/" + std::to_string(folder_.get()) : plan.folder;
+  resources_ = is_fmi2() ? "file://" + folder + "/resources" : folder + "/resources/";
   log_.reserve(kLongestLog);
 }
 

@@ -80,6 +80,7 @@ class FmuInstance {
   std::array<std::array<Function, kTypeCount>, 2> transfers_;
   /// An FMU may keep pointers to these.
   fmi::v2::Callbacks callbacks_;
+  os::Descriptor folder_;
   std::string resources_;
 
   fmi::Instance instance_ = nullptr;

@@ -38,6 +38,12 @@ FmuLibrary::FmuLibrary(const std::string& component, const FmuPlan& plan)
                      ": this FMU is already in use, and says canBeInstantiatedOnlyOncePerProcess; "
                      "a rig runs as one process");
   }
+  // A worker already has these variables, but a program that steps in its own process does not.
+  for (const std::string& entry : plan.environment) {
+    const std::size_t mark = entry.find('=');
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): an FMU can read its variables in no other way
+    if (!entry.starts_with("LD_")) ::setenv(entry.substr(0, mark).c_str(), entry.substr(mark + 1).c_str(), 1);
+  }
   if (os::is_loaded(path_)) {
     private_copy_ = os::copy_to_memory(path_);
     path_ = "/proc/self/fd/" + std::to_string(private_copy_.get());

@@ -66,6 +66,8 @@ struct FmuPlan {
   std::vector<FmuParameter> parameters;
   std::vector<FmuBinding> inputs;
   std::vector<FmuBinding> outputs;
+  /// Each entry is "NAME=value".
+  std::vector<std::string> environment;
 };
 
 /// What one case changes about an FMU.

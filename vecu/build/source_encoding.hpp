@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bus/base/encoding.hpp"
+#include "bus/base/input_error.hpp"
+
+namespace sils::build {
+
+/// In Shift-JIS and some other encodings, a character can end in the byte of a backslash. If such a character
+/// ends a // comment, a compiler that reads bytes silently ignores the next line.
+struct FalseBackslashes {
+  std::string encoding;
+  std::vector<std::size_t> offsets;
+  Origin first;
+};
+
+/// A source needs an encoding only if a backslash follows a byte that is not ASCII. Throws `InputError` if
+/// such a source has no known encoding, or mixes encodings.
+FalseBackslashes find_false_backslashes(const std::string& bytes, const std::string& shown_name,
+                                        const Encoding& encoding);
+
+/// Returns the source with another byte in the place of each false backslash. Throws in the same way.
+std::string without_false_backslashes(std::string bytes, const std::string& shown_name,
+                                      const Encoding& encoding);
+
+}  // namespace sils::build

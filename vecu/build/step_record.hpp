@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bus/os/process.hpp"
+#include "vecu/build/toolchain.hpp"
+
+namespace sils::build {
+
+/// A compiler or linker run that writes `output`.
+struct BuildStep {
+  os::Command command;
+  std::string tool_identity;
+  std::filesystem::path output;
+  bool is_link = false;
+  /// This command only adds warnings. It runs after a successful `command`.
+  std::optional<os::Command> analysis;
+};
+
+/// What the compiler or linker said about its last run.
+struct StepRecord {
+  /// The preprocessor read these files.
+  std::vector<std::filesystem::path> sources;
+  /// These are objects, libraries, response files, precompiled headers and what the assembler read.
+  std::vector<std::filesystem::path> other_inputs;
+  /// A new header or library in these folders could hide one that was found elsewhere.
+  std::vector<std::filesystem::path> search_folders;
+  std::string messages;
+
+  [[nodiscard]] std::vector<std::filesystem::path> all_inputs() const;
+};
+
+/// Returns the arguments that make the tool report what it reads. They override the user's own -M options.
+std::vector<std::string> reporting_flags(const Compiler& compiler, const BuildStep& step);
+
+/// Removes the output and the record.
+void forget_step(const BuildStep& step);
+void keep_messages(const BuildStep& step, const std::string& output_of_tool);
+/// Without a list of files from the tool, the record has only the messages.
+StepRecord read_record(const BuildStep& step);
+
+std::filesystem::path with_suffix(std::filesystem::path file, const char* suffix);
+bool is_system_file(const std::filesystem::path& file);
+
+}  // namespace sils::build
