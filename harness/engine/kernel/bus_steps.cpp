@@ -7,6 +7,26 @@ BusSteps::BusSteps(Kernel& kernel, const Stimulus& stimulus) : kernel_(&kernel) 
   if (kernel.network() == nullptr) return;
   unseen_.reserve(stimulus.steps.size() + kMostPendingWrites);
   faults_.resize(stimulus.steps.size());
+  unseen_frames_.reserve(stimulus.steps.size());
+  for (std::size_t index = 0; index < faults_.size(); ++index) {
+    const auto* step = std::get_if<BusStep>(&stimulus.steps[index].action);
+    if (step != nullptr && step->actions.size() == 1)
+      faults_[index].inputs = inputs_that_can_miss(step->actions.front());
+  }
+}
+
+std::vector<SignalId> BusSteps::inputs_that_can_miss(const can::BusAction& action) const {
+  const bool is_sent = action.kind == can::BusAction::Kind::kSend;
+  if ((!is_sent && action.kind != can::BusAction::Kind::kCorrupt) || action.messages.empty()) return {};
+  const can::CanNetwork& network = *kernel_->network();
+  std::vector<SignalId> inputs = kernel_->inputs_from(action.bus, action.messages.front());
+  const bool is_counted = std::erase_if(inputs, [&](SignalId id) {
+                            return network.address(id).kind == can::BusAddress::Kind::kFrameCount;
+                          }) != 0;
+  // A frame count keeps an extra frame, and an ECU at frame level gets every frame.
+  if ((is_sent && is_counted) || (!inputs.empty() && network.has_frame_receiver(inputs.front())))
+    inputs.clear();
+  return inputs;
 }
 
 void BusSteps::apply_actions(const BusStep& step, MissedWrite place, bool may_be_missed) {
@@ -15,6 +35,9 @@ void BusSteps::apply_actions(const BusStep& step, MissedWrite place, bool may_be
     if (action.is_fault() && !may_be_missed && !use.first_applied_at) use.first_applied_at = place.tick;
     kernel_->network()->apply(action, use.has_affected_a_frame);
   }
+  const auto is_its_own = [&](const UnreadFrame& frame) { return frame.step.step_index == place.step_index; };
+  if (!may_be_missed && !use.inputs.empty() && std::ranges::none_of(unseen_frames_, is_its_own))
+    unseen_frames_.push_back({place});
 }
 
 void BusSteps::note_set(const SetStep& step, MissedWrite place, bool may_be_missed) {
@@ -50,6 +73,11 @@ std::optional<MissedWrite> BusSteps::missed() const {
     const FaultUse& use = faults_[index];
     if (use.first_applied_at && !use.has_affected_a_frame) return MissedWrite{index, *use.first_applied_at};
   }
+  for (const UnreadFrame& frame : unseen_frames_) {
+    const auto still_shows = [&](SignalId input) { return shows(frame, input); };
+    if (frame.was_delivered && std::ranges::none_of(faults_[frame.step.step_index].inputs, still_shows))
+      return frame.step;
+  }
   return std::nullopt;
 }
 
@@ -67,6 +95,23 @@ void BusSteps::settle_writes() {
     return packed_at >= unseen.write.tick && !kernel_->is_forced(unseen.signal) &&
            kernel_->was_read(unseen.signal, kernel_->now(), kernel_->now() + 1);
   });
+}
+
+bool BusSteps::shows(const UnreadFrame& frame, SignalId input) const {
+  const can::Receipt& receipt = kernel_->network()->receipt(input);
+  return receipt.is_disturbed && receipt.delivered_at > frame.step.tick;
+}
+
+void BusSteps::settle_frames() {
+  for (auto frame = unseen_frames_.begin(); frame != unseen_frames_.end();) {
+    bool is_read = false;
+    for (const SignalId input : faults_[frame->step.step_index].inputs) {
+      if (kernel_->network()->receipt(input).disturbed_at > frame->step.tick) frame->was_delivered = true;
+      if (shows(*frame, input) && kernel_->was_read(input, kernel_->now(), kernel_->now() + 1))
+        is_read = true;
+    }
+    frame = is_read ? unseen_frames_.erase(frame) : frame + 1;
+  }
 }
 
 void BusSteps::note_missed(const MissedWrite& write) {

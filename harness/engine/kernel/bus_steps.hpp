@@ -22,6 +22,7 @@ class BusSteps {
   /// Call this after the controllers of each tick.
   void check_readers() {
     if (!unseen_.empty()) settle_writes();
+    if (!unseen_frames_.empty()) settle_frames();
   }
 
   /// After the run, returns the first step that was missed.
@@ -37,13 +38,24 @@ class BusSteps {
   struct FaultUse {
     std::optional<Tick> first_applied_at;
     bool has_affected_a_frame = false;
+    /// For a SEND or a CORRUPT, these inputs of components show the frames only until the next frame arrives.
+    std::vector<SignalId> inputs;
+  };
+  struct UnreadFrame {
+    MissedWrite step;
+    bool was_delivered = false;
   };
 
+  [[nodiscard]] std::vector<SignalId> inputs_that_can_miss(const can::BusAction& action) const;
+  [[nodiscard]] bool shows(const UnreadFrame& frame, SignalId input) const;
   void settle_writes();
+  void settle_frames();
   void note_missed(const MissedWrite& write);
 
   Kernel* kernel_;
   std::vector<UnreadWrite> unseen_;
+  /// There is at most one for each step.
+  std::vector<UnreadFrame> unseen_frames_;
   /// There is one for each step.
   std::vector<FaultUse> faults_;
   std::optional<MissedWrite> missed_;

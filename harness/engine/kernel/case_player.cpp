@@ -52,7 +52,7 @@ void CasePlayer::on_write(std::uint32_t step_index, Tick tick) {
       step.action, [&](const SetStep& write) { set(write, place, step.may_be_missed); },
       [&](const ForceStep& write) { force(write, place, step.may_be_missed); },
       [&](const ReleaseStep& write) { release(write); },
-      [&](const PlayStep& write) { start_profile(write, tick); },
+      [&](const PlayStep& write) { start_profile(write, place, step.may_be_missed); },
       [&](const BusStep& write) { bus_steps_.apply_actions(write, place, step.may_be_missed); },
       [](const OneOf<WaitTimeStep, WaitUntilStep, RepeatStep, EndRepeatStep> auto&) {});
 }
@@ -72,7 +72,8 @@ void CasePlayer::set(const SetStep& step, MissedWrite place, bool may_be_missed)
 
 void CasePlayer::force(const ForceStep& step, MissedWrite place, bool may_be_missed) {
   Sources& sources = sources_[step.signal];
-  sources.driven_is_hidden = sources.driven_is_hidden || is_unread(sources.driven);
+  sources.driven_is_hidden =
+      sources.driven_is_hidden || (sources.driven && sources.driven->value && is_unread(sources.driven));
   replace(sources.forced, step.value);
   if (!may_be_missed) sources.forced = {place, step.signal, step.value};
   kernel_->force(step.signal, step.value);
@@ -85,7 +86,8 @@ void CasePlayer::release(const ReleaseStep& step) {
   replace(sources.forced, std::nullopt);
 }
 
-void CasePlayer::start_profile(const PlayStep& step, Tick tick) {
+void CasePlayer::start_profile(const PlayStep& step, MissedWrite place, bool may_be_missed) {
+  const Tick tick = place.tick;
   Sources& sources = sources_[step.signal];
   sources.driven_is_hidden = false;
   stop_profile(step.signal);
@@ -93,6 +95,7 @@ void CasePlayer::start_profile(const PlayStep& step, Tick tick) {
   playing_.push_back({step.signal, &step.profile, tick});
   const Value first = value_at(playing_.back(), tick);
   replace(sources.driven, first);
+  if (!may_be_missed && !kernel_->port_of(step.signal)) sources.driven = {place, step.signal, std::nullopt};
   kernel_->write(step.signal, first);
 }
 

@@ -56,7 +56,8 @@ class CasePlayer final : private Sequencer::Listener {
   struct PendingWrite {
     MissedWrite step;
     SignalId signal = 0;
-    Value value = 0;
+    /// A profile has no single value.
+    std::optional<Value> value;
   };
   /// The writes that a signal's driven and forced values come from.
   struct Sources {
@@ -77,7 +78,7 @@ class CasePlayer final : private Sequencer::Listener {
   void set(const SetStep& step, MissedWrite place, bool may_be_missed);
   void force(const ForceStep& step, MissedWrite place, bool may_be_missed);
   void release(const ReleaseStep& step);
-  void start_profile(const PlayStep& step, Tick tick);
+  void start_profile(const PlayStep& step, MissedWrite place, bool may_be_missed);
   void stop_profile(SignalId signal);
   void apply_profiles(Tick now);
   [[nodiscard]] Value value_at(ActiveProfile& playing, Tick now) const;

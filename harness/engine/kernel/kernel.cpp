@@ -45,9 +45,16 @@ void Kernel::set_up(const Setup& setup) {
   }
   for (const Variable& variable : std::span(setup.variables).subspan(variables_.size())) {
     const auto slot = variable.port ? std::optional(network_->add_port(*variable.port)) : std::nullopt;
-    variables_.push_back(
-        {members_[variable.component].component.get(), variable.index, {}, slot, variable.may_be_absent});
+    variables_.push_back({members_[variable.component].component.get(),
+                          variable.index,
+                          {},
+                          slot,
+                          variable.may_be_absent || setup.leaves_ecus_empty});
   }
+  for (const StatusColumn& column : setup.status_columns) status_.push_back({column});
+  has_more_than_signals_ = width() > signal_count_;
+  if (!setup.leaves_ecus_empty) return;
+  for (Component* controller : controllers_) controller->leave_functions_empty();
 }
 
 void Kernel::start() {
@@ -55,6 +62,11 @@ void Kernel::start() {
   for (Component* controller : controllers_) controller->start(bus_);
   for (Component* plant : plants_) plant->initialize_with(plants_);
   for (Component* plant : plants_) plant->feed_through();
+  for (auto& [column, start_value] : status_) {
+    if (column.kind != StatusColumn::Kind::kStartValue) continue;
+    const VariableState& variable = variables_[column.subject];
+    if (variable.component->has_variable(variable.index)) start_value = variable.read();
+  }
 }
 
 void Kernel::finish() {
@@ -138,6 +150,18 @@ bool Kernel::was_read(SignalId id, Tick from, Tick until) const {
   return !has_reader && from < until;
 }
 
+std::vector<SignalId> Kernel::inputs_from(std::uint32_t bus, std::uint32_t message) const {
+  std::vector<SignalId> inputs;
+  for (const ComponentPlan& component : plan_->components) {
+    std::ranges::copy_if(component.reads, std::back_inserter(inputs), [&](SignalId id) {
+      if (!port_of(id)) return false;
+      const can::BusAddress& address = network_->address(id);
+      return address.kind != can::BusAddress::Kind::kLoad && address.bus == bus && address.message == message;
+    });
+  }
+  return inputs;
+}
+
 std::optional<SignalId> Kernel::port_of(SignalId id) const {
   const std::optional<SignalId> slot = network_ ? slot_of(id) : std::nullopt;
   return slot && network_->has_port(*slot) ? slot : std::nullopt;
@@ -160,6 +184,12 @@ std::vector<std::string> Kernel::component_names() const {
 void Kernel::record_variables(Value* values) {
   for (const VariableState& variable : variables_) {
     *values = variable.slot ? bus_.read(*variable.slot) : variable.read();
+    checksum_ += checksum_term(*values++);
+  }
+  for (const auto& [column, start_value] : status_) {
+    *values = column.kind == StatusColumn::Kind::kActivity
+                  ? static_cast<Value>(members_[column.subject].component->activity())
+                  : start_value;
     checksum_ += checksum_term(*values++);
   }
 }

@@ -41,8 +41,8 @@ class Kernel {
   [[nodiscard]] Tick now() const { return now_; }
   /// The checksum covers all samples so far.
   [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
-  /// The number of values in a sample: the signals, then the variables.
-  [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size(); }
+  /// The number of values in a sample: the signals, the variables, and then the status columns.
+  [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size() + status_.size(); }
 
   void sample(Value* row) {
     if (network_) {
@@ -51,7 +51,7 @@ class Kernel {
       for (Component* controller : controllers_) controller->step(now_, bus_.values());
     }
     record_signals(row);
-    if (!variables_.empty()) record_variables(row + signal_count_);
+    if (has_more_than_signals_) record_variables(row + signal_count_);
   }
 
   void advance(const Value* row) {
@@ -78,6 +78,8 @@ class Kernel {
   /// Returns true if a reader was due at a tick from `from` to `until - 1`. `until` is the present tick or
   /// the next tick. If no component reads the signal, the recorder counts as its reader.
   [[nodiscard]] bool was_read(SignalId id, Tick from, Tick until) const;
+  /// Returns the signals and the frame count of a message, as far as components read them.
+  [[nodiscard]] std::vector<SignalId> inputs_from(std::uint32_t bus, std::uint32_t message) const;
 
   /// Returns null if the rig has no bus.
   [[nodiscard]] can::CanNetwork* network() const { return network_.get(); }
@@ -110,6 +112,11 @@ class Kernel {
     [[nodiscard]] Value read() const;
   };
 
+  struct StatusState {
+    StatusColumn column;
+    Value start_value = 0;
+  };
+
   [[nodiscard]] std::optional<SignalId> slot_of(SignalId id) const {
     return id < signal_count_ ? id : variables_[id - signal_count_].slot;
   }
@@ -137,6 +144,8 @@ class Kernel {
   std::vector<can::NodeId> controller_nodes_;
   std::vector<Component*> plants_;
   std::vector<VariableState> variables_;
+  std::vector<StatusState> status_;
+  bool has_more_than_signals_ = false;
   bool plants_read_before_writing_ = true;
   Tick now_ = 0;
   std::uint64_t checksum_ = 0;

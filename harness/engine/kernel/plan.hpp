@@ -43,11 +43,31 @@ struct Variable {
   bool may_be_absent = false;
 };
 
+/// A value that only the judge needs. It follows the variables in a sample, and is no part of the trace.
+struct StatusColumn {
+  enum class Kind : std::uint8_t {
+    /// The value is the `Activity` of a component.
+    kActivity,
+    /// The value is that of a variable after start-up, before the first tick.
+    kStartValue
+  };
+
+  Kind kind = Kind::kActivity;
+  /// This is the position of the component in the rig, or of the variable in the setup.
+  std::uint32_t subject = 0;
+
+  bool operator==(const StatusColumn&) const = default;
+};
+inline constexpr std::size_t kMostStatusColumns = 2 * kMostVariables;
+
 /// What one case changes about a plan.
 struct Setup {
   /// There is one encoded `kind::Setup` for each component. It is empty if the case changes nothing there.
   std::vector<std::string> components;
   std::vector<Variable> variables;
+  std::vector<StatusColumn> status_columns;
+  /// The gate uses this to find the cases that pass without the ECUs' code.
+  bool leaves_ecus_empty = false;
 };
 
 }  // namespace sils::engine

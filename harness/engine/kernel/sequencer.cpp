@@ -33,12 +33,7 @@ void Sequencer::observe(Tick now, const Value* sample) {
     const double margin =
         can_evaluate(condition) ? margin_at(condition, sample, recalled_) : kFailsAtTheLimit;
     if (margin >= 0) {
-      deadline_.reset();
-      if (find_next_step()) {
-        next_action_ = now + 1;
-      } else {
-        finish(now);
-      }
+      end_wait(now);
     } else if (now == *deadline_) {
       deadline_.reset();
       expiry_ = Expiry{step_index, decisive_reading(condition, sample, recalled_), margin};
@@ -46,6 +41,15 @@ void Sequencer::observe(Tick now, const Value* sample) {
     }
   }
   is_watching_ = deadline_ || unknown_recalls_ != 0;
+}
+
+void Sequencer::end_wait(Tick now) {
+  deadline_.reset();
+  if (find_next_step()) {
+    next_action_ = now + 1;
+  } else {
+    finish(now);
+  }
 }
 
 bool Sequencer::find_next_step() {

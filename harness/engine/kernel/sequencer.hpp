@@ -39,6 +39,13 @@ class Sequencer {
   [[nodiscard]] bool is_watching() const { return is_watching_; }
   void observe(Tick now, const Value* sample);
 
+  /// Returns the WAIT_UNTIL that is waiting, if there is one.
+  [[nodiscard]] std::optional<std::uint32_t> waiting_step() const {
+    return deadline_ ? std::optional(next_step_ - 1) : std::nullopt;
+  }
+  /// Continues as if sample `now` satisfied the condition of that step.
+  void end_wait(Tick now);
+
   /// This is `kNever` until it is known, which is at the latest at that tick.
   [[nodiscard]] Tick last_tick() const { return last_tick_; }
 

@@ -16,6 +16,11 @@ struct Profile {
   bool hold = false;
   std::vector<std::int64_t> times_ns;
   std::vector<Value> values;
+
+  /// Returns the ticks from the step to the first sample that shows the last point.
+  [[nodiscard]] Tick length(TimeBase time) const {
+    return (times_ns.back() + time.step_ns - 1) / time.step_ns;
+  }
 };
 
 struct SetStep {
@@ -98,7 +103,7 @@ struct Step {
 /// The steps that a user can also apply by hand, in a session.
 using ManualStep = std::variant<SetStep, ForceStep, ReleaseStep>;
 
-/// A SET or FORCE whose value no reader had the chance to see, or a fault that affected no frame.
+/// A SET, FORCE or PLAY whose value no reader had the chance to see, or a fault that affected no frame.
 struct MissedWrite {
   std::uint32_t step_index = 0;
   Tick tick = 0;
@@ -117,6 +122,17 @@ struct Stimulus {
     std::size_t found = 0;
     for (const Step& step : steps) found += step.is<Kind>() ? 1U : 0U;
     return found;
+  }
+
+  /// Returns a PLAY that no wait follows, and that therefore never plays.
+  [[nodiscard]] std::optional<std::uint32_t> unplayed_profile() const {
+    for (auto index = static_cast<std::uint32_t>(steps.size()); index-- > 0;) {
+      const Step& step = steps[index];
+      const auto* wait = std::get_if<WaitTimeStep>(&step.action);
+      if (wait != nullptr ? wait->ticks != 0 : step.is_wait()) break;
+      if (step.is<PlayStep>() && !step.may_be_missed) return index;
+    }
+    return std::nullopt;
   }
 };
 

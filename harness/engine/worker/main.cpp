@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <malloc.h>
 #include <stdio_ext.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -109,6 +110,9 @@ class Worker {
   void play(const protocol::Request& request) {
     report_->components.append(component_names_);
     kernel_->set_up(request.setup);
+    // Without this pattern, memory from malloc would hold old data of the worker, such as paths.
+    constexpr int kInverseOfPattern = 0x01;
+    ::mallopt(M_PERTURB, kInverseOfPattern);  // NOLINT(concurrency-mt-unsafe): there is one thread
     kernel_->start();
     CasePlayer player(*kernel_, request.stimulus, plan_->time);
     report_->has_started = 1;

@@ -151,7 +151,7 @@ struct RingShape {
 
   /// A block stays in the second-level cache, unless one sample is larger than that.
   static std::size_t block_values(std::size_t signal_count) {
-    return std::max<std::size_t>(std::size_t{1} << 15U, signal_count + kMostVariables);
+    return std::max<std::size_t>(std::size_t{1} << 15U, signal_count + kMostVariables + kMostStatusColumns);
   }
   static std::size_t memory_bytes(std::size_t signal_count) {
     return kRingOffset + (kBlocks * block_values(signal_count) * sizeof(Value));

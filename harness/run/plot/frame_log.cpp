@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
+#include "bus/can/message_frames.hpp"
+
 namespace sils::run {
 namespace {
 
@@ -17,10 +19,8 @@ struct FrameKind {
 
 FrameKind kind_of_frame(const can::CanFrame& frame, const can::BusSpec& bus, const std::string& filter) {
   FrameKind kind{nullptr, bus.plan.name};
-  for (const can::DbcMessage& message : bus.dbc->messages) {
-    if (message.flaw.empty() && can::frame_key(message.id, message.is_extended) == frame.key)
-      kind = {&message, bus.plan.name + "." + message.name};
-  }
+  if (const std::uint32_t found = can::index_messages(*bus.dbc).find(frame.key); found != can::kNoMessage)
+    kind = {&bus.dbc->messages[found], bus.plan.name + "." + bus.dbc->messages[found].name};
   kind.is_wanted = boost::algorithm::icontains(kind.name + " " + can::format_id(frame.id()), filter);
   return kind;
 }

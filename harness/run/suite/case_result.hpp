@@ -29,6 +29,8 @@ struct CaseResult {
   /// For a TIMEOUT, this is the ECU's call stack when the case was stopped.
   std::string stopped_at;
   double wall_seconds = 0;
+  /// A warning does not change the outcome.
+  std::vector<std::string> warnings;
 };
 
 struct SkippedCase {

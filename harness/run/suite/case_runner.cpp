@@ -53,12 +53,14 @@ WorkerEnding CaseRunner::record(const project::TestCase& test, double wall_limit
 WorkerEnding CaseRunner::judge(const project::TestCase& test, double wall_limit_seconds, CaseResult& result,
                                trace::TraceDigest* digest, trace::TraceSink* keeper) {
   verdict::Judge judge(test.expectations);
-  std::vector<trace::TraceSink*> sinks = {&judge, digest, keeper};
+  std::vector<trace::TraceSink*> sinks = {digest, keeper};
   std::erase(sinks, nullptr);
   const engine::Stimulus& stimulus = test.request.stimulus;
+  DoubtTracker doubts(test.evidence, test.header.time, judge);
+  can::MessageFrames messages(test.header.buses);
   Timeline timeline(stimulus,
                     {test.watched_messages, test.header.time, stimulus.count<engine::BusStep>() != 0},
-                    std::move(sinks));
+                    std::move(sinks), Timeline::Judging{&judge, &doubts, &messages});
   WorkerProcess& worker = workers_.try_emplace(test.plan, *test.plan).first->second;
   WorkerEnding ending = worker.run(test.request, wall_limit_seconds, timeline);
   const bool has_end_marker = ending.has_ended && timeline.end();
@@ -69,6 +71,7 @@ WorkerEnding CaseRunner::judge(const project::TestCase& test, double wall_limit_
   result.outcome = classification.outcome;
   result.reason = std::move(classification.reason);
   result.evals = std::move(seen.evals);
+  result.warnings = has_end_marker ? find_warnings(test, timeline, result.evals) : std::vector<std::string>();
   result.rig = test.header.rig;
   result.time = test.header.time;
   result.samples = timeline.sample_count();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
+#include "harness/project/cases/profile_sentences.hpp"
 #include "harness/run/supervision/crash_report.hpp"
 #include "verdict/wording.hpp"
 
@@ -50,7 +51,7 @@ std::string describe_missed(const project::TestCase& test, const engine::MissedW
   const std::optional<SignalId> written = test.request.stimulus.steps[missed.step_index].written_signal();
   if (!written) {
     return test.step_nodes[missed.step_index]->origin().message(fmt::format(
-        R"(the fault at {} was missed: it affected no frame; make it last longer, or set "may_be_missed": true)",
+        R"(the fault at {} was missed: it affected no frame, or the next frame came before any reader was due; make it last longer, or set "may_be_missed": true)",
         verdict::Wording(test.header, {}).seconds(missed.tick)));
   }
   const Signal& signal = test.header.signals[*written];
@@ -106,6 +107,8 @@ verdict::Observations observe_run(const project::TestCase& test, const WorkerEnd
   seen.has_start_marker = ending.has_started;
   observe_process(test, ending, timeline.sample_count(), seen);
   if (ending.missed_write) seen.missed_write = describe_missed(test, *ending.missed_write);
+  if (const auto unplayed = test.request.stimulus.unplayed_profile())
+    seen.missed_write = project::describe_unplayed_profile(test, *unplayed);
   for (std::size_t index = 0; index < results.size(); ++index) {
     seen.evals.push_back(describe_eval(test, index, std::move(results[index])));
   }
@@ -113,6 +116,21 @@ verdict::Observations observe_run(const project::TestCase& test, const WorkerEnd
     seen.evals.push_back(describe_expiry(test, *expiry, timeline.sample_count() - 1));
   }
   return seen;
+}
+
+std::vector<std::string> find_warnings(const project::TestCase& test, const Timeline& timeline,
+                                       std::span<const verdict::JudgedEval> evals) {
+  std::vector<std::string> warnings;
+  for (const auto& [signal, start] : timeline.profiles()) {
+    if (auto warning =
+            project::describe_cut_profile(test, start.step_index, timeline.sample_count() - 1 - start.tick))
+      warnings.push_back(std::move(*warning));
+  }
+  for (std::size_t index = 0; index < test.eval_nodes.size() && index < evals.size(); ++index) {
+    const std::string& warning = evals[index].result.warning;
+    if (!warning.empty()) warnings.push_back(test.eval_nodes[index].origin().message(warning));
+  }
+  return warnings;
 }
 
 }  // namespace sils::run

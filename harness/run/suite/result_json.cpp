@@ -63,7 +63,7 @@ Json skipped_json(const std::vector<SkippedCase>& skipped) {
 }
 
 Json verdict_json(const CaseResult& result) {
-  Json json = object_with_room(13);
+  Json json = object_with_room(14);
   json["case_id"] = result.case_id;
   json["outcome"] = verdict::outcome_name(result.outcome);
   json["reason"] = result.reason;
@@ -80,6 +80,7 @@ Json verdict_json(const CaseResult& result) {
   progress["samples"] = result.samples;
   if (!result.output_file.empty()) progress["output"] = result.output_file;
   if (!result.trace_file.empty()) json["trace"] = result.trace_file;
+  if (!result.warnings.empty()) json["warnings"] = result.warnings;
   json["req_ids"] = result.requirement_ids;
   if (!result.rig.empty()) json["rig"] = result.rig;
   json["file"] = result.file;

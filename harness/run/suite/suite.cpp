@@ -46,6 +46,7 @@ class SuiteRun {
     const Stopwatch stopwatch;
     result.title = found.document->string_at("title");
     test->request.reads_probes = options_->on_probes != nullptr;
+    test->request.setup.leaves_ecus_empty = options_->leaves_ecus_empty;
     const WorkerEnding ending = runner.run(*test, result);
     result.wall_seconds = stopwatch.seconds();
     if (!ending.probes.empty()) options_->on_probes(*test, ending.probes);

@@ -25,6 +25,8 @@ struct RunOptions {
   bool keeps_failures = true;
   /// With instrumented code, any thread may call this function for each case that reaches its end.
   std::function<void(const project::TestCase&, const std::vector<std::string>& probes)> on_probes;
+  /// The cases then run as if the ECUs' functions had no body.
+  bool leaves_ecus_empty = false;
 };
 
 /// Throws `InputError` if the selection is invalid. An error in one case becomes the verdict of that case.

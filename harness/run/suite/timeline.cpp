@@ -5,20 +5,30 @@
 namespace sils::run {
 
 Timeline::Timeline(const engine::Stimulus& stimulus, Disturbances disturbances,
-                   std::vector<trace::TraceSink*> sinks)
+                   std::vector<trace::TraceSink*> sinks, std::optional<Judging> judging)
     : stimulus_(&stimulus),
       sinks_(std::move(sinks)),
       sequencer_(stimulus, *this),
       disturbances_(std::move(disturbances)),
-      markers_{{Marker::Kind::kStart, 0, 0}} {}
-
-void Timeline::add_frames(std::span<const can::CanFrame> frames) {
-  disturbances_.add_frames(frames);
-  for (trace::TraceSink* sink : sinks_) sink->add_frames(frames);
+      judging_(judging),
+      markers_{{Marker::Kind::kStart, 0, 0}} {
+  if (judging_) sinks_.push_back(judging_->judge);
 }
 
-void Timeline::add_samples(const SampleBlock& samples) {
+void Timeline::add_frames(std::span<const can::CanFrame> frames) {
+  for (trace::TraceSink* sink : std::span(sinks_).first(sinks_.size() - (judging_ ? 1 : 0)))
+    sink->add_frames(frames);
+  if (!judging_) return;
+  const std::span<const can::CanFrame> messages = judging_->messages->read(frames);
+  disturbances_.add_frames(messages);
+  judging_->doubts->add_frames(messages);
+  judging_->judge->add_frames(messages);
+}
+
+void Timeline::add_samples(const SampleBlock& recorded) {
+  const SampleBlock samples = judging_ ? judging_->doubts->add_samples(recorded) : recorded;
   follow_steps(samples);
+  if (judging_) judging_->doubts->follow_writes(samples);
   disturbances_.mark_until(samples.end(), markers_);
   std::ranges::stable_sort(markers_, {}, &Marker::tick);
   const auto later = std::ranges::lower_bound(markers_, samples.end(), {}, &Marker::tick);
@@ -47,8 +57,16 @@ void Timeline::on_write(std::uint32_t step_index, Tick tick) {
       [&](const engine::BusStep& step) {
         for (const can::BusAction& action : step.actions) disturbances_.add_action(action, tick);
       },
-      [](const OneOf<engine::SetStep, engine::PlayStep, engine::WaitTimeStep, engine::WaitUntilStep,
-                     engine::RepeatStep, engine::EndRepeatStep> auto&) {});
+      [&](const engine::SetStep& step) {
+        profiles_.erase(step.signal);
+        if (judging_) judging_->doubts->add_write(step.signal, step.value, tick);
+      },
+      [&](const engine::PlayStep& step) {
+        profiles_[step.signal] = {step_index, tick};
+        if (judging_) judging_->doubts->add_write(step.signal, std::nullopt, tick);
+      },
+      [](const OneOf<engine::WaitTimeStep, engine::WaitUntilStep, engine::RepeatStep,
+                     engine::EndRepeatStep> auto&) {});
 }
 
 void Timeline::on_label(LabelId label, Tick tick) { markers_.push_back({Marker::Kind::kLabel, label, tick}); }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
+#include "bus/can/message_frames.hpp"
 #include "bus/trace/trace.hpp"
 #include "harness/engine/kernel/sequencer.hpp"
 #include "harness/run/suite/disturbances.hpp"
+#include "harness/run/suite/doubt_tracker.hpp"
 
 namespace sils::run {
 
@@ -13,12 +16,20 @@ namespace sils::run {
 /// marker depends on what the worker reports.
 class Timeline final : private engine::Sequencer::Listener {
  public:
-  /// The stimulus and the sinks must outlive it.
-  Timeline(const engine::Stimulus& stimulus, Disturbances disturbances, std::vector<trace::TraceSink*> sinks);
+  /// The judge gets whole messages, and the other sinks get the frames as they were on the bus.
+  struct Judging {
+    trace::TraceSink* judge = nullptr;
+    DoubtTracker* doubts = nullptr;
+    can::MessageFrames* messages = nullptr;
+  };
+
+  /// The stimulus, the sinks and the parts of `judging` must outlive it.
+  Timeline(const engine::Stimulus& stimulus, Disturbances disturbances, std::vector<trace::TraceSink*> sinks,
+           std::optional<Judging> judging = {});
 
   /// Add frames before the samples at which they are delivered.
   void add_frames(std::span<const can::CanFrame> frames);
-  void add_samples(const SampleBlock& samples);
+  void add_samples(const SampleBlock& recorded);
   /// Adds the end marker, and returns true, if the samples stop exactly where the steps do.
   bool end();
 
@@ -29,6 +40,8 @@ class Timeline final : private engine::Sequencer::Listener {
 
   [[nodiscard]] Tick sample_count() const { return sample_count_; }
   [[nodiscard]] const std::optional<engine::Sequencer::Expiry>& expiry() const { return sequencer_.expiry(); }
+  /// Returns, for each signal, the start of the latest PLAY that no other step has cancelled.
+  [[nodiscard]] const std::map<SignalId, engine::MissedWrite>& profiles() const { return profiles_; }
 
  private:
   void on_write(std::uint32_t step_index, Tick tick) override;
@@ -40,6 +53,8 @@ class Timeline final : private engine::Sequencer::Listener {
   std::function<void(std::uint32_t, Tick)> step_listener_;
   engine::Sequencer sequencer_;
   Disturbances disturbances_;
+  std::optional<Judging> judging_;
+  std::map<SignalId, engine::MissedWrite> profiles_;
   /// The samples of these markers have not come yet.
   std::vector<Marker> markers_;
   Tick sample_count_ = 0;

@@ -31,7 +31,8 @@ ReportReader::ReportReader(const engine::Plan& plan)
 
 void ReportReader::begin(const engine::Setup& setup, std::size_t step_count, Tick first_tick) {
   report_ = new (memory_.bytes()) Report;
-  ring_ = {memory_.bytes(), plan_->initial.size(), plan_->initial.size() + setup.variables.size()};
+  ring_ = {memory_.bytes(), plan_->initial.size(),
+           plan_->initial.size() + setup.variables.size() + setup.status_columns.size()};
   step_count_ = step_count;
   first_tick_ = first_tick;
   samples_taken_ = 0;

@@ -1,6 +1,10 @@
 #include "harness/run/supervision/worker_command.hpp"
 
+#include <map>
+
 #include <fmt/format.h>
+
+#include "vecu/debug/needed_libraries.hpp"
 
 namespace sils::run {
 namespace {
@@ -29,6 +33,23 @@ os::Command worker_command(const project::WorkerProfile& profile) {
                            kAddressOptions, kUndefinedOptions};
   }
   return command;
+}
+
+void add_environment(const engine::Plan& plan, os::Command& command) {
+  std::vector<std::string> entries = std::exchange(command.environment, {});
+  // Memory from malloc is then filled with one pattern, and holds no path of this machine.
+  entries.emplace_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=0");
+  for (const engine::ComponentPlan& component : plan.components)
+    entries.insert(entries.end(), component.own.environment.begin(), component.own.environment.end());
+  for (const std::string& folder : debug::library_path()) entries.push_back("LD_LIBRARY_PATH=" + folder);
+  std::map<std::string, std::string> variables;
+  for (const std::string& entry : entries) {
+    const std::string name = entry.substr(0, entry.find('='));
+    const bool is_list = name == "LD_LIBRARY_PATH" || name == "LD_PRELOAD" || name == "GLIBC_TUNABLES";
+    const auto [known, is_new] = variables.emplace(name, entry);
+    if (!is_new && is_list) known->second += ":" + entry.substr(name.size() + 1);
+  }
+  for (const auto& [name, entry] : variables) command.environment.push_back(entry);
 }
 
 }  // namespace sils::run

@@ -9,4 +9,7 @@ namespace sils::run {
 /// installed.
 os::Command worker_command(const project::WorkerProfile& profile);
 
+/// Adds LD_LIBRARY_PATH and the variables that the components need. Lists of libraries are joined.
+void add_environment(const engine::Plan& plan, os::Command& command);
+
 }  // namespace sils::run

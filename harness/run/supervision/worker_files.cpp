@@ -12,7 +12,7 @@
 #include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
-#include "vecu/debug/elf_file.hpp"
+#include "vecu/debug/needed_libraries.hpp"
 
 namespace sils::run {
 namespace {
@@ -32,13 +32,6 @@ constexpr std::array kSystemPlaces = {"/lib",
                                       "/usr/share/zoneinfo",
                                       "/usr/share/locale",
                                       "/sys/devices/system/cpu"};
-
-std::vector<std::string> split_at_colons(std::string_view list) {
-  std::vector<std::string> parts;
-  std::istringstream stream{std::string(list)};
-  for (std::string part; std::getline(stream, part, ':');) parts.push_back(part);
-  return parts;
-}
 
 /// Returns the folders that the administrator has added for the loader.
 std::vector<fs::path> configured_folders() {
@@ -67,7 +60,7 @@ bool is_elf(const fs::path& file) {
 class LibraryFinder {
  public:
   explicit LibraryFinder(os::FileRules& rules) : rules_(&rules) {
-    for (const std::string& folder : library_path()) allow_libraries_in(folder);
+    for (const std::string& folder : debug::library_path()) allow_libraries_in(folder);
   }
 
   /// Also allows the libraries in the same folder, and the libraries that this library needs.
@@ -77,30 +70,15 @@ class LibraryFinder {
     if (missing || !is_elf(real) || !seen_.insert(real).second) return;
     rules_->allow_reading(library);
     allow_libraries_in(library.parent_path());
-    try {
-      allow_needs_of(debug::ElfFile(library), library.parent_path());
-    } catch (const InputError&) {
-      return;  // The loader also skips this file, or reports the error.
+    const debug::LoaderHints hints = debug::read_loader_hints(library);
+    for (const fs::path& folder : hints.folders) allow_libraries_in(folder);
+    for (const fs::path& name : hints.needed) {
+      // An absolute name replaces the folder.
+      for (const fs::path& folder : std::set(folders_)) allow(folder / name);
     }
   }
 
  private:
-  void allow_needs_of(const debug::ElfFile& library, const fs::path& origin) {
-    const auto expand = [&](std::string text) {
-      for (const char* name : {"$ORIGIN", "${ORIGIN}"}) boost::replace_all(text, name, origin.native());
-      return text;
-    };
-    for (const std::int64_t tag : {DT_RUNPATH, DT_RPATH}) {
-      for (const std::string_view list : library.dynamic_texts(tag)) {
-        for (const std::string& folder : split_at_colons(list)) allow_libraries_in(expand(folder));
-      }
-    }
-    for (const std::string_view needed : library.dynamic_texts(DT_NEEDED)) {
-      // An absolute name replaces the folder.
-      for (const fs::path& folder : std::set(folders_)) allow(folder / expand(std::string(needed)));
-    }
-  }
-
   void allow_libraries_in(const fs::path& folder) {
     std::error_code missing;
     const fs::path real = fs::canonical(folder, missing);
@@ -117,15 +95,6 @@ class LibraryFinder {
 };
 
 }  // namespace
-
-std::vector<std::string> library_path() {
-  std::vector<std::string> folders =
-      split_at_colons(os::environment_variable("LD_LIBRARY_PATH").value_or(""));
-  for (std::string& folder : folders) {
-    if (!folder.starts_with('$')) folder = fs::current_path() / folder;
-  }
-  return folders;
-}
 
 os::FileRules worker_file_rules(const project::RigPlan& rig, const fs::path& scratch) {
   os::FileRules rules(rig.hidden, false);

@@ -8,7 +8,4 @@ namespace sils::run {
 /// Returns the files that a rig's worker may use.
 os::FileRules worker_file_rules(const project::RigPlan& rig, const std::filesystem::path& scratch);
 
-/// Returns the folders of LD_LIBRARY_PATH as absolute paths, because a worker has its own working directory.
-std::vector<std::string> library_path();
-
 }  // namespace sils::run

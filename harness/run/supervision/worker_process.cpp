@@ -74,8 +74,7 @@ class WorkerProcess::Session {
     os::Command command = worker_command(rig.profile);
     command.folder = scratch_.path();
     command.environment.push_back("TMPDIR=" + scratch_.path().string());
-    if (const std::vector<std::string> folders = library_path(); !folders.empty())
-      command.environment.push_back(fmt::format("LD_LIBRARY_PATH={}", fmt::join(folders, ":")));
+    add_environment(rig.plan, command);
     process_ = std::make_unique<os::Process>(
         command,
         std::vector{-1, pipe.write_end.get(), pipe.write_end.get(), worker_socket.get(), report_.descriptor(),
