@@ -25,12 +25,12 @@ struct ListedFile {
 /// An id is used as a file name, so the limit leaves room for an extension.
 constexpr std::size_t kLongestId = 200;
 
-CaseFile read_case_file(const ListedFile& listed) {
+CaseFile read_case_file(const ListedFile& listed, const Encoding& encoding) {
   CaseFile found;
   found.file = listed.file;
   found.shown_name = listed.shown_name;
   try {
-    found.document = os::read_json_file(found.file, found.shown_name);
+    found.document = os::read_json_file(found.file, found.shown_name, encoding);
     const JsonNode& id = found.document->at("case_id");
     if (!is_valid_case_id(id.string())) {
       id.fail_expected(
@@ -82,7 +82,7 @@ std::vector<CaseFile> read_all(const Target& target, const std::vector<fs::path>
   for (const fs::path& path : paths) list_path(target, path, files);
   std::vector<CaseFile> cases;
   cases.reserve(files.size());
-  for (const ListedFile& listed : files) cases.push_back(read_case_file(listed));
+  for (const ListedFile& listed : files) cases.push_back(read_case_file(listed, target.encoding));
   return cases;
 }
 

@@ -8,7 +8,8 @@ namespace sils::project {
 
 double CaseScope::default_tolerance(SignalId id) const {
   if (const auto& declared = signal(id).tolerance) return *declared;
-  return plan_ != nullptr && !rig_->is_variable(id) ? plan_->half_raw_steps[id] : 0;
+  if (rig_->is_variable(id)) return 0;
+  return (plan_ != nullptr ? plan_->half_raw_steps : rig_->rig().assumed_half_raw_steps)[id];
 }
 
 std::uint32_t CaseScope::recall(SignalId id, const JsonNode& at) {
@@ -16,11 +17,11 @@ std::uint32_t CaseScope::recall(SignalId id, const JsonNode& at) {
   return static_cast<std::uint32_t>(recalls_.size() - 1);
 }
 
-LabelId CaseScope::declare_label(const JsonNode& name, std::optional<Tick> known_tick, bool is_repeated) {
+LabelId CaseScope::declare_label(const JsonNode& name, bool is_repeated) {
   if (std::ranges::count(labels_, name.nonempty_string(), &Label::name) != 0) {
     name.fail(fmt::format("another step already has the label \"{}\"", name.string()));
   }
-  labels_.push_back({name.string(), known_tick, is_repeated});
+  labels_.push_back({name.string(), is_repeated});
   return static_cast<LabelId>(labels_.size() - 1);
 }
 
@@ -43,11 +44,19 @@ TimeRef CaseScope::read_time(const JsonNode& node) const {
   return reference;
 }
 
-bool CaseScope::is_surely_after(const TimeRef& first, const TimeRef& second) const {
+bool CaseScope::is_surely_after(const TimeRef& first, const TimeRef& second) {
   if (first.label == second.label) return first.plus_ticks > second.plus_ticks;
-  const std::optional<Tick> first_base = first.label ? labels_[*first.label].known_tick : 0;
-  const std::optional<Tick> second_base = second.label ? labels_[*second.label].known_tick : 0;
-  return first_base && second_base && *first_base + first.plus_ticks > *second_base + second.plus_ticks;
+  const std::optional<Tick> first_tick = known_tick(first);
+  const std::optional<Tick> second_tick = known_tick(second);
+  return first_tick && second_tick && *first_tick > *second_tick;
+}
+
+std::optional<Tick> CaseScope::known_tick(const TimeRef& time) {
+  constexpr std::size_t kMostSteps = 100'000;
+  if (!time.label) return time.plus_ticks;
+  if (!times_) times_ = time_steps(*stimulus_, kMostSteps);
+  const std::optional<Moment> label = times_->labels[*time.label];
+  return label && label->waits == 0 ? std::optional(label->tick + time.plus_ticks) : std::nullopt;
 }
 
 LabelId CaseScope::find_label(const JsonNode& name) const {

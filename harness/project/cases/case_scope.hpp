@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bus/signal/condition_json.hpp"
+#include "harness/project/cases/step_times.hpp"
 #include "harness/project/target/rig_scope.hpp"
 
 namespace sils::project {
@@ -28,25 +29,30 @@ class CaseScope final : public ConditionScope {
 
   struct Label {
     std::string name;
-    /// The tick is known only if no WAIT_UNTIL comes before the label.
-    std::optional<Tick> known_tick;
     bool is_repeated = false;
   };
-  LabelId declare_label(const JsonNode& name, std::optional<Tick> known_tick, bool is_repeated);
+  LabelId declare_label(const JsonNode& name, bool is_repeated);
   [[nodiscard]] std::vector<Label>& labels() { return labels_; }
 
   /// Accepts seconds, a label, or a label with "plus".
   [[nodiscard]] TimeRef read_time(const JsonNode& node) const;
+  /// `stimulus` must outlive the calls of `is_surely_after`.
+  void set_steps(const engine::Stimulus& stimulus) { stimulus_ = &stimulus; }
   /// Returns true if `first` is after `second` in every possible run.
-  [[nodiscard]] bool is_surely_after(const TimeRef& first, const TimeRef& second) const;
+  [[nodiscard]] bool is_surely_after(const TimeRef& first, const TimeRef& second);
 
  private:
   [[nodiscard]] LabelId find_label(const JsonNode& name) const;
+  /// Returns nothing if the tick depends on the run.
+  std::optional<Tick> known_tick(const TimeRef& time);
 
   RigScope* rig_;
   const RigPlan* plan_;
   std::vector<Label> labels_;
   std::vector<Recall> recalls_;
+  const engine::Stimulus* stimulus_ = nullptr;
+  /// Few cases need these times, so they are found on demand.
+  std::optional<StepTimes> times_;
 };
 
 }  // namespace sils::project

@@ -194,6 +194,11 @@ verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, std::vector<Sig
   const RigScope& rig = scope.rig();
   const std::span<const SignalId> own = std::span(signals).subspan(earlier);
   if (std::ranges::none_of(own, [&](SignalId id) { return rig.is_written_by_component(id); })) {
+    if (!rig.is_signal(own.front())) {
+      eval.fail(fmt::format(
+          R"("{}" is an input or a parameter, not a result, so this check tests only the case's own stimulus)",
+          rig.signal(own.front()).name));
+    }
     eval.fail(fmt::format(
         R"(no component of rig "{}" writes "{}"{}, so this check tests only the case's own stimulus)",
         rig.rig().name, rig.signal(own.front()).name, own.size() > 1 ? " or its other signals" : ""));

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "harness/project/cases/canonical.hpp"
+#include "harness/project/cases/profile_sentences.hpp"
 #include "verdict/wording.hpp"
 
 namespace sils::project {
@@ -14,22 +17,6 @@ namespace {
 std::string sentence(std::string text) {
   text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
   return text + ".";
-}
-
-std::string describe_profile(const engine::Profile& profile, const Signal& signal) {
-  constexpr std::size_t kMostShown = 24;
-  std::vector<std::string> points;
-  for (std::size_t index = 0; index < std::min(profile.values.size(), kMostShown); ++index) {
-    points.push_back(fmt::format("{} after {} s",
-                                 signal.describe(to_number(profile.values[index], profile.type)),
-                                 format_number(seconds_from_ns(profile.times_ns[index]))));
-  }
-  if (profile.values.size() > kMostShown) {
-    points.push_back(fmt::format("and {} more points up to {} s", profile.values.size() - kMostShown,
-                                 format_number(seconds_from_ns(profile.times_ns.back()))));
-  }
-  return fmt::format("without waiting for it, start {} {} through {}", profile.hold ? "stepping" : "ramping",
-                     signal.name, fmt::join(points, ", "));
 }
 
 std::string describe_bus_step(const JsonNode& node) {
@@ -60,8 +47,10 @@ std::string describe_bus_step(const JsonNode& node) {
   return actions.at(type) + (length.empty() ? " from now on" : length);
 }
 
-std::string describe_step(const engine::Step& step, const JsonNode& node, const TestCase& test) {
+std::string describe_step(const TestCase& test, std::uint32_t index) {
   const engine::Stimulus& stimulus = test.request.stimulus;
+  const engine::Step& step = stimulus.steps[index];
+  const JsonNode& node = *test.step_nodes[index];
   const verdict::Wording wording(test.header, stimulus.recalls, verdict::Wording::Style::kWords);
   const auto assign = [&](std::string_view verb, SignalId id, Value value) {
     const Signal& signal = test.header.signals[id];
@@ -73,9 +62,7 @@ std::string describe_step(const engine::Step& step, const JsonNode& node, const 
       [&](const engine::ReleaseStep& release) {
         return "release " + test.header.signals[release.signal].name;
       },
-      [&](const engine::PlayStep& play) {
-        return describe_profile(play.profile, test.header.signals[play.signal]);
-      },
+      [&](const engine::PlayStep&) { return describe_profile(test, index); },
       [&](const engine::BusStep&) { return describe_bus_step(node); },
       [&](const engine::WaitTimeStep& wait) { return "wait " + wording.seconds(wait.ticks); },
       [&](const engine::WaitUntilStep& wait) {
@@ -98,7 +85,7 @@ std::vector<std::string> describe_steps(const TestCase& test) {
   std::vector<std::string> lines;
   std::size_t depth = 0;
   for (const engine::Step& step : test.request.stimulus.steps) {
-    std::string text = describe_step(step, *test.step_nodes[lines.size()], test);
+    std::string text = describe_step(test, static_cast<std::uint32_t>(lines.size()));
     if (step.may_be_missed) text += ", even if no reader sees it";
     const bool takes_time = step.is_wait() || step.is<engine::EndRepeatStep>();
     if (step.label) {
@@ -116,28 +103,55 @@ std::vector<std::string> describe_steps(const TestCase& test) {
   return lines;
 }
 
-/// Adds the facts that a reader cannot see from the names in the expectations.
-void add_signal_notes(const TestCase& test, const Target& target, const Rig& rig, CaseSentences& sentences) {
-  const auto is_named = [&](const std::string& name) {
-    return std::ranges::any_of(sentences.expectations, [&](const std::string& text) {
-      return text.find(name + " is") != std::string::npos;
-    });
-  };
-  for (SignalId id = 0; id < target.signals.size(); ++id) {
-    const double half_step = rig.assumed_half_raw_steps[id];
-    if (half_step == 0 || !is_named(target.signals[id].name)) continue;
-    sentences.given.push_back(
-        fmt::format("The output {} is scaled in steps of {}. If its raw value is an integer, equal means "
-                    "within half a step by default.",
-                    target.signals[id].name, format_number(2 * half_step)));
-  }
-  for (const Signal& signal : test.header.signals) {
+void collect_comparisons(const Condition& condition, std::vector<const Condition*>& comparisons) {
+  if (condition.is_comparison()) comparisons.push_back(&condition);
+  for (const Condition& part : condition.of) collect_comparisons(part, comparisons);
+}
+
+void add_rounded_writes(const TestCase& test, const Target& target, std::set<std::string>& notes) {
+  for (const engine::Step& step : test.request.stimulus.steps) {
+    const auto* set = std::get_if<engine::SetStep>(&step.action);
+    if (set == nullptr) continue;
+    const Signal& signal = test.header.signals[set->signal];
     const std::optional<can::BusAddress> address = target.buses->find(signal.name);
-    if (address && address->kind == can::BusAddress::Kind::kFrameCount && is_named(signal.name)) {
-      sentences.given.push_back(
-          fmt::format("The value of {} is the number of its frames so far.", signal.name));
+    if (!address || address->kind != can::BusAddress::Kind::kSignal) continue;
+    const can::SignalLayout& layout =
+        (*target.buses)[address->bus].plan.messages[address->message].layouts[address->signal];
+    const Number given = to_number(set->value, signal.type);
+    const Number sent = to_number(layout.decode(layout.encode_saturated(set->value)), signal.type);
+    constexpr Number kRoundingOfFloats = 1e-6L;
+    if (std::fabs(sent - given) > kRoundingOfFloats * std::fabs(given)) {
+      notes.insert(fmt::format("A frame carries {} of {} as {}.", signal.describe(given), signal.name,
+                               signal.describe(sent)));
     }
   }
+}
+
+/// Adds the facts that a reader cannot see from the names in the steps and the expectations.
+void add_signal_notes(const TestCase& test, const Target& target, CaseSentences& sentences) {
+  std::vector<const Condition*> comparisons;
+  const auto collect = [&](const Condition& condition) { collect_comparisons(condition, comparisons); };
+  for (const engine::Step& step : test.request.stimulus.steps) {
+    if (const auto* wait = std::get_if<engine::WaitUntilStep>(&step.action)) collect(wait->condition);
+  }
+  for (const verdict::Check& check : test.expectations.checks) {
+    if (!std::holds_alternative<verdict::MessageCheck>(check)) verdict::for_each_condition(check, collect);
+  }
+  std::set<std::string> notes;
+  for (const Condition* comparison : comparisons) {
+    const std::string& name = test.header.signals[comparison->actual.signal].name;
+    if (comparison->has_scaling_tolerance) {
+      notes.insert(
+          fmt::format("The output {} is scaled in steps of {}. Its default tolerance is half a step{}.", name,
+                      format_number(2 * comparison->tolerance),
+                      test.plan != nullptr ? "" : ", or zero if its raw value is a float"));
+    }
+    const std::optional<can::BusAddress> address = target.buses->find(name);
+    if (address && address->kind == can::BusAddress::Kind::kFrameCount)
+      notes.insert(fmt::format("The value of {} is the number of its frames so far.", name));
+  }
+  add_rounded_writes(test, target, notes);
+  sentences.given.insert(sentences.given.end(), notes.begin(), notes.end());
 }
 
 }  // namespace
@@ -160,7 +174,7 @@ CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
   const verdict::Wording wording(test.header, test.expectations.recalls, verdict::Wording::Style::kWords);
   for (const verdict::Check& check : test.expectations.checks)
     sentences.expectations.push_back(sentence(wording.statement(check)));
-  add_signal_notes(test, target, rig, sentences);
+  add_signal_notes(test, target, sentences);
   return sentences;
 }
 

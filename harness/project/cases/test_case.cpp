@@ -68,6 +68,7 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
 
   CaseScope scope(rig, plan);
   CaseSteps steps = read_steps(root.at("steps"), scope, found.file);
+  scope.set_steps(steps.stimulus);
   test.eval_nodes = root.at("evals").items();
   if (test.eval_nodes.empty()) root.at("evals").fail("a case with no evals checks nothing");
   std::vector<SignalId> read_by_evals;
@@ -85,12 +86,17 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   for (const can::BusSpec& bus : target.buses->all()) test.header.buses.push_back({bus.plan.name, bus.dbc});
   test.watched_messages = watch_messages(rig);
   test.header.signals = rig.all_signals();
-  for (SignalId id = 0; id < rig.size(); ++id)
+  test.evidence = plan_evidence(test.expectations.checks, steps.stimulus, rig);
+  test.expectations.initial.reserve(rig.size());
+  for (SignalId id = 0; id < rig.size(); ++id) {
     test.expectations.component_written.push_back(rig.is_written_by_component(id));
+    test.expectations.initial.push_back(rig.signal(id).initial);
+  }
   test.expectations.recalls = scope.take_recalls();
   test.expectations.label_count = scope.labels().size();
   test.expectations.time = target.time;
   test.request = {rig.setup(), std::move(steps.stimulus)};
+  test.request.setup.status_columns = test.evidence.status_columns;
   test.step_nodes = std::move(steps.nodes);
   test.unchecked_names = rig.unchecked();
   return test;

@@ -6,6 +6,7 @@
 #include "bus/trace/trace.hpp"
 #include "harness/engine/worker/protocol.hpp"
 #include "harness/project/cases/case_file.hpp"
+#include "harness/project/cases/evidence_plan.hpp"
 #include "harness/project/cases/watched_message.hpp"
 #include "harness/project/target/workspace.hpp"
 #include "verdict/check.hpp"
@@ -22,6 +23,7 @@ struct TestCase {
   engine::protocol::Request request;
   verdict::Expectations expectations;
   std::vector<WatchedMessage> watched_messages;
+  EvidencePlan evidence;
   /// These are the places of the stimulus's steps and of the checks in the case's document.
   std::vector<const JsonNode*> step_nodes;
   std::span<const JsonNode> eval_nodes;

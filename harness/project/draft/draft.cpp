@@ -39,7 +39,8 @@ Draft draft_target(const DraftOptions& options) {
   }
   os::make_folders(folder);
   const init::CodeAnalysis analysis = init::analyse_sources(
-      {options.sources, options.include, options.flags, secrets_of_draft(target_file)}, target_file);
+      {options.sources, options.include, options.flags, secrets_of_draft(target_file), options.encoding},
+      target_file);
   init::Proposal proposal;
   init::propose_calls(analysis, options.period_seconds, proposal);
   init::propose_stubs(analysis, proposal);

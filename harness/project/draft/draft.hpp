@@ -17,6 +17,8 @@ struct DraftOptions {
   /// This period is used for tasks whose period the code does not show.
   std::optional<double> period_seconds;
   bool overwrite = false;
+  /// If the sources need an encoding and this is empty, the draft declares the likely one.
+  std::string encoding;
 };
 
 struct Draft {

@@ -1,7 +1,6 @@
 #include "harness/project/requirements/introduction.hpp"
 
 #include "harness/project/requirements/import/import.hpp"
-#include "harness/project/requirements/source_text.hpp"
 
 namespace sils::project {
 
@@ -11,7 +10,8 @@ std::string introduction_of(const Target& target) {
   const std::filesystem::path file =
       target.folder() / (source.is(JsonNode::Kind::kObject) ? source.at("file") : source).string();
   if (is_importable(file)) return {};
-  const std::string text = read_source_text(file);
+  const std::string text = read_source_text(
+      file, source.is(JsonNode::Kind::kObject) ? target.encoding.or_declared_in(source) : target.encoding);
   std::size_t end = 0;
   for (std::size_t line = 1; line < target.requirements->front().origin.line; ++line)
     end = text.find('\n', end) + 1;

@@ -5,27 +5,27 @@
 #include "bus/base/log.hpp"
 #include "harness/project/requirements/import/import.hpp"
 #include "harness/project/requirements/markdown/markdown_file.hpp"
-#include "harness/project/requirements/source_text.hpp"
 
 namespace sils::project {
 
-std::vector<Requirement> read_requirements_source(const JsonNode& source,
-                                                  const std::filesystem::path& folder) {
+std::vector<Requirement> read_requirements_source(const JsonNode& source, const std::filesystem::path& folder,
+                                                  const Encoding& encoding) {
   const bool has_options = source.is(JsonNode::Kind::kObject);
-  ImportOptions options;
+  ImportOptions options{.encoding = encoding};
   if (has_options) {
-    source.allow_keys({"file", "id", "title", "text", "sheet"});
+    source.allow_keys({"file", "id", "title", "text", "sheet", "encoding"});
     options = {source.string_at("id"), source.string_at("title"), source.string_at("text"),
-               source.string_at("sheet")};
+               source.string_at("sheet"), encoding.or_declared_in(source)};
   }
   const JsonNode& name = has_options ? source.at("file") : source;
   const std::filesystem::path file = folder / name.nonempty_string();
   if (!std::filesystem::is_regular_file(file)) name.fail(fmt::format("no file \"{}\"", name.string()));
   if (!is_importable(file)) {
-    if (has_options && source.members().size() > 1)
+    if (has_options && source.members().size() > (source.find("encoding") != nullptr ? 2 : 1))
       source.fail(R"("id", "title", "text" and "sheet" cannot be used with a Markdown file)");
     std::vector<std::string> warnings;
-    std::vector<Requirement> read = parse_requirements(read_source_text(file), display_path(file), &warnings);
+    std::vector<Requirement> read =
+        parse_requirements(read_source_text(file, options.encoding), display_path(file), &warnings);
     for (const std::string& warning : warnings) log_warning(warning);
     return read;
   }

@@ -6,7 +6,7 @@ namespace sils::project {
 Target read_target(const std::filesystem::path& file_or_folder) {
   Target target = read_target_without_requirements(file_or_folder);
   if (const JsonNode* source = target.document->find("requirements")) {
-    target.requirements = read_requirements_source(*source, target.folder());
+    target.requirements = read_requirements_source(*source, target.folder(), target.encoding);
     for (const Requirement& requirement : *target.requirements) {
       target.requirement_positions.emplace(requirement.id, target.requirement_positions.size());
     }

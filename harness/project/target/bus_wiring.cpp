@@ -133,7 +133,7 @@ void read_buses(const JsonNode& root, Target& target) {
   constexpr std::size_t kMostBuses = 64;
   std::vector<can::BusSpec> specs;
   for (const JsonNode& node : root.items_at("buses")) {
-    can::BusSpec spec = can::read_bus_spec(node, target.folder(), target.time);
+    can::BusSpec spec = can::read_bus_spec(node, target.folder(), target.time, target.encoding);
     if (std::ranges::any_of(specs,
                             [&](const can::BusSpec& other) { return other.plan.name == spec.plan.name; })) {
       node.at("name").fail(fmt::format("there is already a bus \"{}\"", spec.plan.name));
@@ -188,6 +188,15 @@ BusRole role_of(const can::BusAddress& address, const Rig& rig, const Target& ta
     role.writer = rig.writer[bound->second];
   }
   return role;
+}
+
+std::optional<std::string> refuse_force(const can::BusAddress& address, const Rig& rig,
+                                        const Target& target) {
+  if (address.kind != Kind::kSignal || message_at(address, target).transport_bytes == 0 ||
+      !rig.messages[address.bus][address.message].has_frame_receiver)
+    return std::nullopt;
+  return fmt::format("an ECU receives {} in several frames, which a FORCE cannot change; use SET or SEND",
+                     message_at(address, target).name);
 }
 
 can::NetworkPlan plan_network(const Rig& rig, const Target& target) {

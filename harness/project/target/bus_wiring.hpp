@@ -25,6 +25,9 @@ struct BusRole {
 };
 BusRole role_of(const can::BusAddress& address, const Rig& rig, const Target& target);
 
+/// Returns the reason why a case cannot FORCE the signal, or nothing.
+std::optional<std::string> refuse_force(const can::BusAddress& address, const Rig& rig, const Target& target);
+
 can::NetworkPlan plan_network(const Rig& rig, const Target& target);
 
 /// Returns a component's position in the rig.

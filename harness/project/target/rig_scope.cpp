@@ -69,11 +69,19 @@ bool RigScope::is_written_by_component(SignalId id) const {
                          : rig_->writer[id].has_value() || rig_->is_undirected[id];
 }
 
+std::optional<std::uint32_t> RigScope::source_of(SignalId id) const {
+  if (!is_signal(id)) return planned_variables_[id - target().signals.size()].component;
+  const std::optional<can::BusAddress> address = bus_address(id);
+  const std::optional<std::size_t> writer =
+      address ? role_of(*address, *rig_, target()).writer : rig_->writer[id];
+  return writer ? std::optional<std::uint32_t>(node_of(*writer, *rig_)) : std::nullopt;
+}
+
 std::optional<std::string> RigScope::refuse_write(SignalId id, Write write) const {
   const std::string& name = signal(id).name;
   const std::optional<can::BusAddress> address = bus_address(id);
   if (address || !is_variable(id)) {
-    if (write == Write::kForce) return std::nullopt;
+    if (write == Write::kForce) return address ? refuse_force(*address, *rig_, target()) : std::nullopt;
     const auto [writer, is_read, refusal] =
         address ? role_of(*address, *rig_, target()) : BusRole{rig_->writer[id], false, ""};
     if (!refusal.empty())
@@ -130,7 +138,7 @@ RigScope::NamedVariable RigScope::expose_in_component(const std::string& name, c
   const Member member = split(name, where);
   kind::Variable variable =
       skips_check(member, name)
-          ? bind::unchecked_variable()
+          ? bind::unchecked_variable(*target().components[member.component].c_code(), member.path)
           : workspace_->built(member.component).expose(setups_[member.position], member.path, where);
   variable.signal.name = name;
   planned_variables_.push_back({member.position, variable.index});

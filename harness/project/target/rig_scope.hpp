@@ -36,6 +36,15 @@ class RigScope {
   /// Returns true for a signal of the target or of a bus.
   [[nodiscard]] bool is_signal(SignalId id) const { return !is_variable(id) || bus_address(id); }
   [[nodiscard]] bool is_written_by_component(SignalId id) const;
+  /// Returns the component that writes the signal or has the variable, as a position in the rig.
+  [[nodiscard]] std::optional<std::uint32_t> source_of(SignalId id) const;
+  [[nodiscard]] bool survives_power_off(SignalId id) const {
+    return is_variable(id) && variables_[id - target().signals.size()].survives_power_off;
+  }
+  /// Returns the outputs that are bound to a variable.
+  [[nodiscard]] const std::vector<SignalId>& outputs_showing(SignalId variable) const {
+    return variables_[variable - target().signals.size()].shown_by;
+  }
   [[nodiscard]] bool is_read_by_component(SignalId id) const;
   [[nodiscard]] std::optional<can::BusAddress> bus_address(SignalId id) const {
     return is_variable(id) ? variables_[id - target().signals.size()].address : target().address_of(id);

@@ -10,7 +10,6 @@
 #include "bus/os/files.hpp"
 #include "bus/os/paths.hpp"
 #include "bus/os/text_files.hpp"
-#include "vecu/build/hidden_record.hpp"
 
 namespace sils::project {
 namespace {
@@ -24,6 +23,7 @@ struct Layout {
   fs::path ledger;
   fs::path products;
   Paths requirements;
+  Encoding encoding;
 
   [[nodiscard]] fs::path folder() const { return target_file.parent_path(); }
   /// When the products are elsewhere, the usual folder may still contain older traces.
@@ -31,7 +31,8 @@ struct Layout {
 };
 
 Layout layout_of(const Target& target) {
-  Layout layout{target.file, target.cases_folder, target.ledger_folder, target.products_folder(), {}};
+  Layout layout{target.file, target.cases_folder, target.ledger_folder, target.products_folder(),
+                {},          target.encoding};
   if (const JsonNode* requirements = target.document->find("requirements")) {
     for (const JsonNode& name : requirements->one_or_many()) {
       const JsonNode* file = name.is(JsonNode::Kind::kObject) ? name.find("file") : &name;
@@ -108,9 +109,9 @@ void add_named_files(const JsonNode& node, const fs::path& folder, Paths& places
 }
 
 /// A stimulus file can have any name and can be in any folder.
-void add_stimulus_files(const fs::path& case_file, Paths& places) {
+void add_stimulus_files(const fs::path& case_file, const Encoding& encoding, Paths& places) {
   try {
-    const JsonDocument document = os::read_json_file(case_file, "");
+    const JsonDocument document = os::read_json_file(case_file, display_path(case_file), encoding);
     if (document->find("case_id") != nullptr) add_named_files(*document, case_file.parent_path(), places);
   } catch (const InputError&) {
     return;  // A broken case uses no stimulus file. Running it reports the error.
@@ -135,7 +136,7 @@ void add_cases(const Layout& layout, Paths& places) {
     if (has_secret_name(name, with_tables)) places.push_back(file);
     std::error_code missing;
     if (boost::iends_with(name, ".json") && fs::is_regular_file(file, missing))
-      add_stimulus_files(file, places);
+      add_stimulus_files(file, layout.encoding, places);
   }
 }
 
@@ -189,25 +190,6 @@ build::Secrets secrets_of_draft(const fs::path& target_file) {
     const fs::path folder = target_file.parent_path();
     return secrets_in({target_file, folder / "tests", folder / "ledger", os::products_folder_of(folder), {}});
   }
-}
-
-void forget_builds_that_could_read_secrets(const Target& target) {
-  const Layout layout = layout_of(target);
-  const bool with_tables = hides_tables(layout);
-  const fs::path cases = os::real_path(layout.cases);
-  const fs::path ledger = os::real_path(layout.ledger);
-  const fs::path products = os::real_path(target.products_folder());
-  Paths files;
-  for (const fs::path& place : find_secrets(layout)) {
-    const fs::path file = os::real_path(place);
-    // These have been hidden for as long as they have existed, so a new one is no reason to build again.
-    const bool was_always_hidden =
-        os::is_inside(file, ledger) || os::is_inside(file, products) ||
-        (os::is_inside(file, cases) && has_secret_name(file.filename(), with_tables));
-    if (std::error_code missing; !was_always_hidden && fs::is_regular_file(file, missing))
-      files.push_back(file);
-  }
-  build::forget_builds_that_could_read(target.products_folder() / "build", files);
 }
 
 Paths project_places(const Target& target) {

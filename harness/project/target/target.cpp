@@ -8,6 +8,7 @@
 #include "harness/engine/kinds.hpp"
 #include "harness/project/target/bus_wiring.hpp"
 #include "harness/project/target/secrets.hpp"
+#include "harness/project/target/target_text.hpp"
 #include "harness/project/target/tolerances.hpp"
 #include "vecu/bind/c_code.hpp"
 
@@ -39,7 +40,7 @@ ComponentSpec read_component(const JsonNode& node, const Target& target) {
   const build::Secrets secrets = secrets_of(target);
   const std::shared_ptr<const kind::Spec> own =
       kReaders.at(row)({&node, target.folder(), &target.signals, target.buses.get(), target.time,
-                        secrets.identity, secrets.find});
+                        secrets.identity, secrets.find, target.encoding});
   ComponentSpec component{own->ports(), name.string(), static_cast<std::uint32_t>(row), own};
   std::ranges::sort(component.reads);
   return component;
@@ -139,11 +140,13 @@ const Rig& Target::rig(const std::string& rig_name, const Origin& where) const {
 Target read_target_without_requirements(const fs::path& file_or_folder) {
   Target target;
   target.file = find_target_file(file_or_folder);
-  target.document = os::read_json_file(target.file, display_path(target.file));
+  const TargetText text = read_target_text(target.file);
+  target.document = text.document;
+  target.format = text.format;
+  target.encoding = text.encoding;
   const JsonNode& root = *target.document;
-  check_format(root);
   root.allow_keys({"$schema", "format", "name", "description", "step", "settle", "wall_limit", "requirements",
-                   "cases", "ledger", "signals", "buses", "components", "rigs", "default_rig"});
+                   "cases", "ledger", "signals", "buses", "components", "rigs", "default_rig", "encoding"});
   const JsonNode* name = root.find("name");
   target.name = name != nullptr ? name->nonempty_string() : target.folder().filename().string();
   if (const JsonNode* step = root.find("step")) {

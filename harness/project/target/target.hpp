@@ -52,6 +52,8 @@ struct Rig {
   build::DataModel data_model = build::DataModel::kLp64;
 };
 
+inline constexpr int kNewestTargetFormat = 2;
+
 /// A target file, checked as far as that is possible without the ECU's code.
 struct Target {
   std::string name;
@@ -60,6 +62,8 @@ struct Target {
   std::filesystem::path cases_folder;
   std::filesystem::path ledger_folder;
   std::filesystem::path products;
+  int format = 1;
+  Encoding encoding;
   TimeBase time;
   Tick settle_ticks = 0;
   double wall_limit_seconds = 10;

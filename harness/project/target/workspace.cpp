@@ -38,22 +38,47 @@ void Workspace::build_to_measure(const std::filesystem::path& products,
   for (const auto& [component, recipe] : recipes) replace_recipe(target_.components[component], recipe);
 }
 
-const kind::Built& Workspace::built(std::size_t component) {
-  if (!built_.contains(component)) {
-    const ComponentSpec& spec = target_.components[component];
-    const std::filesystem::path& products = target_.products_folder();
-    try {
-      const auto result =
-          spec.own->build({&target_.signals, target_.time, products, products / build_folder_, sanitize_});
-      built_.emplace(component, result);
-      for (const std::string& warning : result->warnings()) log_warning(spec.name + ": " + warning);
-    } catch (const std::runtime_error& error) {
-      built_.emplace(component, error.what());
-    }
+kind::BuildContext Workspace::build_context() const {
+  if (is_from_clean_ && !clean_folder_) {
+    // TMPDIR may forbid running code.
+    os::make_folders(target_.products_folder());
+    clean_folder_ = std::make_shared<os::ScratchFolder>(target_.products_folder());
   }
+  const std::filesystem::path& products = clean_folder_ ? clean_folder_->path() : target_.products_folder();
+  return {&target_.signals, target_.time, products, products / build_folder_, sanitize_};
+}
+
+void Workspace::build_once(std::size_t component) {
+  if (built_.contains(component)) return;
+  try {
+    built_.emplace(component, target_.components[component].own->build(build_context()));
+  } catch (const std::runtime_error& error) {
+    built_.emplace(component, error.what());
+  }
+}
+
+const kind::Built& Workspace::built(std::size_t component) {
+  build_once(component);
   const auto& result = built_.at(component);
   if (const auto* error = std::get_if<std::string>(&result)) throw InputError(*error);
-  return *std::get<std::shared_ptr<const kind::Built>>(result);
+  const kind::Built& done = *std::get<std::shared_ptr<const kind::Built>>(result);
+  if (warned_of_.insert(component).second) {
+    for (const std::string& warning : done.warnings())
+      log_warning(target_.components[component].name + ": " + warning);
+  }
+  return done;
+}
+
+const kind::Built* Workspace::built_quietly(std::size_t component) {
+  const SilencedLog silence;
+  build_once(component);
+  const auto* result = std::get_if<std::shared_ptr<const kind::Built>>(&built_.at(component));
+  return result != nullptr ? result->get() : nullptr;
+}
+
+kind::InputFiles Workspace::input_files(std::size_t component) const {
+  const SilencedLog silence;
+  return target_.components[component].own->input_files(build_context());
 }
 
 const bind::BoundEcu& Workspace::ecu(std::size_t component) { return bind::c_code_of(built(component)); }

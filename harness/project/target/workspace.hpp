@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <variant>
 
 #include "bus/kind/built.hpp"
+#include "bus/os/scratch_folder.hpp"
 #include "harness/engine/kernel/plan.hpp"
 #include "harness/project/target/target.hpp"
 #include "vecu/bind/bound_ecu.hpp"
@@ -44,6 +46,14 @@ class Workspace {
     return workspace;
   }
 
+  /// Returns a workspace that uses nothing from an earlier build. What it builds is removed with it.
+  static Workspace from_clean(const std::filesystem::path& target_file_or_folder, bool sanitize = false) {
+    Workspace workspace(target_file_or_folder, sanitize);
+    workspace.is_from_clean_ = true;
+    return workspace;
+  }
+  [[nodiscard]] bool is_from_clean() const { return is_from_clean_; }
+
   /// Selects a build without optimisation, in a folder of its own. Call it before anything is built.
   void build_for_debugger();
   /// Selects another build folder, and other recipes for some components. Call it before anything is built.
@@ -58,6 +68,10 @@ class Workspace {
   }
 
   const kind::Built& built(std::size_t component);
+  /// Returns null if the component does not build. Its warnings are kept for the first call of `built`.
+  const kind::Built* built_quietly(std::size_t component);
+  /// Throws `InputError` if the component must be built for this, and does not build.
+  [[nodiscard]] kind::InputFiles input_files(std::size_t component) const;
   /// Returns the built C code of a component. The component must have C code.
   const bind::BoundEcu& ecu(std::size_t component);
   /// Returns false for a component with C code if none of its sources, and no library, exists yet.
@@ -69,6 +83,8 @@ class Workspace {
   const RigPlan& plan(const Rig& rig);
 
  private:
+  [[nodiscard]] kind::BuildContext build_context() const;
+  void build_once(std::size_t component);
   void resolve_stub_directions(std::size_t component);
 
   Target target_;
@@ -77,6 +93,10 @@ class Workspace {
   bool ignores_code_ = false;
   /// A relative path is below the target's products folder.
   std::filesystem::path build_folder_ = "build";
+  bool is_from_clean_ = false;
+  /// The first build creates this folder.
+  mutable std::shared_ptr<const os::ScratchFolder> clean_folder_;
+  std::set<std::size_t> warned_of_;
   /// A component that did not build has its error message here.
   std::map<std::size_t, std::variant<std::shared_ptr<const kind::Built>, std::string>> built_;
   std::map<std::string, RigPlan> plans_;

@@ -148,6 +148,12 @@ TEST_F(Importing, ReadsAWorkbookAsItIsShown) {
   }
 }
 
+TEST_F(Importing, AppliesNumberFormatsAndSkipsAStruckOutRow) {
+  write_workbooks();
+  EXPECT_THAT(imported({"formats.xlsx"}), ElementsAre("REQ-003//5.00%", "REQ-005//1.5"));
+  EXPECT_TRUE(mentions(notes, {"struck-out", "a number format that sils cannot apply"}));
+}
+
 TEST_F(Importing, AsksWhichSheet) {
   write_workbooks();
   EXPECT_TRUE(refuses({"two.xlsx"}, {R"("A", "B")", "--sheet"}));
@@ -177,7 +183,7 @@ std::string reqif_document() {
          object("1", reqif_value("STRING", "c", "THE-VALUE='Brakes'>")) +
          object("2", reqif_value("XHTML", "t", "><r:THE-VALUE><x:p>unlisted</x:p></r:THE-VALUE>")) +
          object("要件3", reqif_value("XHTML", "t", R"(><r:THE-VALUE><x:div><x:b>v</x:b> <x:i>&lt;</x:i>
-                  10<x:sup>3</x:sup> <x:del>m</x:del><x:ol><x:li><x:p>a</x:p></x:li></x:ol>
+                  10<x:sup>3</x:sup> <x:del>m</x:del> <x:span style="font-family: Symbol">£m</x:span>s<x:ol><x:li><x:p>a</x:p></x:li></x:ol>
                   <x:table><x:tr><x:td>1</x:td> <x:td>2</x:td></x:tr></x:table></x:div></r:THE-VALUE>)") +
                              reqif_value("ENUMERATION", "l",
                                          "><r:VALUES><r:ENUM-VALUE-REF>b</r:ENUM-VALUE-REF></r:VALUES>")) +
@@ -188,7 +194,7 @@ std::string reqif_document() {
 
 TEST_F(Importing, ReadsReqifInTheOrderOfItsSpecification) {
   folder.write("r.reqif", reqif_document());
-  const std::string text = "v < 10^(3) ~~m~~\n1. a\n| 1 | 2 |";
+  const std::string text = "v < 10^(3) ~~m~~ ≤μs\n1. a\n| 1 | 2 |";
   EXPECT_THAT(imported({"r.reqif"}), ElementsAre("要件3//" + text, "2//unlisted"));
   EXPECT_TRUE(mentions(notes, {"r.reqif:6: skipped 1 object with only a heading"}));
   ASSERT_EQ(folder.shell("/usr/bin/python3 -m zipfile -c r.reqifz r.reqif").status, 0);

@@ -42,6 +42,15 @@ with xlsxwriter.Workbook("wide.xlsx") as book:
     sheet.write_row("A7", ["R4", "wait"])
     sheet.write_formula("C7", "=X", None, 987)
 
+with xlsxwriter.Workbook("formats.xlsx") as book:
+    sheet = book.add_worksheet("S")
+    sheet.write_row("A1", ["ID", "Text"])
+    sheet.write("A2", 3, book.add_format({"num_format": '"REQ-"000'}))
+    sheet.write("B2", 0.05, book.add_format({"num_format": 10}))
+    sheet.write_row("A3", ["REQ-004", "withdrawn"], book.add_format({"font_strikeout": True}))
+    sheet.write("A4", "REQ-005")
+    sheet.write("B4", 1.5, book.add_format({"num_format": 12}))
+
 # XlsxWriter saves a value with each formula.
 with zipfile.ZipFile("wide.xlsx") as source, zipfile.ZipFile("unsaved.xlsx", "w") as copy:
     for name in source.namelist():

@@ -118,14 +118,15 @@ class BusStepReader {
 
   [[nodiscard]] can::BusAction read_send() const {
     can::BusAction action{.kind = ActionKind::kSend};
-    can::RawFrame raw;
+    can::RawFrame raw{.is_from_case = true};
     if (step_->find("message") != nullptr) {
-      step_->allow_keys({"type", "label", "message", "data", "fd"});
+      step_->allow_keys({"type", "label", "message", "data", "fd", "may_be_missed"});
       action = on_message(action);
       raw.id = message_of(action).key;
       raw.is_extended = raw.id > can::kHighestStandardId;
     } else {
-      step_->allow_keys({"type", "label", "bus", "id", "data", "extended", "fd"}, {"message"});
+      step_->allow_keys({"type", "label", "bus", "id", "data", "extended", "fd", "may_be_missed"},
+                        {"message"});
       action.bus = buses_->require_bus(step_->at("bus").string(), step_->at("bus").origin());
       raw.id = read_hexadecimal(step_->at("id"), can::kHighestExtendedId, "0x7DF");
       if (const JsonNode* extended = step_->find("extended")) raw.is_extended = extended->boolean();

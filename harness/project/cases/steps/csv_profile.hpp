@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "bus/base/encoding.hpp"
 #include "bus/base/json_document.hpp"
 #include "bus/signal/signal.hpp"
 
@@ -12,6 +13,6 @@ using PointSink = std::function<std::optional<std::string>(Number time, Number v
 
 /// Passes each point of a PLAY step's stimulus file to `take`, without scaling. Throws `InputError`.
 void read_csv_profile(const std::filesystem::path& file, const JsonNode& step, const Signal& signal,
-                      const PointSink& take);
+                      const Encoding& encoding, const PointSink& take);
 
 }  // namespace sils::project

@@ -46,7 +46,7 @@ void read_points(const JsonNode& points, const Signal& signal, Number scale, eng
 }  // namespace
 
 engine::Profile read_profile(const JsonNode& step, const Signal& signal,
-                             const std::filesystem::path& case_folder) {
+                             const std::filesystem::path& case_folder, const Encoding& encoding) {
   constexpr std::array<std::string_view, 2> kInterpolations = {"linear", "hold"};
   engine::Profile profile;
   profile.type = signal.type;
@@ -58,7 +58,7 @@ engine::Profile read_profile(const JsonNode& step, const Signal& signal,
   const JsonNode* factor = step.find("scale");
   const Number scale = factor != nullptr ? factor->number() : 1;
   if (points != nullptr) {
-    for (const char* key : {"column", "time_column", "time_scale"}) {
+    for (const char* key : {"column", "time_column", "time_scale", "encoding"}) {
       if (const JsonNode* given = step.find(key))
         given->fail(R"(this key can be used only together with "file")");
     }
@@ -70,7 +70,7 @@ engine::Profile read_profile(const JsonNode& step, const Signal& signal,
   if (!std::filesystem::is_regular_file(path, unreadable)) file->fail("no file " + display_path(path));
   const JsonNode* time_factor = step.find("time_scale");
   const Number time_scale = time_factor != nullptr ? time_factor->number() : 1;
-  read_csv_profile(path, step, signal, [&](Number time, Number value) {
+  read_csv_profile(path, step, signal, encoding.or_declared_in(step), [&](Number time, Number value) {
     return add_point(profile, scaled(time, time_scale), scaled(value, scale), signal);
   });
   return profile;

@@ -29,10 +29,6 @@ class StepReader {
 
   CaseSteps read(const JsonNode& steps) {
     read_list(steps, 1);
-    // If no step follows, the label of a final wait names the last sample.
-    for (const LabelId label : labels_of_latest_wait_) {
-      if (auto& tick = scope_->labels()[label].known_tick) ++*tick;
-    }
     engine::Stimulus& stimulus = result_.stimulus;
     stimulus.recalls = scope_->take_recalls();
     stimulus.label_count = static_cast<std::uint32_t>(scope_->labels().size());
@@ -110,13 +106,20 @@ class StepReader {
 
   Extent read_play(const JsonNode& node, Number rounds) {
     node.allow_keys({"type", "label", "signal", "points", "file", "column", "time_column", "time_scale",
-                     "scale", "interpolate"});
+                     "scale", "interpolate", "wait", "may_be_missed", "encoding"});
     const SignalId id = read_written_signal(node, RigScope::Write::kSet);
-    engine::Profile profile = read_profile(node, scope_->rig().signal(id), case_file_->parent_path());
+    engine::Profile profile = read_profile(node, scope_->rig().signal(id), case_file_->parent_path(),
+                                           scope_->rig().target().encoding);
     point_count_ += profile.values.size();
     if (point_count_ > kMostPoints)
       node.fail(fmt::format("a case can play at most {} points in all", kMostPoints));
-    return add(engine::PlayStep{id, std::move(profile)}, node, rounds);
+    const Tick length = profile.length(scope_->time());
+    const Extent extent = add(engine::PlayStep{id, std::move(profile)}, node, rounds);
+    if (!node.flag_at("wait")) return extent;
+    // The label stays with the start of the profile.
+    result_.stimulus.steps.push_back({engine::WaitTimeStep{length}});
+    result_.nodes.push_back(&node);
+    return {static_cast<Number>(length), 2, length != 0};
   }
 
   Extent read_bus_actions(const JsonNode& node, Number rounds) {
@@ -126,7 +129,6 @@ class StepReader {
   Extent read_wait_time(const JsonNode& node, Number rounds) {
     node.allow_keys({"type", "label", "value"});
     const Tick ticks = read_ticks(node.at("value"), scope_->time());
-    if (now_) *now_ += ticks;
     return add(engine::WaitTimeStep{ticks}, node, rounds, ticks);
   }
 
@@ -134,7 +136,6 @@ class StepReader {
     node.allow_keys({"type", "label", "condition", "timeout"});
     const Tick timeout = read_ticks(node.at("timeout"), scope_->time());
     Condition condition = read_condition(node.at("condition"), *scope_);
-    now_.reset();
     return add(engine::WaitUntilStep{std::move(condition), timeout}, node, rounds, timeout + 1);
   }
 
@@ -156,7 +157,6 @@ class StepReader {
     node.allow_keys({"type", "label", "count", "steps"});
     const std::int64_t count = node.at("count").integer(0, kLongestTimeNs);
     const std::size_t start = result_.nodes.size();
-    const auto before = std::tuple(now_, latest_is_wait_, labels_of_latest_wait_);
     result_.stimulus.steps.push_back({engine::RepeatStep{count}});
     result_.nodes.push_back(&node);
     const Extent body = read_list(node.at("steps"), rounds * static_cast<Number>(count));
@@ -170,32 +170,21 @@ class StepReader {
     if (extent.step_count == 0) {
       result_.stimulus.steps.resize(start);
       result_.nodes.resize(start);
-      std::tie(now_, latest_is_wait_, labels_of_latest_wait_) = before;
-      if (const JsonNode* label = node.find("label")) scope_->declare_label(*label, std::nullopt, false);
+      if (const JsonNode* label = node.find("label")) scope_->declare_label(*label, false);
       return extent;
     }
-    if (now_) *now_ += static_cast<Tick>(extent.ticks - body.ticks);
     emit({engine::EndRepeatStep{static_cast<std::uint32_t>(start + 1)}}, node, rounds);
     return extent;
   }
 
   /// Adds any step but a REPEAT.
   Extent add(engine::Step::Action action, const JsonNode& node, Number rounds, Tick longest_ticks = 0) {
-    engine::Step step{std::move(action), std::nullopt, node.flag_at("may_be_missed")};
-    latest_is_wait_ = step.is_wait();
-    labels_of_latest_wait_.clear();
-    emit(std::move(step), node, rounds);
+    emit({std::move(action), std::nullopt, node.flag_at("may_be_missed")}, node, rounds);
     return {static_cast<Number>(longest_ticks), 1, longest_ticks != 0};
   }
 
   void emit(engine::Step step, const JsonNode& node, Number rounds) {
-    if (const JsonNode* label = node.find("label")) {
-      std::optional<Tick> tick;
-      if (now_ && rounds == 1) tick = latest_is_wait_ ? *now_ - 1 : *now_;
-      const LabelId id = scope_->declare_label(*label, tick, rounds > 1);
-      if (latest_is_wait_) labels_of_latest_wait_.push_back(id);
-      step.label = id;
-    }
+    if (const JsonNode* label = node.find("label")) step.label = scope_->declare_label(*label, rounds > 1);
     result_.stimulus.steps.push_back(std::move(step));
     result_.nodes.push_back(&node);
   }
@@ -203,11 +192,7 @@ class StepReader {
   CaseScope* scope_;
   const std::filesystem::path* case_file_;
   CaseSteps result_;
-  /// This is the tick at which the next step acts, until a WAIT_UNTIL makes that depend on the run.
-  std::optional<Tick> now_ = 0;
-  bool latest_is_wait_ = false;
   std::size_t point_count_ = 0;
-  std::vector<LabelId> labels_of_latest_wait_;
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include "bus/os/text_files.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/import/sheet.hpp"
-#include "harness/project/requirements/source_text.hpp"
 
 namespace sils::project {
 namespace {
@@ -38,7 +37,7 @@ std::size_t line_of(std::string_view message, const std::string& shown_name) {
 }  // namespace
 
 Sheet read_csv_sheet(const std::filesystem::path& file, const ImportOptions& options) {
-  read_source_text(file);  // This rejects an ambiguous encoding.
+  const std::string text = read_source_text(file, options.encoding);
   const std::string name = display_path(file);
   std::optional<Sheet> best;
   std::pair<int, std::size_t> best_fit;
@@ -46,7 +45,7 @@ Sheet read_csv_sheet(const std::filesystem::path& file, const ImportOptions& opt
   std::string latest_error;
   for (const char separator : {',', ';', '\t'}) {
     try {
-      Sheet sheet = sheet_of(os::read_csv_file(file, name, separator));
+      Sheet sheet = sheet_of(parse_csv(text, name, separator));
       const auto fit = rate_header(sheet, options);
       if (fit.first == 2) return sheet;
       if (best && fit <= best_fit) continue;

@@ -57,6 +57,8 @@ struct TextStyle {
   bool is_struck = false;
   bool is_raised = false;
   bool is_lowered = false;
+  /// The Symbol font shows "ms" as "μσ".
+  bool is_symbol_font = false;
 
   [[nodiscard]] std::string apply(std::string text) const;
 };

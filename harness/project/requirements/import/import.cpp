@@ -4,8 +4,10 @@
 #include <cctype>
 #include <map>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 
+#include "bus/os/text_files.hpp"
 #include "harness/project/requirements/import/reqif_file.hpp"
 #include "harness/project/requirements/import/sheet.hpp"
 #include "harness/project/requirements/wording/wording_form.hpp"
@@ -36,6 +38,13 @@ void reject_repeated_ids(const std::vector<Requirement>& requirements, std::stri
 }
 
 }  // namespace
+
+std::string read_source_text(const std::filesystem::path& file, const Encoding& encoding) {
+  os::refuse_huge_file(file, display_path(file));
+  // A file that was joined from several files keeps their byte-order marks.
+  return boost::erase_all_copy(
+      os::read_text_file(file, display_path(file), encoding, TextKind::kRequirements), "\uFEFF");
+}
 
 bool is_importable(const std::filesystem::path& file) { return format_of(file) != Format::kOther; }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "bus/base/encoding.hpp"
 #include "harness/project/requirements/requirement.hpp"
 
 namespace sils::project {
@@ -14,6 +15,7 @@ struct ImportOptions {
   std::string title;
   std::string text;
   std::string sheet;
+  Encoding encoding = Encoding::as_in_format_1(kDeclareAsOption);
 };
 
 struct ImportNote {
@@ -27,6 +29,9 @@ struct Import {
   /// The notes say what was used and what was skipped.
   std::vector<ImportNote> notes;
 };
+
+/// Reads a requirements file as UTF-8.
+std::string read_source_text(const std::filesystem::path& file, const Encoding& encoding);
 
 /// Checks the extension: .csv, .tsv, .xlsx, .xlsm, .reqif or .reqifz.
 bool is_importable(const std::filesystem::path& file);

@@ -7,7 +7,6 @@
 #include "bus/base/text.hpp"
 #include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
-#include "bus/os/text_files.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/import/xhtml_text.hpp"
 
@@ -157,18 +156,18 @@ Import import_reqif(const std::filesystem::path& file, bool is_zipped, const Imp
   std::list<XmlFile> files;
   if (is_zipped) {
     constexpr std::uint64_t kMostBytes = std::uint64_t{512} << 20U;
-    const ZipArchive archive(os::read_file(file), origin.file);
+    const ZipArchive archive(os::read_file(file), origin.file, options.encoding);
     std::uint64_t bytes = 0;
     for (const ZipArchive::Entry& entry : archive.entries()) {
       const std::string extension = name_key(std::filesystem::path(entry.name).extension().string());
       if (extension != "reqif" || entry.is_folder || entry.name.starts_with("__MACOSX/")) continue;
       bytes += std::min(entry.claimed_bytes, kMostBytes + 1);
       if (bytes > kMostBytes) origin.fail("the archive unpacks to more than the limit of 512 MiB");
-      files.emplace_back(archive, entry.name, origin.file);
+      files.emplace_back(archive, entry.name, origin.file, options.encoding);
     }
     if (files.empty()) origin.fail("the archive contains no .reqif file");
   } else {
-    files.emplace_back(os::read_text_file(file, origin.file, LegacyEncoding::kShiftJisOrCp1252), origin.file);
+    files.emplace_back(os::read_file(file), origin.file, options.encoding);
   }
   return read_objects(ObjectReader(files, origin), options);
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/text.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/markdown/markdown_text.hpp"
 
@@ -167,6 +168,17 @@ void warn_of_defective_cells(const Sheet& sheet, std::size_t header_row, const C
   }
 }
 
+/// Returns true if nothing but white space is outside the marks of `TextStyle`.
+bool is_struck_out(std::string_view text) {
+  if (!contains(text, "~~")) return false;
+  for (std::size_t open = text.find("~~"); open != std::string_view::npos; open = text.find("~~")) {
+    const std::size_t close = text.find("~~", open + 2);
+    if (close == std::string_view::npos || !trim(text.substr(0, open)).empty()) return false;
+    text.remove_prefix(close + 2);
+  }
+  return trim(text).empty();
+}
+
 void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& result) {
   if (sheet.rows.empty()) Origin{sheet.shown_name, 0, ""}.fail("the table is empty");
   SkippedRecords skipped;
@@ -180,6 +192,11 @@ void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& resu
     row.title = as_one_line(row.title);
     if (row.id == table.names[columns.id.front()]) {
       skipped.add("repeating the header", row.origin);
+    } else if (!sheet.name.empty() && is_struck_out(row.id) &&
+               (row.text.empty() || is_struck_out(row.text))) {
+      skipped.add("with a struck-out id and text", row.origin, true);
+    } else if (!sheet.name.empty() && is_struck_out(row.id)) {
+      row.origin.fail("the id is struck out, but the text is not; strike out both, or neither");
     } else if (row.id.empty()) {
       skipped.add(row.text.empty() ? "with no id and no text" : "with text but no id", row.origin,
                   !row.text.empty());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
@@ -30,6 +31,13 @@ void append_collapsed(std::string& text, std::string_view more) {
   }
 }
 
+bool has_symbol_font(Node element) {
+  std::string style = xml_attribute(element, "style");
+  std::erase_if(style, [](char letter) { return letter == ' ' || letter == '"' || letter == '\''; });
+  return boost::icontains(style, "font-family:symbol") ||
+         boost::iequals(xml_attribute(element, "face"), "symbol");
+}
+
 std::string decorate(Node element, const std::string& inner) {
   const std::string_view name = local_name(element.name());
   const std::string style = xml_attribute(element, "style");
@@ -37,7 +45,7 @@ std::string decorate(Node element, const std::string& inner) {
   const bool is_aligned = has_style("vertical-align");
   std::string text = TextStyle{is_in_list(name, " del s strike ") || has_style("line-through"),
                                name == "sup" || (is_aligned && has_style("super")),
-                               name == "sub" || (is_aligned && has_style("sub"))}
+                               name == "sub" || (is_aligned && has_style("sub")), has_symbol_font(element)}
                          .apply(inner);
   if (name == "img") text = xml_attribute(element, "alt");
   for (const char* key : {"href", "src", "data"}) {

@@ -9,6 +9,7 @@
 #include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
 #include "harness/project/requirements/import/fields.hpp"
+#include "harness/project/requirements/import/number_format.hpp"
 #include "harness/project/requirements/import/sheet.hpp"
 #include "harness/project/requirements/import/xml_file.hpp"
 #include "harness/project/requirements/wording/words.hpp"
@@ -50,7 +51,9 @@ TextStyle style_of(Node font) {
   const Node strike = xml_child(font, "strike");
   const std::string position = xml_attribute(xml_child(font, "vertAlign"), "val");
   return {!strike.empty() && strike.attribute("val").as_bool(true), position == "superscript",
-          position == "subscript"};
+          position == "subscript",
+          xml_attribute(xml_child(font, "rFont"), "val") + xml_attribute(xml_child(font, "name"), "val") ==
+              "Symbol"};
 }
 
 /// A run with no style of its own has the cell's. Furigana are in `rPh`, beside the runs.
@@ -61,37 +64,6 @@ std::string string_text(Node item, const TextStyle& cell_style) {
     text += (font.empty() ? cell_style : style_of(font)).apply(unescape(xml_text(xml_child(run, "t"))));
   }
   return text;
-}
-
-/// Formats the number as the cell does, if the format has only zeros and literal text: `"REQ-"000`, `0%`.
-std::string number_text(double value, const std::string& format) {
-  std::string plain = fmt::format("{:.15g}", value);
-  std::string before;
-  std::string zeros;
-  std::string after;
-  bool is_quoted = false;
-  double scaled = value;
-  for (std::size_t at = 0; at < format.size(); ++at) {
-    std::string& literal = zeros.empty() ? before : after;
-    const char letter = format[at];
-    if (letter == '"') {
-      is_quoted = !is_quoted;
-    } else if (is_quoted || letter == '-' || letter == ' ') {
-      literal += letter;
-    } else if (letter == '\\' && at + 1 < format.size()) {
-      literal += format[++at];
-    } else if (letter == '%') {
-      literal += letter;
-      scaled *= 100;
-    } else if ((letter == '0' || letter == '.') && after.empty()) {
-      zeros += letter;
-    } else {
-      return plain;
-    }
-  }
-  if (zeros.empty()) return plain;
-  const std::size_t decimals = zeros.size() - std::min(zeros.find('.'), zeros.size() - 1) - 1;
-  return fmt::format("{}{:0{}.{}f}{}", before, scaled, zeros.size(), decimals, after);
 }
 
 struct Place {
@@ -136,6 +108,7 @@ class Workbook {
           xml_children(strings_file_.emplace(archive_, parts["sharedStrings"], shown_name_).root(), "si");
     }
     const XmlFile book(archive_, book_part, shown_name_);
+    counts_from_1904_ = xml_child(book.root(), "workbookPr").attribute("date1904").as_bool();
     std::vector<Sheet> sheets;
     for (const Node entry : xml_children(xml_child(book.root(), "sheets"), "sheet")) {
       const std::string name = printable(unescape(xml_attribute(entry, "name")));
@@ -172,35 +145,43 @@ class Workbook {
   }
 
   void read_styles(Node root) {
-    std::map<std::string, std::string> formats = {{"2", "0.00"}, {"9", "0%"}, {"10", "0.00%"}};
+    std::map<unsigned, std::string> formats;
     for (const Node format : xml_children(xml_child(root, "numFmts"))) {
-      formats[xml_attribute(format, "numFmtId")] = xml_attribute(format, "formatCode").substr(0, 255);
+      formats[format.attribute("numFmtId").as_uint()] =
+          unescape(xml_attribute(format, "formatCode").substr(0, 255));
     }
     const std::vector<Node> fonts = xml_children(xml_child(root, "fonts"));
     for (const Node style : xml_children(xml_child(root, "cellXfs"))) {
       const std::size_t font = style.attribute("fontId").as_uint();
-      styles_.push_back(
-          {style_of(font < fonts.size() ? fonts[font] : Node()), formats[xml_attribute(style, "numFmtId")]});
+      const unsigned id = style.attribute("numFmtId").as_uint();
+      styles_.push_back({style_of(font < fonts.size() ? fonts[font] : Node()),
+                         formats.contains(id) ? formats[id] : builtin_number_format(id)});
     }
   }
 
-  [[nodiscard]] std::string cell_text(Node cell, const Origin& origin) const {
+  [[nodiscard]] std::string cell_text(Node cell, const Origin& origin, std::string& defect) const {
     const std::size_t index = cell.attribute("s").as_uint();
     const CellStyle style = index < styles_.size() ? styles_[index] : CellStyle();
     const std::string type = xml_attribute(cell, "t");
     const std::string value = xml_text(xml_child(cell, "v"));
-    if (type == "inlineStr") return string_text(xml_child(cell, "is"), style.text);
+    if (type == "inlineStr")
+      return show_text(string_text(xml_child(cell, "is"), style.text), style.number_format);
     if (value.empty()) return {};
     if (type == "s") {
       const std::size_t position = parse_count(trim(value)).value_or(strings_.size());
       if (position >= strings_.size())
         origin.fail("a cell refers to a string that is missing from the workbook");
-      return string_text(strings_[position], style.text);
+      return show_text(string_text(strings_[position], style.text), style.number_format);
     }
     if (type == "b") return value == "0" ? "FALSE" : "TRUE";
     const auto number = type.empty() || type == "n" ? parse_decimal(value, '.') : std::nullopt;
-    return style.text.apply(number ? number_text(static_cast<double>(*number), style.number_format)
-                                   : unescape(value));
+    if (!number)
+      return style.text.apply(type == "e" ? value : show_text(unescape(value), style.number_format));
+    const ShownNumber shown =
+        show_number(static_cast<double>(*number), style.number_format, counts_from_1904_);
+    if (!shown.is_as_in_excel)
+      defect = "has a number format that sils cannot apply, so it is read as " + shown.text;
+    return style.text.apply(shown.text);
   }
 
   void read_cells(Node root, Sheet& sheet) {
@@ -211,10 +192,10 @@ class Workbook {
       for (const Node cell : xml_children(row, "c")) {
         if (const std::string name = xml_attribute(cell, "r"); !name.empty())
           column = read_place(name, origin).column;
-        const std::string text = tidy_text(cell_text(cell, origin));
+        std::string defect = defect_of(cell);
+        const std::string text = tidy_text(cell_text(cell, origin, defect));
         if (!text.empty()) sheet.rows[origin.line][column].text = count_against_limit(text);
-        if (std::string cause = defect_of(cell); !cause.empty())
-          sheet.defects.push_back({origin.line, column, std::move(cause)});
+        if (!defect.empty()) sheet.defects.push_back({origin.line, column, std::move(defect)});
         ++column;
       }
     }
@@ -248,6 +229,7 @@ class Workbook {
   std::vector<Node> strings_;
   std::vector<CellStyle> styles_;
   std::size_t used_bytes_ = 0;
+  bool counts_from_1904_ = false;
 };
 
 }  // namespace

@@ -8,33 +8,28 @@
 namespace sils::project {
 namespace {
 
+constexpr std::uint64_t kMostXmlBytes = std::uint64_t{256} << 20U;
+
 bool is_element(pugi::xml_node node, std::string_view name) {
   return node.type() == pugi::node_element && (name.empty() || local_name(node.name()) == name);
 }
 
 }  // namespace
 
-XmlFile::XmlFile(const std::string& utf8, std::string shown_name) : shown_name_(std::move(shown_name)) {
-  load(utf8, pugi::encoding_utf8);
-}
+XmlFile::XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name,
+                 const Encoding& encoding)
+    : XmlFile(archive.read(entry, kMostXmlBytes), archive_name + "[" + entry + "]", encoding) {}
 
-XmlFile::XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name)
-    : shown_name_(archive_name + "[" + entry + "]") {
-  constexpr std::uint64_t kMostBytes = std::uint64_t{256} << 20U;
-  const std::string bytes = archive.read(entry, kMostBytes);
-  // The parser knows UTF-16 and Latin-1, but not Shift-JIS.
-  const bool may_be_japanese = bytes.starts_with("<?xml") && bytes.find("8859") > bytes.find('>');
-  const std::optional<std::string> decoded = may_be_japanese ? decode_shift_jis(bytes) : std::nullopt;
-  load(decoded ? *decoded : bytes, decoded ? pugi::encoding_utf8 : pugi::encoding_auto);
-}
-
-void XmlFile::load(const std::string& bytes, pugi::xml_encoding encoding) {
+XmlFile::XmlFile(std::string bytes, std::string shown_name, const Encoding& encoding)
+    : shown_name_(std::move(shown_name)) {
+  bytes = decode_xml(std::move(bytes), shown_name_, encoding);
   for (std::size_t at = bytes.find('\n'); at != std::string::npos; at = bytes.find('\n', at + 1)) {
     line_ends_.push_back(static_cast<std::ptrdiff_t>(at));
   }
   // Spaces between elements, and line ends in attributes, are part of a requirement's text.
   constexpr unsigned kOptions = (pugi::parse_default | pugi::parse_ws_pcdata) & ~pugi::parse_wconv_attribute;
-  const pugi::xml_parse_result parsed = document_.load_buffer(bytes.data(), bytes.size(), kOptions, encoding);
+  const pugi::xml_parse_result parsed =
+      document_.load_buffer(bytes.data(), bytes.size(), kOptions, pugi::encoding_utf8);
   if (!parsed) origin_at(parsed.offset).fail(std::string("broken XML: ") + parsed.description());
 }
 

@@ -6,6 +6,7 @@
 
 #include <pugixml.hpp>
 
+#include "bus/base/encoding.hpp"
 #include "bus/base/input_error.hpp"
 #include "bus/base/zip_archive.hpp"
 
@@ -14,14 +15,14 @@ namespace sils::project {
 /// Parses an XML document and keeps the line of each element. Throws `InputError` if the XML is malformed.
 class XmlFile {
  public:
-  XmlFile(const std::string& utf8, std::string shown_name);
-  XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name);
+  XmlFile(std::string bytes, std::string shown_name, const Encoding& encoding);
+  XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name,
+          const Encoding& encoding = {});
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
   [[nodiscard]] Origin origin(pugi::xml_node node) const { return origin_at(node.offset_debug()); }
 
  private:
-  void load(const std::string& bytes, pugi::xml_encoding encoding);
   [[nodiscard]] Origin origin_at(std::ptrdiff_t offset) const;
 
   std::string shown_name_;

@@ -1,0 +1,79 @@
+#include "harness/project/cases/evidence_plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace sils::project {
+namespace {
+
+bool injects_into(const can::BusAddress& address, const engine::Stimulus& stimulus) {
+  const auto injects = [&](const can::BusAction& action) {
+    return (action.kind == can::BusAction::Kind::kSend || action.kind == can::BusAction::Kind::kCorrupt) &&
+           action.bus == address.bus && std::ranges::count(action.messages, address.message) != 0;
+  };
+  return std::ranges::any_of(stimulus.steps, [&](const engine::Step& step) {
+    const auto* on_bus = std::get_if<engine::BusStep>(&step.action);
+    return on_bus != nullptr && std::ranges::any_of(on_bus->actions, injects);
+  });
+}
+
+std::size_t column_for(engine::StatusColumn wanted, EvidencePlan& plan) {
+  std::vector<engine::StatusColumn>& columns = plan.status_columns;
+  const auto position = static_cast<std::size_t>(std::ranges::find(columns, wanted) - columns.begin());
+  if (position == engine::kMostStatusColumns)
+    throw InputError(fmt::format("the checks of one case can use at most {} ECUs and variables", position));
+  if (position == columns.size()) columns.push_back(wanted);
+  return position;
+}
+
+void add_written_variables(const std::set<SignalId>& outputs, const engine::Stimulus& stimulus,
+                           const RigScope& rig, EvidencePlan& plan) {
+  for (const engine::Step& step : stimulus.steps) {
+    const std::optional<SignalId> variable = step.written_signal();
+    if (!variable || rig.is_signal(*variable)) continue;
+    std::vector<SignalId> checked = rig.outputs_showing(*variable);
+    checked.push_back(*variable);
+    std::erase_if(checked, [&](SignalId id) { return !outputs.contains(id); });
+    if (!checked.empty()) plan.written_variables[*variable] = std::move(checked);
+  }
+}
+
+}  // namespace
+
+EvidencePlan plan_evidence(const std::vector<verdict::Check>& checks, const engine::Stimulus& stimulus,
+                           const RigScope& rig) {
+  std::set<SignalId> outputs;
+  std::set<SignalId> responding_variables;
+  for (const verdict::Check& check : checks) {
+    verdict::for_each_condition(check, [&](const Condition& condition) {
+      condition.for_each_signal([&](const Operand& operand) {
+        if (rig.is_written_by_component(operand.signal)) outputs.insert(operand.signal);
+        if (std::holds_alternative<verdict::ResponseCheck>(check) && !rig.is_signal(operand.signal))
+          responding_variables.insert(operand.signal);
+      });
+    });
+  }
+  using Kind = engine::StatusColumn::Kind;
+  const Target& target = rig.target();
+  EvidencePlan plan;
+  for (const SignalId id : outputs) {
+    const std::optional<std::uint32_t> source = rig.source_of(id);
+    if (source && target.components[rig.rig().components[*source]].may_be_idle) {
+      plan.from_ecus.push_back({id, column_for({Kind::kActivity, *source}, plan),
+                                rig.survives_power_off(id) ? Activity::kStopped : Activity::kRunning});
+    }
+    const std::optional<can::BusAddress> address = rig.bus_address(id);
+    if (!address || address->kind != can::BusAddress::Kind::kSignal) continue;
+    plan.from_buses.push_back({id, address->bus,
+                               &(*target.buses)[address->bus].plan.messages[address->message],
+                               address->signal, injects_into(*address, stimulus)});
+  }
+  for (const SignalId id : responding_variables)
+    plan.start_values.push_back({id, column_for({Kind::kStartValue, id - target.signals.size()}, plan)});
+  add_written_variables(outputs, stimulus, rig, plan);
+  return plan;
+}
+
+}  // namespace sils::project
