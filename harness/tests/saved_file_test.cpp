@@ -68,12 +68,62 @@ TEST_F(SavedFiles, AProfileWithTwoReadingsIsRefusedWithBoth) {
       {"time;speed\n0;0\n1;1.500\n", R"(p.csv:3: column 2: "1.500" could be 1.5 or 1500)"},
       {"time\tspeed\n0\t0\n1\t1,500\n", "could be 1.5 or 1500"},
       {"time;speed\n0;0,5\n1;1.25\n", "with a decimal comma, as in other rows"},
+      {"", "p.csv:1: no row contains a time and a value"},
       {",time,speed\n0,0,1\n1,0.5,2\n", R"(the first column or "time")"},
       {"time [ms],speed\n0,1\n5,2\n", R"(seconds, or as "time [ms]" says)"},
       {"time,speed\n０,５\n1,2\n", "p.csv:2: column 1"},
       {"time,speed\n0\n1,2\n", "p.csv:2: expected a value"}};
   for (const auto& [text, message] : refusals)
     EXPECT_TRUE(ended_as(play_file(text), "ENV_ERROR", {message})) << text;
+}
+
+TEST_F(SavedFiles, NoRowNumberAndNoOtherUnitIsTakenForSeconds) {
+  for (const char* head : {"No,speed\n", "Sample,speed\n", "x,speed\n"}) {
+    EXPECT_TRUE(ended_as(play_file(head + std::string("0,0\n1,1500\n")), "ENV_ERROR", {"time_column"}))
+        << head;
+  }
+  for (const char* head : {"TimeMs,speed\n", "t_ms,speed\n", "time,speed\nms,rpm\n",
+                           "Zeit in Millisekunden,speed\n", "時間(ミリ秒),speed\n", "time [10 s],speed\n",
+                           "time (ticks),speed\n", "Time unit: ms\ntime,speed\n", "timems,speed\n"}) {
+    EXPECT_TRUE(ended_as(play_file(head + std::string("0,0\n5,1500\n")), "ENV_ERROR", {"time_scale"}))
+        << head;
+  }
+}
+
+TEST_F(SavedFiles, ClockTimesAndAFirstColumnOfTextAreRead) {
+  const Verdict clean = play_file("time,speed\n0,0\n0.005,1500\n");
+  ASSERT_TRUE(passed(clean));
+  for (const char* text :
+       {"time,speed\n00:00:00,0\n00:00:00.005,1500\n", "Uhrzeit;speed\n14:59:59,998;0\n15:00:00,003;1500\n",
+        "phase,time [s],speed\nidle,0,0\nrun,0.005,1500\n"}) {
+    const Verdict verdict = play_file(text);
+    EXPECT_EQ(verdict.digest, clean.digest) << text << verdict.reason;
+  }
+  EXPECT_TRUE(ended_as(play_file("time,speed\n00:00,0\n00:05,1500\n"), "ENV_ERROR", {"hh:mm:ss"}));
+  EXPECT_TRUE(
+      ended_as(play_file("time [mm:ss:ms],speed\n00:00:00,0\n00:00:05,1500\n"), "ENV_ERROR", {"hh:mm:ss"}));
+}
+
+TEST_F(SavedFiles, AChannelKeepsItsOwnTimeColumn) {
+  const Verdict clean = play_file("time,speed\n0,0\n0.005,1500\n");
+  const std::string rows = "0;1;0;0\n1;2;0.005;1500\n";
+  for (const char* head : {"t[s];slow;t[s];speed\n", "time;slow;time.1;speed\n"}) {
+    EXPECT_TRUE(ended_as(play_file(head + rows), "ENV_ERROR", {"column 1 or column 3", "time_column"}))
+        << head;
+  }
+  EXPECT_EQ(play_file("t[s];slow;t[s];speed\n" + rows, R"("column": "speed", "time_column": "t[s]")").digest,
+            clean.digest);
+}
+
+TEST_F(SavedFiles, AColumnInAnotherUnitHasAWarning) {
+  folder.write_target({.signals = R"("In": {"type": "i32", "unit": "km/h"}, "Out": {"type": "i32"})"});
+  const auto messages_for = [&](const std::string& unit) {
+    folder.write("tests/p.csv", "time,v [" + unit + "]\n0,5\n");
+    folder.write_case("a", {{play("In", R"("file": "p.csv")"), wait_time(0.01)}, {eq("Out", 5)}});
+    return folder.sils({"run", "tests/a.json"}).err;
+  };
+  EXPECT_TRUE(mentions(messages_for("m/s"), {R"(the column is in m/s, but "In" is in km/h)"}));
+  EXPECT_EQ(messages_for("km/h"), "");
 }
 
 }  // namespace

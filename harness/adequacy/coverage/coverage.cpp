@@ -96,6 +96,11 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
   CoverageMeter meter(target, sources);
   const std::size_t jobs = options.jobs != 0 ? options.jobs : os::available_cores();
   Coverage coverage{.suite = meter.run(std::move(options)), .target_folder = target.folder()};
+  for (const project::ComponentSpec& component : target.components) {
+    const spec::EcuSpec* ecu = component.code_under_test();
+    if (ecu != nullptr && coverage.source_encoding.name.empty())
+      coverage.source_encoding = ecu->recipe.encoding;
+  }
   std::vector<std::string> all(coverage.suite.verdicts.size());
   std::ranges::transform(coverage.suite.verdicts, all.begin(), &run::CaseResult::case_id);
   coverage.counts = meter.count(all, 0);
@@ -110,11 +115,11 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
   return coverage;
 }
 
-void write_lcov_by_requirement(const Coverage& coverage, const fs::path& folder) {
+void write_lcov_by_requirement(const Coverage& coverage, const fs::path& folder, bool with_mcdc) {
   for (const Coverage::OfRequirement& requirement : coverage.requirements) {
     const std::string name =
         boost::replace_all_copy(boost::replace_all_copy(requirement.id, "%", "%25"), "/", "%2F");
-    os::write_file(folder / (name + ".info"), lcov_text(requirement.counts, requirement.id));
+    os::write_file(folder / (name + ".info"), lcov_text(requirement.counts, requirement.id, with_mcdc));
   }
 }
 

@@ -15,6 +15,7 @@ struct Coverage {
   /// These are the results of the instrumented build. A case that does not reach its end adds no coverage.
   run::SuiteResult suite;
   std::filesystem::path target_folder;
+  Encoding source_encoding;
   CoverageCounts counts;
   /// The order is that of the requirements. If the target has no requirements, the ids are sorted.
   std::vector<OfRequirement> requirements;
@@ -25,6 +26,6 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
                           const std::vector<std::string>& sources);
 
 /// Writes `folder`/REQUIREMENT.info for each requirement.
-void write_lcov_by_requirement(const Coverage& coverage, const std::filesystem::path& folder);
+void write_lcov_by_requirement(const Coverage& coverage, const std::filesystem::path& folder, bool with_mcdc);
 
 }  // namespace sils::adequacy

@@ -63,7 +63,7 @@ using CoverageCounts = std::map<std::filesystem::path, FileCounts>;
 
 CoverageTotals totals_of(const CoverageCounts& counts);
 
-/// Returns an LCOV tracefile, with the MC/DC records of LCOV 2.2.
-std::string lcov_text(const CoverageCounts& counts, const std::string& test_name);
+/// Returns an LCOV tracefile. Only LCOV 2.2 and later can read MC/DC records.
+std::string lcov_text(const CoverageCounts& counts, const std::string& test_name, bool with_mcdc);
 
 }  // namespace sils::adequacy

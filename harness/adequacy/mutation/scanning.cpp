@@ -66,7 +66,7 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
   os::run_in_parallel(std::min<std::size_t>(sources.size(), os::available_cores()), [&] {
     for (std::size_t index = next++; index < sources.size(); index = next++) {
       const fs::path output = folder / fmt::format("{}.scan", index);
-      os::Command command{{scanner, output, sources[index]}, recipe.folder};
+      os::Command command{{scanner, output, recipe.encoding.name, sources[index]}, recipe.folder};
       command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
       if (const os::CommandResult result = os::run_command(confinement.confine(command)); !result.succeeded) {
         Origin{display_path(sources[index]), 0, ""}.fail("libclang cannot read it: " +

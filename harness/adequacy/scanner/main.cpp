@@ -1,16 +1,17 @@
-// sils-scan OUTPUT SOURCE FLAG...: finds where mutants can be inserted. It is a separate program, so that
-// sils does not load libclang at every start, and so that it can be confined like a compiler.
+// sils-scan OUTPUT ENCODING SOURCE FLAG...: finds where mutants can be inserted. It is a separate program, so
+// that sils does not load libclang at every start, and so that it can be confined like a compiler.
 #include <fstream>
 #include <iostream>
 #include <map>
 #include <span>
 #include <utility>
 
+#include "bus/base/log.hpp"
 #include "bus/base/wire.hpp"
 #include "bus/os/files.hpp"
 #include "harness/adequacy/scanner/cursors.hpp"
 #include "harness/adequacy/scanner/walker.hpp"
-#include "vecu/build/shift_jis.hpp"
+#include "vecu/build/source_encoding.hpp"
 
 namespace sils::adequacy::scan {
 namespace {
@@ -25,15 +26,6 @@ std::vector<std::string> errors_in(CXTranslationUnit unit) {
     clang_disposeDiagnostic(diagnostic);
   }
   return errors;
-}
-
-/// libclang cannot read Shift-JIS, and would treat the second byte of some characters as a backslash. Returns
-/// the text with those bytes replaced, or nothing if the file has none.
-std::optional<std::string> without_false_backslashes(const std::string& file) {
-  std::string bytes = os::read_file(file);
-  const std::vector<std::size_t> offsets = build::shift_jis_backslashes(bytes);
-  for (const std::size_t offset : offsets) bytes[offset] = '_';
-  return offsets.empty() ? std::nullopt : std::optional(bytes);
 }
 
 /// `replaced_files` maps a file name to the text that is parsed instead of the file.
@@ -56,18 +48,23 @@ Scan parse(std::span<char*> source_and_flags, const std::map<std::string, std::s
 }
 
 void scan_source(int argc, char** argv) {
-  if (argc < 3) {
+  if (argc < 4) {
     throw std::runtime_error("sils-scan " SILS_VERSION
                              " is a helper of sils mutate; do not start it directly");
   }
   Scan scan;
   std::map<std::string, std::string> replaced_files;
-  // A false backslash can hide an #include, so the source is parsed again after each replacement.
+  Encoding encoding = Encoding::as_in_format_1();
+  encoding.name = argv[2];
+  const SilencedLog silence;
+  // libclang reads only bytes. A false backslash can hide an #include, so the source is parsed again after
+  // each replacement.
   for (bool is_misread = true; std::exchange(is_misread, false);) {
-    scan = parse({argv + 2, argv + argc}, replaced_files);
+    scan = parse({argv + 3, argv + argc}, replaced_files);
     for (const std::string& file : scan.files) {
-      if (auto text = without_false_backslashes(file))
-        is_misread = replaced_files.emplace(file, *text).second || is_misread;
+      const std::string bytes = os::read_file(file);
+      const std::string text = build::without_false_backslashes(bytes, file, encoding);
+      if (text != bytes) is_misread = replaced_files.emplace(file, text).second || is_misread;
     }
   }
   std::ofstream output(argv[1], std::ios::binary);

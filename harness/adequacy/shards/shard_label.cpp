@@ -13,9 +13,10 @@ namespace {
 
 /// A case's meaning includes stimulus files, requirements, DBC files and plants. A case that is invalid or
 /// does not build has the same verdict in any shard, and its message may contain paths of one machine.
-std::string hash_cases(const project::Target& target, const std::vector<project::CaseFile>& cases) {
-  project::Workspace without_code(project::Workspace::without_code(project::read_target(target.file)));
-  assurance::MeaningReader meanings(without_code.target());
+std::string hash_cases(project::Workspace& workspace, const std::vector<project::CaseFile>& cases) {
+  project::Workspace without_code(
+      project::Workspace::without_code(project::read_target(workspace.target().file)));
+  assurance::MeaningReader meanings(without_code.target(), workspace);
   std::string all;
   for (const project::CaseFile& found : cases) {
     all += project::sha256(found.id + (found.document ? project::canonical(*found.document) : ""));
@@ -60,7 +61,7 @@ ShardLabel label_shard(std::string command, run::Shard shard, project::Workspace
           {{"version of sils", SILS_VERSION},
            {"--sanitize", workspace.is_sanitized() ? "yes" : "no"},
            {"target file", project::sha256(project::canonical(*target.document))},
-           {"cases", hash_cases(target, cases)},
+           {"cases", hash_cases(workspace, cases)},
            {"compiled code", hash_code(workspace)}},
           target.file,
           target.time};

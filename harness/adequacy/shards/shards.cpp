@@ -95,6 +95,7 @@ ShardResult merge_shards(std::vector<ShardResult> shards) {
     append(suite.skipped, shard.runs.first.skipped);
     suite.wall_seconds = std::max(suite.wall_seconds, shard.runs.first.wall_seconds);
     all.runs.second.merge(shard.runs.second);
+    all.runs.passes_without_code.merge(shard.runs.passes_without_code);
     if (all.runs.confinement_shortfall.empty())
       all.runs.confinement_shortfall = shard.runs.confinement_shortfall;
     append(all.mutation.mutants, shard.mutation.mutants);
@@ -118,8 +119,6 @@ assurance::Verification verify_merged(assurance::CaseInventory& inventory, const
                                       assurance::VerifyOptions options) {
   options.runs = &merged.runs;
   options.allows_unconfined = options.allows_unconfined || !merged.runs.confinement_shortfall.empty();
-  // Before anything is built.
-  assurance::prepare_gate(inventory.target(), options);
   require_same(merged.label, label_gate(inventory, {}));
   return assurance::verify(inventory, options);
 }

@@ -71,9 +71,9 @@ TEST_F(CoverageOfAGate, OneMoreCaseCompletesItAlsoIn32Bits) {
 }
 
 TEST_F(CoverageOfAGate, WritesLcovThatLcovReadsAndAPageWithTheSourceAsText) {
-  ASSERT_TRUE(exits(
-      folder.sils({"coverage", "--lcov", "all.info", "--lcov-by-requirement", "each", "--html", "page.html"}),
-      0));
+  ASSERT_TRUE(exits(folder.sils({"coverage", "--lcov", "all.info", "--lcov-mcdc", "--lcov-by-requirement",
+                                 "each", "--html", "page.html"}),
+                    0));
   EXPECT_TRUE(mentions(folder.read("all.info"),
                        {"SF:" + (folder.path() / "ecu.c").string(), "DA:4,3\n", "DA:7,0\n", "BRDA:3,1,1,0\n",
                         "MCDC:3,2,t,1,0,in > 1\n", "MCDC:3,2,f,0,1,in < 9\n"}));
@@ -128,6 +128,20 @@ TEST(Coverage, JoinsAHeaderOverItsSourcesAndOutlastsAPowerCycle) {
   EXPECT_EQ(output.json()["coverage"]["lines"], ratio(3, 3));
   EXPECT_EQ(output.json()["coverage"]["branches"], ratio(3, 4));
   EXPECT_EQ(output.json()["coverage"]["mcdc"]["total"], 2);
+}
+
+TEST(Coverage, ListsNoBranchThatWasNeverTestedOnALineThatRan) {
+  const TargetFolder folder;
+  folder.write_target({.source = "int in, out;\nvoid Step(void) {\n  switch (in) {\n    case 0: out = in < 1 "
+                                 "&& out < 9; break;\n    default: out = 2;\n  }\n}\n"});
+  folder.write_case("A", {{wait_time(0.002)}, {eq("Out", 1)}});
+  ASSERT_TRUE(exits(folder.sils({"coverage", "--lcov", "all.info"}), 0));
+  const std::string records = folder.read("all.info");
+  EXPECT_TRUE(mentions(records, {"DA:5,0\n"}));
+  // LCOV 2 refuses a tested branch on a line that never ran, and LCOV before 2.2 refuses MC/DC records.
+  EXPECT_FALSE(mentions(records, {"BRDA:5,"}));
+  EXPECT_FALSE(mentions(records, {"MCDC"}));
+  EXPECT_TRUE(exits(folder.shell("genhtml --branch-coverage all.info -o pages"), 0));
 }
 
 }  // namespace

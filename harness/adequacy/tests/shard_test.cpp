@@ -147,5 +147,38 @@ TEST_F(Shards, AreRefusedIfEditedOrCutShort) {
   EXPECT_TRUE(exits(folder.sils(merge), 2, {"2.json", "broken JSON"}));
 }
 
+TEST_F(Shards, FromBeforeAChangeOfATypeOrALibraryAreRefused) {
+  folder.replace("ecu.c", "int in, out, aux;", "int in, out, G(void); unsigned char aux;");
+  folder.replace("ecu.c", "aux = 0", "aux = G()");
+  folder.replace(
+      "target.json", R"("kind")",
+      fmt::format(R"("flags": ["-Llib", "-lg", "-Wl,-rpath,{}/lib"], "kind")", folder.path().string()));
+  const auto build_library = [&](int value) {
+    return exits(
+        folder.shell(fmt::format(
+            "mkdir -p lib; echo 'int G(void) {{ return {}; }}' | cc -shared -fPIC -xc - -o lib/libg.so",
+            value)),
+        0);
+  };
+  ASSERT_TRUE(build_library(1));
+  freeze_all();
+  const Strings merge = write_shards({"verify"}, 2);
+  ASSERT_TRUE(exits(folder.sils(merge), 0));
+  folder.replace("ecu.c", "unsigned char", "signed char");
+  EXPECT_TRUE(exits(folder.sils(merge), 2, {"compiled code"}));
+  folder.replace("ecu.c", "signed char", "unsigned char");
+  ASSERT_TRUE(exits(folder.sils(merge), 0));
+  ASSERT_TRUE(build_library(2));
+  EXPECT_TRUE(exits(folder.sils(merge), 2, {"compiled code"}));
+}
+
+TEST_F(Shards, CarryTheRunWithoutCode) {
+  for (const char* id : {"A", "B", "C"}) folder.write_following(id, 0, 0);
+  folder.replace("tests/B.json", "0.1", "0.2");
+  folder.replace("tests/C.json", "0.1", "0.3");
+  freeze_all();
+  expect_as_on_one_machine({"verify"}, 2, 1);
+}
+
 }  // namespace
 }  // namespace sils::test

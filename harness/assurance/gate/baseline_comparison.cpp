@@ -25,6 +25,15 @@ std::string describe(const std::optional<Number>& value, const Deviation& deviat
                      signal != signals.end() ? signal->describe(*value) : format_number(*value));
 }
 
+std::string describe_difference(const std::optional<Deviation>& deviation, bool has_same_inputs,
+                                TimeBase time) {
+  std::string text = has_same_inputs ? " differs from its baseline, although the inputs are identical"
+                                     : " passes, but differs from its baseline";
+  if (!deviation) return text;
+  return fmt::format("{}: at {} s, {} differs", text, format_number(time.seconds(deviation->tick)),
+                     deviation->signal.empty() ? "the run's length" : deviation->signal);
+}
+
 }  // namespace
 
 Escalation unrepeatable(const CaseInventory& inventory, const CaseStatus& case_status,
@@ -53,7 +62,7 @@ void require_intact(const Ledger& ledger, const Baseline& baseline) {
 
 std::optional<Escalation> compare_with_baseline(const CaseInventory& inventory, const CaseStatus& case_status,
                                                 const run::CaseResult& result, const Provenance& provenance) {
-  for (const Baseline* baseline : case_status.current_baselines()) {
+  for (const Baseline* baseline : case_status.baselines) {
     require_intact(inventory.ledger(), *baseline);
     if (baseline->trace_digest == result.trace_digest) continue;
     std::vector<Signal> signals;
@@ -64,13 +73,9 @@ std::optional<Escalation> compare_with_baseline(const CaseInventory& inventory, 
     const bool has_same_inputs = baseline->inputs_hash == provenance.inputs_hash(case_status);
     if (!deviation && !has_same_inputs) continue;
     const auto seconds = [&](Tick tick) { return format_number(result.time.seconds(tick)) + " s"; };
-    std::string reason = case_status.case_id +
-                         (has_same_inputs ? " differs from its baseline, although the inputs are identical"
-                                          : " passes, but differs from its baseline");
-    if (deviation) {
-      reason += fmt::format(": at {}, {} differs", seconds(deviation->tick),
-                            deviation->signal.empty() ? "the run's length" : deviation->signal);
-    }
+    std::string reason = case_status.case_id + describe_difference(deviation, has_same_inputs, result.time);
+    if (baseline->stimulus_hash != case_status.meaning.stimulus_hash)
+      reason += "; its steps have changed since the baseline was registered";
     Escalation escalation = make_escalation(
         has_same_inputs ? topic::kRepeatability : topic::kBaseline, reason, {&case_status},
         inventory.target(),

@@ -6,6 +6,8 @@
 #include "harness/assurance/ledger/meaning/ecu_meaning.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/run/supervision/worker_command.hpp"
+#include "vecu/bind/c_code.hpp"
+#include "vecu/debug/needed_libraries.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -55,8 +57,17 @@ Provenance find_provenance(project::Workspace& workspace) {
     const project::ComponentSpec& component = target.components[index];
     const spec::EcuSpec* ecu = component.c_code();
     if (ecu == nullptr) continue;
-    libraries[component.name] = hash_if_there([&] { return workspace.ecu(index).build().library; });
-    provenance.builds.push_back({component.name, libraries[component.name], c_names_of(*ecu, target)});
+    Provenance::Build& entry =
+        provenance.builds.emplace_back(Provenance::Build{component.name, "", c_names_of(*ecu, target)});
+    if (const kind::Built* built = workspace.built_quietly(index)) {
+      const build::BuildResult& result = bind::c_code_of(*built).build();
+      entry.library_hash = hash_if_there([&] { return result.library; });
+      entry.undefined_behaviour = result.undefined_behaviour;
+      for (const std::filesystem::path& needed :
+           debug::find_needed_libraries(result.library, result.objects.empty()))
+        libraries[component.name] += hash_if_there([&] { return needed; });
+    }
+    libraries[component.name] += entry.library_hash;
   }
   provenance.build_hash = hash_of(libraries);
   std::map<build::DataModel, std::string> workers;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "harness/assurance/ledger/case_inventory.hpp"
 #include "harness/run/suite/case_result.hpp"
 
@@ -12,6 +14,8 @@ struct Provenance {
     /// The hash is empty if the build failed.
     std::string library_hash;
     Parts c_names;
+    /// These are warnings of the compiler.
+    std::set<std::string> undefined_behaviour;
   };
 
   std::string target_hash;

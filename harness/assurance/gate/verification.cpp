@@ -6,9 +6,9 @@
 
 #include "bus/os/confine/confinement.hpp"
 #include "harness/assurance/gate/baselines.hpp"
+#include "harness/assurance/gate/empty_run.hpp"
 #include "harness/assurance/gate/history.hpp"
 #include "harness/assurance/gate/passes.hpp"
-#include "harness/project/target/secrets.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -17,6 +17,19 @@ std::string describe_run(const run::CaseResult& result) {
   return fmt::format("now {}{}{}\n", verdict::outcome_name(result.outcome),
                      result.reason.empty() ? "" : ": " + result.reason,
                      result.trace_file.empty() ? "" : "\ntrace: " + result.trace_file);
+}
+
+/// Returns why ECU code is not confined.
+std::string prepare_gate(const CaseInventory& inventory, const VerifyOptions& options) {
+  if (!inventory.workspace().is_from_clean()) throw std::logic_error("the gate must build from clean");
+  const std::string& shortfall = os::confinement_support().shortfall;
+  if (!shortfall.empty() && !options.allows_unconfined) {
+    throw InputError(fmt::format(
+        "ECU code cannot be confined here, so it could read the cases: {}. "
+        "To verify anyway, use --allow-unconfined; the evidence then records that the code was not confined",
+        shortfall));
+  }
+  return shortfall;
 }
 
 class Gate {
@@ -28,6 +41,7 @@ class Gate {
         history_(read_history(inventory.target())) {}
 
   Verification run() {
+    found_.revision = find_source_revision(inventory_->target());
     questions_.store_conflicts_of_frozen_cases();
     for (const CaseStatus& case_status : inventory_->cases()) {
       if (!case_status.is_frozen() && case_status.state != CaseState::kRetired)
@@ -48,6 +62,13 @@ class Gate {
     remember_outcomes();
     found_.matrix = trace_requirements(*inventory_, questions_);
     find_uncovered_requirements();
+    found_.passes_without_code =
+        options_->runs != nullptr
+            ? options_->runs->passes_without_code
+            : find_passes_without_code(*inventory_, found_.case_list, found_.suite, options_->jobs);
+    judge_passes_without_code(found_, options_->is_strict);
+    warn_of_old_approvals();
+    found_.date = current_time();
     return std::move(found_);
   }
 
@@ -94,9 +115,9 @@ class Gate {
       if (!case_status.is_frozen()) continue;
       if (result.outcome != verdict::Outcome::kPass)
         add_problem(case_status, verdict::outcome_name(result.outcome), {});
-      const bool differs = std::ranges::any_of(
-          case_status.current_baselines(),
-          [&](const Baseline* baseline) { return baseline->trace_digest != result.trace_digest; });
+      const bool differs = std::ranges::any_of(case_status.baselines, [&](const Baseline* baseline) {
+        return baseline->trace_digest != result.trace_digest;
+      });
       if (result.trace_digest)
         groups.at(differs && result.outcome == verdict::Outcome::kPass ? 1 : 0).push_back(index);
     }
@@ -208,6 +229,17 @@ class Gate {
     add_to_history(inventory_->target(), runs);
   }
 
+  void warn_of_old_approvals() {
+    for (const CaseStatus* case_status : found_.case_list) {
+      const Review* approval = case_status->approval();
+      if (approval == nullptr || approval->hash == case_status->meaning.hash) continue;
+      found_.warnings.push_back(
+          {case_status->case_id,
+           "old_approval",
+           {"the approval is from sils 0.1.0, and does not cover all of this target; run sils upgrade"}});
+    }
+  }
+
   /// If a requirement has cases, their problems are already reported.
   void find_uncovered_requirements() {
     if (found_.case_list.empty())
@@ -229,20 +261,8 @@ Parts Verification::evidence_of(std::size_t verdict) const {
   return provenance.evidence_of(suite.verdicts[verdict], case_list[verdict]->meaning.hash);
 }
 
-std::string prepare_gate(const project::Target& target, const VerifyOptions& options) {
-  const std::string& shortfall = os::confinement_support().shortfall;
-  if (!shortfall.empty() && !options.allows_unconfined) {
-    throw InputError(fmt::format(
-        "ECU code cannot be confined here, so it could read the cases: {}. "
-        "To verify anyway, use --allow-unconfined; the evidence then records that the code was not confined",
-        shortfall));
-  }
-  project::forget_builds_that_could_read_secrets(target);
-  return shortfall;
-}
-
 Verification verify(CaseInventory& inventory, const VerifyOptions& options) {
-  const std::string shortfall = prepare_gate(inventory.target(), options);
+  const std::string shortfall = prepare_gate(inventory, options);
   Verification found = Gate(inventory, options).run();
   found.confinement_shortfall =
       shortfall.empty() && options.runs != nullptr ? options.runs->confinement_shortfall : shortfall;
@@ -259,7 +279,7 @@ CaseList cases_for_gate(const CaseInventory& inventory) {
 }
 
 GateRuns run_for_gate(CaseInventory& inventory, const CaseList& cases, const VerifyOptions& options) {
-  GateRuns runs{.confinement_shortfall = prepare_gate(inventory.target(), options)};
+  GateRuns runs{.confinement_shortfall = prepare_gate(inventory, options)};
   runs.first = run_listed_cases(inventory, cases, {.jobs = options.jobs, .on_verdict = options.on_verdict});
   CaseList repeatable;
   for (std::size_t index = 0; index < cases.size(); ++index) {
@@ -268,6 +288,7 @@ GateRuns run_for_gate(CaseInventory& inventory, const CaseList& cases, const Ver
   for (run::CaseResult& again :
        run_listed_cases(inventory, repeatable, {.jobs = options.jobs, .keeps_failures = false}).verdicts)
     runs.second.emplace(again.case_id, again);
+  runs.passes_without_code = find_passes_without_code(inventory, cases, runs.first, options.jobs);
   return runs;
 }
 

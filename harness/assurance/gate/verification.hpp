@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "harness/assurance/gate/provenance.hpp"
 #include "harness/assurance/gate/runs.hpp"
+#include "harness/assurance/gate/source_revision.hpp"
 #include "harness/assurance/ledger/status.hpp"
 
 namespace sils::assurance {
@@ -12,6 +15,7 @@ struct GateRuns {
   /// Each case that gave a digest ran again. This maps its id to the second outcome, reason and digest.
   std::map<std::string, run::CaseResult> second;
   std::string confinement_shortfall;
+  std::set<std::string> passes_without_code;
 };
 
 struct VerifyOptions {
@@ -20,6 +24,8 @@ struct VerifyOptions {
   std::function<void(const run::CaseResult&, std::size_t done, std::size_t total)> on_verdict;
   /// The runs must cover all of `cases_for_gate`. If this is null, the gate runs the cases itself.
   const GateRuns* runs = nullptr;
+  /// A requirement whose cases all pass without the ECUs' code then makes the gate fail.
+  bool is_strict = false;
 };
 
 /// The result of the gate. It points into the inventory, which must outlive it.
@@ -41,6 +47,12 @@ struct Verification {
   std::string confinement_shortfall;
   Traceability matrix;
   std::vector<Problem> problems;
+  /// A warning does not make the gate fail.
+  std::vector<Problem> warnings;
+  /// These cases also pass if the ECUs' functions are empty.
+  std::set<std::string> passes_without_code;
+  SourceRevision revision;
+  std::string date;
 
   /// Returns the inputs of the verdict with that index.
   [[nodiscard]] Parts evidence_of(std::size_t verdict) const;
@@ -49,12 +61,10 @@ struct Verification {
   }
 };
 
-/// Throws `InputError` where ECU code cannot be confined, unless that is allowed.
+/// The inventory's workspace must build from clean. Throws `InputError` where ECU code cannot be confined,
+/// unless that is allowed.
 Verification verify(CaseInventory& inventory, const VerifyOptions& options);
 
-/// Drops the builds that cannot be trusted, and returns why ECU code is not confined. Throws as `verify`
-/// does.
-std::string prepare_gate(const project::Target& target, const VerifyOptions& options);
 CaseList cases_for_gate(const CaseInventory& inventory);
 /// Throws as `verify` does.
 GateRuns run_for_gate(CaseInventory& inventory, const CaseList& cases, const VerifyOptions& options);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/assumed_encodings.hpp"
 #include "harness/assurance/gate/passes.hpp"
 
 namespace sils::assurance {
@@ -32,11 +33,29 @@ std::vector<Question> open_questions_on(const CaseStatus& case_status, const Que
   return open;
 }
 
+/// A reviewer could be shown other words than the author wrote, even another name of the author.
+std::vector<std::string> ambiguous_files_of(const project::TestCase& test, const project::Target& target) {
+  std::vector<std::string> obstacles;
+  if (!target.encoding.assumed) return obstacles;
+  const std::string case_file = test.document->origin().file;
+  std::set<std::string> files = {case_file, display_path(target.file)};
+  for (const JsonNode* step : test.step_nodes) {
+    if (const JsonNode* file = step->find("file"))
+      files.insert(display_path(std::filesystem::absolute(case_file).parent_path() / file->string()));
+  }
+  for (const auto& [file, assumption] : target.encoding.assumed->all()) {
+    if (assumption.is_ambiguous && (files.contains(file) || assumption.kind == TextKind::kRequirements))
+      obstacles.push_back(fmt::format("{} could be Windows-1252 or Shift-JIS; {}", file, kDeclareInTarget));
+  }
+  return obstacles;
+}
+
 std::vector<std::string> obstacles_to_approval(const CaseInventory& inventory, const CaseStatus& case_status,
                                                const project::TestCase& test, const std::string& reviewer) {
   std::vector<std::string> obstacles = find_objections(test, inventory.target()).flags;
+  std::ranges::move(ambiguous_files_of(test, inventory.target()), std::back_inserter(obstacles));
   for (const Review& earlier : inventory.ledger().all<Review>()) {
-    if (earlier.hash != case_status.meaning.hash || earlier.is_faithful() || !names_a_model(reviewer))
+    if (!case_status.meaning.is_subject_of(earlier) || earlier.is_faithful() || !names_a_model(reviewer))
       continue;
     obstacles.push_back(
         fmt::format("{} reviewed this version of the case as {}, so only a person can approve it unchanged",
@@ -49,8 +68,7 @@ void record_review(CaseInventory& inventory, const CaseStatus& case_status, cons
                    const ReviewRequest& request) {
   const Meaning& meaning = case_status.meaning;
   Ledger& ledger = inventory.ledger();
-  if (std::ranges::count(ledger.all<RigRecord>(), meaning.rig->hash, &RigRecord::hash) == 0)
-    ledger.add(RigRecord{{}, meaning.rig->hash, meaning.rig->parts});
+  store_rig(ledger, *meaning.rig);
   Review review{{.by = request.signature.by, .reason = request.signature.reason},
                 case_status.case_id,
                 request.verdict,
@@ -71,6 +89,11 @@ void record_review(CaseInventory& inventory, const CaseStatus& case_status, cons
 }
 
 }  // namespace
+
+void store_rig(Ledger& ledger, const RigMeaning& rig) {
+  if (std::ranges::count(ledger.all<RigRecord>(), rig.hash, &RigRecord::hash) == 0)
+    ledger.add(RigRecord{{}, rig.hash, rig.parts});
+}
 
 ReviewMaterial review_material_of(const CaseInventory& inventory, const CaseStatus& case_status) {
   if (!case_status.test) {

@@ -21,6 +21,9 @@ struct ReviewMaterial {
   Objections objections;
 };
 
+/// Stores the parts of a rig unless the ledger has them.
+void store_rig(Ledger& ledger, const RigMeaning& rig);
+
 /// Throws `InputError` unless the case is valid.
 ReviewMaterial review_material_of(const CaseInventory& inventory, const CaseStatus& case_status);
 

@@ -32,7 +32,8 @@ std::vector<std::string> requirement_ids_in(const Review& review) {
 }  // namespace
 
 const Review* CaseStatus::approval() const {
-  const auto found = std::ranges::find(approvals, meaning.hash, &Review::hash);
+  const auto found = std::ranges::find_if(
+      approvals, [this](const Review* review) { return meaning.is_subject_of(*review); });
   return test && found != approvals.end() ? *found : nullptr;
 }
 
@@ -48,7 +49,7 @@ CaseInventory::CaseInventory(project::Workspace& workspace, Purpose purpose)
       workspace_(&workspace),
       without_code_(project::Workspace::without_code(workspace.target())),
       ledger_(workspace.target().ledger_folder) {
-  MeaningReader meanings(target());
+  MeaningReader meanings(target(), workspace, &ledger_);
   std::set<std::string> ids;
   for (project::CaseFile& found : project::select_cases(target(), {})) {
     ids.insert(found.id);
@@ -62,6 +63,15 @@ CaseInventory::CaseInventory(project::Workspace& workspace, Purpose purpose)
       cases_.push_back({.case_id = review.case_id, .requirement_ids = requirement_ids_in(review)});
   }
   std::ranges::stable_sort(cases_, {}, &CaseStatus::case_id);
+  std::set<std::string> escalated;
+  for (const Escalation& escalation : ledger_.all<Escalation>()) {
+    for (const auto& [id, hash] : escalation.cases) escalated.insert(hash);
+  }
+  for (CaseStatus& case_status : cases_) {
+    const Meaning& meaning = case_status.meaning;
+    case_status.escalation_hash =
+        escalated.contains(meaning.former_hash) ? meaning.former_hash : meaning.hash;
+  }
   refresh();
 }
 
@@ -85,6 +95,7 @@ void CaseInventory::refresh() {
   for (CaseStatus& case_status : cases_) {
     case_status.approvals.clear();
     case_status.baselines.clear();
+    case_status.retirement = nullptr;
   }
   reopenings_.clear();
   for (const Ruling& ruling : ledger_.all<Ruling>()) {
@@ -101,13 +112,18 @@ void CaseInventory::refresh() {
   for_each_valid_record<Baseline>(ledger_, cases_, [](CaseStatus& case_status, const Baseline& baseline) {
     case_status.baselines.push_back(&baseline);
   });
-  std::multimap<std::string, std::pair<const Ruling*, std::string>> retirements;
+  const Retirements standing = retirements();
+  for (CaseStatus& case_status : cases_) decide_state(case_status, standing);
+}
+
+CaseInventory::Retirements CaseInventory::retirements() const {
+  Retirements standing;
   for (const Ruling& ruling : ledger_.all<Ruling>()) {
     for (const auto& [id, hash] : ruling.retires) {
-      if (!ledger_.has_ended(ruling.id + "/" + id)) retirements.insert({id, {&ruling, hash}});
+      if (!ledger_.has_ended(ruling.id + "/" + id)) standing.insert({id, {&ruling, hash}});
     }
   }
-  for (CaseStatus& case_status : cases_) decide_state(case_status, retirements);
+  return standing;
 }
 
 std::vector<std::string> CaseInventory::reopenings_of(const std::string& case_id) const {
@@ -145,9 +161,7 @@ void CaseInventory::read_case(CaseStatus& case_status, MeaningReader& meanings) 
   }
 }
 
-void CaseInventory::decide_state(
-    CaseStatus& case_status,
-    const std::multimap<std::string, std::pair<const Ruling*, std::string>>& retirements) const {
+void CaseInventory::decide_state(CaseStatus& case_status, const Retirements& retirements) const {
   const auto [first, last] = retirements.equal_range(case_status.case_id);
   for (const auto& [id, retirement] : std::ranges::subrange(first, last)) {
     // Retiring ends a case's approvals, so a valid approval is newer than the retirement.
@@ -155,6 +169,7 @@ void CaseInventory::decide_state(
         (case_status.file && script_hash(*case_status.file) != retirement.second))
       continue;
     case_status.state = CaseState::kRetired;
+    case_status.retirement = retirement.first;
     case_status.details = {fmt::format("by {}: {}", retirement.first->by, retirement.first->reason)};
     return;
   }
@@ -180,13 +195,15 @@ void CaseInventory::decide_state(
 
 std::vector<std::string> CaseInventory::changes_since(const Review& approval, const Meaning& meaning) const {
   std::vector<std::string> changes = describe_changes(approval.meaning, meaning.own);
-  if (approval.rig == meaning.rig->hash) return changes;
+  if (approval.rig == (approval.scheme.empty() ? meaning.rig->former_hash : meaning.rig->hash))
+    return changes;
   const auto& rigs = ledger_.all<RigRecord>();
   const auto before = std::ranges::find(rigs, approval.rig, &RigRecord::hash);
   if (before == rigs.end()) {
     changes.emplace_back("the rig changed");
   } else {
-    std::ranges::move(describe_changes(before->meaning, meaning.rig->parts), std::back_inserter(changes));
+    std::ranges::move(describe_changes(before->meaning, meaning.rig_parts_for(approval)),
+                      std::back_inserter(changes));
   }
   return changes;
 }

@@ -23,9 +23,13 @@ struct CaseStatus {
   /// `test` and `meaning` are set only for a valid case. `test` is not prepared for running.
   std::optional<project::TestCase> test;
   Meaning meaning;
+  /// An escalation names the case by this hash. One that sils 0.1.0 stored keeps its id, and so its decision.
+  std::string escalation_hash;
   /// No later record has ended these approvals and baselines. There can be several after a merge of branches.
   std::vector<const Review*> approvals;
   std::vector<const Baseline*> baselines;
+  /// This is null unless the case is retired.
+  const Ruling* retirement = nullptr;
 
   [[nodiscard]] bool is_frozen() const { return state == CaseState::kFrozen; }
   [[nodiscard]] std::string_view state_name() const {
@@ -33,11 +37,11 @@ struct CaseStatus {
   }
   /// Returns the approval of the case's current content, or null.
   [[nodiscard]] const Review* approval() const;
-  /// Returns the baselines of the case's current stimulus.
+  /// Returns the baselines of the case's current stimulus. The gate also compares the other baselines.
   [[nodiscard]] std::vector<const Baseline*> current_baselines() const;
 };
 
-/// Lists a target's cases with their status in the ledger. It runs nothing, and needs no ECU code.
+/// Lists a target's cases with their status in the ledger. It runs nothing, and works without ECU code.
 class CaseInventory {
  public:
   /// With `kWrite`, the constructor waits until no other process writes to the ledger.
@@ -58,6 +62,10 @@ class CaseInventory {
   /// Call this after adding to the ledger. References into `cases()` stay valid.
   void refresh();
 
+  /// Maps a case id to each ruling that retired it and has not been ended, with the `script_hash` of that
+  /// time.
+  using Retirements = std::multimap<std::string, std::pair<const Ruling*, std::string>>;
+  [[nodiscard]] Retirements retirements() const;
   /// Returns the ids of the decisions that reopened the case.
   [[nodiscard]] std::vector<std::string> reopenings_of(const std::string& case_id) const;
   /// Returns the waiver of the requirement's current text, or null.
@@ -65,9 +73,7 @@ class CaseInventory {
 
  private:
   void read_case(CaseStatus& case_status, MeaningReader& meanings);
-  void decide_state(
-      CaseStatus& case_status,
-      const std::multimap<std::string, std::pair<const Ruling*, std::string>>& retirements) const;
+  void decide_state(CaseStatus& case_status, const Retirements& retirements) const;
   [[nodiscard]] std::vector<std::string> changes_since(const Review& approval, const Meaning& meaning) const;
 
   os::Descriptor lock_;

@@ -141,7 +141,7 @@ Escalation make_escalation(const char* topic, std::string reason, const std::vec
   escalation.topic = topic;
   escalation.reason = std::move(reason);
   for (const CaseStatus* case_status : cases) {
-    escalation.cases[case_status->case_id] = case_status->meaning.hash;
+    escalation.cases[case_status->case_id] = case_status->escalation_hash;
     escalation.sides[case_status->case_id] = side_of(*case_status, target);
   }
   escalation.question = question_id(escalation, occasion);

@@ -1,8 +1,28 @@
 #include "harness/assurance/ledger/status.hpp"
 
+#include <ranges>
+
+#include <fmt/format.h>
+
 #include "harness/assurance/gate/history.hpp"
 
 namespace sils::assurance {
+namespace {
+
+/// A retired case whose file was deleted is not in the inventory, but it still counts.
+std::vector<Traceability::Retirement> list_retirements(const CaseInventory& inventory) {
+  std::map<std::string, Traceability::Retirement> by_id;
+  for (const auto& [id, retirement] : inventory.retirements()) by_id[id] = {id, retirement.first};
+  for (const CaseStatus& case_status : inventory.cases()) {
+    by_id.erase(case_status.case_id);
+    if (case_status.state == CaseState::kRetired)
+      by_id[case_status.case_id] = {case_status.case_id, case_status.retirement, &case_status};
+  }
+  const auto retirements = std::views::values(by_id);
+  return {retirements.begin(), retirements.end()};
+}
+
+}  // namespace
 
 std::vector<std::string> Traceability::uncovered() const {
   std::vector<std::string> ids;
@@ -12,9 +32,22 @@ std::vector<std::string> Traceability::uncovered() const {
   return ids;
 }
 
+std::vector<Traceability::Row> Traceability::waived() const {
+  std::vector<Row> rows = requirements;
+  std::erase_if(rows, [](const Row& row) { return row.waiver == nullptr; });
+  return rows;
+}
+
+std::string Traceability::count_decisions() const {
+  return fmt::format("{} waived, {} case{} retired, {} ruling{}", waived().size(), retired.size(),
+                     retired.size() == 1 ? "" : "s", rulings.size(), rulings.size() == 1 ? "" : "s");
+}
+
 Traceability trace_requirements(const CaseInventory& inventory, const Questions& questions) {
   const project::Target& target = inventory.target();
   Traceability matrix{target.name, {}, {}, questions.open()};
+  for (const Ruling& ruling : inventory.ledger().all<Ruling>()) matrix.rulings.push_back(&ruling);
+  matrix.retired = list_retirements(inventory);
   History history = read_history(target);
   std::map<std::string, std::vector<std::size_t>> cases_by_requirement;
   for (const CaseStatus& case_status : inventory.cases()) {

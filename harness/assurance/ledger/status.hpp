@@ -22,11 +22,24 @@ struct Traceability {
     const Waiver* waiver = nullptr;
   };
 
+  struct Retirement {
+    std::string case_id;
+    const Ruling* ruling = nullptr;
+    /// This is null if the case's file was deleted.
+    const CaseStatus* case_status = nullptr;
+  };
+
   std::string target;
   std::vector<Row> requirements;
   std::vector<Case> cases;
   std::vector<Question> open_questions;
+  /// These decisions of people changed what the gate requires, so every headline counts them.
+  std::vector<const Ruling*> rulings;
+  std::vector<Retirement> retired;
 
+  [[nodiscard]] std::vector<Row> waived() const;
+  /// Returns a text such as "1 waived, 2 cases retired, 2 rulings".
+  [[nodiscard]] std::string count_decisions() const;
   /// Returns the requirements that have no case and no waiver.
   [[nodiscard]] std::vector<std::string> uncovered() const;
 };

@@ -12,7 +12,6 @@
 #include "harness/assurance/ledger/adjudication.hpp"
 #include "harness/assurance/planning/prompts.hpp"
 #include "harness/assurance/review/validation.hpp"
-#include "harness/project/target/secrets.hpp"
 #include "harness/run/inspect/component_builds.hpp"
 
 namespace sils::assurance {
@@ -70,8 +69,8 @@ class Planner {
   Planner(const fs::path& target, const PlanningOptions& options, const JobHistory& history)
       : options_(&options),
         history_(&history),
-        workspace_(target),
-        inventory_(without_suspect_builds(workspace_), CaseInventory::Purpose::kWrite),
+        workspace_(project::Workspace::from_clean(target)),
+        inventory_(workspace_, CaseInventory::Purpose::kWrite),
         questions_(inventory_) {}
 
   NextStep plan() {
@@ -80,12 +79,6 @@ class Planner {
   }
 
  private:
-  /// This must happen before anything is built, as in the gate.
-  static project::Workspace& without_suspect_builds(project::Workspace& workspace) {
-    project::forget_builds_that_could_read_secrets(workspace.target());
-    return workspace;
-  }
-
   [[nodiscard]] bool is_chosen(const Strings& requirement_ids) const {
     return options_->requirement_ids.empty() ||
            std::ranges::find_first_of(requirement_ids, options_->requirement_ids) != requirement_ids.end();
@@ -119,13 +112,15 @@ class Planner {
     if (!is_unapproved(case_status) || !case_status.test) return {};
     Strings obstacles = find_objections(*case_status.test, inventory_.target()).flags;
     for (const Review& review : inventory_.ledger().all<Review>()) {
-      if (review.hash == case_status.meaning.hash && !review.is_faithful())
+      if (case_status.meaning.is_subject_of(review) && !review.is_faithful())
         obstacles.push_back(fmt::format("A review found it {}: {}", review.verdict, review.reason));
     }
     for (const Question& question : questions_.all()) {
       const auto rejected = question.escalation.cases.find(case_status.case_id);
       if (question.ruling != nullptr && question.escalation.topic == topic::kReview &&
-          rejected != question.escalation.cases.end() && rejected->second == case_status.meaning.hash)
+          rejected != question.escalation.cases.end() &&
+          (rejected->second == case_status.meaning.hash ||
+           rejected->second == case_status.meaning.former_hash))
         obstacles.push_back("A person decided: " + question.ruling->reason);
     }
     return obstacles;
@@ -257,7 +252,7 @@ bool is_settled(const fs::path& target, const Job& job) {
   const auto case_status = std::ranges::find(inventory.cases(), job.subject, &CaseStatus::case_id);
   if (case_status == inventory.cases().end() || !is_unapproved(*case_status)) return true;
   return std::ranges::any_of(inventory.ledger().all<Review>(), [&](const Review& review) {
-    return review.hash == case_status->meaning.hash && !review.is_faithful();
+    return case_status->meaning.is_subject_of(review) && !review.is_faithful();
   });
 }
 

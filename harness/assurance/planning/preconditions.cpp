@@ -12,6 +12,12 @@ namespace sils::assurance {
 namespace {
 
 void check_implementer_can_write(const project::Target& target) {
+  project::Workspace workspace(target);
+  for (std::size_t index = 0; index < target.components.size(); ++index) {
+    // The area is unknown while a plant does not build. The gate reports that error.
+    if (target.components[index].code_under_test() == nullptr && workspace.built_quietly(index) == nullptr)
+      return;
+  }
   const ImplementerArea area = implementer_area(target.file);
   const auto has_sources = [](const project::ComponentSpec& component) {
     const spec::EcuSpec* ecu = component.code_under_test();
@@ -45,7 +51,6 @@ std::filesystem::path require_plannable(const std::filesystem::path& file_or_fol
     if (target.find_requirement(id) == nullptr)
       throw InputError(fmt::format(R"(no requirement "{}"{})", id, suggestion_or_list(id, ids)));
   }
-  check_implementer_can_write(target);
   const std::string& shortfall = os::confinement_support().shortfall;
   if (!shortfall.empty() && !options.allows_unconfined) {
     throw InputError(
@@ -53,6 +58,7 @@ std::filesystem::path require_plannable(const std::filesystem::path& file_or_fol
                     "To continue anyway, specify --allow-unconfined",
                     shortfall));
   }
+  check_implementer_can_write(target);
   return target.file;
 }
 

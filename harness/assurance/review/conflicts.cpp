@@ -20,7 +20,7 @@ struct AnalysedCase {
   AnalysedCase(const project::TestCase& test, const project::Target& target, std::size_t given_position)
       : position(given_position),
         schedule(test, target),
-        formulas(test, target, schedule, FormulaMaker::Ranges::kOfTypes),
+        formulas(test, schedule, FormulaMaker::Ranges::kOfTypes),
         claims(claims_of(test, schedule, formulas)) {
     const JsonNode* parameters = test.document->find("parameters");
     setting = test.header.rig + " " + (parameters != nullptr ? project::canonical(*parameters) : "{}");

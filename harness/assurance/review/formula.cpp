@@ -43,6 +43,8 @@ class Search {
     });
   }
 
+  [[nodiscard]] bool has_given_up() const { return tries_left_ < 0; }
+
  private:
   int tries_left_ = 500;
 };
@@ -72,7 +74,11 @@ Formula leaf(std::string quantity, Range range, bool is_integer) {
 
 Formula all_of(std::vector<Formula> parts) { return {FormulaKind::kAll, std::move(parts), "", {}}; }
 
-bool can_hold(const Formula& formula) { return Search().can_hold({&formula}, {}); }
+Possibility possibility_of(const Formula& formula) {
+  Search search;
+  if (!search.can_hold({&formula}, {})) return Possibility::kImpossible;
+  return search.has_given_up() ? Possibility::kTooComplex : Possibility::kPossible;
+}
 
 Formula FormulaMaker::within(SignalId signal, Range range) const {
   const Signal& declared = test_->header.signals[signal];
@@ -81,13 +87,26 @@ Formula FormulaMaker::within(SignalId signal, Range range) const {
 
 Formula FormulaMaker::facts(const Condition& condition, Moment moment) const {
   Formula facts;
-  condition.for_each_signal([&](const Operand& operand) {
-    if (const auto value = schedule_->known_value(operand.signal, moment)) {
-      const Number number = to_number(*value, operand.type);
-      facts.of.push_back(leaf(test_->header.signals[operand.signal].name, {number, number}, false));
-    }
-  });
+  add_facts(condition, moment, facts);
   return facts;
+}
+
+void FormulaMaker::add_facts(const Condition& condition, Moment moment, Formula& facts) const {
+  for (const Condition& part : condition.of) add_facts(part, moment, facts);
+  if (!condition.is_comparison()) return;
+  const std::optional<Range> actual = schedule_->known_range(condition.actual.signal, moment);
+  if (!actual) return;
+  facts.of.push_back(leaf(test_->header.signals[condition.actual.signal].name, *actual, false));
+  if (condition.expected.source != Operand::Source::kSignal) return;
+  if (const std::optional<Range> other = schedule_->known_range(condition.expected.signal, moment)) {
+    facts.of.push_back(
+        leaf(difference_name(condition), {actual->low - other->high, actual->high - other->low}, false));
+  }
+}
+
+std::string FormulaMaker::difference_name(const Condition& comparison) const {
+  const trace::TracedSignals& signals = test_->header.signals;
+  return signals[comparison.actual.signal].name + "\n- " + signals[comparison.expected.signal].name;
 }
 
 Range FormulaMaker::range_of(SignalId signal) const {
@@ -123,7 +142,7 @@ Formula FormulaMaker::compare(const Condition& comparison, bool holds) const {
   Range possible = range_of(actual.signal);
   bool is_integer = !is_float(actual.type);
   if (expected.source != Operand::Source::kLiteral) {
-    quantity += "\n- " + test_->header.signals[expected.signal].name;
+    quantity = difference_name(comparison);
     possible = {possible.low - range_of(expected.signal).high, possible.high - range_of(expected.signal).low};
     is_integer = is_integer && !is_float(expected.type);
   }
@@ -134,9 +153,12 @@ Formula FormulaMaker::compare(const Condition& comparison, bool holds) const {
     possible = {0, 0};
   }
   const bool is_inside = holds != (comparison.op == Op::kNe);
+  // The formula must hold for a float, which has no tolerance, and for an integer. The range is slightly
+  // narrower than half a step, so that the ranges of two neighbouring steps do not touch.
+  constexpr Number kShareOfHalfStep = 0.998L;
+  const Number share = is_inside ? kShareOfHalfStep : 0;
   const Range range =
-      range_for(comparison,
-                is_inside && comparison.tolerance == 0 ? raw_tolerance(actual.signal) : comparison.tolerance);
+      range_for(comparison, (comparison.has_scaling_tolerance ? share : 1) * comparison.tolerance);
   if (is_inside) return leaf(quantity, overlap(range, possible), is_integer);
   const Range below{-kInfinity, std::nextafter(range.low, -kInfinity)};
   const Range above{std::nextafter(range.high, kInfinity), kInfinity};
@@ -145,13 +167,6 @@ Formula FormulaMaker::compare(const Condition& comparison, bool holds) const {
            leaf(quantity, overlap(above, possible), is_integer)},
           "",
           {}};
-}
-
-Number FormulaMaker::raw_tolerance(SignalId signal) const {
-  const std::vector<double>& half_steps = target_->rig(test_->header.rig, {}).assumed_half_raw_steps;
-  // The range is slightly narrower, so that the ranges of two neighbouring steps do not touch.
-  constexpr Number kShare = 0.998L;
-  return signal < half_steps.size() ? kShare * half_steps[signal] : 0;
 }
 
 }  // namespace sils::assurance

@@ -7,13 +7,6 @@
 
 namespace sils::assurance {
 
-struct Range {
-  Number low = -std::numeric_limits<Number>::infinity();
-  Number high = std::numeric_limits<Number>::infinity();
-
-  bool operator==(const Range&) const = default;
-};
-
 /// A formula is a condition on one sample. It gives ranges for signals and for differences of two signals.
 struct Formula {
   enum class Kind : std::uint8_t { kAll, kAny, kWithin };
@@ -29,9 +22,11 @@ struct Formula {
 
 Formula all_of(std::vector<Formula> parts);
 
-/// Returns false only if no values satisfy the formula. A formula that is too complex to decide counts as
-/// true.
-bool can_hold(const Formula& formula);
+enum class Possibility : std::uint8_t { kImpossible, kPossible, kTooComplex };
+Possibility possibility_of(const Formula& formula);
+
+/// Returns false only if no values satisfy the formula.
+inline bool can_hold(const Formula& formula) { return possibility_of(formula) != Possibility::kImpossible; }
 
 /// Turns one case's conditions into formulas.
 class FormulaMaker {
@@ -40,9 +35,8 @@ class FormulaMaker {
   enum class Ranges : std::uint8_t { kOfTypes, kDeclared };
 
   /// All arguments must outlive this object.
-  FormulaMaker(const project::TestCase& test, const project::Target& target, const Schedule& schedule,
-               Ranges ranges)
-      : test_(&test), target_(&target), schedule_(&schedule), ranges_(ranges) {}
+  FormulaMaker(const project::TestCase& test, const Schedule& schedule, Ranges ranges)
+      : test_(&test), schedule_(&schedule), ranges_(ranges) {}
 
   [[nodiscard]] Formula holds(const Condition& condition) const { return make(condition, true); }
   [[nodiscard]] Formula fails(const Condition& condition) const { return make(condition, false); }
@@ -54,11 +48,10 @@ class FormulaMaker {
  private:
   [[nodiscard]] Formula make(const Condition& condition, bool holds) const;
   [[nodiscard]] Formula compare(const Condition& comparison, bool holds) const;
-  /// Returns the tolerance that the built rig may add to an "eq".
-  [[nodiscard]] Number raw_tolerance(SignalId signal) const;
+  void add_facts(const Condition& condition, Moment moment, Formula& facts) const;
+  [[nodiscard]] std::string difference_name(const Condition& comparison) const;
 
   const project::TestCase* test_;
-  const project::Target* target_;
   const Schedule* schedule_;
   Ranges ranges_;
 };

@@ -1,6 +1,7 @@
 #include "harness/assurance/review/schedule.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -9,132 +10,117 @@
 
 namespace sils::assurance {
 
-class Schedule::Follower {
- public:
-  Follower(Schedule& schedule, const project::TestCase& test) : schedule_(&schedule), test_(&test) {}
+namespace {
 
-  void follow() {
-    constexpr std::size_t kMostSteps = 20'000;
-    const engine::Stimulus& stimulus = test_->request.stimulus;
-    std::vector<std::int64_t> rounds_left;
-    std::size_t taken = 0;
-    for (std::size_t index = 0; index < stimulus.steps.size(); ++index) {
-      const engine::Step& step = stimulus.steps[index];
-      if (++taken > kMostSteps) {
-        give_up();
-        return;
-      }
-      const auto* end = std::get_if<engine::EndRepeatStep>(&step.action);
-      if (const auto* start = std::get_if<engine::RepeatStep>(&step.action)) {
-        rounds_left.push_back(start->rounds);
-      } else if (end == nullptr) {
-        take(step, *test_->step_nodes[index]);
-      } else if (--rounds_left.back() > 0) {
-        index = end->first_of_body - 1;
-        continue;
-      } else {
-        rounds_left.pop_back();
-      }
-      if (step.label) latest_labels_.push_back(*step.label);
-    }
-    if (latest_step_ != nullptr && latest_step_->is<engine::WaitTimeStep>()) latest_sample_ = now_;
-    place_labels();
-    const bool ends_in_wait = latest_step_ != nullptr && latest_step_->is_wait();
-    schedule_->end_ = ends_in_wait ? latest_sample_ : now_.plus(stimulus.settle_ticks);
-  }
+Range range_of_points(const engine::Profile& profile) {
+  const auto number = [&](Value value) { return to_number(value, profile.type); };
+  const auto [lowest, highest] = std::ranges::minmax(profile.values, {}, number);
+  return {number(lowest), number(highest)};
+}
 
- private:
-  /// The remaining steps count as different from those of any other case, and their length as unknown.
-  void give_up() {
-    schedule_->events_.push_back({now_, "", test_->header.case_id});
-    schedule_->end_ = {now_.waits + 1, now_.tick};
-    schedule_->has_given_up_ = true;
-    schedule_->last_writes_.clear();
-  }
-
-  void place_labels() {
-    for (const LabelId label : std::exchange(latest_labels_, {})) schedule_->labels_[label] = latest_sample_;
-  }
-
-  void take(const engine::Step& step, const JsonNode& node) {
-    place_labels();
-    latest_step_ = &step;
-    latest_sample_ = now_;
-    match(
-        step.action,
-        [&](const engine::SetStep& set) {
-          if (schedule_->known_value(set.signal, now_) == set.value) return;
-          write(set.signal, "SET " + std::to_string(set.value), set.value);
-          schedule_->last_writes_[set.signal] = now_;
-        },
-        [&](const engine::ForceStep& force) {
-          write(force.signal, "FORCE " + std::to_string(force.value));
-          schedule_->last_writes_[force.signal] = now_;
-          if (schedule_->changes_.contains(force.signal)) schedule_->changes_[force.signal].clear();
-        },
-        [&](const engine::ReleaseStep& release) { write(release.signal, "RELEASE 0"); },
-        [&](const engine::PlayStep& play) { write(play.signal, "PLAY " + profile_hash(play.profile)); },
-        [&](const engine::BusStep&) {
-          schedule_->events_.push_back({now_, "", project::canonical(node, {"label", "may_be_missed"})});
-        },
-        [&](const engine::WaitTimeStep& wait) {
-          now_ = now_.plus(wait.ticks);
-          latest_sample_ = now_.plus(-1);
-        },
-        [&](const engine::WaitUntilStep& wait) {
-          const verdict::Wording wording(test_->header, test_->request.stimulus.recalls);
-          schedule_->events_.push_back({now_.plus(1), "", wording.condition(wait.condition)});
-          ++latest_sample_.waits;
-          now_ = latest_sample_.plus(1);
-        },
-        [](const OneOf<engine::RepeatStep, engine::EndRepeatStep> auto&) {});
-  }
-
-  /// `value` is the signal's value from now on, if the case alone decides it.
-  void write(SignalId signal, std::string action, std::optional<Value> value = std::nullopt) {
-    schedule_->events_.push_back({now_, test_->header.signals[signal].name, std::move(action)});
-    const auto changes = schedule_->changes_.find(signal);
-    if (changes != schedule_->changes_.end() && !changes->second.empty())
-      changes->second.push_back({now_, value});
-  }
-
-  Schedule* schedule_;
-  const project::TestCase* test_;
-  Moment now_;
-  /// The labels of the latest step name this sample.
-  Moment latest_sample_;
-  const engine::Step* latest_step_ = nullptr;
-  std::vector<LabelId> latest_labels_;
-};
+}  // namespace
 
 Schedule::Schedule(const project::TestCase& test, const project::Target& target)
-    : test_(&test), target_(&target), labels_(test.header.labels.size()) {
-  for (const engine::Step& step : test.request.stimulus.steps) {
-    const std::optional<SignalId> signal = step.written_signal();
-    if (signal && *signal < target.declared_count() && !test.expectations.component_written[*signal])
-      changes_.try_emplace(*signal, 1, Change{{}, target.signals[*signal].initial});
+    : test_(&test), target_(&target) {
+  constexpr std::size_t kMostSteps = 20'000;
+  times_ = project::time_steps(test.request.stimulus, kMostSteps,
+                               [this](std::uint32_t step_index, Moment at) { take(step_index, at); });
+  if (!times_.is_whole) {
+    // The remaining steps count as different from those of any other case, and their length as unknown.
+    events_.push_back({times_.end, "", test.header.case_id});
+    ++times_.end.waits;
+    last_writes_.clear();
+    profiles_.clear();
   }
-  Follower(*this, test).follow();
   // Within a tick, only the order of steps on one subject matters.
   std::ranges::stable_sort(events_, {}, [](const Event& event) { return std::tie(event.at, event.subject); });
   events_.push_back({{~std::uint32_t{0}, kNever}, "", ""});
 }
 
 Moment Schedule::resolve(const TimeRef& time) const {
-  return (time.label ? labels_[*time.label].value_or(end_) : Moment()).plus(time.plus_ticks);
+  return (time.label ? times_.labels[*time.label].value_or(end()) : Moment()).plus(time.plus_ticks);
 }
 
-std::optional<Value> Schedule::known_value(SignalId signal, Moment moment) const {
+std::optional<Range> Schedule::known_range(SignalId signal, Moment moment) const {
+  if (!is_whole() || signal >= target_->declared_count() || moment.tick < 0) return std::nullopt;
   const auto found = changes_.find(signal);
-  if (has_given_up_ || signal >= target_->declared_count() || test_->expectations.component_written[signal])
-    return std::nullopt;
-  if (found == changes_.end())
-    return moment.tick >= 0 ? std::optional(target_->signals[signal].initial) : std::nullopt;
+  if (found == changes_.end()) return state_of(signal).driven;
   const std::vector<Change>& changes = found->second;
   const auto next = std::ranges::partition_point(
       changes, [&](const Change& change) { return change.at.is_no_later_than(moment); });
-  if (next == changes.begin() || (next != changes.end() && !moment.is_before(next->at))) return std::nullopt;
-  return std::prev(next)->value;
+  if (next != changes.end() && !moment.is_before(next->at)) return std::nullopt;
+  const Change& state = *std::prev(next);
+  return state.is_forced ? state.forced : state.driven;
+}
+
+std::vector<Moment> Schedule::changes_of(const Condition& condition, Moment from, Moment to) const {
+  std::vector<Moment> moments = {from, to};
+  condition.for_each_signal([&](const Operand& operand) {
+    const auto found = changes_.find(operand.signal);
+    if (found == changes_.end()) return;
+    for (const Change& change : found->second) {
+      if (!change.at.is_no_later_than(from) && !to.is_before(change.at)) moments.push_back(change.at);
+    }
+  });
+  return moments;
+}
+
+void Schedule::take(std::uint32_t step_index, Moment at) {
+  const engine::Stimulus& stimulus = test_->request.stimulus;
+  match(
+      stimulus.steps[step_index].action,
+      [&](const engine::SetStep& set) {
+        profiles_.erase(set.signal);
+        const bool is_declared = set.signal < target_->declared_count();
+        const std::optional<Range> value = exactly(set.signal, set.value);
+        if (is_declared && state_of(set.signal).driven == value) return;
+        write(set.signal, at, "SET " + std::to_string(set.value)).driven = value;
+        last_writes_[set.signal] = at;
+      },
+      [&](const engine::ForceStep& force) {
+        Change& state = write(force.signal, at, "FORCE " + std::to_string(force.value));
+        state.is_forced = true;
+        state.forced = exactly(force.signal, force.value);
+        last_writes_[force.signal] = at;
+      },
+      [&](const engine::ReleaseStep& release) { write(release.signal, at, "RELEASE 0").is_forced = false; },
+      [&](const engine::PlayStep& play) {
+        auto& [hash, range] = profile_summaries_[step_index];
+        if (hash.empty()) {
+          hash = profile_hash(play.profile);
+          range = range_of_points(play.profile);
+        }
+        write(play.signal, at, "PLAY " + hash).driven = range;
+        profiles_[play.signal] = {step_index, at};
+      },
+      [&](const engine::BusStep&) {
+        events_.push_back(
+            {at, "", project::canonical(*test_->step_nodes[step_index], {"label", "may_be_missed"})});
+      },
+      [&](const engine::WaitUntilStep& wait) {
+        events_.push_back(
+            {at.plus(1), "", verdict::Wording(test_->header, stimulus.recalls).condition(wait.condition)});
+      },
+      [](const OneOf<engine::WaitTimeStep, engine::RepeatStep, engine::EndRepeatStep> auto&) {});
+}
+
+Schedule::Change& Schedule::write(SignalId signal, Moment at, std::string action) {
+  events_.push_back({at, test_->header.signals[signal].name, std::move(action)});
+  Change state = state_of(signal);
+  std::vector<Change>& changes = changes_.try_emplace(signal, 1, state).first->second;
+  state.at = at;
+  return changes.emplace_back(state);
+}
+
+Schedule::Change Schedule::state_of(SignalId signal) const {
+  if (const auto found = changes_.find(signal); found != changes_.end()) return found->second.back();
+  if (test_->expectations.component_written[signal]) return {};
+  return {.driven = exactly(signal, test_->header.signals[signal].initial)};
+}
+
+std::optional<Range> Schedule::exactly(SignalId signal, Value value) const {
+  const Number number = to_number(value, test_->header.signals[signal].type);
+  return std::isfinite(number) ? std::optional(Range{number, number}) : std::nullopt;
 }
 
 std::string profile_hash(const engine::Profile& profile) {

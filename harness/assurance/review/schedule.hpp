@@ -5,24 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "harness/project/cases/step_times.hpp"
 #include "harness/project/cases/test_case.hpp"
 
 namespace sils::assurance {
 
-/// A sample, as far as it can be placed without running the case.
-struct Moment {
-  /// It comes after this many WAIT_UNTIL steps, whose length is unknown.
-  std::uint32_t waits = 0;
-  /// This is its tick if each of their conditions is true immediately.
-  Tick tick = 0;
+using project::Moment;
 
-  [[nodiscard]] Moment plus(Tick ticks) const { return {waits, tick + ticks}; }
-  /// Returns true only if this is so in every run. So it can be false in both directions.
-  [[nodiscard]] bool is_no_later_than(Moment other) const {
-    return waits <= other.waits && tick <= other.tick;
-  }
-  [[nodiscard]] bool is_before(Moment other) const { return plus(1).is_no_later_than(other); }
-  auto operator<=>(const Moment&) const = default;
+struct Range {
+  Number low = -std::numeric_limits<Number>::infinity();
+  Number high = std::numeric_limits<Number>::infinity();
+
+  bool operator==(const Range&) const = default;
 };
 
 /// Contains a case's steps in a normal form, which is equal for two cases that do the same.
@@ -42,29 +36,47 @@ class Schedule {
 
   /// The events are in order of time. The last one is a sentinel, which no moment reaches.
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
-  [[nodiscard]] Moment end() const { return end_; }
+  [[nodiscard]] Moment end() const { return times_.end; }
   [[nodiscard]] Moment resolve(const TimeRef& time) const;
-  /// Returns nothing unless the case alone decides the value.
-  [[nodiscard]] std::optional<Value> known_value(SignalId signal, Moment moment) const;
+  /// Returns false if the case has too many steps to follow. No value is known then.
+  [[nodiscard]] bool is_whole() const { return times_.is_whole; }
+  /// Returns nothing unless the case alone decides the value. A profile gives the range of its points.
+  [[nodiscard]] std::optional<Range> known_range(SignalId signal, Moment moment) const;
+  /// Returns `from`, `to`, and the moments between them at which the case changes a signal of the condition.
+  [[nodiscard]] std::vector<Moment> changes_of(const Condition& condition, Moment from, Moment to) const;
   /// Returns the last SET or FORCE of each signal.
   [[nodiscard]] const std::map<SignalId, Moment>& last_writes() const { return last_writes_; }
+  /// Returns the step and the start of each signal's last PLAY, unless a SET cancels it.
+  [[nodiscard]] const std::map<SignalId, std::pair<std::uint32_t, Moment>>& profiles() const {
+    return profiles_;
+  }
 
  private:
   struct Change {
     Moment at;
-    std::optional<Value> value;
+    /// Each range is empty if the case does not decide the value.
+    std::optional<Range> driven;
+    bool is_forced = false;
+    std::optional<Range> forced;
   };
-  class Follower;
+
+  void take(std::uint32_t step_index, Moment at);
+  /// Adds the event, and returns the signal's state from then on, for the caller to change.
+  Change& write(SignalId signal, Moment at, std::string action);
+  /// Returns the signal's latest state so far.
+  [[nodiscard]] Change state_of(SignalId signal) const;
+  [[nodiscard]] std::optional<Range> exactly(SignalId signal, Value value) const;
 
   const project::TestCase* test_;
   const project::Target* target_;
-  bool has_given_up_ = false;
+  project::StepTimes times_;
   std::vector<Event> events_;
-  Moment end_;
-  std::vector<std::optional<Moment>> labels_;
-  /// This has the inputs that steps write. The list of a forced input is empty.
+  /// This has the signals that steps write. Each list starts with the initial state.
   std::map<SignalId, std::vector<Change>> changes_;
   std::map<SignalId, Moment> last_writes_;
+  std::map<SignalId, std::pair<std::uint32_t, Moment>> profiles_;
+  /// A step in a REPEAT is taken many times, and a profile can be long.
+  std::map<std::uint32_t, std::pair<std::string, Range>> profile_summaries_;
 };
 
 /// Hashes a profile's points and interpolation, whether they came from a file or from the case.

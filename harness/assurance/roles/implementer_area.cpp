@@ -2,10 +2,13 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "bus/os/files.hpp"
 #include "bus/os/paths.hpp"
 #include "harness/assurance/roles/toolbox.hpp"
 #include "harness/project/target/secrets.hpp"
+#include "harness/project/target/workspace.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -13,11 +16,21 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::set<fs::path>;
 
-/// Finding a model's files reads its sources, so it is done once.
-kind::InputFiles all_input_files(const project::Target& target) {
+kind::InputFiles input_files_of(const project::Workspace& workspace, std::size_t component) {
+  try {
+    return workspace.input_files(component);
+  } catch (const InputError&) {
+    // The compiler's messages could show the plant to the implementer.
+    throw InputError(fmt::format(
+        R"("{}" does not build, so its files are unknown and cannot be protected; run sils build)",
+        workspace.target().components[component].name));
+  }
+}
+
+kind::InputFiles all_input_files(const project::Workspace& workspace) {
   kind::InputFiles all;
-  for (const project::ComponentSpec& component : target.components) {
-    kind::InputFiles own = component.own->input_files();
+  for (std::size_t index = 0; index < workspace.target().components.size(); ++index) {
+    kind::InputFiles own = input_files_of(workspace, index);
     std::ranges::move(own.files, std::back_inserter(all.files));
     std::ranges::move(own.searched_folders, std::back_inserter(all.searched_folders));
   }
@@ -67,6 +80,13 @@ struct Candidates {
 
 }  // namespace
 
+Encoding ImplementerArea::encoding_of(const fs::path& file) const {
+  for (fs::path place = file; place.has_relative_path(); place = place.parent_path()) {
+    if (const auto found = encodings.find(place); found != encodings.end()) return found->second;
+  }
+  return {};
+}
+
 bool ImplementerArea::holds(const fs::path& file) const {
   std::error_code missing;
   const fs::path place = os::real_path(file);
@@ -82,18 +102,27 @@ bool ImplementerArea::holds(const fs::path& file) const {
 }
 
 ImplementerArea implementer_area(const fs::path& target_file) {
-  const project::Target target = project::read_target(target_file);
-  const kind::InputFiles inputs = all_input_files(target);
+  const project::Workspace workspace = project::Workspace::from_clean(target_file);
+  const project::Target& target = workspace.target();
+  const kind::InputFiles inputs = all_input_files(workspace);
   const Paths secrets = protected_places(target, inputs);
   const auto is_free = [&](const fs::path& place) {
     return std::ranges::none_of(secrets,
                                 [&](const fs::path& secret) { return os::is_nested(secret, place); });
   };
+  ImplementerArea area;
   Candidates candidates;
   for (const project::ComponentSpec& component : target.components) {
-    if (const spec::EcuSpec* ecu = component.code_under_test()) candidates.add(ecu->recipe);
+    const spec::EcuSpec* ecu = component.code_under_test();
+    if (ecu == nullptr) continue;
+    candidates.add(ecu->recipe);
+    Candidates own;
+    own.add(ecu->recipe);
+    for (const Paths* places : {&own.sources, &own.folders}) {
+      for (const fs::path& place : *places)
+        area.encodings.emplace(os::real_path(place), ecu->recipe.encoding);
+    }
   }
-  ImplementerArea area;
   // The implementer can create links in these folders, so a link there must not widen the area.
   Paths granted;
   const auto is_granted = [&](const fs::path& place) {

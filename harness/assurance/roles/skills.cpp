@@ -6,6 +6,7 @@
 #include "bus/os/text_files.hpp"
 #include "harness/assurance/roles/role_assets.hpp"
 #include "harness/assurance/roles/toolbox.hpp"
+#include "harness/project/target/target_text.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -32,8 +33,11 @@ Skill read_skill(const std::string& name, const fs::path& target) {
   std::error_code missing;
   const fs::path lessons =
       (fs::is_directory(target, missing) ? target : target.parent_path()) / kLessonsFolder / (name + ".md");
-  if (fs::exists(lessons, missing))
-    skill.text += "\n# Lessons of this target\n\n" + os::read_text_file(lessons, display_path(lessons));
+  if (!fs::exists(lessons, missing)) return skill;
+  const Encoding encoding =
+      project::read_target_text(fs::is_directory(target) ? target / "target.json" : target).encoding;
+  skill.text +=
+      "\n# Lessons of this target\n\n" + os::read_text_file(lessons, display_path(lessons), encoding);
   return skill;
 }
 

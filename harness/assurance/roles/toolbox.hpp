@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bus/base/encoding.hpp"
 #include "bus/base/json_output.hpp"
 
 /// The toolbox defines what each role can see and do. Every front end serves a role only through it.
@@ -101,7 +102,11 @@ struct ImplementerArea {
   std::vector<std::filesystem::path> folders;
   /// These sources and headers are in other folders. A source need not exist yet.
   std::vector<std::filesystem::path> files;
+  /// The keys are the sources and folders of the ECUs.
+  std::map<std::filesystem::path, Encoding> encodings;
 
+  /// Returns the encoding of the ECU that has this file, or a folder above it.
+  [[nodiscard]] Encoding encoding_of(const std::filesystem::path& file) const;
   /// Follows symbolic links, and rejects hidden names such as ".git".
   [[nodiscard]] bool holds(const std::filesystem::path& file) const;
 };

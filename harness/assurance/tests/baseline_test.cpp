@@ -85,11 +85,21 @@ TEST_F(Baselined, StillCountsOnceItsRigAndRequirementAreReviewedAgain) {
   EXPECT_TRUE(exits(verify(), 3, {"A now fails, and B"}));
 }
 
-TEST_F(Baselined, WithOtherStepsIsSaidToBeOutdated) {
+TEST_F(Baselined, WithOtherStepsStillGuardsUntilAPersonDecides) {
   baseline_with("0");
   write_following("A", 6, 6);
   freeze("A");
-  EXPECT_TRUE(exits(verify(), 0, {"was not compared"}));
+  EXPECT_TRUE(exits(verify(), 3, {"its steps have changed since the baseline"}));
+  EXPECT_TRUE(exits(sils({"baseline"}), 3));
+}
+
+TEST_F(Baselined, IsNotEndedByANewLabel) {
+  baseline_with("0");
+  replace("tests/A.json", R"("type": "SET")", R"("label": "go", "type": "SET")");
+  freeze("A");
+  EXPECT_TRUE(exits(verify(), 0));
+  replace("ecu.c", "aux = 0", "aux = 1");
+  EXPECT_TRUE(exits(verify(), 3, {"differs from its baseline"}));
 }
 
 TEST_F(Baselined, ThatBreaksWhileAnotherStillFailsIsAPlainRegression) {

@@ -55,15 +55,54 @@ TEST(Review, ShowsAMisquoteAsADifferenceAndRefusesIt) {
   folder.freeze("A");
 }
 
-TEST(Review, IsToldOfAResponseThatNeedsNoneAndOfALookPastTheEnd) {
+TEST(Review, IsToldOfALookPastTheEnd) {
   const LedgerFolder folder;
-  const std::string response = fmt::format(R"({{"op": "response", "when": {}, "then": {}, "within": 0.05}})",
-                                           eq("In", 5), eq("Aux", 0));
+  folder.write_case("A",
+                    {{set("In", 5), wait_time(0.1)}, {eq("Out", 5, R"("at": 5)")}, R"("req_id": "REQ-1")"});
+  EXPECT_TRUE(exits(folder.sils({"review", "A"}), 0, {"evals[0]: the check refers to a time after the end"}));
+}
+
+TEST(Review, ShowsTheToleranceThatTheJudgeApplies) {
+  const TargetFolder folder;
+  folder.write_target(
+      {.source = "int in; void set_torque(int);\nvoid Step(void) { set_torque(in); }\n",
+       .signals = R"("In": {"type": "i32"}, "Torque": {"type": "f64"})",
+       .outputs = "",
+       .ecu_keys = R"("stubs": {"set_torque": {"arguments": [{"signal": "Torque", "factor": 100}]}})"});
+  const Verdict verdict = folder.run({{set("In", 1), wait_time(0.01)}, {eq("Torque", 60)}});
+  EXPECT_EQ(verdict.evals.at(0).margin, 10);
+  EXPECT_TRUE(exits(folder.sils({"review", "case"}), 0, {"Torque is 60 +/- 50", "scaled in steps of 100"}));
+}
+
+TEST(Review, ShowsALongProfileByItsFileAndItsExtremes) {
+  const LedgerFolder folder;
+  std::string rows = "time,value\n";
+  for (int row = 0; row < 200; ++row) rows += fmt::format("{},{}\n", row, row == 150 ? 88 : 1 + (row % 2));
+  folder.write("tests/long.csv", rows);
   folder.write_case(
-      "A", {{set("In", 5), wait_time(0.1)}, {response, eq("Out", 5, R"("at": 5)")}, R"("req_id": "REQ-1")"});
+      "A", {{play("In", R"("file": "long.csv", "wait": true)")}, {eq("Out", 2)}, R"("req_id": "REQ-1")"});
   EXPECT_TRUE(
-      exits(folder.sils({"review", "A"}), 0,
-            {"code that does nothing can pass it", "evals[1]: the check refers to a time after the end"}));
+      exits(folder.sils({"review", "A"}), 0, {"long.csv", "199 changes", "the highest is 88 after 150 s"}));
+}
+
+TEST(Review, FlagsACheckThatAnyKindOfStepMakesTrueOrSaysThatItCannotTell) {
+  const LedgerFolder folder;
+  const auto check_after = [&](const std::string& step) {
+    folder.write_case(
+        "A", {{step, wait_time(0.1)},
+              {fmt::format(R"({{"op": "any", "of": [{}, {}]}})", eq("Out", 7), compare("ge", "In", 4))},
+              R"("req_id": "REQ-1")"});
+    return folder.sils({"check"});
+  };
+  const auto repeat = [](int count) {
+    return fmt::format(R"({{"type": "REPEAT", "count": {}, "steps": [{}, {}]}})", count, set("In", 5),
+                       wait_time(0.001));
+  };
+  for (const std::string& step :
+       {force("In", 5), play("In", R"("points": [[0, 4], [0.05, 9]])"), repeat(3000)})
+    EXPECT_TRUE(exits(check_after(step), 1, {"cannot fail"})) << step;
+  EXPECT_TRUE(exits(check_after(set("In", 3)), 0));
+  EXPECT_TRUE(exits(check_after(repeat(1'000'000)), 0, {"could not analyse"}));
 }
 
 TEST(Review, IsToldOfAnEcuThatIsNeverPowered) {

@@ -80,4 +80,23 @@ std::string absent(const std::string& message, const std::string& more) {
   return fmt::format(R"({{"op": "absent", "message": "pt.{}"{}}})", message, after_comma(more));
 }
 
+EcuTarget driver_ecu(const std::string& sending, const std::string& can_keys) {
+  return {.source = R"(#include <stdint.h>
+              int Can_Send(uint32_t id, const uint8_t* data, uint8_t length);
+              int out, frames;
+              void Receive(uint32_t id, const uint8_t* data, uint8_t length) {
+                ++frames;
+                if (id == 0x100 && length == 4) out = data[0];
+              }
+              void Step(void) { uint8_t data[64] = {out}; )" +
+                    sending + "}",
+          .signals = R"("Out": {"type": "i32"}, "Frames": {"type": "i32"})",
+          .inputs = "",
+          .outputs = R"("Out": "out", "Frames": "frames")",
+          .tasks = R"({"call": "Step", "period": 0.02})",
+          .ecu_keys = R"j("can": {"bus": "pt", "node": "ECU", "receive": "Receive(id, data, length)",
+              "transmit": {"function": "Can_Send", "arguments": ["id", "data", "length"], "returns": 0})j" +
+                      after_comma(can_keys) + "}"};
+}
+
 }  // namespace sils::test

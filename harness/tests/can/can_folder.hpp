@@ -31,4 +31,7 @@ std::string fault(const std::string& type, const std::string& message, const std
 std::string period(const std::string& message, double min, double max, const std::string& more = "");
 std::string absent(const std::string& message, const std::string& more = "");
 
+/// It packs its own frames. Every 20 ms it runs `sending`, with the latest speed byte in `out` and `data[0]`.
+EcuTarget driver_ecu(const std::string& sending, const std::string& can_keys = "");
+
 }  // namespace sils::test

@@ -105,5 +105,59 @@ TEST_F(BusEvidence, ADbcMayStartAndNameValuesOutsideARange) {
   EXPECT_THAT(folder.payloads(kWheels), ElementsAre("01 00 00 00", "01 00 01 00", "01 00 00 00"));
 }
 
+TEST_F(BusEvidence, AMessageThatFellSilentIsNoEvidenceAfterThreePeriods) {
+  folder.write_bus_target(driver_ecu("static int sent; if (!sent++) Can_Send(0x200, data, 2);"));
+  const auto is_zero_from = [&](double from) {
+    return folder.run(
+        {{wait_time(1)}, {always(eq("pt.COMMAND.Torque", 0), fmt::format(R"("from": {})", from))}});
+  };
+  EXPECT_TRUE(passed(is_zero_from(0.06)));
+  EXPECT_TRUE(ended_as(is_zero_from(0.061), "INCOMPLETE", {"silent for three periods"}));
+}
+
+TEST_F(BusEvidence, AFrameThatIsTooShortDoesNotRefreshASignal) {
+  folder.write_bus_target(driver_ecu("static int sent; Can_Send(0x200, data, sent++ ? 1 : 2);"));
+  EXPECT_TRUE(passed(folder.run({{wait_time(0.1)}, {eq("pt.COMMAND.Torque", 0, R"("at": 0.01)")}})));
+  EXPECT_TRUE(
+      ended_as(folder.run({{wait_time(0.1)}, {eq("pt.COMMAND.Torque", 0)}}), "INCOMPLETE", {"too short"}));
+}
+
+TEST_F(BusEvidence, TheCasesOwnFrameIsNoResponse) {
+  folder.write_bus_target(driver_ecu("Can_Send(0x200, data, 2);"));
+  const std::string answers =
+      R"({"op": "response", "from": 0.005, "within": 0.05, "then": )" + eq("pt.COMMAND.Torque", 2) + "}";
+  EXPECT_TRUE(
+      ended_as(folder.run({{wait_time(0.01), fault("SEND", "COMMAND", R"("data": [1, 0])"), wait_time(0.1)},
+                           {answers}}),
+               "INCOMPLETE", {"SEND"}));
+  EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 0.25), wait_time(0.1)}, {answers}})));
+}
+
+TEST_F(BusEvidence, AFrameThatTheNextOneReplacesBeforeAReaderIsDueIsMissed) {
+  folder.write_bus_target(
+      {.inputs = R"("pt.WHEELS.Speed": "in")", .tasks = R"({"call": "Step", "period": 0.05})"});
+  for (const auto& [type, keys] :
+       {std::pair("SEND", R"("data": [20, 0, 0, 0])"), {"CORRUPT", R"("mask": [20], "count": 1)"}}) {
+    const auto run_at = [&, kind = type, own = std::string(keys)](double time, const std::string& more = "") {
+      return folder.run(
+          {{wait_time(time), fault(kind, "WHEELS", own + more), wait_time(0.1)}, {always(eq("Out", 0))}});
+    };
+    EXPECT_TRUE(ended_as(run_at(type == std::string("SEND") ? 0.045 : 0.04), "FAIL")) << type;
+    // At 0.02 s, the periodic frame replaces a sent frame within the same tick.
+    for (const double time : {0.02, 0.025}) {
+      EXPECT_TRUE(ended_as(run_at(time), "INCOMPLETE", {"steps[1]", "before any reader was due"}))
+          << type << " at " << time;
+    }
+    EXPECT_TRUE(passed(run_at(0.02, R"(, "may_be_missed": true)"))) << type;
+  }
+}
+
+TEST_F(BusEvidence, TheReviewerIsToldWhatAFrameMakesOfAValue) {
+  folder.write_bus_target(relay_ecu());
+  folder.write_case("a", {{set("pt.WHEELS.Speed", 9.4), wait_time(0.1)}, {eq("Out", 9.5)}});
+  EXPECT_TRUE(
+      exits(folder.sils({"review", "a"}), 0, {"A frame carries 9.4 km/h of pt.WHEELS.Speed as 9.5 km/h."}));
+}
+
 }  // namespace
 }  // namespace sils::test

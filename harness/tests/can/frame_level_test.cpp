@@ -1,30 +1,12 @@
 // ECUs that pack their own frames.
+#include <boost/algorithm/string/replace.hpp>
+
 #include "harness/tests/can/can_folder.hpp"
 
 namespace sils::test {
 namespace {
 
 using testing::ElementsAre;
-
-/// Every 20 ms it runs `sending`, with the latest speed byte in `out`.
-EcuTarget driver_ecu(const std::string& sending, const std::string& can_keys = "") {
-  return {.source = R"(#include <stdint.h>
-              int Can_Send(uint32_t id, const uint8_t* data, uint8_t length);
-              int out, frames;
-              void Receive(uint32_t id, const uint8_t* data, uint8_t length) {
-                ++frames;
-                if (id == 0x100 && length == 4) out = data[0];
-              }
-              void Step(void) { uint8_t data[64] = {out}; )" +
-                    sending + "}",
-          .signals = R"("Out": {"type": "i32"}, "Frames": {"type": "i32"})",
-          .inputs = "",
-          .outputs = R"("Out": "out", "Frames": "frames")",
-          .tasks = R"({"call": "Step", "period": 0.02})",
-          .ecu_keys = R"j("can": {"bus": "pt", "node": "ECU", "receive": "Receive(id, data, length)",
-              "transmit": {"function": "Can_Send", "arguments": ["id", "data", "length"], "returns": 0})j" +
-                      after_comma(can_keys) + "}"};
-}
 
 TEST(FrameLevel, AnEcuIsCalledWithOthersFramesAndItsOwnAreDecoded) {
   const CanFolder folder;
@@ -90,6 +72,22 @@ TEST(FrameLevel, AGatewayWithStructsJoinsTwoBusesThroughOneFunction) {
        .target_keys = R"("buses": [{"name": "pt", "dbc": "pt.dbc"}, {"name": "body", "dbc": "pt.dbc"}])"});
   EXPECT_TRUE(passed(folder.run({{set("pt.WHEELS.Speed", 30), set("body.BUTTON.Key", 2), wait_time(0.05)},
                                  {eq("body.WHEELS.Speed", 30, R"("at": 0.002)"), eq("pt.BUTTON.Key", 2)}})));
+}
+
+TEST(FrameLevel, AFrameOfTheWrongKindIsAnError) {
+  const CanFolder folder;
+  const auto send = [&](const std::string& call) {
+    EcuTarget target = driver_ecu(call);
+    boost::replace_first(target.source, "uint8_t length);", "uint8_t length, int fd);");
+    boost::replace_first(target.ecu_keys, R"("length"])", R"("length", "fd"])");
+    folder.write_bus_target(target, R"("data_bitrate": 2000000)");
+    return folder.run({{wait_time(0.05)}, {eq("pt.COMMAND.Torque", 0)}});
+  };
+  EXPECT_TRUE(passed(send("Can_Send(0x200, data, 2, 0);")));
+  EXPECT_TRUE(ended_as(send("Can_Send(0x200, data, 2, 1);"), "COMPONENT_ERROR", {"is sent as CAN FD"}));
+  folder.write("pt.dbc", folder.read("pt.dbc") + "BA_ \"VFrameFormat\" BO_ 512 14;\n");
+  EXPECT_TRUE(passed(send("Can_Send(0x200, data, 2, 1);")));
+  EXPECT_TRUE(ended_as(send("Can_Send(0x200, data, 2, 0);"), "COMPONENT_ERROR", {"is sent as classic CAN"}));
 }
 
 }  // namespace

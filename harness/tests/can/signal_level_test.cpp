@@ -73,8 +73,11 @@ TEST(SignalLevel, AnEcuWithoutPowerSendsNothing) {
   target.signals += R"(, "Ignition": {"type": "bool", "initial": true})";
   target.ecu_keys = R"("power": "Ignition")";
   folder.write_bus_target(target);
-  EXPECT_TRUE(passed(folder.run({{set(kSpeed, 8), wait_time(0.05), set("Ignition", 0), wait_time(0.1)},
-                                 {absent("COMMAND", R"("from": 0.05)"), eq(kTorque, 8)}})));
+  const Strings switch_off = {set(kSpeed, 8), wait_time(0.05), set("Ignition", 0), wait_time(0.1)};
+  const Verdict verdict = folder.run({switch_off, {absent("COMMAND", R"("from": 0.05)"), eq(kTorque, 8)}});
+  // Neither check sees a violation, but neither sees running code.
+  EXPECT_TRUE(ended_as(verdict, "INCOMPLETE", {"evals[0]", "evals[1]", "no power"}));
+  EXPECT_TRUE(ended_as(folder.run({switch_off, {absent("COMMAND", R"("from": 0.03)")}}), "FAIL"));
 }
 
 TEST(SignalLevel, AForceShowsAtOnceAndGoesIntoTheFrames) {

@@ -144,7 +144,8 @@ TEST(Verifying, TrustsNoObjectThatCouldReadAFileThatIsNowPlayed) {
        {incbin("data/p.csv"),
         std::string("#define t\n#define v\nint table[] = {0\n#include \"data/p.csv\"\n};")}) {
     const TargetFolder folder;
-    const Case playing{{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})"}, {eq("Out", 0)}};
+    const Case playing{{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})", wait_time(0.01)},
+                       {eq("Out", 0)}};
     folder.write("data/p.csv", "t,v\n0,0\n");
     folder.write_target();
     folder.write_case("a", playing);
@@ -158,18 +159,20 @@ TEST(Verifying, TrustsNoObjectThatCouldReadAFileThatIsNowPlayed) {
   }
 }
 
-TEST(Verifying, BuildsNothingAgainForAnOrdinaryCase) {
+TEST(Running, BuildsNothingAgainForAnOrdinaryCase) {
   const TargetFolder folder;
   const auto objects = [&] { return folder.shell("find .sils/build -name '*.o' -printf '%p %T@\\n'").out; };
   folder.write_target();
   folder.write("data/p.csv", "t,v\n0,0\n");
-  folder.write_case("a", {{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})"}, {eq("Out", 0)}});
+  folder.write_case("a", {{R"({"type": "PLAY", "signal": "In", "file": "../data/p.csv"})", wait_time(0.01)},
+                          {eq("Out", 0)}});
   ASSERT_EQ(folder.sils({"build"}).status, 0);
   const std::string before = objects();
   ASSERT_TRUE(mentions(before, {"ecu"}));
   folder.write("tests/q.csv", "t,v\n0,0\n");
-  folder.write_case("b", {{R"({"type": "PLAY", "signal": "In", "file": "q.csv"})"}, {eq("Out", 0)}});
-  EXPECT_TRUE(mentions(folder.sils({"verify"}).out, {"PASS"}));
+  folder.write_case(
+      "b", {{R"({"type": "PLAY", "signal": "In", "file": "q.csv"})", wait_time(0.01)}, {eq("Out", 0)}});
+  EXPECT_TRUE(exits(folder.sils({"run"}), 0));
   EXPECT_EQ(objects(), before);
 }
 

@@ -358,5 +358,22 @@ TEST_F(Fmu, CountsTheBytesThatComeOutOfAnArchive) {
   EXPECT_TRUE(is_refused({"limit of 1024 MiB"}));
 }
 
+TEST_P(BothVersions, GetsOnlyTheVariablesAndFilesThatTheTargetLists) {
+  folder.write("licence/number.txt", "7");
+  folder.set_environment({"NUMBER_FILE=" + (folder.path() / "licence/number.txt").string()});
+  const auto run_with = [&](const std::string& keys, double expected) {
+    write_target(with_ports(keys));
+    return folder.run({{wait_time(0.01)}, {eq("m.resource", expected)}});
+  };
+  const std::string listed = R"("environment": {"NUMBER_FILE": "${TARGET_DIR}/licence/number.txt"})";
+  EXPECT_TRUE(passed(run_with(R"("files": "licence")", 42)));
+  EXPECT_TRUE(passed(run_with(listed + R"(, "files": "licence")", 7)));
+  EXPECT_TRUE(
+      passed(run_with(R"("environment": {"NUMBER_FILE": null}, "files": ["licence/number.txt"])", 7)));
+  EXPECT_TRUE(ended_as(run_with(listed, 7), "COMPONENT_ERROR", {"no resource"}));
+  write_target(with_ports(R"("files": ".")"));
+  EXPECT_TRUE(exits(folder.sils({"run"}), 2, {"ECU code could then read"}));
+}
+
 }  // namespace
 }  // namespace sils::test

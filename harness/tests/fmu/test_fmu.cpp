@@ -38,7 +38,7 @@ static int say(int status, const char* text) { log_message(environment, status, 
 #endif
 
 static void* instantiate(const char* token, const char* resource) {
-  FILE* file = fopen(resource, "r");
+  FILE* file = fopen(getenv("NUMBER_FILE") ? getenv("NUMBER_FILE") : resource, "r");
   if (strcmp(token, "{token}") != 0 || !file) return say(ERROR, "no resource"), NULL;
   if (fscanf(file, "%lf", &real[RESOURCE]) != 1) abort();
   fclose(file);
@@ -105,16 +105,12 @@ int NAME(SetString)(void* self, const unsigned* references, size_t n, const char
 #if FMI == 2
 PASS(Integer, int) PASS(Boolean, int)
 void* fmi2Instantiate(const char* name, int kind, const char* guid, const char* uri, const Callbacks* given) {
-  char path[4096] = "", *end = path;
+  char path[4096];
   callbacks = given;
   environment = given->environment;
   if (kind != 1 || strncmp(uri, "file:///", 8) != 0) return NULL;
-  for (uri += 7; *uri; ++uri) {
-    if (*uri <= ' ') return NULL;
-    *end = *uri;
-    if (*uri == '%') sscanf(uri + 1, "%2hhx", (unsigned char*)end), uri += 2;
-    ++end;
-  }
+  if (strpbrk(uri, " %#")) return NULL;
+  strcpy(path, uri + 7);
   return instantiate(guid, strcat(path, "/number.txt"));
 }
 int fmi2SetupExperiment(void* self) { return OK; }

@@ -54,4 +54,8 @@ inline std::string always(const std::string& condition, const std::string& more 
   return fmt::format(R"({{"op": "always", "that": {}{}}})", condition, after_comma(more));
 }
 
+inline std::string response(const std::string& when, const std::string& then, const std::string& more) {
+  return fmt::format(R"({{"op": "response", "when": {}, "then": {}, {}}})", when, then, more);
+}
+
 }  // namespace sils::test

@@ -7,6 +7,7 @@
 
 #include "harness/assurance/ledger/meaning/rig_meaning.hpp"
 #include "harness/project/cases/canonical.hpp"
+#include "vecu/bind/c_path.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -36,6 +37,18 @@ class EcuDescriber {
     for (const JsonNode& parameter : ecu_->parameters) values.insert(project::canonical(parameter));
     add("parameter values", list(values));
     for (const spec::CanPortSpec& port : ecu_->can_ports) add_port(port);
+    const std::string& name = ecu_->recipe.name;
+    add_other_keys(name, *node_, {"name",    "kind",     "description", "sources",   "include",  "flags",
+                                  "library", "encoding", "data_model",  "init",      "tasks",    "events",
+                                  "inputs",  "outputs",  "parameters",  "instances", "pointers", "stubs",
+                                  "memory",  "power",    "nvm",         "can"},
+                   parts_);
+    for (const char* key : {"tasks", "events"}) {
+      for (const JsonNode& call : node_->items_at(key)) {
+        add_other_keys(fmt::format("{} {}[{}]", name, key, &call - node_->items_at(key).data()), call,
+                       {"call", "returns", "period", "offset", "when"}, parts_);
+      }
+    }
     return std::move(parts_);
   }
 
@@ -151,6 +164,34 @@ class EcuDescriber {
 
 Parts describe_ecu(const spec::EcuSpec& ecu, const project::Rig& rig, const project::Target& target) {
   return EcuDescriber(ecu, target).describe(rig);
+}
+
+Parts describe_ecu_memory(const spec::EcuSpec& ecu, const bind::BoundEcu* built,
+                          const project::Target& target) {
+  Parts parts;
+  Parts parameters;
+  for (const JsonNode& parameter : ecu.parameters)
+    parameters[parameter.key()] = describe_parameter(parameter, ecu.parameters);
+  // A reviewer sees what has changed, and must not learn the names in the code.
+  if (!parameters.empty())
+    parts[ecu.recipe.name + " parameters with their names"] = "hash " + hash_of(parameters);
+  std::multimap<std::string, const spec::BindingSpec*> inputs_by_path;
+  for (const spec::BindingSpec& input : ecu.inputs) inputs_by_path.emplace(input.path.text, &input);
+  for (std::size_t index = 0; index < ecu.outputs.size(); ++index) {
+    const spec::BindingSpec& output = ecu.outputs[index];
+    std::set<std::string> shared =
+        built != nullptr ? built->inputs_at(built->plan().outputs[index].location) : std::set<std::string>();
+    for (auto [entry, end] = inputs_by_path.equal_range(output.path.text); entry != end; ++entry) {
+      const spec::BindingSpec& input = *entry->second;
+      if (!input.address || !output.address || bind::overlap(*input.address, *output.address))
+        shared.insert(target.signals[input.signal].name);
+    }
+    if (!shared.empty()) {
+      parts[ecu.recipe.name + " memory that output " + target.signals[output.signal].name +
+            " shares with inputs"] = list(shared);
+    }
+  }
+  return parts;
 }
 
 Parts c_names_of(const spec::EcuSpec& ecu, const project::Target& target) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/assurance/ledger/meaning/rig_meaning.hpp"
+#include "harness/assurance/ledger/meaning/scheme_1.hpp"
 #include "harness/assurance/review/schedule.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/project/requirements/wording/wording_form.hpp"
@@ -42,18 +43,16 @@ std::string hash_of_stimulus_file(const engine::Step& step) {
 Parts stimulus_of(const project::TestCase& test) {
   Parts parts;
   const JsonNode& root = *test.document;
-  for (const JsonNode& parameter : root.members_at("parameters")) {
-    // If two parameters overlap, the later parameter wins.
-    const bool may_overlap = parameter.key().find('[') != std::string::npos;
-    const auto position =
-        may_overlap ? fmt::format(" (number {})", &parameter - root.members_at("parameters").data()) : "";
-    parts["parameter " + parameter.key()] = project::canonical(parameter) + position;
-  }
+  for (const JsonNode& parameter : root.members_at("parameters"))
+    parts["parameter " + parameter.key()] = describe_parameter(parameter, root.members_at("parameters"));
   const engine::Stimulus& stimulus = test.request.stimulus;
   for (std::size_t index = 0; index < stimulus.steps.size(); ++index) {
     const JsonNode& node = *test.step_nodes[index];
     const std::string place = node.origin().path;
-    parts[place] = project::canonical(node, {"steps", "file", "column", "time_column", "time_scale"});
+    // A PLAY that waits is two steps.
+    if (parts.contains(place)) continue;
+    parts[place] =
+        project::canonical(node, {"steps", "file", "column", "time_column", "time_scale", "encoding"});
     if (node.find("file") != nullptr) {
       parts[place + " played file"] = "sha256 " + hash_of_stimulus_file(stimulus.steps[index]);
     }
@@ -63,13 +62,19 @@ Parts stimulus_of(const project::TestCase& test) {
 
 }  // namespace
 
+RigMeaning MeaningReader::read_rig(const project::Rig& rig) const {
+  const RigDescription description = describe_rig(rig, *target_, *workspace_);
+  RigMeaning meaning{.parts = description.parts()};
+  meaning.hash = hash_of(meaning.parts);
+  if (ledger_ == nullptr) return meaning;
+  meaning.former_parts = rig_in_scheme_1(description, target_->folder(), ledger_->all<RigRecord>());
+  meaning.former_hash = hash_of(meaning.former_parts);
+  return meaning;
+}
+
 Meaning MeaningReader::read(const project::TestCase& test) {
   const project::Rig& rig = target_->rig(test.header.rig, {});
-  if (!rigs_.contains(rig.name)) {
-    Parts parts = describe_rig(rig, *target_);
-    std::string hash = hash_of(parts);
-    rigs_[rig.name] = std::make_shared<RigMeaning>(RigMeaning{std::move(parts), std::move(hash)});
-  }
+  if (!rigs_.contains(rig.name)) rigs_[rig.name] = std::make_shared<RigMeaning>(read_rig(rig));
   Meaning meaning{stimulus_of(test), rigs_[rig.name], "", "", ""};
   Parts& own = meaning.own;
   const JsonNode& root = *test.document;
@@ -98,7 +103,13 @@ Meaning MeaningReader::read(const project::TestCase& test) {
     if (const auto id = target_->signals.find(name))
       own["signal " + name] = describe_named_signal(*id, rig, *target_);
   }
-  meaning.hash = project::sha256(hash_of(own) + meaning.rig->hash);
+  add_other_keys("case", root,
+                 {"$schema", "format", "title", "description", "wall_limit", "skip", "rig", "case_id",
+                  "author", "req_id", "quote", "wide_checks", "parameters", "steps", "evals"},
+                 own);
+  const std::string own_hash = hash_of(own);
+  meaning.hash = project::sha256(own_hash + meaning.rig->hash);
+  meaning.former_hash = project::sha256(own_hash + meaning.rig->former_hash);
   return meaning;
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "harness/assurance/ledger/meaning/parts.hpp"
+#include "harness/assurance/ledger/store/ledger.hpp"
 #include "harness/project/cases/test_case.hpp"
 
 /// The meaning of a case is what an approval covers. docs/ledger.md lists its parts. Stored approvals depend
@@ -12,6 +13,9 @@ namespace sils::assurance {
 struct RigMeaning {
   Parts parts;
   std::string hash;
+  /// Records of sils 0.1.0 are compared with these, which follow hash scheme 1.
+  Parts former_parts;
+  std::string former_hash;
 };
 
 struct Meaning {
@@ -25,18 +29,34 @@ struct Meaning {
   /// rig or a requirement changes.
   std::string stimulus_hash;
   std::string test_hash;
+  /// This is `hash` in scheme 1. The two are equal unless the rig has something that scheme 1 did not cover.
+  std::string former_hash;
+
+  /// Returns whether the review is about exactly this content, by the scheme of the review.
+  [[nodiscard]] bool is_subject_of(const Review& review) const {
+    return review.hash == (review.scheme.empty() ? former_hash : hash);
+  }
+  [[nodiscard]] const Parts& rig_parts_for(const Review& review) const {
+    return review.scheme.empty() ? rig->former_parts : rig->parts;
+  }
 };
 
-/// The reader does not read ECU code. It throws `InputError` if a plant's file cannot be read.
+/// The reader builds the plants and, if it can, the ECUs. It throws `InputError` if a plant's file cannot be
+/// read.
 class MeaningReader {
  public:
-  /// `target` must outlive the reader, and must not have been wired to its code.
-  explicit MeaningReader(const project::Target& target) : target_(&target) {}
+  /// All arguments must outlive the reader. `target` must not have been wired to its code.
+  MeaningReader(const project::Target& target, project::Workspace& workspace, const Ledger* ledger = nullptr)
+      : target_(&target), workspace_(&workspace), ledger_(ledger) {}
 
   Meaning read(const project::TestCase& test);
 
  private:
+  [[nodiscard]] RigMeaning read_rig(const project::Rig& rig) const;
+
   const project::Target* target_;
+  project::Workspace* workspace_;
+  const Ledger* ledger_;
   std::map<std::string, std::shared_ptr<const RigMeaning>> rigs_;
 };
 

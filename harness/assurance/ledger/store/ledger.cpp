@@ -54,6 +54,8 @@ std::string file_stem(std::string subject, const std::string& hash) {
 
 }  // namespace
 
+std::string current_time() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))); }
+
 Ledger::Ledger(fs::path folder) : folder_(std::move(folder)) {
   std::apply([this](auto&... records) { (this->load(records), ...); }, records_);
 }
@@ -74,6 +76,9 @@ void Ledger::load(std::deque<Kind>& records) {
     const JsonDocument document = os::read_json_file(file, display_path(file));
     static_cast<void>(document->at("format"));
     check_format(*document);
+    if (const JsonNode* scheme = document->find("scheme");
+        scheme != nullptr && scheme->string() != kHashScheme)
+      scheme->fail("a later version of sils wrote this record");
     Kind& record = records.emplace_back();
     record.id = id_of(*document);
     if (!file.stem().native().ends_with("." + record.id) || document->string_at("kind") != Kind::kFolder) {
@@ -89,7 +94,7 @@ void Ledger::load(std::deque<Kind>& records) {
 
 template <class Kind>
 const Kind& Ledger::add(Kind record) {
-  record.time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  if (record.time.empty()) record.time = current_time();
   record.tool = "sils " SILS_VERSION;
   Json json = {{"format", 1}, {"kind", Kind::kFolder}};
   FieldWriter writer{&json};

@@ -9,6 +9,9 @@
 
 namespace sils::assurance {
 
+/// Returns the date and time in UTC, as in ISO 8601.
+std::string current_time();
+
 /// The ledger is a folder with one file for each record, named after its content. Files are only added, so
 /// branches merge without conflict, and a killed process leaves either a complete record or none.
 class Ledger {
@@ -27,7 +30,7 @@ class Ledger {
   }
   [[nodiscard]] bool has_ended(const std::string& id) const { return ended_.contains(id); }
 
-  /// Sets the record's time and tool, and returns when the record is on the disk.
+  /// Sets the record's tool, and its time unless it has one, and returns when the record is on the disk.
   template <class Kind>
   const Kind& add(Kind record);
 

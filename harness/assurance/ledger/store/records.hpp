@@ -31,6 +31,9 @@ struct Record {
 
 inline constexpr std::array<std::string_view, 3> kReviewVerdicts = {"faithful", "unfaithful", "undecidable"};
 
+/// The hash scheme says what a hash covers. A record without a scheme has scheme 1.
+inline constexpr const char* kHashScheme = "2";
+
 struct Review : Record {
   static constexpr const char* kFolder = "reviews";
 
@@ -44,6 +47,7 @@ struct Review : Record {
   /// An approval lists the decisions that reopened the case. A negative review lists the approval it
   /// disputes.
   std::vector<std::string> follows;
+  std::string scheme = kHashScheme;
 
   [[nodiscard]] bool is_faithful() const { return verdict == kReviewVerdicts[0]; }
   [[nodiscard]] const std::string& subject() const { return case_id; }
@@ -54,6 +58,7 @@ struct Review : Record {
     field("follows", follows);
     field("author", author);
     field("hash", hash);
+    field("scheme", scheme);
     field("rig", rig);
     field("meaning", meaning);
   }
@@ -65,10 +70,12 @@ struct RigRecord : Record {
 
   std::string hash;
   Parts meaning;
+  std::string scheme = kHashScheme;
 
   [[nodiscard]] static std::string subject() { return "rig"; }
   void fields(auto& field) {
     field("hash", hash);
+    field("scheme", scheme);
     field("meaning", meaning);
   }
 };
@@ -154,6 +161,15 @@ struct Ruling : Record {
   std::vector<std::string> reopens;
   std::vector<std::string> drops_baselines;
 
+  /// Returns phrases such as "retires IT-023".
+  [[nodiscard]] std::vector<std::string> effects() const {
+    std::vector<std::string> phrases;
+    phrases.reserve(retires.size() + reopens.size() + drops_baselines.size());
+    for (const auto& [name, hash] : retires) phrases.push_back("retires " + name);
+    for (const std::string& name : reopens) phrases.push_back("reopens " + name);
+    for (const std::string& name : drops_baselines) phrases.push_back("drops the baseline of " + name);
+    return phrases;
+  }
   [[nodiscard]] std::string subject() const { return question.empty() ? "ruling" : question; }
   void fields(auto& field) {
     field("question", question);

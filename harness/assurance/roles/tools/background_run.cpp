@@ -21,8 +21,11 @@ Json gate_json(const Verification& found) {
         clipped(fmt::format("{} {} {}", problem.kind, problem.subject, fmt::join(problem.details, "; ")),
                 kLongestProblem));
   }
-  return {
-      {"ok", found.passes()}, {"problems", problems}, {"escalations", ids_of(found.matrix.open_questions)}};
+  return {{"ok", found.passes()},
+          {"problems", problems},
+          {"escalations", ids_of(found.matrix.open_questions)},
+          {"warnings", found.warnings.size()},
+          {"decisions", found.matrix.count_decisions()}};
 }
 
 }  // namespace
@@ -58,7 +61,8 @@ void BackgroundRun::run(const std::stop_token& stop) {
   std::string error;
   Json gate;
   try {
-    project::Workspace workspace(target_);
+    project::Workspace workspace =
+        is_gate_ ? project::Workspace::from_clean(target_) : project::Workspace(target_);
     if (is_gate_) {
       CaseInventory inventory(workspace, CaseInventory::Purpose::kWrite);
       gate = gate_json(verify(inventory, {.on_verdict = on_verdict}));

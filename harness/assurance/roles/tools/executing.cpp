@@ -174,7 +174,7 @@ Json query_trace(const ToolCall& call) {
 Json register_baseline(const ToolCall& call) {
   constexpr std::size_t kMostShown = 100;
   constexpr std::size_t kLongestReason = 500;
-  project::Workspace workspace(call.setting->target);
+  project::Workspace workspace = project::Workspace::from_clean(call.setting->target);
   const std::vector<std::string> ids = call.strings_at("case_ids");
   static_cast<void>(project::cases_with_ids(workspace.target(), ids));
   CaseInventory inventory(workspace, CaseInventory::Purpose::kWrite);

@@ -18,7 +18,9 @@ bool has_changed_plant(const CaseInventory& inventory, const CaseStatus& case_st
   };
   const auto& rigs = inventory.ledger().all<RigRecord>();
   const auto before = std::ranges::find(rigs, case_status.approvals.back()->rig, &RigRecord::hash);
-  return before == rigs.end() || files_in(before->meaning) != files_in(case_status.meaning.rig->parts);
+  return before == rigs.end() ||
+         files_in(before->meaning) !=
+             files_in(case_status.meaning.rig_parts_for(*case_status.approvals.back()));
 }
 
 /// Leaves out the cases that this reviewer wrote.

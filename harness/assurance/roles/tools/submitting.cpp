@@ -101,7 +101,7 @@ Json submit_case(const ToolCall& call) {
     if (!objections.flags.empty()) throw InputError(fmt::format("{}", fmt::join(objections.flags, "\n")));
     const project::CaseSentences sentences = project::put_into_sentences(test, target);
     reply = {{"case_id", found.id},
-             {"hash", MeaningReader(target).read(test).hash},
+             {"hash", MeaningReader(target, workspace).read(test).hash},
              {"steps", sentences.steps},
              {"expectations", sentences.expectations},
              {"notes", objections.notes}};

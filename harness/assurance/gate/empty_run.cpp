@@ -1,0 +1,53 @@
+#include "harness/assurance/gate/empty_run.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace sils::assurance {
+
+std::set<std::string> find_passes_without_code(const CaseInventory& inventory, const CaseList& cases,
+                                               const run::SuiteResult& results, unsigned jobs) {
+  if (std::ranges::none_of(inventory.target().components, &project::ComponentSpec::is_controller)) return {};
+  CaseList passing;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (results.verdicts[index].outcome == verdict::Outcome::kPass) passing.push_back(cases[index]);
+  }
+  std::set<std::string> ids;
+  for (const run::CaseResult& result :
+       run_listed_cases(inventory, passing,
+                        {.jobs = jobs, .keeps_failures = false, .leaves_ecus_empty = true})
+           .verdicts) {
+    if (result.outcome == verdict::Outcome::kPass) ids.insert(result.case_id);
+  }
+  return ids;
+}
+
+void judge_passes_without_code(Verification& found, bool is_strict) {
+  constexpr const char* kKind = "passes_without_code";
+  constexpr const char* kAdvice = "add a case in which the code must change an output";
+  const std::set<std::string>& passing = found.passes_without_code;
+  if (!passing.empty() && passing.size() == found.case_list.size()) {
+    found.problems.push_back(
+        {found.suite.target,
+         kKind,
+         {fmt::format("every case also passes if the ECUs' functions are empty; {}", kAdvice)}});
+    return;
+  }
+  std::map<std::string, bool> needs_code;
+  for (const CaseStatus* case_status : found.case_list) {
+    for (const std::string& id : case_status->requirement_ids)
+      needs_code[id] = needs_code[id] || !passing.contains(case_status->case_id);
+  }
+  for (const auto& [id, is_needed] : needs_code) {
+    if (is_needed) continue;
+    (is_strict ? found.problems : found.warnings)
+        .push_back(
+            {id,
+             kKind,
+             {fmt::format("all cases of the requirement also pass if the ECUs' functions are empty; {}",
+                          kAdvice)}});
+  }
+}
+
+}  // namespace sils::assurance
