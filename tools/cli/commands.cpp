@@ -37,6 +37,7 @@ ExitStatus build(const Arguments& arguments, Terminal& terminal) {
 ExitStatus init(const Arguments& arguments, Terminal& terminal) {
   project::DraftOptions options = arguments.draft;
   options.target = target_of(arguments);
+  options.encoding = arguments.encoding;
   const project::Draft draft = project::draft_target(options);
   report(draft, arguments, terminal);
   if (!arguments.json && draft.is_ready) terminal.print("\nnext: " + replay_command(arguments) + "\n");

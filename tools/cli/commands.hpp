@@ -58,11 +58,14 @@ struct Arguments {
   assurance::RulingRequest ruling;
   settings::LoopOptions loop_options;
   bool allows_unconfined = false;
+  bool is_strict = false;
+  std::string encoding;
   bool all = false;
   std::optional<std::string> shard;
   std::vector<std::string> sources;
   std::optional<std::string> lcov;
   std::optional<std::string> lcov_folder;
+  bool lcov_has_mcdc = false;
   std::vector<std::string> mutants;
   std::vector<std::string> accepted_mutants;
   std::optional<std::string> least_score;
@@ -114,6 +117,7 @@ ExitStatus status(const Arguments& arguments, Terminal& terminal);
 ExitStatus baseline(const Arguments& arguments, Terminal& terminal);
 ExitStatus escalations(const Arguments& arguments, Terminal& terminal);
 ExitStatus rule(const Arguments& arguments, Terminal& terminal);
+ExitStatus upgrade(const Arguments& arguments, Terminal& terminal);
 ExitStatus waive_requirement(const Arguments& arguments, Terminal& terminal);
 
 }  // namespace sils::cli

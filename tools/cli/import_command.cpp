@@ -42,7 +42,9 @@ std::string import_json(const project::Import& imported, const std::string& outp
 ExitStatus import_file(const Arguments& arguments, Terminal& terminal) {
   const bool has_output = !arguments.output.empty();
   if (has_output) check_output(arguments);
-  const project::Import imported = project::import_requirements(arguments.input, arguments.import_options);
+  project::ImportOptions options = arguments.import_options;
+  options.encoding.name = arguments.encoding;
+  const project::Import imported = project::import_requirements(arguments.input, options);
   const std::string markdown = project::write_requirements(imported.requirements);
   if (has_output) os::write_file(arguments.output, markdown);
   if (arguments.json) {

@@ -1,4 +1,5 @@
 // The commands that read or write the ledger.
+#include "harness/assurance/ledger/upgrade.hpp"
 #include "harness/project/requirements/introduction.hpp"
 #include "tools/cli/command_support.hpp"
 
@@ -46,11 +47,12 @@ ExitStatus review(const Arguments& arguments, Terminal& terminal) {
 ExitStatus gate(const Arguments& arguments, Terminal& terminal) {
   remove_old_reports(arguments);
   if (arguments.shard) return verify_one_shard(arguments, terminal);
-  project::Workspace workspace(target_of(arguments), arguments.sanitize);
+  project::Workspace workspace = project::Workspace::from_clean(target_of(arguments), arguments.sanitize);
   assurance::CaseInventory inventory(workspace, Purpose::kWrite);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const assurance::Verification found = assurance::verify(
-      inventory, {arguments.jobs, arguments.allows_unconfined, show_verdicts(arguments, printer, terminal)});
+      inventory, {arguments.jobs, arguments.allows_unconfined, show_verdicts(arguments, printer, terminal),
+                  nullptr, arguments.is_strict});
   return report_gate(inventory, found, arguments, printer, terminal);
 }
 
@@ -67,7 +69,7 @@ ExitStatus baseline(const Arguments& arguments, Terminal& terminal) {
   assurance::BaselineRequest request = arguments.baseline;
   request.signature = arguments.signature;
   request.jobs = arguments.jobs;
-  project::Workspace workspace(target_of(arguments));
+  project::Workspace workspace = project::Workspace::from_clean(target_of(arguments));
   assurance::CaseInventory inventory(workspace, Purpose::kWrite);
   const assurance::BaselineReport result = assurance::register_baselines(inventory, request);
   report(result, arguments, terminal);
@@ -88,6 +90,11 @@ ExitStatus rule(const Arguments& arguments, Terminal& terminal) {
   project::Workspace workspace(target_of(arguments));
   assurance::CaseInventory inventory(workspace, Purpose::kWrite);
   report(assurance::resolve(inventory, request), arguments, terminal);
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus upgrade(const Arguments& arguments, Terminal& terminal) {
+  report(assurance::upgrade(target_of(arguments), arguments.encoding), arguments, terminal);
   return ExitStatus::kSuccess;
 }
 

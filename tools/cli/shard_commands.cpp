@@ -23,6 +23,8 @@ Arguments as_for_one_machine(Arguments arguments, const adequacy::ShardResult& m
   arguments.sanitize = merged.runs.first.is_sanitized;
   if (!arguments.least_score && label.inputs.contains("--min-score"))
     arguments.least_score = label.inputs.at("--min-score");
+  if (arguments.is_strict && label.command != "verify")
+    throw InputError("--strict is only for the shards of sils verify");
   if (label.command == "mutate" ? arguments.junit || arguments.html : arguments.least_score.has_value()) {
     throw InputError("an option does not apply to the shards of sils " + label.command +
                      ": --min-score is only for mutate, and --junit and --html are only for run and verify");
@@ -36,10 +38,10 @@ ExitStatus report_merged(const adequacy::ShardResult& merged, const Arguments& a
   VerdictPrinter printer(terminal, replay_command(arguments));
   const auto show = show_verdicts(arguments, printer, terminal);
   if (merged.label.command == "verify") {
-    project::Workspace workspace(target_of(arguments), arguments.sanitize);
+    project::Workspace workspace = project::Workspace::from_clean(target_of(arguments), arguments.sanitize);
     assurance::CaseInventory inventory(workspace, assurance::CaseInventory::Purpose::kWrite);
-    const assurance::Verification found =
-        adequacy::verify_merged(inventory, merged, {arguments.jobs, arguments.allows_unconfined, show});
+    const assurance::Verification found = adequacy::verify_merged(
+        inventory, merged, {arguments.jobs, arguments.allows_unconfined, show, nullptr, arguments.is_strict});
     return report_gate(inventory, found, arguments, printer, terminal);
   }
   const run::SuiteResult& suite = merged.runs.first;
@@ -75,7 +77,7 @@ ExitStatus run_one_shard(const Arguments& arguments, Terminal& terminal) {
 
 ExitStatus verify_one_shard(const Arguments& arguments, Terminal& terminal) {
   const run::Shard shard = adequacy::read_shard(arguments.shard.value_or(""));
-  project::Workspace workspace(target_of(arguments), arguments.sanitize);
+  project::Workspace workspace = project::Workspace::from_clean(target_of(arguments), arguments.sanitize);
   assurance::CaseInventory inventory(workspace, assurance::CaseInventory::Purpose::kRead);
   VerdictPrinter printer(terminal, replay_command(arguments));
   report_shard(

@@ -25,8 +25,12 @@ ExitStatus coverage(const Arguments& arguments, Terminal& terminal) {
       arguments.sources);
   report(found, arguments, terminal);
   if (!arguments.json) printer.print_summary(found.suite);
-  if (arguments.lcov) os::write_file(*arguments.lcov, adequacy::lcov_text(found.counts, found.suite.target));
-  if (arguments.lcov_folder) adequacy::write_lcov_by_requirement(found, *arguments.lcov_folder);
+  if (arguments.lcov) {
+    os::write_file(*arguments.lcov,
+                   adequacy::lcov_text(found.counts, found.suite.target, arguments.lcov_has_mcdc));
+  }
+  if (arguments.lcov_folder)
+    adequacy::write_lcov_by_requirement(found, *arguments.lcov_folder, arguments.lcov_has_mcdc);
   if (arguments.junit) os::write_file(*arguments.junit, report::junit_report(found.suite));
   if (arguments.html) os::write_file(*arguments.html, report::html_report(workspace, found.suite, &found));
   return status_for(found.suite.all_passed());

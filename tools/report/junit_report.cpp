@@ -44,9 +44,13 @@ std::string junit_report(const run::SuiteResult& suite) {
     pugi::xml_node node = add_case(cases, suite, result.case_id);
     set(node, "file", result.file);
     set(node, "time", fmt::format("{:.3f}", result.wall_seconds));
+    if (!result.warnings.empty()) {
+      node.append_child("system-out").text() =
+          printable(fmt::format("{}", fmt::join(result.warnings, "\n"))).c_str();
+    }
     if (result.outcome == verdict::Outcome::kPass) continue;
     const pugi::xml_node problem =
-        node.append_child(result.outcome == verdict::Outcome::kFail ? "failure" : "error");
+        node.prepend_child(result.outcome == verdict::Outcome::kFail ? "failure" : "error");
     set(problem, "type", verdict::outcome_name(result.outcome));
     set(problem, "message", result.reason.substr(0, result.reason.find('\n')));
     problem.text() = printable(result.reason + result.stopped_at).c_str();
@@ -69,6 +73,11 @@ std::string junit_report(const assurance::Verification& verification) {
   for (const assurance::Question& question : verification.matrix.open_questions) {
     gate.reason +=
         fmt::format("escalation {} {}\n", question.escalation.question, question.escalation.reason);
+  }
+  gate.warnings.push_back(verification.matrix.count_decisions());
+  for (const assurance::Verification::Problem& warning : verification.warnings) {
+    gate.warnings.push_back(
+        fmt::format("warning {} {} {}", warning.kind, warning.subject, fmt::join(warning.details, "; ")));
   }
   return junit_report(suite);
 }

@@ -70,17 +70,38 @@ void add_matrix(const assurance::Traceability& matrix, Json& report) {
   report["uncovered"] = matrix.uncovered();
   report["cases"] = list_of(matrix.cases, case_json);
   report["escalations"] = questions_json(matrix.open_questions);
+  report["decision_summary"] = {{"retired", matrix.retired.size()},
+                                {"waivers", matrix.waived().size()},
+                                {"rulings", matrix.rulings.size()}};
+  const auto signed_by = [](const char* key, const std::string& id, const assurance::Record* record) {
+    Json json = {{key, id}};
+    json.update(signature_json(record));
+    return json;
+  };
+  report["retired"] = list_of(matrix.retired, [&](const assurance::Traceability::Retirement& retired) {
+    return signed_by("case_id", retired.case_id, retired.ruling);
+  });
+  report["waivers"] = list_of(matrix.waived(), [&](const assurance::Traceability::Row& row) {
+    return signed_by("req_id", row.requirement->id, row.waiver);
+  });
+  report["rulings"] =
+      list_of(matrix.rulings, [](const assurance::Ruling* ruling) { return ruling_json(*ruling); });
 }
 
 Json evidence_json(const assurance::Verification& found) {
   const assurance::Provenance& provenance = found.provenance;
   const auto build_json = [](const assurance::Provenance::Build& build) -> Json {
-    return {{"component", build.component}, {"library_hash", build.library_hash}, {"c_names", build.c_names}};
+    return {{"component", build.component},
+            {"library_hash", build.library_hash},
+            {"c_names", build.c_names},
+            {"undefined_behaviour", build.undefined_behaviour}};
   };
   return {{"tool_version", SILS_VERSION},
           {"target_hash", provenance.target_hash},
           {"build_hash", provenance.build_hash},
           {"builds", list_of(provenance.builds, build_json)},
+          {"source_revision", found.revision.commit.empty() ? Json() : Json(found.revision.commit)},
+          {"uncommitted_changes", found.revision.has_changes},
           {"confined", found.confinement_shortfall.empty()},
           {"confinement_shortfall", found.confinement_shortfall}};
 }
@@ -134,10 +155,13 @@ std::string json_report(const assurance::Verification& verification) {
     verdict["state"] = verification.case_list[index]->state_name();
     verdict["evidence"] = verification.evidence_of(index);
   }
-  report["problems"] =
-      list_of(verification.problems, [](const assurance::Verification::Problem& problem) -> Json {
-        return {{"subject", problem.subject}, {"kind", problem.kind}, {"details", problem.details}};
-      });
+  const auto problem_json = [](const assurance::Verification::Problem& problem) -> Json {
+    return {{"subject", problem.subject}, {"kind", problem.kind}, {"details", problem.details}};
+  };
+  report["problems"] = list_of(verification.problems, problem_json);
+  report["warnings"] = list_of(verification.warnings, problem_json);
+  report["passes_without_code"] = verification.passes_without_code;
+  report["timing"]["date"] = verification.date;
   report["evidence"] = evidence_json(verification);
   add_matrix(verification.matrix, report);
   return finish(report);
@@ -176,6 +200,18 @@ std::string json_report(const assurance::Waiver& waiver) {
   Json report = run::start_report();
   report["req_id"] = waiver.req_id;
   report["waiver"] = signature_json(&waiver);
+  return finish(report);
+}
+
+std::string json_report(const assurance::UpgradeReport& result) {
+  Json report = run::start_report();
+  report["target_file"] = result.target_file;
+  report["former_format"] = result.former_format;
+  report["target_format"] = project::kNewestTargetFormat;
+  report["encoding"] = result.encoding.empty() ? Json() : Json(result.encoding);
+  report["upgraded"] = result.upgraded;
+  report["not_intact"] = result.not_intact;
+  report["newly_covered"] = result.newly_covered;
   return finish(report);
 }
 

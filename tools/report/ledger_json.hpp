@@ -4,6 +4,7 @@
 #include "harness/assurance/gate/verification.hpp"
 #include "harness/assurance/ledger/adjudication.hpp"
 #include "harness/assurance/ledger/static_check.hpp"
+#include "harness/assurance/ledger/upgrade.hpp"
 
 /// These functions return the output of `--json` for the ledger commands.
 namespace sils::report {
@@ -17,5 +18,6 @@ std::string json_report(const assurance::BaselineReport& result);
 std::string json_report(const std::vector<assurance::Question>& questions);
 std::string json_report(const assurance::Ruling& ruling);
 std::string json_report(const assurance::Waiver& waiver);
+std::string json_report(const assurance::UpgradeReport& result);
 
 }  // namespace sils::report

@@ -60,7 +60,8 @@ run::CaseResult read_verdict(const Json& json, const Json& shard) {
                          .reason = json.at("reason"),
                          .time = {shard.at("step_ns")},
                          .trace_file = json.value("trace", ""),
-                         .wall_seconds = timing.at("wall_seconds")};
+                         .wall_seconds = timing.at("wall_seconds"),
+                         .warnings = json.value("warnings", std::vector<std::string>())};
   const Json& progress = result.outcome == verdict::Outcome::kTimeout ? timing : json;
   for (const Json& eval : progress.at("evals")) result.evals.push_back(read_eval(eval, result.time));
   result.samples = progress.at("samples");
@@ -76,7 +77,8 @@ assurance::GateRuns read_runs(const Json& report, const Json& shard) {
                             .is_sanitized = report.at("sanitized"),
                             .wall_seconds = report.at("timing").at("wall_seconds")},
                            {},
-                           shard.at("confinement_shortfall")};
+                           shard.at("confinement_shortfall"),
+                           shard.value("passes_without_code", std::set<std::string>())};
   for (const Json& verdict : report.at("verdicts"))
     runs.first.verdicts.push_back(read_verdict(verdict, shard));
   for (const Json& skipped : report.at("skipped"))
@@ -136,6 +138,7 @@ std::string json_report(const adequacy::ShardResult& result) {
                 {"step_ns", label.time.step_ns},
                 {"confinement_shortfall", result.runs.confinement_shortfall},
                 {"titles", Json::object()},
+                {"passes_without_code", result.runs.passes_without_code},
                 {"second_runs",
                  list_of(result.runs.second, [](const auto& run) { return run::verdict_json(run.second); })}};
   assurance::Parts titles;

@@ -41,5 +41,39 @@ TEST_P(StoredProject, ExportsTheSamplesAndFramesOfItsTrace) {
   EXPECT_TRUE(mentions(folder.read("warm.asc"), {"0.000110 1  100", "0.004110 1  100", "0.008110 1  100"}));
 }
 
+TEST_P(StoredProject, KeepsAllOfThatThroughAnUpgrade) {
+  const std::string before = folder.sils({"status"}).out;
+  ASSERT_TRUE(exits(folder.sils({"upgrade"}), 0, {"format 2"}));
+  EXPECT_TRUE(exits(folder.sils({"upgrade"}), 0, {"already has format 2", "0 approvals upgraded"}));
+  EXPECT_EQ(folder.sils({"status"}).out, before);
+  EXPECT_TRUE(exits(folder.sils({"verify"}), 0));
+  folder.replace("fan.c", "fan_on = coolant", "static int ticks; fan_on = ++ticks > 5 && coolant");
+  EXPECT_TRUE(exits(folder.sils({"verify"}), 3, {"differs from its baseline"}));
+}
+
+/// This project has what scheme 1 did not cover: parameters, and a header that a macro names. It is in
+/// Shift-JIS.
+class StoredPlant : public testing::Test, public TargetFolder {
+ protected:
+  StoredPlant() { copy_from_repository("tools/tests/stored/0.1.0-plant"); }
+};
+
+TEST_F(StoredPlant, KeepsItsApprovalWhichAnUpgradeExtends) {
+  EXPECT_TRUE(exits(sils({"verify"}), 0, {"warning old_approval heat", "assumed to be CP932"}));
+  EXPECT_TRUE(
+      exits(sils({"upgrade"}), 0,
+            {"with the encoding CP932", "1 approval upgraded", "gain.h", "parameters with their names"}));
+  EXPECT_FALSE(exits(sils({"verify"}), 0, {"warning"}));
+  EXPECT_TRUE(exits(sils({"verify"}), 0));
+  replace("gain.h", "2", "3");
+  EXPECT_TRUE(exits(sils({"verify"}), 1, {"voided heat", "gain.h changed"}));
+}
+
+TEST_F(StoredPlant, AnApprovalThatIsNotIntactIsNotUpgraded) {
+  replace("plant.c", "* u", "+ u");
+  EXPECT_TRUE(exits(sils({"upgrade"}), 0, {"0 approvals upgraded", "not intact", "heat"}));
+  EXPECT_TRUE(exits(sils({"verify"}), 1, {"voided heat", "plant.c changed"}));
+}
+
 }  // namespace
 }  // namespace sils::test

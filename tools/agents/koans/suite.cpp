@@ -49,7 +49,8 @@ void add_folder(const fs::path& folder, std::vector<Entry>& entries) {
   for (const fs::path& file : files) {
     const std::string shown_name = display_path(file);
     entries.push_back({prefix, prefix / fs::proximate(file, folder).replace_extension(),
-                       read_koan(os::read_text_file(file, shown_name), shown_name, file.parent_path())});
+                       read_koan(os::read_text_file(file, shown_name, Encoding::as_in_format_1()), shown_name,
+                                 file.parent_path())});
   }
 }
 

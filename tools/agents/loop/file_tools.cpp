@@ -43,7 +43,7 @@ class SourceFiles {
 
   [[nodiscard]] std::string read(const Arguments& arguments) const {
     const fs::path file = require_existing(arguments);
-    const std::string text = os::read_text_file(file, shown(file), LegacyEncoding::kShiftJisOrCp1252);
+    const std::string text = decode(file).text;
     const auto first_line = arguments.value<std::size_t>("first_line", 1);
     std::string part;
     std::size_t line = 1;
@@ -58,19 +58,24 @@ class SourceFiles {
   }
 
   [[nodiscard]] std::string write(const Arguments& arguments) const {
-    return store(require(arguments), arguments.at("text").get<std::string>());
+    const fs::path file = require(arguments);
+    const DecodedText old =
+        fs::exists(file) && fs::file_size(file) <= kLargestFile ? decode(file) : DecodedText();
+    return store(file, old.encode(arguments.at("text").get<std::string>(), shown(file)));
   }
 
-  /// Works on the bytes, so that the rest of the file keeps its encoding.
   [[nodiscard]] std::string edit(const Arguments& arguments) const {
     const fs::path file = require_existing(arguments);
     const auto old_text = arguments.at("old_text").get<std::string>();
-    std::string bytes = os::read_file(file);
-    const std::size_t start = bytes.find(old_text);
+    DecodedText old = decode(file);
+    if (old.encode(old.text, shown(file)).size() != fs::file_size(file))
+      throw InputError(shown(file) + " mixes encodings, so an edit would change other lines too");
+    const std::size_t start = old.text.find(old_text);
     if (start == std::string::npos) throw InputError("old_text does not occur in " + shown(file));
-    if (bytes.find(old_text, start + 1) != std::string::npos)
+    if (old.text.find(old_text, start + 1) != std::string::npos)
       throw InputError("old_text occurs more than once in " + shown(file));
-    return store(file, bytes.replace(start, old_text.size(), arguments.at("new_text").get<std::string>()));
+    old.text.replace(start, old_text.size(), arguments.at("new_text").get<std::string>());
+    return store(file, old.encode(old.text, shown(file)));
   }
 
   [[nodiscard]] std::string remove(const Arguments& arguments) const {
@@ -81,6 +86,10 @@ class SourceFiles {
 
  private:
   [[nodiscard]] std::string shown(const fs::path& path) const { return path.lexically_relative(folder_); }
+
+  [[nodiscard]] DecodedText decode(const fs::path& file) const {
+    return decode_text(os::read_file(file), shown(file), area_.encoding_of(file), TextKind::kCode);
+  }
 
   /// Follows all links, and returns the file if the implementer may change it.
   [[nodiscard]] std::optional<fs::path> reachable(const fs::path& path) const {

@@ -51,7 +51,7 @@ cli::ExitStatus run_loop(const cli::Arguments& arguments, cli::Terminal& termina
                                options.requests, printable(explain(summary))));
   }
 
-  project::Workspace workspace(cli::target_of(arguments));
+  project::Workspace workspace = project::Workspace::from_clean(cli::target_of(arguments));
   assurance::CaseInventory inventory(workspace, assurance::CaseInventory::Purpose::kWrite);
   if (summary.stop == loop::Stop::kEscalation) {
     const std::vector<assurance::Question> questions = assurance::Questions(inventory).open();

@@ -37,6 +37,7 @@ void add_init(CommandTable& table) {
                   "The cycle time of tasks for which the code specifies none (default: 0.01)")
       ->check(within(1e-9, 1e6))
       ->type_name("SECONDS");
+  table.add_encoding(command);
   command.add_flag("--force", draft.overwrite, "Replace the target file and tests/smoke.json if they exist");
 }
 
@@ -50,6 +51,7 @@ void add_import(CommandTable& table) {
   command.add_option("--title", names.title, "The column or attribute with the title");
   command.add_option("--text", names.text, "The column or attribute with the text");
   command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
+  table.add_encoding(command);
   command.add_flag("--force", table.arguments().force, "Replace the output file if it exists");
 }
 

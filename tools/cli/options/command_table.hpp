@@ -60,6 +60,26 @@ class CommandTable {
         ->type_name("SHARE");
   }
 
+  void add_encoding(CLI::App& command) {
+    command
+        .add_option_function<std::string>(
+            "--encoding",
+            [this](const std::string& name) {
+              arguments_.encoding = find_encoding(name).value_or("");
+              if (arguments_.encoding.empty()) {
+                throw InputError("--encoding: expected a name such as cp1252 or cp932; found \"" + name +
+                                 "\"");
+              }
+            },
+            "The encoding of files that are not Unicode, such as cp1252 or cp932")
+        ->type_name("NAME");
+  }
+
+  void add_strict(CLI::App& command) {
+    command.add_flag("--strict", arguments_.is_strict,
+                     "Fail if all cases of a requirement also pass without the ECUs' code");
+  }
+
   void add_unconfined(CLI::App& command) {
     command.add_flag("--allow-unconfined", arguments_.allows_unconfined,
                      "Continue if the kernel cannot confine ECU code, and record this");

@@ -25,6 +25,8 @@ void add_gate(CommandTable& table) {
   table.add_reports(command);
   table.add_shard(command)->excludes("--junit", "--html");
   table.add_unconfined(command);
+  table.add_strict(command);
+  command.get_option("--strict")->excludes("--shard");
   table.add_with_target("status", "Show each requirement with its cases, their state and last outcome",
                         status);
 }
@@ -74,6 +76,8 @@ void add_ledger_commands(CommandTable& table) {
   add_gate(table);
   add_baseline(table);
   add_decisions(table);
+  table.add_encoding(table.add_with_target(
+      "upgrade", "Bring a target and its ledger to the newest formats, and keep the approvals", upgrade));
 }
 
 }  // namespace sils::cli

@@ -16,6 +16,8 @@ void add_coverage(CommandTable& table) {
       .add_option("--lcov-by-requirement", table.arguments().lcov_folder,
                   "Write DIR/REQUIREMENT.info for each requirement")
       ->type_name("DIR");
+  command.add_flag("--lcov-mcdc", table.arguments().lcov_has_mcdc,
+                   "Add MC/DC records, which need LCOV 2.2 or later");
   table.add_reports(command);
   table.add_jobs(command);
 }
@@ -72,6 +74,7 @@ void add_merge(CommandTable& table) {
   table.add_reports(command);
   table.add_least_score(command);
   table.add_unconfined(command);
+  table.add_strict(command);
 }
 
 }  // namespace

@@ -16,10 +16,8 @@ using Lines = std::vector<std::string>;
 std::string short_hash(const std::string& hash) { return hash.substr(0, 12); }
 
 Lines effects_of(const assurance::Ruling& ruling) {
-  Lines lines = {fmt::format("{}: {}", ruling.by, ruling.reason)};
-  for (const auto& [id, hash] : ruling.retires) lines.push_back("retires " + id);
-  for (const std::string& id : ruling.reopens) lines.push_back("reopens " + id);
-  for (const std::string& id : ruling.drops_baselines) lines.push_back("drops the baseline of " + id);
+  Lines lines = ruling.effects();
+  lines.insert(lines.begin(), fmt::format("{}: {}", ruling.by, ruling.reason));
   return lines;
 }
 
@@ -66,13 +64,16 @@ void print_material(Terminal& terminal, const assurance::ReviewMaterial& materia
 }
 
 /// Cases with the same cause are listed together, because a change to a rig affects all its cases.
-void print_problems(Terminal& terminal, const std::vector<assurance::Verification::Problem>& problems) {
+void print_problems(Terminal& terminal, const std::vector<assurance::Verification::Problem>& problems,
+                    bool are_warnings = false) {
   std::map<std::pair<std::string, Lines>, Lines> subjects;
   for (const assurance::Verification::Problem& problem : problems)
     subjects[{problem.kind, problem.details}].push_back(problem.subject);
   for (const auto& [cause, ids] : subjects) {
     const auto& [kind, details] = cause;
-    terminal.print(fmt::format("{} {}\n", terminal.paint(Colour::kRed, kind),
+    terminal.print(fmt::format("{} {}\n",
+                               are_warnings ? terminal.paint(Colour::kYellow, "warning " + kind)
+                                            : terminal.paint(Colour::kRed, kind),
                                one_line(fmt::format("{}", fmt::join(ids, ", ")))));
     for (const std::string& detail : details) terminal.print(indented(detail));
   }
@@ -128,33 +129,41 @@ void print_text(Terminal& terminal, const assurance::ReviewResult& result) {
 }
 
 void print_text(Terminal& terminal, const assurance::Verification& verification) {
-  if (!verification.problems.empty()) terminal.print("\n");
+  if (!verification.problems.empty() || !verification.warnings.empty()) terminal.print("\n");
   print_problems(terminal, verification.problems);
-  for (const assurance::Traceability::Case& row : verification.matrix.cases) {
-    if (row.baseline == "outdated") {
-      print_entry(terminal, Colour::kYellow, "note", row.case_status->case_id,
-                  {"the baseline was not compared, because the steps have changed since it was registered"});
-    }
+  print_problems(terminal, verification.warnings, true);
+  for (const assurance::Provenance::Build& build : verification.provenance.builds) {
+    print_entry(terminal, Colour::kYellow, "warning undefined_behaviour", build.component,
+                {build.undefined_behaviour.begin(), build.undefined_behaviour.end()});
+  }
+  for (const assurance::Traceability::Retirement& retired : verification.matrix.retired) {
+    print_entry(terminal, Colour::kYellow, "retired", retired.case_id,
+                {fmt::format("by {}: {}", retired.ruling->by, retired.ruling->reason)});
+  }
+  for (const assurance::Traceability::Row& row : verification.matrix.waived()) {
+    print_entry(terminal, Colour::kYellow, "waived", row.requirement->id,
+                {fmt::format("by {}: {}", row.waiver->by, row.waiver->reason)});
   }
   const std::vector<assurance::Question>& questions = verification.matrix.open_questions;
   print_questions(terminal, questions);
   const assurance::Provenance& provenance = verification.provenance;
   const std::string& shortfall = verification.confinement_shortfall;
-  terminal.print(fmt::format("\nsils {}, target {}, build {}, {}\n", SILS_VERSION,
-                             short_hash(provenance.target_hash), short_hash(provenance.build_hash),
-                             shortfall.empty() ? "confined" : "unconfined: " + shortfall));
+  terminal.print(fmt::format(
+      "\nsils {}, target {}, build {}, {}{}\n", SILS_VERSION, short_hash(provenance.target_hash),
+      short_hash(provenance.build_hash), shortfall.empty() ? "confined" : "unconfined: " + shortfall,
+      verification.revision.commit.empty() ? "" : ", revision " + verification.revision.text()));
   if (verification.passes()) {
-    const auto is_waived = [](const assurance::Traceability::Row& row) { return row.cases.empty(); };
-    terminal.print(fmt::format("{}: {} frozen and passing; {}, {} waived\n",
+    terminal.print(fmt::format("{}: {} frozen and passing; {}, {}\n",
                                terminal.paint(Colour::kGreen, "verified"),
                                counted(verification.suite.verdicts.size(), "case"),
                                counted(verification.matrix.requirements.size(), "requirement"),
-                               std::ranges::count_if(verification.matrix.requirements, is_waived)));
+                               verification.matrix.count_decisions()));
     return;
   }
-  terminal.print(fmt::format("{}: {}, {}\n", terminal.paint(Colour::kRed, "not verified"),
+  terminal.print(fmt::format("{}: {}, {}; {}\n", terminal.paint(Colour::kRed, "not verified"),
                              counted(verification.problems.size(), "problem"),
-                             counted(questions.size(), "open escalation")));
+                             counted(questions.size(), "open escalation"),
+                             verification.matrix.count_decisions()));
 }
 
 void print_text(Terminal& terminal, const assurance::Traceability& matrix) {
@@ -185,11 +194,11 @@ void print_text(Terminal& terminal, const assurance::Traceability& matrix) {
   const auto is_frozen = [](const assurance::Traceability::Case& row) {
     return row.case_status->is_frozen();
   };
-  terminal.print(fmt::format("{}, {} with no case or waiver; {}, {} frozen; {}\n",
-                             counted(matrix.requirements.size(), "requirement"), matrix.uncovered().size(),
-                             counted(matrix.cases.size(), "case"),
-                             std::ranges::count_if(matrix.cases, is_frozen),
-                             counted(matrix.open_questions.size(), "open escalation")));
+  terminal.print(
+      fmt::format("{}, {} with no case or waiver; {}, {} frozen; {}; {}\n",
+                  counted(matrix.requirements.size(), "requirement"), matrix.uncovered().size(),
+                  counted(matrix.cases.size(), "case"), std::ranges::count_if(matrix.cases, is_frozen),
+                  counted(matrix.open_questions.size(), "open escalation"), matrix.count_decisions()));
 }
 
 void print_text(Terminal& terminal, const assurance::BaselineReport& result) {
@@ -216,6 +225,21 @@ void print_text(Terminal& terminal, const assurance::Ruling& ruling) {
 void print_text(Terminal& terminal, const assurance::Waiver& waiver) {
   print_entry(terminal, Colour::kGreen, "waived", waiver.req_id,
               {fmt::format("{}: {}", waiver.by, waiver.reason)});
+}
+
+void print_text(Terminal& terminal, const assurance::UpgradeReport& result) {
+  terminal.print(
+      one_line(fmt::format("{} {} format {}{}", result.target_file,
+                           result.former_format == project::kNewestTargetFormat ? "already has" : "now has",
+                           project::kNewestTargetFormat,
+                           result.encoding.empty() ? "" : ", with the encoding " + result.encoding)) +
+      "\n");
+  terminal.print(fmt::format("{} upgraded\n", counted(result.upgraded.size(), "approval")));
+  print_section(
+      terminal,
+      "They now also cover these parts, as they are today. Check that nobody changed them after the review",
+      {result.newly_covered.begin(), result.newly_covered.end()});
+  print_section(terminal, "The approvals of these cases are not intact; see sils status", result.not_intact);
 }
 
 }  // namespace sils::cli

@@ -4,6 +4,7 @@
 #include "harness/assurance/gate/verification.hpp"
 #include "harness/assurance/ledger/adjudication.hpp"
 #include "harness/assurance/ledger/static_check.hpp"
+#include "harness/assurance/ledger/upgrade.hpp"
 #include "tools/cli/text/terminal.hpp"
 
 /// These functions print the results of the ledger commands as text.
@@ -20,5 +21,6 @@ void print_text(Terminal& terminal, const assurance::BaselineReport& result);
 void print_text(Terminal& terminal, const std::vector<assurance::Question>& questions);
 void print_text(Terminal& terminal, const assurance::Ruling& ruling);
 void print_text(Terminal& terminal, const assurance::Waiver& waiver);
+void print_text(Terminal& terminal, const assurance::UpgradeReport& result);
 
 }  // namespace sils::cli

@@ -56,6 +56,7 @@ void VerdictPrinter::print(const run::CaseResult& result) {
     const std::string file = result.file.starts_with('-') ? "./" + result.file : result.file;
     if (!is_repeat) text += indented("replay: " + replay_ + " " + shell_word(file));
   }
+  for (const std::string& warning : result.warnings) text += indented("warning: " + warning);
   terminal_->print(text);
 }
 

@@ -39,7 +39,7 @@ TEST(ReadOnlyTarget, IsBuiltInTheUsersCacheOrInAChosenFolder) {
                                  "-worker' bin && chmod -R a-w window"),
                     0));
   EXPECT_TRUE(exits(as_user("bin/sils verify --target window"), 0, {"verified: 47 cases"}));
-  EXPECT_TRUE(exits(folder.shell("ls -d .cache/sils/window-*/.sils/build"), 0));
+  EXPECT_TRUE(exits(folder.shell("ls .cache/sils/window-*/.sils/target.outcomes"), 0));
   EXPECT_TRUE(exits(as_user("SILS_PRODUCTS_DIR=chosen bin/sils run --target window"), 0, {"47"}));
   EXPECT_TRUE(exits(folder.shell("ls -d chosen/window-*/.sils/build"), 0));
   EXPECT_FALSE(folder.has("window/.sils"));

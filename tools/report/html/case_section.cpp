@@ -56,13 +56,17 @@ void add_facts(Node parent, const assurance::Parts& facts) {
 
 void CaseSections::add_case(Node parent, const project::CaseFile& found, const run::CaseResult& result,
                             const assurance::Parts& evidence) {
-  const Node section = add(parent, "section", "", {{"class", "case"}, {"id", "case-" + result.case_id}});
-  const Node heading = add(section, "h3");
+  // A browser repeats the head of a table on each printed page.
+  const Node frame = add(add(parent, "section", "", {{"class", "case"}, {"id", "case-" + result.case_id}}),
+                         "table", "", {{"role", "presentation"}, {"class", "frame"}});
+  const Node heading = add(add(add(add(frame, "thead"), "tr"), "td"), "h3");
+  const Node section = add(add(add(frame, "tbody"), "tr"), "td");
   add_badge(heading, verdict::outcome_name(result.outcome));
   add(heading, "code", result.case_id);
   add(heading, "span", result.title);
   if (result.outcome != verdict::Outcome::kPass && result.outcome != verdict::Outcome::kFail)
     add(section, "pre", result.reason + result.stopped_at);
+  for (const std::string& warning : result.warnings) add(section, "pre", "warning: " + warning);
   try {
     const project::TestCase test = project::prepare_case(found, *workspace_);
     const Node columns = add(section, "div", "", {{"class", "columns"}});

@@ -21,15 +21,24 @@ void add_totals(Node table, const std::string& name, const adequacy::CoverageTot
   }
 }
 
+/// The compiler has accepted the file, so bytes that cannot be decoded are shown as numbers.
+std::string read_source(const std::filesystem::path& file, const Encoding& encoding) {
+  std::string bytes = std::filesystem::is_regular_file(file) ? os::read_file(file) : "";
+  try {
+    return decode_text(bytes, display_path(file), encoding, TextKind::kCode).text;
+  } catch (const InputError&) {
+    return bytes;
+  }
+}
+
 void add_source(Node parent, const std::filesystem::path& file, const std::string& name,
-                const adequacy::FileCounts& counts) {
+                const adequacy::FileCounts& counts, const Encoding& encoding) {
   const std::multimap<std::size_t, std::string> gaps = counts.gaps();
   const Node details = add(parent, "details");
   if (!gaps.empty()) Node(details).append_attribute("open");
   add(add(details, "summary"), "code", name);
   const Node table = add(details, "table", "", {{"class", "source"}});
-  const std::string bytes = std::filesystem::is_regular_file(file) ? os::read_file(file) : "";
-  std::istringstream lines(decode_shift_jis(bytes).value_or(bytes));
+  std::istringstream lines(read_source(file, encoding));
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     const auto count = counts.lines.find(number);
@@ -59,8 +68,10 @@ void add_coverage(Node parent, const adequacy::Coverage& coverage) {
       add_totals(table, requirement.id, adequacy::totals_of(requirement.counts));
   }
   add(parent, "h2", "Sources");
-  for (const auto& [file, counts] : coverage.counts)
-    add_source(parent, file, file.lexically_relative(coverage.target_folder), counts);
+  for (const auto& [file, counts] : coverage.counts) {
+    add_source(parent, file, file.lexically_relative(coverage.target_folder), counts,
+               coverage.source_encoding);
+  }
 }
 
 }  // namespace sils::report::html

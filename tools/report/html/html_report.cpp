@@ -5,8 +5,11 @@
 #include <fmt/format.h>
 
 #include "bus/os/confine/confinement.hpp"
+#include "harness/project/requirements/introduction.hpp"
 #include "tools/report/html/case_section.hpp"
 #include "tools/report/html/coverage_section.hpp"
+#include "tools/report/html/decision_section.hpp"
+#include "tools/report/html/legend.hpp"
 #include "tools/report/html/report_assets.hpp"
 
 namespace sils::report {
@@ -21,7 +24,7 @@ class Page {
   Page(const run::SuiteResult& suite, bool is_well, const std::string& headline) : suite_(&suite) {
     const Node header = add(body_, "header", "", {{"class", is_well ? "good" : "bad"}});
     add(header, "h1", suite.target);
-    add(header, "p", headline, {{"class", "headline"}});
+    headline_ = add(header, "p", headline, {{"class", "headline"}});
     const Node counts = add(header, "p", "", {{"class", "counts"}});
     for (std::size_t index = verdict::kOutcomeNames.size(); index-- > 0;) {
       const std::size_t count = suite.count(static_cast<verdict::Outcome>(index));
@@ -33,13 +36,16 @@ class Page {
     for (const run::CaseResult& result : suite.verdicts) results_[result.case_id] = &result;
   }
 
-  void add_problems(const std::vector<assurance::Verification::Problem>& problems) {
+  void add_problems(const std::vector<assurance::Verification::Problem>& problems,
+                    bool are_warnings = false) {
     if (problems.empty()) return;
-    const Node table = add_table("Problems", {"Subject", "Problem", "Details"});
+    const Node table = add_table(are_warnings ? "Warnings" : "Problems",
+                                 {"Subject", are_warnings ? "Warning" : "Problem", "Details"});
     for (const assurance::Verification::Problem& problem : problems) {
       const Node row = add(table, "tr");
       add_case_link(add(row, "td"), problem.subject);
-      add_badge(add(row, "td"), problem.kind);
+      add(add(row, "td"), "span", problem.kind,
+          {{"class", are_warnings ? "badge open" : html::badge_class(problem.kind)}});
       const bool has_run = problem.details.empty() && results_.contains(problem.subject);
       add(row, "td",
           has_run ? results_.at(problem.subject)->reason
@@ -47,10 +53,19 @@ class Page {
     }
   }
 
-  void add_matrix(const assurance::Traceability& matrix) {
+  void add_matrix(const assurance::Traceability& matrix, const project::Target& target) {
+    add(headline_, "span",
+        fmt::format(" {} requirement{}, {}.", matrix.requirements.size(),
+                    matrix.requirements.size() == 1 ? "" : "s", matrix.count_decisions()));
     for (const assurance::Question& question : matrix.open_questions) add_question(question.escalation);
+    html::add_decisions(body_, matrix);
+    if (const std::string introduction = project::introduction_of(target); !trim(introduction).empty()) {
+      add(body_, "h2", "The requirements' introduction");
+      add(body_, "p", trim(introduction));
+    }
     if (matrix.requirements.empty()) return;
-    const Node table = add_table("Traceability", {"Requirement", "Case", "Outcome", "State", "Reviewed by"});
+    const Node table =
+        add_table("Traceability", {"Requirement", "Case", "Outcome", "State", "Baseline", "Reviewed by"});
     for (const assurance::Traceability::Row& entry : matrix.requirements) {
       Node row = add(table, "tr", "", {{"class", "first"}});
       add(row, "th", entry.requirement->id + " " + entry.requirement->title,
@@ -58,12 +73,15 @@ class Page {
       if (entry.cases.empty()) add_uncovered(row, entry.waiver);
       for (const std::size_t index : entry.cases) {
         if (index != entry.cases.front()) row = add(table, "tr");
-        add_status(row, *matrix.cases[index].case_status);
+        add_status(row, matrix.cases[index]);
       }
     }
   }
 
-  void add_evidence(const assurance::Provenance& provenance, const std::string& confinement_shortfall) {
+  void add_evidence(const assurance::Provenance& provenance, const std::string& confinement_shortfall,
+                    const assurance::SourceRevision& revision, const std::string& date) {
+    add(headline_.parent(), "p", fmt::format("{}, source revision {}", date, revision.text()),
+        {{"class", "date"}});
     add(body_, "h2", "Evidence");
     assurance::Parts facts = {
         {"tool", "sils " SILS_VERSION},
@@ -73,6 +91,12 @@ class Page {
     for (const assurance::Provenance::Build& build : provenance.builds)
       facts["library of " + build.component] = build.library_hash;
     html::add_facts(body_, facts);
+    for (const assurance::Provenance::Build& build : provenance.builds) {
+      if (build.undefined_behaviour.empty()) continue;
+      add(body_, "h4", "The compiler warns of undefined behaviour in " + build.component);
+      add_note(fmt::format("{}", fmt::join(build.undefined_behaviour, "\n")));
+    }
+    html::add_legend(body_);
   }
 
   [[nodiscard]] Node body() const { return body_; }
@@ -123,12 +147,14 @@ class Page {
     add(cell, "span", " " + results_.at(id)->title);
   }
 
-  void add_status(Node row, const assurance::CaseStatus& case_status) const {
+  void add_status(Node row, const assurance::Traceability::Case& entry) const {
+    const assurance::CaseStatus& case_status = *entry.case_status;
     add_case_link(add(row, "td"), case_status.case_id);
     add_badge(add(row, "td"), results_.contains(case_status.case_id)
                                   ? verdict::outcome_name(results_.at(case_status.case_id)->outcome)
                                   : "not run");
     add_badge(add(row, "td"), case_status.state_name());
+    add(row, "td", entry.baseline, {{"class", "by"}});
     const assurance::Review* approval = case_status.approval();
     add(row, "td", approval != nullptr ? approval->by : "", {{"class", "by"}});
   }
@@ -136,6 +162,7 @@ class Page {
   static void add_uncovered(Node row, const assurance::Waiver* waiver) {
     add(row, "td", waiver != nullptr ? waiver->reason : "", {{"colspan", "2"}});
     add_badge(add(row, "td"), waiver != nullptr ? "waived" : "no case");
+    add(row, "td");
     add(row, "td", waiver != nullptr ? waiver->by : "", {{"class", "by"}});
   }
 
@@ -152,6 +179,7 @@ class Page {
   const run::SuiteResult* suite_;
   pugi::xml_document document_;
   Node body_ = add(document_.root(), "body");
+  Node headline_;
   std::map<std::string, const run::CaseResult*> results_;
 };
 
@@ -159,6 +187,11 @@ void add_review(const assurance::CaseStatus& case_status, assurance::Parts& evid
   const assurance::Review* approval = case_status.approval();
   evidence["review"] =
       approval != nullptr ? fmt::format("{}, {}: {}", approval->by, approval->time, approval->reason) : "";
+  std::string& baseline = evidence["baseline"];
+  if (case_status.baselines.empty()) return;
+  baseline =
+      fmt::format("{}, registered on {}", case_status.current_baselines().empty() ? "outdated" : "current",
+                  case_status.baselines.back()->time);
 }
 
 }  // namespace
@@ -180,7 +213,8 @@ std::string html_report(project::Workspace& workspace, const run::SuiteResult& s
   std::map<std::string, const assurance::CaseStatus*> by_file;
   try {
     inventory.emplace(unbuilt, assurance::CaseInventory::Purpose::kRead);
-    page.add_matrix(assurance::trace_requirements(*inventory, assurance::Questions(*inventory)));
+    page.add_matrix(assurance::trace_requirements(*inventory, assurance::Questions(*inventory)),
+                    workspace.target());
     for (const assurance::CaseStatus& case_status : inventory->cases()) {
       if (case_status.file) by_file[case_status.file->shown_name] = &case_status;
     }
@@ -188,7 +222,8 @@ std::string html_report(project::Workspace& workspace, const run::SuiteResult& s
     page.add_note(std::string("There is no traceability matrix: ") + error.what());
   }
   const assurance::Provenance provenance = assurance::find_provenance(workspace);
-  page.add_evidence(provenance, os::confinement_support().shortfall);
+  page.add_evidence(provenance, os::confinement_support().shortfall,
+                    assurance::find_source_revision(workspace.target()), assurance::current_time());
   page.add_cases(workspace, [&](std::size_t index) {
     const run::CaseResult& result = suite.verdicts[index];
     const assurance::CaseStatus* case_status = by_file[result.file];
@@ -208,15 +243,21 @@ std::string html_report(const assurance::CaseInventory& inventory,
   const char* other =
       verification.matrix.open_questions.empty() ? "Not verified." : "Not verified: a person must decide.";
   Page page(verification.suite, verification.passes(),
-            verification.passes() ? "Verified: every case is frozen and passes, and no escalation is open."
-                                  : other);
+            verification.passes()
+                ? fmt::format("Verified: every case {}is frozen and passes, and no escalation is open.",
+                              verification.matrix.retired.empty() ? "" : "that is not retired ")
+                : other);
   page.add_problems(verification.problems);
-  page.add_matrix(verification.matrix);
-  page.add_evidence(verification.provenance, verification.confinement_shortfall);
+  page.add_problems(verification.warnings, true);
+  page.add_matrix(verification.matrix, inventory.target());
+  page.add_evidence(verification.provenance, verification.confinement_shortfall, verification.revision,
+                    verification.date);
   page.add_cases(inventory.workspace(), [&](std::size_t index) {
     const assurance::CaseStatus& case_status = *verification.case_list[index];
     assurance::Parts evidence = verification.evidence_of(index);
     add_review(case_status, evidence);
+    if (verification.passes_without_code.contains(case_status.case_id))
+      evidence["note"] = "the case also passes if the ECUs' functions are empty";
     return std::pair(case_status.file.value_or(project::CaseFile()), evidence);
   });
   return page.text();

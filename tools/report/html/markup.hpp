@@ -27,13 +27,17 @@ inline Node add_table(Node parent, std::initializer_list<const char*> columns) {
   return table;
 }
 
-/// Adds an outcome, a status or a state in the matching colour.
-inline Node add_badge(Node parent, std::string_view word) {
+inline const char* badge_class(std::string_view word) {
   const bool is_good = word == "PASS" || word == "success" || word == "frozen";
   const bool is_open = word == "INCOMPLETE" || word == "undecided" || word == "draft" || word == "skipped" ||
                        word == "waived" || word == "retired" || word == "not run";
   const char* other = is_open ? "badge open" : "badge bad";
-  return add(parent, "span", word, {{"class", is_good ? "badge good" : other}});
+  return is_good ? "badge good" : other;
+}
+
+/// Adds an outcome, a status or a state in the matching colour.
+inline Node add_badge(Node parent, std::string_view word) {
+  return add(parent, "span", word, {{"class", badge_class(word)}});
 }
 
 }  // namespace sils::report::html

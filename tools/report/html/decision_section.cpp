@@ -1,0 +1,54 @@
+#include "tools/report/html/decision_section.hpp"
+
+#include <fmt/format.h>
+
+namespace sils::report::html {
+namespace {
+
+void add_decision(Node table, const std::string& subject, const std::string& text,
+                  const assurance::Record& record) {
+  const Node row = add(table, "tr", "", {{"class", "first"}});
+  add(add(row, "td"), "code", subject);
+  add(row, "td", text);
+  add(row, "td", record.by, {{"class", "by"}});
+  add(row, "td", record.time.substr(0, record.time.find('T')), {{"class", "by"}});
+  add(row, "td", record.reason);
+}
+
+std::string describe_retired(const assurance::CaseStatus* case_status) {
+  if (case_status == nullptr) return "The file was deleted.";
+  const assurance::CaseStatus& retired = *case_status;
+  const std::string title = retired.test ? retired.test->document->string_at("title") : "";
+  return std::string(trim(fmt::format("{} {}", fmt::join(retired.requirement_ids, " "), title)));
+}
+
+}  // namespace
+
+void add_decisions(Node parent, const assurance::Traceability& matrix) {
+  const auto start = [&](const char* heading, const char* subject, const char* text) {
+    add(parent, "h2", heading);
+    return add_table(parent, {subject, text, "Decided by", "Date", "Reason"});
+  };
+  if (!matrix.retired.empty()) {
+    const Node table = start("Retired cases, which the gate does not run", "Case", "Requirement and title");
+    for (const assurance::Traceability::Retirement& retired : matrix.retired)
+      add_decision(table, retired.case_id, describe_retired(retired.case_status), *retired.ruling);
+  }
+  if (const auto rows = matrix.waived(); !rows.empty()) {
+    const Node table = start("Waived requirements, which need no case", "Requirement", "Text");
+    for (const assurance::Traceability::Row& row : rows) {
+      add_decision(table, row.requirement->id,
+                   std::string(trim(row.requirement->title + "\n" + row.requirement->text)), *row.waiver);
+    }
+  }
+  if (!matrix.rulings.empty()) {
+    const Node table = start("Rulings", "Escalation", "Effect");
+    for (const assurance::Ruling* ruling : matrix.rulings) {
+      const std::string effects = fmt::format("{}", fmt::join(ruling->effects(), "\n"));
+      add_decision(table, ruling->question.empty() ? "none" : ruling->question,
+                   effects.empty() ? "closes the escalation" : effects, *ruling);
+    }
+  }
+}
+
+}  // namespace sils::report::html

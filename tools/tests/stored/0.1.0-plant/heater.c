@@ -1,0 +1,3 @@
+int demand, power, limit, floor_power;
+
+void heater_step(void) { power = demand > limit ? limit : demand + floor_power; }
