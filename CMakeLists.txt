@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sils VERSION 0.1.0 LANGUAGES C CXX
+project(sils VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Deterministic software-in-the-loop runtime and virtual ECU host")
 include(GNUInstallDirs)
 
