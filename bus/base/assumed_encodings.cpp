@@ -76,12 +76,11 @@ DecodedText AssumedEncodings::decode(const std::string& bytes, const std::string
     return {std::move(*japanese), "CP932"};
   }
   if (kind == TextKind::kDocument || kind == TextKind::kRequirements) {
-    const auto line_ends = std::ranges::count(bytes.substr(0, valid_utf8_length(bytes)), '\n');
-    Origin{shown_name, static_cast<std::size_t>(line_ends) + 1, ""}.fail(
-        fmt::format("{}; {}",
-                    japanese ? "the text could be Windows-1252 or Shift-JIS"
-                             : "the text is not UTF-8, UTF-16 or Shift-JIS",
-                    advice));
+    place_after(bytes.substr(0, valid_utf8_length(bytes)), shown_name)
+        .fail(fmt::format("{}; {}",
+                          japanese ? "the text could be Windows-1252 or Shift-JIS"
+                                   : "the text is not UTF-8, UTF-16 or Shift-JIS",
+                          advice));
   }
   add(shown_name, {"CP1252", kind, is_ambiguous}, advice);
   return {decode_cp1252_and_utf8(bytes), "CP1252"};

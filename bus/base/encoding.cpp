@@ -35,10 +35,6 @@ std::optional<Converted> convert(std::string bytes, const std::string& from, con
   return Converted{std::move(text), input_left == 0};
 }
 
-Origin place_after(std::string_view valid_text, const std::string& shown_name) {
-  return {shown_name, static_cast<std::size_t>(std::ranges::count(valid_text, '\n')) + 1, ""};
-}
-
 DecodedText decode_as(std::string bytes, const std::string& name, const std::string& shown_name,
                       std::string_view advice) {
   Converted converted = convert(std::move(bytes), name, "UTF-8").value_or(Converted());
@@ -115,6 +111,10 @@ std::string decode_xml(std::string bytes, const std::string& shown_name, Encodin
     if (found && !found->starts_with("UTF")) encoding.name = *found;
   }
   return decode_text(std::move(bytes), shown_name, encoding, TextKind::kCode).text;
+}
+
+Origin place_after(std::string_view text, const std::string& shown_name) {
+  return {shown_name, static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1, ""};
 }
 
 bool is_utf8(std::string_view bytes) { return valid_utf8_length(bytes) == bytes.size(); }

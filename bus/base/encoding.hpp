@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "bus/base/input_error.hpp"
+
 /// Every user's file becomes UTF-8 here. Errors throw `InputError`, and call the file `shown_name`.
 namespace sils::inline base {
 
@@ -47,6 +49,9 @@ DecodedText decode_text(std::string bytes, const std::string& shown_name, const 
                         TextKind kind = TextKind::kDocument);
 /// The encoding in the XML declaration takes precedence.
 std::string decode_xml(std::string bytes, const std::string& shown_name, Encoding encoding);
+
+/// Returns the line at which `text`, the start of a file, ends.
+Origin place_after(std::string_view text, const std::string& shown_name);
 
 bool is_utf8(std::string_view bytes);
 /// Returns nothing if the bytes are not valid in that encoding.

@@ -19,4 +19,9 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// `words` has a space before and after each word.
+inline bool is_in_list(std::string_view word, std::string_view words) {
+  return contains(words, " " + std::string(word) + " ");
+}
+
 }  // namespace sils::inline base

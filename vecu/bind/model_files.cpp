@@ -14,7 +14,7 @@ namespace {
 /// The preprocessor also reads data, as with #embed, and there every byte counts.
 bool is_c_text(const std::filesystem::path& file) {
   return build::language_of(file) ||
-         contains(" .h .H .hh .hpp .hxx .inc .inl .def ", " " + file.extension().string() + " ");
+         is_in_list(file.extension().native(), " .h .H .hh .hpp .hxx .inc .inl .def ");
 }
 
 /// Returns the headers that exist, and that the sources may only have asked for.

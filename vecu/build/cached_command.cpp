@@ -26,16 +26,6 @@ bool has_assembler_input(const fs::path& file) {
   return text.find(".incbin") != std::string::npos || text.find(".include \\\"") != std::string::npos;
 }
 
-/// A new header in these folders could hide an old one. A quoted #include first searches its own folder.
-std::vector<fs::path> folders_searched(const StepRecord& record) {
-  std::set<fs::path> folders(record.search_folders.begin(), record.search_folders.end());
-  for (const fs::path& source : record.sources) {
-    if (!is_system_file(source)) folders.insert(source.parent_path());
-  }
-  std::erase_if(folders, [](const fs::path& folder) { return is_system_file(folder / ""); });
-  return {folders.begin(), folders.end()};
-}
-
 /// Returns the names under which an #include could have found the file.
 std::set<std::string> include_names(const fs::path& file, const std::vector<fs::path>& search_folders) {
   std::set<std::string> names = {file.filename()};
@@ -105,7 +95,7 @@ std::string BuildCache::signature(const BuildStep& step, const StepRecord& recor
   hasher.add_number(step.analysis ? 1 : 0);
   for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
   for (const fs::path& input : record.other_inputs) hasher.add_text(fingerprint(input).content);
-  const std::vector<fs::path> folders = folders_searched(record);
+  const std::vector<fs::path> folders = record.folders_searched();
   std::multimap<std::string_view, const fs::path*> folders_holding;
   for (const fs::path& folder : folders) {
     for (const std::string& entry : listing(folder)) {

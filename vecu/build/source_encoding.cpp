@@ -58,8 +58,7 @@ class SourceBytes {
   }
 
   [[nodiscard]] Origin place_of(std::size_t offset) const {
-    return {*shown_name_, static_cast<std::size_t>(std::ranges::count(bytes_.substr(0, offset), '\n')) + 1,
-            ""};
+    return place_after(bytes_.substr(0, offset), *shown_name_);
   }
 
  private:

@@ -94,10 +94,7 @@ void read_log(const BuildStep& step, StepRecord& record) {
 
 /// GCC uses NAME.gch in place of a header, and lists neither of them.
 void add_precompiled_headers(StepRecord& record) {
-  std::set<fs::path> folders(record.search_folders.begin(), record.search_folders.end());
-  for (const fs::path& source : record.sources) folders.insert(source.parent_path());
-  for (const fs::path& folder : folders) {
-    if (is_system_file(folder / "")) continue;
+  for (const fs::path& folder : record.folders_searched()) {
     for (const char* pattern : {"*.gch", "*.gch/*"})
       std::ranges::move(os::glob_files(folder, pattern), std::back_inserter(record.other_inputs));
   }
@@ -122,6 +119,15 @@ std::vector<fs::path> StepRecord::all_inputs() const {
   std::vector<fs::path> all = sources;
   all.insert(all.end(), other_inputs.begin(), other_inputs.end());
   return all;
+}
+
+std::vector<fs::path> StepRecord::folders_searched() const {
+  std::set<fs::path> folders(search_folders.begin(), search_folders.end());
+  for (const fs::path& source : sources) {
+    if (!is_system_file(source)) folders.insert(source.parent_path());
+  }
+  std::erase_if(folders, [](const fs::path& folder) { return is_system_file(folder / ""); });
+  return {folders.begin(), folders.end()};
 }
 
 std::vector<std::string> reporting_flags(const Compiler& compiler, const BuildStep& step) {

@@ -31,6 +31,9 @@ struct StepRecord {
   std::string messages;
 
   [[nodiscard]] std::vector<std::filesystem::path> all_inputs() const;
+  /// Adds the folders of the sources, which a quoted #include searches first. Leaves out the system's
+  /// folders.
+  [[nodiscard]] std::vector<std::filesystem::path> folders_searched() const;
 };
 
 /// Returns the arguments that make the tool report what it reads. They override the user's own -M options.

@@ -40,8 +40,7 @@ std::vector<std::string> find_undefined_behaviour(const std::string& messages) {
     if (option == std::string::npos || !contains(line, ": warning: ")) continue;
     const std::string name = line.substr(option + 4, line.find_first_of("=],", option) - option - 4);
     // GCC has one name for signed overflow and for conversions that are well defined.
-    if (contains(kUndefinedBehaviour, " " + name + " ") ||
-        (name == "overflow" && contains(line, "integer overflow")))
+    if (is_in_list(name, kUndefinedBehaviour) || (name == "overflow" && contains(line, "integer overflow")))
       warnings.push_back(line);
   }
   return warnings;

@@ -115,13 +115,14 @@ ImplementerArea implementer_area(const fs::path& target_file) {
   for (const project::ComponentSpec& component : target.components) {
     const spec::EcuSpec* ecu = component.code_under_test();
     if (ecu == nullptr) continue;
-    candidates.add(ecu->recipe);
     Candidates own;
     own.add(ecu->recipe);
     for (const Paths* places : {&own.sources, &own.folders}) {
       for (const fs::path& place : *places)
         area.encodings.emplace(os::real_path(place), ecu->recipe.encoding);
     }
+    candidates.sources.merge(own.sources);
+    candidates.folders.merge(own.folders);
   }
   // The implementer can create links in these folders, so a link there must not widen the area.
   Paths granted;

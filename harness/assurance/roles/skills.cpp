@@ -31,11 +31,10 @@ Skill read_skill(const std::string& name, const fs::path& target) {
   skill.description = skill.text.substr(start, skill.text.find('\n', start) - start);
   if (name == "expectation") skill.text += test_ir_reference();
   std::error_code missing;
-  const fs::path lessons =
-      (fs::is_directory(target, missing) ? target : target.parent_path()) / kLessonsFolder / (name + ".md");
+  const fs::path file = fs::is_directory(target, missing) ? target / "target.json" : target;
+  const fs::path lessons = file.parent_path() / kLessonsFolder / (name + ".md");
   if (!fs::exists(lessons, missing)) return skill;
-  const Encoding encoding =
-      project::read_target_text(fs::is_directory(target) ? target / "target.json" : target).encoding;
+  const Encoding encoding = project::read_target_text(file).encoding;
   skill.text +=
       "\n# Lessons of this target\n\n" + os::read_text_file(lessons, display_path(lessons), encoding);
   return skill;

@@ -45,8 +45,8 @@ std::size_t end_of_comment(std::string_view code, std::size_t open) {
 bool is_unusual_literal(std::string_view before, char quote) {
   const auto is_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   const std::string word(std::ranges::find_if_not(std::views::reverse(before), is_name).base(), before.end());
-  return quote == '"' ? contains(" R LR uR UR u8R ", " " + word + " ")
-                      : !word.empty() && !contains(" L u U u8 ", " " + word + " ");
+  return quote == '"' ? is_in_list(word, " R LR uR UR u8R ")
+                      : !word.empty() && !is_in_list(word, " L u U u8 ");
 }
 
 struct StrippedCode {

@@ -23,8 +23,6 @@ constexpr std::string_view kOtherUnitWords =
 constexpr std::string_view kNeutralWords =
     " in of stamp step test sim simulation rel relative abs absolute cyc cycle total run log hh mm ss 経過 ";
 
-bool is_listed(std::string_view words, const std::string& word) { return contains(words, " " + word + " "); }
-
 /// Splits "TimeMs", "time_ms" and "時間(ミリ秒)" into words in lower case.
 std::vector<std::string> words_of_heading(std::string heading) {
   for (const char* mark : {"（", "）", "［", "］", "【", "】", "\u3000"})
@@ -48,7 +46,7 @@ std::vector<std::string> words_of_heading(std::string heading) {
     for (const std::string unit : {"ms", "us", "ns", "msec", "min"}) {
       if (!word.ends_with(unit) || word == unit) continue;
       const std::string stem = word.substr(0, word.size() - unit.size());
-      if (is_listed(kTimeWords, stem)) words.insert(words.end(), {stem, unit});
+      if (is_in_list(stem, kTimeWords)) words.insert(words.end(), {stem, unit});
     }
   }
   return words;
@@ -60,7 +58,7 @@ TimeHeading read_time_heading(const std::string& heading) {
   constexpr std::size_t kLongestHeading = 80;
   const std::vector<std::string> words = words_of_heading(heading.substr(0, kLongestHeading));
   const auto count_among = [&](std::string_view list) {
-    return std::ranges::count_if(words, [&](const std::string& word) { return is_listed(list, word); });
+    return std::ranges::count_if(words, [&](const std::string& word) { return is_in_list(word, list); });
   };
   const auto times = count_among(kTimeWords);
   const auto seconds = count_among(kSecondWords);

@@ -20,10 +20,6 @@ struct Context {
   std::string nesting;
 };
 
-bool is_in_list(std::string_view name, std::string_view names) {
-  return names.find(fmt::format(" {} ", name)) != std::string_view::npos;
-}
-
 void append_collapsed(std::string& text, std::string_view more) {
   for (const char letter : more) {
     const bool is_space = letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r';
