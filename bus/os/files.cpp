@@ -1,6 +1,7 @@
 #include "bus/os/files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <span>
 #include <system_error>
@@ -82,6 +83,16 @@ void make_folders(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
   if (error) fail(folder, "create the folder", error.value());
+}
+
+bool is_system_file(const fs::path& file) {
+  static constexpr std::array<std::string_view, 8> kFolders = {
+      "/usr/include/", "/usr/lib/", "/usr/lib32/", "/usr/lib64/",
+      "/usr/libexec/", "/lib/",     "/lib32/",     "/lib64/"};
+  // A build asks this for each header, and it is slow to normalise a path.
+  const std::string path =
+      file.native().find("/..") == std::string::npos ? file.native() : file.lexically_normal().native();
+  return std::ranges::any_of(kFolders, [&](std::string_view folder) { return path.starts_with(folder); });
 }
 
 std::vector<fs::path> glob_files(const fs::path& folder, const std::string& pattern) {

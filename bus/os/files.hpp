@@ -20,6 +20,9 @@ std::uint64_t try_to_append(const std::filesystem::path& file, std::string_view 
 std::string read_file(const std::filesystem::path& file);
 void make_folders(const std::filesystem::path& folder);
 
+/// Is true for the headers and libraries that the distribution installs.
+bool is_system_file(const std::filesystem::path& file);
+
 /// Returns the sorted files below `folder` that match a shell pattern. The folder's name is not a pattern.
 std::vector<std::filesystem::path> glob_files(const std::filesystem::path& folder,
                                               const std::string& pattern);

@@ -70,7 +70,7 @@ StepResult BuildCache::run(const BuildStep& step,
   keep_messages(step, command.output);
   StepResult result{command.succeeded, true, read_record(step)};
   std::vector<fs::path> own_sources = result.record.sources;
-  std::erase_if(own_sources, is_system_file);
+  std::erase_if(own_sources, os::is_system_file);
   const std::vector<fs::path> inputs = result.record.all_inputs();
   if ((accepts && !accepts(own_sources)) || !result.succeeded || inputs.empty()) return result;
   result.has_assembler_input = std::ranges::any_of(own_sources, has_assembler_input);
@@ -125,7 +125,7 @@ const BuildCache::Fingerprint& BuildCache::fingerprint(const fs::path& file) {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = fingerprints_.try_emplace(file.native());
   std::error_code unreadable;
-  if (is_new && is_system_file(file)) {
+  if (is_new && os::is_system_file(file)) {
     entry->second.content = runtime::file_stamp(file);
   } else if (is_new && fs::is_regular_file(file, unreadable)) {
     const std::string text = os::read_file(file);

@@ -103,7 +103,7 @@ void add_precompiled_headers(StepRecord& record) {
 /// A thin archive has only the names of its members, and the linker does not list them.
 void add_members_of_thin_archives(StepRecord& record) {
   for (const fs::path& archive : std::vector(record.other_inputs)) {
-    if (archive.extension() != ".a" || is_system_file(archive)) continue;
+    if (archive.extension() != ".a" || os::is_system_file(archive)) continue;
     const std::string bytes = read_if_there(archive);
     if (!bytes.starts_with("!<thin>\n")) continue;
     // The table of names follows its header, and each name ends with a slash.
@@ -124,9 +124,9 @@ std::vector<fs::path> StepRecord::all_inputs() const {
 std::vector<fs::path> StepRecord::folders_searched() const {
   std::set<fs::path> folders(search_folders.begin(), search_folders.end());
   for (const fs::path& source : sources) {
-    if (!is_system_file(source)) folders.insert(source.parent_path());
+    if (!os::is_system_file(source)) folders.insert(source.parent_path());
   }
-  std::erase_if(folders, [](const fs::path& folder) { return is_system_file(folder / ""); });
+  std::erase_if(folders, [](const fs::path& folder) { return os::is_system_file(folder / ""); });
   return {folders.begin(), folders.end()};
 }
 
@@ -176,11 +176,5 @@ StepRecord read_record(const BuildStep& step) {
 }
 
 fs::path with_suffix(fs::path file, const char* suffix) { return file += suffix; }
-
-bool is_system_file(const fs::path& file) {
-  const std::string path = contains(file.native(), "/..") ? file.lexically_normal().native() : file.native();
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib") || path.starts_with("/lib/") ||
-         path.starts_with("/lib32/") || path.starts_with("/lib64/");
-}
 
 }  // namespace sils::build

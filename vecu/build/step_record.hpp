@@ -46,6 +46,5 @@ void keep_messages(const BuildStep& step, const std::string& output_of_tool);
 StepRecord read_record(const BuildStep& step);
 
 std::filesystem::path with_suffix(std::filesystem::path file, const char* suffix);
-bool is_system_file(const std::filesystem::path& file);
 
 }  // namespace sils::build

@@ -9,8 +9,8 @@
 
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
+#include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
-#include "vecu/build/step_record.hpp"
 #include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils::build {
@@ -70,7 +70,7 @@ Compiler find_compiler(Language language, const std::optional<CompilerNames>& na
 
 bool Compiler::supplies(const std::filesystem::path& file) const {
   const std::string path = file.lexically_normal();
-  return is_system_file(path) || std::ranges::any_of(prefixes, [&](const std::filesystem::path& prefix) {
+  return os::is_system_file(path) || std::ranges::any_of(prefixes, [&](const std::filesystem::path& prefix) {
            return path.starts_with((prefix / "include/").native()) ||
                   path.starts_with((prefix / "lib").native()) ||
                   (path.starts_with(prefix.native()) && contains(path, "/sysroot/"));

@@ -20,10 +20,6 @@ std::vector<std::string> split_at_colons(std::string_view list) {
   return parts;
 }
 
-bool is_systems_library(const std::filesystem::path& path) {
-  return path.native().starts_with("/usr/lib") || path.native().starts_with("/lib");
-}
-
 /// Which of several files with one name is loaded depends on details, so all of them are added.
 void add_needed(const std::filesystem::path& library, bool is_prebuilt,
                 std::vector<std::filesystem::path> folders, std::set<std::filesystem::path>& found) {
@@ -31,7 +27,7 @@ void add_needed(const std::filesystem::path& library, bool is_prebuilt,
   folders.insert(folders.end(), hints.folders.begin(), hints.folders.end());
   if (hints.calls_dlopen && is_prebuilt) folders.push_back(library.parent_path());
   for (const std::filesystem::path& folder : folders) {
-    if (hints.calls_dlopen && folder.is_absolute() && !is_systems_library(folder))
+    if (hints.calls_dlopen && folder.is_absolute() && !os::is_system_file(folder / ""))
       std::ranges::move(os::glob_files(folder, "*.so*"), std::back_inserter(hints.needed));
   }
   for (const std::filesystem::path& name : hints.needed) {
@@ -39,7 +35,7 @@ void add_needed(const std::filesystem::path& library, bool is_prebuilt,
       // An absolute name replaces the folder.
       const std::filesystem::path file = (folder / name).lexically_normal();
       std::error_code missing;
-      if (file.is_absolute() && !is_systems_library(file) &&
+      if (file.is_absolute() && !os::is_system_file(file) &&
           std::filesystem::is_regular_file(file, missing) && found.insert(file).second)
         add_needed(file, true, folders, found);
     }
