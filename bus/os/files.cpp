@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 
 #include "bus/base/input_error.hpp"
+#include "bus/base/text.hpp"
 
 namespace sils::os {
 namespace {
@@ -90,8 +91,7 @@ bool is_system_file(const fs::path& file) {
       "/usr/include/", "/usr/lib/", "/usr/lib32/", "/usr/lib64/",
       "/usr/libexec/", "/lib/",     "/lib32/",     "/lib64/"};
   // A build asks this for each header, and it is slow to normalise a path.
-  const std::string path =
-      file.native().find("/..") == std::string::npos ? file.native() : file.lexically_normal().native();
+  const std::string path = contains(file.native(), "/..") ? file.lexically_normal().native() : file.native();
   return std::ranges::any_of(kFolders, [&](std::string_view folder) { return path.starts_with(folder); });
 }
 
