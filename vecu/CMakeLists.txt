@@ -5,4 +5,4 @@ sils_library(spec USES build)
 sils_library(bind USES debug spec)
 sils_library(init USES bind)
 
-sils_test(vecu_test SOURCES tests LINK sils_test_support)
+sils_test(vecu_test SOURCES tests LINK sils_build sils_test_support)

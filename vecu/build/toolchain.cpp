@@ -1,6 +1,7 @@
 #include "vecu/build/toolchain.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <iterator>
 #include <sstream>
@@ -10,6 +11,7 @@
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/paths.hpp"
 #include "bus/os/process.hpp"
 #include "vecu/runtime/memory/loaded_library.hpp"
 
@@ -69,11 +71,11 @@ Compiler find_compiler(Language language, const std::optional<CompilerNames>& na
 }
 
 bool Compiler::supplies(const std::filesystem::path& file) const {
-  const std::string path = file.lexically_normal();
+  const std::filesystem::path path = file.lexically_normal();
   return os::is_system_file(path) || std::ranges::any_of(prefixes, [&](const std::filesystem::path& prefix) {
-           return path.starts_with((prefix / "include/").native()) ||
-                  path.starts_with((prefix / "lib").native()) ||
-                  (path.starts_with(prefix.native()) && contains(path, "/sysroot/"));
+           const auto is_in = [&](const char* folder) { return os::is_inside(path, prefix / folder); };
+           return std::ranges::any_of(std::array{"include", "lib", "lib32", "lib64", "libexec"}, is_in) ||
+                  (os::is_inside(path, prefix) && contains(path.native(), "/sysroot/"));
          });
 }
 
