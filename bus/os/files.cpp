@@ -45,6 +45,13 @@ void append_matches(const fs::path& folder, const std::string& pattern, std::vec
   globfree(&matches);
 }
 
+void commit_durably(AtomicFile& output, const fs::path& file) {
+  output.sync();
+  output.commit();
+  // Not every file system can do this for a folder.
+  ::fsync(open_for_reading(file.parent_path()).get());
+}
+
 }  // namespace
 
 Descriptor open_for_reading(const fs::path& file) {
@@ -63,6 +70,15 @@ std::uint64_t try_to_append(const fs::path& file, std::string_view bytes) {
   const Descriptor descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (!descriptor.is_open() || !write_all(descriptor.get(), bytes)) return 0;
   return static_cast<std::uint64_t>(std::max(::lseek(descriptor.get(), 0, SEEK_END), off_t{0}));
+}
+
+void read_in_pieces(const fs::path& file, const std::function<void(std::string_view)>& take) {
+  const Descriptor descriptor = open_for_reading(file);
+  std::string piece(std::size_t{1} << 16U, '\0');
+  for (ssize_t got = 0; (got = read_up_to(descriptor.get(), piece.data(), piece.size())) != 0;) {
+    if (got < 0) fail(file, "read");
+    take({piece.data(), static_cast<std::size_t>(got)});
+  }
 }
 
 std::string read_file(const fs::path& file) {
@@ -166,10 +182,13 @@ void write_file(const fs::path& file, std::string_view bytes) {
 void write_durably(const fs::path& file, std::string_view bytes) {
   AtomicFile output(file);
   output.write(bytes);
-  output.sync();
-  output.commit();
-  // Not every file system can do this for a folder.
-  ::fsync(open_for_reading(file.parent_path()).get());
+  commit_durably(output, file);
+}
+
+void copy_durably(const fs::path& from, const fs::path& file) {
+  AtomicFile output(file);
+  read_in_pieces(from, [&](std::string_view piece) { output.write(piece); });
+  commit_durably(output, file);
 }
 
 TemporaryFolder::TemporaryFolder() {

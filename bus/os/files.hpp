@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ Descriptor open_for_writing(const std::filesystem::path& file);
 /// failure does not throw, and returns 0.
 std::uint64_t try_to_append(const std::filesystem::path& file, std::string_view bytes);
 std::string read_file(const std::filesystem::path& file);
+/// Passes on the content of a file of any size, in pieces.
+void read_in_pieces(const std::filesystem::path& file, const std::function<void(std::string_view)>& take);
 void make_folders(const std::filesystem::path& folder);
 
 /// Is true for the headers and libraries that the distribution installs.
@@ -54,6 +57,7 @@ class AtomicFile {
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 /// Like `write_file`, but the file also survives a loss of power.
 void write_durably(const std::filesystem::path& file, std::string_view bytes);
+void copy_durably(const std::filesystem::path& from, const std::filesystem::path& file);
 
 /// Creates an empty folder. The destructor removes the folder and its content.
 class TemporaryFolder {

@@ -18,24 +18,39 @@ namespace sils::build {
 namespace {
 
 namespace fs = std::filesystem;
+using Role = StepLog::Role;
 using Clock = std::chrono::system_clock;
 
 /// clang does not list what its assembler reads, so such a source is compiled every time.
-bool has_assembler_input(const fs::path& file) {
-  const std::string text = os::read_file(file);
-  return text.find(".incbin") != std::string::npos || text.find(".include \\\"") != std::string::npos;
+bool reads_assembler_input(std::string_view text) {
+  return contains(text, ".incbin") || contains(text, ".include \\\"");
+}
+
+std::string hash_of_command(const BuildStep& step) {
+  Hasher hasher;
+  hasher.add_text(step.tool_identity);
+  hasher.add_text(step.command.folder.native());
+  hasher.add_text(runtime::file_stamp(step.output));
+  hasher.add_number(step.analysis ? 1 : 0);
+  for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
+  return hasher.hex();
+}
+
+/// Returns each folder with a final slash. GCC shortens the path of a system header, so the normal form is
+/// there too.
+std::set<std::string, std::less<>> path_starts(const std::vector<fs::path>& folders) {
+  std::set<std::string, std::less<>> starts;
+  for (const fs::path& folder : folders) starts.insert({folder / "", (folder / "").lexically_normal()});
+  return starts;
 }
 
 /// Returns the names under which an #include could have found the file.
-std::set<std::string> include_names(const fs::path& file, const std::vector<fs::path>& search_folders) {
+std::set<std::string> include_names(const fs::path& file, const std::set<std::string, std::less<>>& starts) {
   std::set<std::string> names = {file.filename()};
-  const std::string& path = file.native();
-  const std::string normal = file.lexically_normal();
-  for (const fs::path& folder : search_folders) {
-    // GCC shortens the path of a system header.
-    for (const auto& [whole, start] :
-         {std::pair(&path, (folder / "").native()), {&normal, (folder / "").lexically_normal()}}) {
-      if (whole->starts_with(start)) names.insert(whole->substr(start.size()));
+  const bool is_normal = !contains(file.native(), "/.") && !contains(file.native(), "//");
+  for (const std::string& path : {file.native(), is_normal ? "" : file.lexically_normal().native()}) {
+    for (std::size_t end = 0; (end = path.find('/', end) + 1) != 0;) {
+      if (starts.contains(std::string_view(path).substr(0, end))) names.insert(path.substr(end));
     }
   }
   return names;
@@ -48,12 +63,22 @@ bool changed_since(const fs::path& file, Clock::time_point time) {
 
 }  // namespace
 
+BuildCache::BuildCache(const fs::path& folder, std::function<os::Command(const os::Command&)> confine)
+    : confine_(std::move(confine)), log_(folder / "steps", std::bind_front(&BuildCache::state_of, this)) {}
+
 std::optional<StepResult> BuildCache::find(const BuildStep& step) {
+  const std::string command = hash_of_command(step);
+  std::unique_lock lock(mutex_);
+  if (auto messages = log_.find(step.output, command)) return StepResult{.messages = std::move(*messages)};
+  lock.unlock();
   const fs::path stamp = with_suffix(step.output, ".stamp");
   if (!fs::exists(stamp)) return std::nullopt;
-  StepResult result{.record = read_record(step)};
-  return os::read_file(stamp) == signature(step, result.record) ? std::optional(std::move(result))
-                                                                : std::nullopt;
+  const StepRecord record = read_record(step);
+  lock.lock();
+  Signature now = signature(step, record);
+  if (os::read_file(stamp) != now.hash) return std::nullopt;
+  log_.add(step.output, command, std::move(now.facts), record.messages);
+  return StepResult{.messages = record.messages};
 }
 
 StepResult BuildCache::run(const BuildStep& step,
@@ -68,84 +93,116 @@ StepResult BuildCache::run(const BuildStep& step,
       command.output += warning + '\n';
   }
   keep_messages(step, command.output);
-  StepResult result{command.succeeded, true, read_record(step)};
-  std::vector<fs::path> own_sources = result.record.sources;
+  const StepRecord record = read_record(step);
+  StepResult result{command.succeeded, true, record.messages};
+  std::vector<fs::path> own_sources = record.sources;
   std::erase_if(own_sources, os::is_system_file);
-  const std::vector<fs::path> inputs = result.record.all_inputs();
-  if ((accepts && !accepts(own_sources)) || !result.succeeded || inputs.empty()) return result;
-  result.has_assembler_input = std::ranges::any_of(own_sources, has_assembler_input);
-  const std::string built_from = signature(step, result.record);
+  if ((accepts && !accepts(own_sources)) || !result.succeeded) return result;
+  const std::scoped_lock lock(mutex_);
+  Signature built_from = signature(step, record);
+  bool probes_by_macro = false;
+  for (const fs::path& source : own_sources) {
+    const Fingerprint& known = fingerprint(source);
+    result.has_assembler_input = result.has_assembler_input || known.has_assembler_input;
+    probes_by_macro = probes_by_macro || known.probes.has_macro;
+  }
   // A file saved while the compiler ran may or may not be in the output.
   const auto has_changed = [&](const fs::path& input) { return changed_since(input, start); };
-  const auto probes_by_macro = [this](const fs::path& source) {
-    return fingerprint(source).probes.has_macro;
-  };
-  if (!result.has_assembler_input && std::ranges::none_of(own_sources, probes_by_macro) &&
-      std::ranges::none_of(inputs, has_changed))
-    os::write_file(with_suffix(step.output, ".stamp"), built_from);
+  const bool is_cached = !result.has_assembler_input && !probes_by_macro &&
+                         (!record.sources.empty() || !record.other_inputs.empty()) &&
+                         std::ranges::none_of(record.sources, has_changed) &&
+                         std::ranges::none_of(record.other_inputs, has_changed);
+  if (is_cached) os::write_file(with_suffix(step.output, ".stamp"), built_from.hash);
+  log_.add(step.output, is_cached ? hash_of_command(step) : "", std::move(built_from.facts), record.messages);
   return result;
 }
 
-std::string BuildCache::signature(const BuildStep& step, const StepRecord& record) {
+StepRecord BuildCache::finish() {
+  log_.save();
+  return {log_.paths(Role::kSource), log_.paths(Role::kOtherInput), log_.paths(Role::kSearchFolder)};
+}
+
+BuildCache::Signature BuildCache::signature(const BuildStep& step, const StepRecord& record) {
   Hasher hasher;
-  hasher.add_text(step.tool_identity);
-  hasher.add_text(step.command.folder.native());
-  hasher.add_text(runtime::file_stamp(step.output));
+  std::vector<std::uint32_t> facts;
+  const auto add_file = [&](Role role, const std::string& file) -> const Fingerprint& {
+    facts.push_back(log_.fact(role, file));
+    const Fingerprint& known = fingerprint(file);
+    hasher.add_text(known.content);
+    return known;
+  };
+  hasher.add_text(hash_of_command(step));
   hasher.add_text(record.messages);
-  hasher.add_number(step.analysis ? 1 : 0);
-  for (const std::string& argument : step.command.arguments) hasher.add_text(argument);
-  for (const fs::path& input : record.other_inputs) hasher.add_text(fingerprint(input).content);
+  for (const fs::path& input : record.other_inputs) add_file(Role::kOtherInput, input);
+  for (const fs::path& folder : record.search_folders)
+    facts.push_back(log_.fact(Role::kSearchFolder, folder));
   const std::vector<fs::path> folders = record.folders_searched();
   std::multimap<std::string_view, const fs::path*> folders_holding;
   for (const fs::path& folder : folders) {
+    facts.push_back(log_.fact(Role::kListing, folder));
     for (const std::string& entry : listing(folder)) {
       folders_holding.emplace(entry, &folder);
       if (step.is_link && entry.starts_with("lib")) hasher.add_text((folder / entry).native());
     }
   }
+  const auto starts = path_starts(record.search_folders);
   for (const fs::path& source : record.sources) {
-    const Fingerprint& known = fingerprint(source);
-    hasher.add_text(known.content);
-    std::set<std::string> names = include_names(source, record.search_folders);
+    const Fingerprint& known = add_file(Role::kSource, source);
+    std::set<std::string> names = include_names(source, starts);
     names.insert(known.probes.names.begin(), known.probes.names.end());
     for (const std::string& name : names) {
       const auto [first, last] =
           folders_holding.equal_range(std::string_view(name).substr(0, name.find('/')));
       for (auto entry = first; entry != last; ++entry) {
-        hasher.add_text(fingerprint(*entry->second / name).content +
-                        fingerprint(*entry->second / (name + ".gch")).content);
+        const std::string candidate = name.starts_with('/') ? name : entry->second->native() + '/' + name;
+        if (candidate != source.native()) add_file(Role::kCandidate, candidate);
+        // The folder's own listing shows a precompiled header directly in it.
+        if (contains(name, "/")) add_file(Role::kCandidate, candidate + ".gch");
       }
     }
   }
+  return {hasher.hex(), std::move(facts)};
+}
+
+std::string BuildCache::state_of(Role role, const std::string& path) {
+  if (role == Role::kSearchFolder) return {};
+  if (role != Role::kListing) return fingerprint(path).content;
+  Hasher hasher;
+  for (const std::string& entry : listing(path)) hasher.add_text(entry);
   return hasher.hex();
 }
 
 /// The content is hashed, because an edit may keep the time and the size. System files are not hashed.
-const BuildCache::Fingerprint& BuildCache::fingerprint(const fs::path& file) {
-  const std::scoped_lock lock(mutex_);
-  const auto [entry, is_new] = fingerprints_.try_emplace(file.native());
+const BuildCache::Fingerprint& BuildCache::fingerprint(const std::string& file) {
+  const auto [entry, is_new] = fingerprints_.try_emplace(file);
+  if (!is_new) return entry->second;
+  const fs::path path = file;
   std::error_code unreadable;
-  if (is_new && os::is_system_file(file)) {
+  if (os::is_system_file(path)) {
     entry->second.content = runtime::file_stamp(file);
-  } else if (is_new && fs::is_regular_file(file, unreadable)) {
-    const std::string text = os::read_file(file);
+  } else if (fs::is_regular_file(path, unreadable)) {
+    const std::string text = os::read_file(path);
     Hasher hasher;
     hasher.add_text(text);
-    entry->second = {hasher.hex(), find_probed_headers(text)};
+    entry->second = {hasher.hex(), find_probed_headers(text), reads_assembler_input(text)};
   }
   return entry->second;
 }
 
-const std::vector<std::string>& BuildCache::listing(const fs::path& folder) {
-  const std::scoped_lock lock(mutex_);
-  const auto [entry, is_new] = listings_.try_emplace(folder.native(), 1, "..");
-  if (!is_new) return entry->second;
+const std::vector<std::string>& BuildCache::listing(const std::string& folder) {
+  const auto [entry, is_new] = listings_.try_emplace(folder, 1, "..");
+  std::vector<std::string>& names = entry->second;
+  if (!is_new) return names;
   std::error_code unreadable;
   for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
-    entry->second.push_back(file.path().filename());
+    const std::string name = names.emplace_back(file.path().filename());
+    if (!name.ends_with(".gch")) continue;
+    // A precompiled header can be a folder of alternatives.
+    for (const fs::directory_entry& inner : fs::directory_iterator(file, unreadable))
+      names.push_back(name / inner.path().filename());
   }
-  std::ranges::sort(entry->second);
-  return entry->second;
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace sils::build

@@ -9,6 +9,7 @@
 
 #include "bus/os/process.hpp"
 #include "vecu/build/probed_headers.hpp"
+#include "vecu/build/step_log.hpp"
 #include "vecu/build/step_record.hpp"
 
 namespace sils::build {
@@ -16,7 +17,7 @@ namespace sils::build {
 struct StepResult {
   bool succeeded = true;
   bool ran = false;
-  StepRecord record;
+  std::string messages;
   /// A source has an assembler directive that reads a file.
   bool has_assembler_input = false;
 };
@@ -25,8 +26,7 @@ struct StepResult {
 class BuildCache {
  public:
   /// Every command that runs goes through `confine` first.
-  explicit BuildCache(std::function<os::Command(const os::Command&)> confine)
-      : confine_(std::move(confine)) {}
+  BuildCache(const std::filesystem::path& folder, std::function<os::Command(const os::Command&)> confine);
 
   /// Returns nothing unless the output is up to date.
   std::optional<StepResult> find(const BuildStep& step);
@@ -34,21 +34,34 @@ class BuildCache {
   StepResult run(const BuildStep& step,
                  const std::function<bool(const std::vector<std::filesystem::path>&)>& accepts = {});
 
+  /// Call this after the last step. Returns what all steps have read, without messages.
+  StepRecord finish();
+
  private:
-  std::string signature(const BuildStep& step, const StepRecord& record);
+  /// A signature changes if the step could give another output. It follows from the command and the facts.
+  struct Signature {
+    std::string hash;
+    std::vector<std::uint32_t> facts;
+  };
   struct Fingerprint {
     std::string content;
     /// The headers that the file tests with __has_include. The compiler does not list the missing ones.
     ProbedHeaders probes;
+    bool has_assembler_input = false;
   };
+
+  /// The mutex must be locked for these functions.
+  Signature signature(const BuildStep& step, const StepRecord& record);
+  std::string state_of(StepLog::Role role, const std::string& path);
   /// The results of these two functions stay valid as long as the cache exists.
-  const Fingerprint& fingerprint(const std::filesystem::path& file);
-  const std::vector<std::string>& listing(const std::filesystem::path& folder);
+  const Fingerprint& fingerprint(const std::string& file);
+  const std::vector<std::string>& listing(const std::string& folder);
 
   std::function<os::Command(const os::Command&)> confine_;
   std::mutex mutex_;
   std::unordered_map<std::string, Fingerprint> fingerprints_;
   std::unordered_map<std::string, std::vector<std::string>> listings_;
+  StepLog log_;
 };
 
 }  // namespace sils::build

@@ -125,6 +125,8 @@ class Builder {
   BuildResult build() {
     os::make_folders(products_);
     const os::Descriptor lock = os::lock_folder(products_);
+    cache_ = std::make_unique<BuildCache>(
+        products_, [this](const os::Command& command) { return confinement_->confine(command); });
     std::vector<BuildStep> steps;
     steps.reserve(sources_.size());
     for (const fs::path& source : sources_) steps.push_back(compile_step(source));
@@ -136,18 +138,19 @@ class Builder {
     });
     report(results, "compile");
     const BuildStep link = link_step(steps);
-    results.push_back(cache_.run(link));
+    results.push_back(cache_->run(link));
     report({results.back()}, "link");
     BuildResult result{link.output, {}, linker()};
     for (const BuildStep& step : steps) result.objects.push_back(step.output);
     result.compiled_count = static_cast<std::size_t>(
         std::count_if(results.begin(), results.end() - 1, std::mem_fn(&StepResult::ran)));
     for (const StepResult& step : results) add_findings(step, result);
+    add_inputs(cache_->finish(), result);
     return result;
   }
 
  private:
-  void add_findings(const StepResult& step, BuildResult& result) const {
+  void add_inputs(const StepRecord& record, BuildResult& result) const {
     const auto add_own = [this](const std::vector<fs::path>& paths, std::set<fs::path>& own) {
       for (const fs::path& path : paths) {
         const auto supplies = [&](const auto& entry) { return entry.second.supplies(path / ""); };
@@ -156,12 +159,15 @@ class Builder {
           own.insert(path);
       }
     };
-    add_own(step.record.sources, result.sources_read);
-    add_own(step.record.other_inputs, result.other_files_read);
-    add_own(step.record.search_folders, result.search_folders);
+    add_own(record.sources, result.sources_read);
+    add_own(record.other_inputs, result.other_files_read);
+    add_own(record.search_folders, result.search_folders);
+  }
+
+  void add_findings(const StepResult& step, BuildResult& result) const {
     result.has_unlisted_inputs =
         result.has_unlisted_inputs || (step.has_assembler_input && linker().is_clang);
-    for (const std::string& warning : find_undefined_behaviour(step.record.messages))
+    for (const std::string& warning : find_undefined_behaviour(step.messages))
       result.undefined_behaviour.insert(printable(warning));
   }
 
@@ -236,11 +242,11 @@ class Builder {
   /// Compiles the bytes as they are, unless that turns out to misread a file.
   StepResult compile(BuildStep plain) {
     const auto states_charset = [](const std::string& flag) { return flag.starts_with("-finput-charset"); };
-    if (std::ranges::any_of(recipe_->flags, states_charset)) return cache_.run(plain);
+    if (std::ranges::any_of(recipe_->flags, states_charset)) return cache_->run(plain);
     const Encoding& declared = recipe_->encoding;
     plain.tool_identity += declared.name + (declared.assumed ? " or assumed" : "");
-    if (auto cached = cache_.find(plain)) return std::move(*cached);
-    if (auto cached = cache_.find(converting_from(declared.name.empty() ? "CP932" : declared.name, plain)))
+    if (auto cached = cache_->find(plain)) return std::move(*cached);
+    if (auto cached = cache_->find(converting_from(declared.name.empty() ? "CP932" : declared.name, plain)))
       return std::move(*cached);
     FalseBackslashes needed;
     const std::string& encoding = needed.encoding;
@@ -248,22 +254,22 @@ class Builder {
       if (auto found = required_encoding(sources, declared); !found.offsets.empty())
         needed = std::move(found);
     };
-    StepResult result = cache_.run(plain, [&](const std::vector<fs::path>& sources) {
+    StepResult result = cache_->run(plain, [&](const std::vector<fs::path>& sources) {
       check_encodings(sources);
       return encoding.empty();
     });
     if (encoding.empty()) return result;
     // The second compilation may read a header whose #include the first one lost.
-    result = cache_.run(converting_from(encoding, plain), [&](const std::vector<fs::path>& sources) {
+    result = cache_->run(converting_from(encoding, plain), [&](const std::vector<fs::path>& sources) {
       check_encodings(sources);
       return true;
     });
-    if (!result.succeeded && contains(result.record.messages, encoding)) {
-      result.record.messages =
+    if (!result.succeeded && contains(result.messages, encoding)) {
+      result.messages =
           needed.first.message(fmt::format("error: a character ends in the byte of a backslash. Only GCC can "
                                            "read this, and only if the source and all its headers are {}{}\n",
                                            encoding, encoding == "CP932" ? " (Shift-JIS)" : "")) +
-          result.record.messages;
+          result.messages;
     }
     return result;
   }
@@ -284,7 +290,7 @@ class Builder {
   void report(const std::vector<StepResult>& results, std::string_view action) const {
     std::string errors;
     for (const StepResult& result : results) {
-      const std::string& messages = result.record.messages;
+      const std::string& messages = result.messages;
       if (!result.succeeded)
         errors += messages.empty() ? "the compiler failed without a message\n" : messages;
       // The warnings of undefined behaviour are part of the result, and are shown in every run.
@@ -307,7 +313,7 @@ class Builder {
   std::map<Language, Compiler> compilers_;
   fs::path products_;
   std::unique_ptr<CompilerConfinement> confinement_;
-  BuildCache cache_{[this](const os::Command& command) { return confinement_->confine(command); }};
+  std::unique_ptr<BuildCache> cache_;
 };
 
 }  // namespace

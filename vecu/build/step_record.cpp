@@ -115,12 +115,6 @@ void add_members_of_thin_archives(StepRecord& record) {
 
 }  // namespace
 
-std::vector<fs::path> StepRecord::all_inputs() const {
-  std::vector<fs::path> all = sources;
-  all.insert(all.end(), other_inputs.begin(), other_inputs.end());
-  return all;
-}
-
 std::vector<fs::path> StepRecord::folders_searched() const {
   std::set<fs::path> folders(search_folders.begin(), search_folders.end());
   for (const fs::path& source : sources) {

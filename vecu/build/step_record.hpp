@@ -30,7 +30,6 @@ struct StepRecord {
   std::vector<std::filesystem::path> search_folders;
   std::string messages;
 
-  [[nodiscard]] std::vector<std::filesystem::path> all_inputs() const;
   /// Adds the folders of the sources, which a quoted #include searches first. Leaves out the system's
   /// folders.
   [[nodiscard]] std::vector<std::filesystem::path> folders_searched() const;

@@ -54,6 +54,14 @@ TEST_F(BuildCache, CompilesNothingWhenNothingThatMattersChanged) {
   EXPECT_TRUE(mentions(build(), {"up to date"}));
 }
 
+TEST_F(BuildCache, SurvivesADamagedLogOfItsSteps) {
+  const fs::path log = os::glob_files(folder.path(), ".sils/build/*/steps").at(0);
+  fs::resize_file(log, fs::file_size(log) / 2);
+  EXPECT_TRUE(mentions(build(), {"up to date"}));
+  folder.write("second headers/gain.h", "#define GAIN 3\n");
+  EXPECT_TRUE(computes(103));
+}
+
 TEST_F(BuildCache, RecompilesOnlyTheSourceThatChanged) {
   edit_keeping_size_and_time("my code/bias.c", "100", "200");
   EXPECT_TRUE(mentions(build(), {"compiled 1 of 2"}));
