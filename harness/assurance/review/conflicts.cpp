@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "harness/assurance/review/claim_index.hpp"
 #include "harness/assurance/review/claims.hpp"
 #include "harness/project/cases/canonical.hpp"
 
@@ -24,7 +26,6 @@ struct AnalysedCase {
         claims(claims_of(test, schedule, formulas)) {
     const JsonNode* parameters = test.document->find("parameters");
     setting = test.header.rig + " " + (parameters != nullptr ? project::canonical(*parameters) : "{}");
-    for (const Claim& claim : claims) first_checked_tick = std::min(first_checked_tick, claim.from.tick);
   }
 
   [[nodiscard]] Formula facts(const Claim& claim, Moment moment) const {
@@ -37,7 +38,6 @@ struct AnalysedCase {
   Schedule schedule;
   FormulaMaker formulas;
   std::vector<Claim> claims;
-  Tick first_checked_tick = kNever;
 };
 
 /// Returns the moment at which the two stimuli start to differ.
@@ -49,7 +49,6 @@ Moment divergence_of(const AnalysedCase& one, const AnalysedCase& other) {
 
 /// Returns true if the cases expect the same while their stimuli are the same, as with a shared set-up.
 bool expect_the_same(const AnalysedCase& one, const AnalysedCase& other) {
-  if (one.setting != other.setting) return false;
   const Moment divergence = divergence_of(one, other);
   const auto early_claims = [divergence](const AnalysedCase& analysed) {
     std::vector<std::tuple<Kind, Moment, Moment, const Formula&>> early;
@@ -116,6 +115,72 @@ std::optional<Conflict> find_conflict(const AnalysedCase& left, const AnalysedCa
   return std::nullopt;
 }
 
+void add_quantities(const Formula& formula, std::set<std::string_view>& quantities) {
+  if (formula.kind == Formula::Kind::kWithin) quantities.insert(formula.quantity);
+  for (const Formula& part : formula.of) add_quantities(part, quantities);
+}
+
+/// Returns the quantities of which `find_clash` may learn something from the stimulus.
+std::set<std::string, std::less<>> stimulated_quantities(std::span<const AnalysedCase* const> cases) {
+  std::set<std::string, std::less<>> quantities;
+  for (const AnalysedCase* analysed : cases) {
+    for (const Claim& claim : analysed->claims) {
+      if (!claim.condition) continue;
+      for (const Moment moment : analysed->schedule.changes_of(*claim.condition, claim.from, claim.to)) {
+        for (Formula& fact : analysed->facts(claim, moment).of) quantities.insert(std::move(fact.quantity));
+      }
+    }
+  }
+  return quantities;
+}
+
+std::vector<ClaimIndex::Entry> index_entries(const AnalysedCase& analysed,
+                                             const std::set<std::string, std::less<>>& stimulated) {
+  constexpr Range kEmpty{Range().high, Range().low};
+  std::vector<ClaimIndex::Entry> entries;
+  for (const Claim& claim : analysed.claims) {
+    std::set<std::string_view> quantities;
+    add_quantities(claim.formula, quantities);
+    std::optional<Box> box = box_inside(claim.formula);
+    // The stimulus could rule out the alternative that the box stands for.
+    const auto is_stimulated = [&](std::string_view quantity) { return stimulated.contains(quantity); };
+    if (!box || (std::ranges::any_of(quantities, is_stimulated) && !is_box(claim.formula))) {
+      box.emplace();
+      for (const std::string_view quantity : quantities) box->emplace(quantity, kEmpty);
+    }
+    for (const auto& [quantity, range] : *box)
+      entries.push_back({quantity, claim.from.tick, std::max(claim.from.tick, claim.to.tick), range});
+  }
+  return entries;
+}
+
+/// The cases have the same setting, and are sorted by stimulus.
+void add_conflicts(std::span<const AnalysedCase* const> cases, TimeBase time,
+                   std::vector<Conflict>& conflicts) {
+  const auto stimulated = stimulated_quantities(cases);
+  std::vector<std::vector<ClaimIndex::Entry>> entries;
+  entries.reserve(cases.size());
+  for (const AnalysedCase* analysed : cases) entries.push_back(index_entries(*analysed, stimulated));
+  ClaimIndex index(entries);
+  std::size_t first_added = cases.size();
+  for (std::size_t one = cases.size() - 1; one-- > 0;) {
+    if (!expect_the_same(*cases[one], *cases[one + 1])) {
+      while (first_added > one + 1) index.add(--first_added);
+    }
+    const std::size_t enough = conflicts.size() + kMostForOneCase;
+    const auto divergence = [&](std::size_t other) { return divergence_of(*cases[one], *cases[other]); };
+    index.search(
+        one, [&](std::size_t other) { return divergence(other).tick; },
+        [&](std::size_t other) {
+          const auto [first, second] =
+              std::ranges::minmax(cases[one], cases[other], {}, &AnalysedCase::position);
+          if (auto conflict = find_conflict(*first, *second, divergence(other), time))
+            conflicts.push_back(std::move(*conflict));
+          return conflicts.size() < enough;
+        });
+  }
+}
+
 }  // namespace
 
 std::vector<Conflict> find_conflicts(std::span<const project::TestCase* const> cases,
@@ -131,25 +196,21 @@ std::vector<Conflict> find_conflicts(std::span<const project::TestCase* const> c
            std::tie(other->setting, other->schedule.events());
   });
   std::vector<Conflict> conflicts;
-  auto after_equivalents = order.begin();
-  for (auto one = order.begin(); one != order.end(); ++one) {
-    if (after_equivalents == one) {
-      for (++after_equivalents;
-           after_equivalents != order.end() && expect_the_same(*after_equivalents[-1], **after_equivalents);)
-        ++after_equivalents;
-    }
-    const std::size_t enough = conflicts.size() + kMostForOneCase;
-    for (auto other = after_equivalents;
-         other != order.end() && (*other)->setting == (*one)->setting && conflicts.size() < enough; ++other) {
-      const Moment divergence = divergence_of(**one, **other);
-      if (divergence.tick <= (*one)->first_checked_tick) break;
-      const auto [first, second] = std::ranges::minmax(*one, *other, {}, &AnalysedCase::position);
-      if (auto conflict = find_conflict(*first, *second, divergence, target.time))
-        conflicts.push_back(std::move(*conflict));
-    }
+  for (auto first = order.begin(); first != order.end();) {
+    const auto end =
+        std::ranges::upper_bound(first, order.end(), (*first)->setting, {}, &AnalysedCase::setting);
+    add_conflicts({std::exchange(first, end), end}, target.time, conflicts);
   }
   std::ranges::sort(conflicts, {}, &Conflict::cases);
   return conflicts;
+}
+
+bool contradict_each_other(const project::TestCase& one, const project::TestCase& other,
+                           const project::Target& target) {
+  const AnalysedCase left(one, target, 0);
+  const AnalysedCase right(other, target, 1);
+  return left.setting == right.setting && !expect_the_same(left, right) &&
+         find_conflict(left, right, divergence_of(left, right), target.time);
 }
 
 }  // namespace sils::assurance

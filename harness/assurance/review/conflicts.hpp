@@ -21,4 +21,8 @@ struct Conflict {
 std::vector<Conflict> find_conflicts(std::span<const project::TestCase* const> cases,
                                      const project::Target& target);
 
+/// Looks at one pair without an index. `find_conflicts` is tested against this function.
+bool contradict_each_other(const project::TestCase& one, const project::TestCase& other,
+                           const project::Target& target);
+
 }  // namespace sils::assurance

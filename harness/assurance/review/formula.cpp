@@ -20,7 +20,7 @@ Range overlap(Range one, Range other) {
 /// Tries each alternative of each "any" in turn.
 class Search {
  public:
-  bool can_hold(std::vector<const Formula*> open, std::map<std::string_view, Range> ranges) {
+  bool can_hold(std::vector<const Formula*> open, Box ranges) {
     std::vector<const Formula*> choices;
     while (!open.empty()) {
       const Formula& formula = *open.back();
@@ -35,7 +35,11 @@ class Search {
         if (range.low > range.high) return false;
       }
     }
-    if (choices.empty() || --tries_left_ < 0) return true;
+    if (choices.empty()) {
+      found_ = std::move(ranges);
+      return true;
+    }
+    if (--tries_left_ < 0) return true;
     return std::ranges::any_of(choices.back()->of, [&](const Formula& choice) {
       std::vector<const Formula*> next = choices;
       next.back() = &choice;
@@ -44,9 +48,11 @@ class Search {
   }
 
   [[nodiscard]] bool has_given_up() const { return tries_left_ < 0; }
+  [[nodiscard]] const std::optional<Box>& found() const { return found_; }
 
  private:
   int tries_left_ = 500;
+  std::optional<Box> found_;
 };
 
 /// Returns the range in which the comparison is true. For "ne", it is the range in which it is false.
@@ -78,6 +84,17 @@ Possibility possibility_of(const Formula& formula) {
   Search search;
   if (!search.can_hold({&formula}, {})) return Possibility::kImpossible;
   return search.has_given_up() ? Possibility::kTooComplex : Possibility::kPossible;
+}
+
+std::optional<Box> box_inside(const Formula& formula) {
+  Search search;
+  search.can_hold({&formula}, {});
+  return search.found();
+}
+
+bool is_box(const Formula& formula) {
+  return (formula.kind != FormulaKind::kAny || std::ranges::count_if(formula.of, can_hold) <= 1) &&
+         std::ranges::all_of(formula.of, is_box);
 }
 
 Formula FormulaMaker::within(SignalId signal, Range range) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,13 @@ Possibility possibility_of(const Formula& formula);
 
 /// Returns false only if no values satisfy the formula.
 inline bool can_hold(const Formula& formula) { return possibility_of(formula) != Possibility::kImpossible; }
+
+/// A box is a range for each of some quantities.
+using Box = std::map<std::string_view, Range>;
+/// Returns a box in which all values satisfy the formula, if one is found. It refers to the formula's texts.
+std::optional<Box> box_inside(const Formula& formula);
+/// Returns true if no values outside of `box_inside` satisfy the formula.
+bool is_box(const Formula& formula);
 
 /// Turns one case's conditions into formulas.
 class FormulaMaker {
