@@ -11,11 +11,12 @@ target_compile_definitions(sils_os PRIVATE SILS_HELPERS_FROM_BIN="${helpers}")
 
 sils_library(signal FAST USES base WORKER condition.cpp conversion.cpp value.cpp)
 sils_library(can USES os signal WORKER frame.cpp signal_layout.cpp runtime)
-sils_library(trace FAST USES can)
+sils_library(trace FAST USES can PRIVATE PkgConfig::libzstd)
 sils_library(kind USES can)
 
 sils_test(bus_test SOURCES tests/*.cpp LINK sils_trace)
 
+sils_fuzzer(chunk tests/fuzz/chunk.cpp sils_trace)
 sils_fuzzer(csv tests/fuzz/csv.cpp sils_os)
 sils_fuzzer(dbc tests/fuzz/dbc.cpp sils_can)
 sils_fuzzer(trace tests/fuzz/trace.cpp sils_trace)

@@ -4,7 +4,7 @@ sils_library(console USES run PRIVATE PkgConfig::libedit)
 sils_library(report USES adequacy PRIVATE pugixml::pugixml)
 sils_embed(sils_report report/html/report_assets report/html/report.css)
 
-sils_library(workbench USES http report PRIVATE OpenSSL::Crypto)
+sils_library(workbench USES http report)
 file(GLOB web CONFIGURE_DEPENDS workbench/web/*.html workbench/web/*.css workbench/web/*.js)
 sils_embed(sils_workbench workbench/web_assets ${web} "${dygraphs}/dygraph.min.js" "${dygraphs}/dygraph.min.css")
 

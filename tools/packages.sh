@@ -12,8 +12,8 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config
   'libboost-url-dev|libboost-url1.83-dev|libboost-url1.81-dev'
   libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev libdw-dev libedit-dev libeigen3-dev
-  libfmt-dev libjs-dygraphs libpugixml-dev libseccomp-dev libspdlog-dev libssl-dev libutf8proc-dev libvalijson-dev
-  libxxhash-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev
+  libfmt-dev libjs-dygraphs libmd-dev libpugixml-dev libseccomp-dev libspdlog-dev libutf8proc-dev libvalijson-dev
+  libxxhash-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev
   "$(llvm_packages 19)|$(llvm_packages 20)|$(llvm_packages 21)|$(llvm_packages 22)"
 )
 # ECU code that needs a 32-bit long is compiled with this package.
@@ -24,7 +24,7 @@ packaging_packages=(dpkg-dev file)
 # The tests, the sanitized build and the formatting use LLVM 19, so that their results are the same on every system.
 test_packages=(
   "${packaging_packages[@]}" "$(llvm_packages 19)" lld-19
-  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev libsystemc-dev
+  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev libssl-dev libsystemc-dev
   bubblewrap 'chromium|chromium-browser' fonts-ipafont-gothic gdb git lcov openssl
   python3-can python3-canmatrix python3-xlsxwriter
 )

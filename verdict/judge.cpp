@@ -23,8 +23,8 @@ Tick lookback_ticks(const Expectations& expectations) {
 }
 
 Judge::Judge(const Expectations& expectations)
-    : context_(expectations), lag_ticks_(lookback_ticks(expectations)) {
-  for (const Check& check : expectations.checks) {
+    : watched_(expectations), context_(watched_.expectations()), lag_ticks_(lookback_ticks(expectations)) {
+  for (const Check& check : watched_.expectations().checks) {
     monitors_.push_back(std::visit([this](const auto& held) { return make_monitor(held, context_); }, check));
   }
 }
@@ -42,18 +42,29 @@ void Judge::add_marker(const Marker& marker) {
 }
 
 void Judge::add_doubt(const DoubtChange& change) {
+  const std::optional<SignalId> column = watched_.column_of(change.signal);
+  if (!column) return;
   doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick),
-                        change);
+                        {change.tick, *column, change.doubt, change.applies});
+}
+
+void Judge::set_initial(SignalId signal, Value value) {
+  if (const std::optional<SignalId> column = watched_.column_of(signal))
+    context_.latest_sample[*column] = value;
 }
 
 void Judge::add_samples(const SampleBlock& samples) {
-  if (lag_ticks_ == 0) {
-    judge_samples(samples);
-    return;
-  }
-  held_back_.insert(held_back_.end(), samples.values, samples.values + samples.value_count());
   // Waiting for twice the lag keeps the cost of dropping evaluated samples constant per sample.
-  if (static_cast<Tick>(held_back_.size() / samples.width) >= 2 * lag_ticks_) judge_buffered(lag_ticks_);
+  const Tick room = std::max(2 * lag_ticks_, kMarginBatch);
+  const auto values_in = [this](Tick ticks) { return static_cast<std::size_t>(ticks) * watched_.width(); };
+  for (Tick first = samples.first; first < samples.end();) {
+    const Tick count = std::min(samples.end() - first, room - buffered_ticks_);
+    buffer_.resize(std::max(buffer_.size(), values_in(buffered_ticks_ + count)));
+    watched_.gather(samples.slice(first, first + count), buffer_.data() + values_in(buffered_ticks_));
+    first += count;
+    buffered_ticks_ += count;
+    if (buffered_ticks_ == room) judge_buffered(lag_ticks_);
+  }
 }
 
 void Judge::add_frames(std::span<const can::CanFrame> frames) {
@@ -61,19 +72,22 @@ void Judge::add_frames(std::span<const can::CanFrame> frames) {
 }
 
 std::vector<EvalResult> Judge::finish() {
-  if (!held_back_.empty()) judge_buffered(0);
+  judge_buffered(0);
   std::vector<EvalResult> results;
   results.reserve(monitors_.size());
-  for (const auto& monitor : monitors_) results.push_back(monitor->finish(ended_));
+  for (const auto& monitor : monitors_) {
+    EvalResult& result = results.emplace_back(monitor->finish(ended_));
+    if (result.signal) result.signal = watched_.signal_in(*result.signal);
+  }
   return results;
 }
 
 void Judge::judge_buffered(Tick keep_ticks) {
-  const std::size_t width = context_.latest_sample.size();
-  const SampleBlock ready{held_back_.data(), width, context_.samples_seen,
-                          static_cast<Tick>(held_back_.size() / width) - keep_ticks};
-  judge_samples(ready);
-  held_back_.erase(held_back_.begin(), held_back_.begin() + static_cast<std::ptrdiff_t>(ready.value_count()));
+  const SampleBlock all{buffer_.data(), watched_.width(), context_.samples_seen, buffered_ticks_};
+  const Tick first_kept = all.end() - keep_ticks;
+  judge_samples(all.slice(all.first, first_kept));
+  std::copy(all.row(first_kept), all.row(all.end()), buffer_.begin());
+  buffered_ticks_ = keep_ticks;
 }
 
 void Judge::judge_samples(const SampleBlock& samples) {

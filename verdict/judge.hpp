@@ -6,6 +6,7 @@
 
 #include "bus/trace/trace.hpp"
 #include "verdict/monitor.hpp"
+#include "verdict/watched_signals.hpp"
 
 namespace sils::verdict {
 
@@ -14,7 +15,6 @@ namespace sils::verdict {
 /// A marker or a frame must arrive before the sample it belongs to.
 class Judge final : public trace::TraceSink {
  public:
-  /// `expectations` must outlive the judge.
   explicit Judge(const Expectations& expectations);
 
   void add_marker(const Marker& marker) override;
@@ -23,7 +23,7 @@ class Judge final : public trace::TraceSink {
   /// Adds what the trace does not show. Like a marker, the change must arrive before its sample.
   void add_doubt(const DoubtChange& change);
   /// Replaces a value that stands before sample 0. Call it before that sample.
-  void set_initial(SignalId signal, Value value) { context_.latest_sample[signal] = value; }
+  void set_initial(SignalId signal, Value value);
   /// Returns one result for each check. Without an end marker, the run is treated as aborted.
   std::vector<EvalResult> finish();
 
@@ -33,6 +33,7 @@ class Judge final : public trace::TraceSink {
   /// Updates the context for the first sample, and returns the tick at which the context next changes.
   Tick update_context(const SampleBlock& samples);
 
+  WatchedSignals watched_;
   RunContext context_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   /// These changes are in order of time.
@@ -40,7 +41,9 @@ class Judge final : public trace::TraceSink {
   /// A time before a label is unknown until the label is reached, so evaluation lags by the largest such
   /// offset.
   Tick lag_ticks_;
-  std::vector<Value> held_back_;
+  /// The watched values of this many samples wait at the start of the buffer.
+  Tick buffered_ticks_ = 0;
+  std::vector<Value> buffer_;
   bool ended_ = false;
 };
 

@@ -14,8 +14,8 @@
 #include <boost/pfr/core.hpp>
 
 /// The encoding of messages between `sils` and its worker. It is the same for 32- and 64-bit programs of one
-/// build, and is never stored. The members of a plain struct are found by the compiler, so none can be
-/// forgotten. Only a class with private members lists them, in `fields(archive)`.
+/// build, and is stored only in the build cache. The members of a plain struct are found by the compiler, so
+/// none can be forgotten. Only a class with private members lists them, in `fields(archive)`.
 namespace sils::inline base::wire {
 
 template <class T>

@@ -19,6 +19,8 @@ struct Plan {
   bool has_probe = false;
   /// The worker starts with these variables. Each entry is "NAME=value".
   std::vector<std::string> environment;
+  /// A profile shows the time of these functions.
+  std::vector<std::string> functions;
 };
 
 }  // namespace sils::kind

@@ -47,13 +47,20 @@ class Component {
   /// For a controller, `inputs` is the live bus. For a plant, `inputs` is the sample at `tick`.
   virtual void step(Tick tick, const Value* inputs) = 0;
 
+  /// Returns the first tick from `from` at which `step` does anything, as long as no signal changes. A
+  /// component that is never idle for long returns nothing, and does so from the start.
+  [[nodiscard]] virtual std::optional<Tick> next_due(Tick /*from*/) const { return std::nullopt; }
+
   /// Returns whether the component was scheduled to read `signal` at a tick in [`from`, `until`).
   [[nodiscard]] virtual bool was_due(SignalId /*signal*/, Tick from, Tick until) const {
     return from < until;
   }
 
   /// A component that can be anything but running must say so in its `kind::Ports`.
-  [[nodiscard]] virtual Activity activity() const { return Activity::kRunning; }
+  [[nodiscard]] Activity activity() const { return activity_; }
+  /// Returns the position in `kind::Plan::functions` of the code that runs now, plus one. Outside that code,
+  /// it returns 0. It is safe in a signal handler.
+  [[nodiscard]] std::uint32_t running_function() const { return running_function_; }
   /// Is called for a controller before `start`. The controller then acts as if its functions had no body.
   virtual void leave_functions_empty() {}
 
@@ -82,8 +89,14 @@ class Component {
     return std::nullopt;
   }
 
+ protected:
+  void set_activity(Activity activity) { activity_ = activity; }
+  void set_running_function(std::uint32_t number) { running_function_ = number; }
+
  private:
   std::string name_;
+  Activity activity_ = Activity::kRunning;
+  volatile std::uint32_t running_function_ = 0;
 };
 
 }  // namespace sils::inline signal

@@ -44,15 +44,16 @@ void fill_comparison(const Condition& condition, const SampleBlock& samples, std
   const SignalId signal = condition.actual.signal;
   const Type type = condition.actual.type;
   const Value* sample = samples.values;
+  const std::size_t stride = samples.stride();
   if (condition.expected.source == Operand::Source::kSignal) {
-    for (Tick i = 0; i < samples.count; ++i, sample += samples.width) {
+    for (Tick i = 0; i < samples.count; ++i, sample += stride) {
       margins[i] = margin_of(to_real<Real>(sample[signal], type),
                              operand_value<Real>(condition.expected, sample, recalled));
     }
     return;
   }
   const Real expected = operand_value<Real>(condition.expected, sample, recalled);
-  for (Tick i = 0; i < samples.count; ++i, sample += samples.width) {
+  for (Tick i = 0; i < samples.count; ++i, sample += stride) {
     margins[i] = margin_of(to_real<Real>(sample[signal], type), expected);
   }
 }

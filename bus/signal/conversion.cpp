@@ -24,13 +24,6 @@ Value round_and_saturate(double number, IntegerRange range) {
   return static_cast<Value>(whole + (remainder >= 0.5 ? 1 : 0) - (remainder <= -0.5 ? 1 : 0));
 }
 
-double scaled(Value raw, const Conversion& conversion) {
-  const double number = to_double(raw, conversion.raw_type);
-  if (conversion.scaling.is_identity()) return number;
-  return is_float(conversion.raw_type) ? conversion.scaling.physical(number)
-                                       : conversion.scaling.physical_of_counts(number);
-}
-
 /// A tie in decimal, such as 39.995 in steps of 0.01, may be slightly off one half after the division.
 double settle_tie(double counts, double physical, const Scaling& scaling) {
   constexpr double kLargestCount = 0x1p40;
@@ -78,13 +71,12 @@ std::optional<Value> Conversion::to_raw(Value signal) const {
                             integer_range(raw_type, raw_bits));
 }
 
-std::optional<Value> Conversion::to_signal(Value raw) const {
-  if (signal_type == Type::kF64) return from_double(scaled(raw, *this));
+std::optional<Value> Conversion::to_other_than_double(Value raw) const {
   if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity()) {
     if (saturate_integer(raw, raw_type, integer_range(signal_type)) != raw) return std::nullopt;
     return raw;
   }
-  const double number = scaled(raw, *this);
+  const double number = scaled(raw);
   if (signal_type == Type::kF32) {
     const auto rounded = static_cast<float>(number);
     if (std::isinf(rounded) && !std::isinf(number)) return std::nullopt;
@@ -98,7 +90,7 @@ std::optional<Value> Conversion::to_signal(Value raw) const {
 }
 
 std::string Conversion::describe_misfit(Value raw) const {
-  const Number physical = scaling.is_identity() ? to_number(raw, raw_type) : scaled(raw, *this);
+  const Number physical = scaling.is_identity() ? to_number(raw, raw_type) : scaled(raw);
   return "is " + format_number(physical) + ", which does not fit in " + std::string(type_name(signal_type));
 }
 

@@ -54,7 +54,9 @@ struct Conversion {
   [[nodiscard]] std::optional<Value> to_raw(Value signal) const;
 
   /// Returns nothing if the value does not fit in the signal's type, because outputs never saturate.
-  [[nodiscard]] std::optional<Value> to_signal(Value raw) const;
+  [[nodiscard]] std::optional<Value> to_signal(Value raw) const {
+    return signal_type == Type::kF64 ? from_double(scaled(raw)) : to_other_than_double(raw);
+  }
 
   /// Describes a value that `to_signal` rejected: "is 300, which does not fit in u8".
   [[nodiscard]] std::string describe_misfit(Value raw) const;
@@ -63,6 +65,14 @@ struct Conversion {
   [[nodiscard]] double half_raw_step() const {
     return is_float(raw_type) || scaling.is_identity() ? 0 : std::fabs(scaling.factor()) / 2;
   }
+
+ private:
+  [[nodiscard]] double scaled(Value raw) const {
+    const double number = to_double(raw, raw_type);
+    if (scaling.is_identity()) return number;
+    return is_float(raw_type) ? scaling.physical(number) : scaling.physical_of_counts(number);
+  }
+  [[nodiscard]] std::optional<Value> to_other_than_double(Value raw) const;
 };
 
 /// A signal as a component's port sees it.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "bus/signal/signal.hpp"
@@ -14,17 +16,48 @@ struct SampleBlock {
   std::size_t width = 0;
   Tick first = 0;
   Tick count = 0;
+  /// If this is set, the block is held: `values` is one row, which all samples share. The list is sorted, and
+  /// has at least the signals that differ from the sample before. Before sample 0, all bits are zero.
+  std::optional<std::span<const SignalId>> changed;
 
   [[nodiscard]] Tick end() const { return first + count; }
   [[nodiscard]] bool contains(Tick tick) const { return tick >= first && tick < end(); }
-  [[nodiscard]] std::size_t value_count() const { return static_cast<std::size_t>(count) * width; }
+  /// Returns the distance between two rows.
+  [[nodiscard]] std::size_t stride() const { return changed ? 0 : width; }
   [[nodiscard]] const Value* row(Tick tick) const {
-    return values + (static_cast<std::size_t>(tick - first) * width);
+    return values + (static_cast<std::size_t>(tick - first) * stride());
   }
   /// Returns the samples in [`from`, `until`).
   [[nodiscard]] SampleBlock slice(Tick from, Tick until) const {
-    return {row(from), width, from, until - from};
+    return {row(from), width, from, until - from,
+            changed && from > first ? std::span<const SignalId>() : changed};
   }
+};
+
+/// Finds the changes in the samples of a run. A held block costs only as much as its changes.
+class ChangeFinder {
+ public:
+  explicit ChangeFinder(std::size_t width) : latest_(width) {}
+
+  /// Calls `visit` with the tick, the signal and the new value of each change, in that order.
+  void follow(const SampleBlock& samples, const auto& visit) {
+    const auto compare = [&, latest = latest_.data()](Tick tick, SignalId id, Value value) {
+      if (value == latest[id]) return;
+      latest[id] = value;
+      visit(tick, id, value);
+    };
+    if (samples.changed) {
+      for (const SignalId id : *samples.changed) compare(samples.first, id, samples.values[id]);
+      return;
+    }
+    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
+      const Value* row = samples.row(tick);
+      for (SignalId id = 0; id < samples.width; ++id) compare(tick, id, row[id]);
+    }
+  }
+
+ private:
+  std::vector<Value> latest_;
 };
 
 /// Something that happened at a sample of a run.

@@ -72,7 +72,8 @@ struct Collector final : trace::TraceSink {
   void add_marker(const Marker& marker) override { markers.push_back(marker); }
   void add_samples(const SampleBlock& samples) override {
     EXPECT_EQ(samples.first, values.size() / kWidth);
-    values.insert(values.end(), samples.values, samples.values + samples.value_count());
+    for (Tick tick = samples.first; tick < samples.end(); ++tick)
+      values.insert(values.end(), samples.row(tick), samples.row(tick) + samples.width);
   }
 
   std::vector<Marker> markers;

@@ -28,7 +28,10 @@ class DecodedTrace::FrameDecoder final : public TraceSink {
  public:
   FrameDecoder(const DecodedTrace& trace, TraceSink& sink)
       : trace_(&trace), sink_(&sink), messages_(trace.header_.buses) {
-    for (const Signal& signal : trace.header_.signals) row_.push_back(signal.initial);
+    for (const Signal& signal : trace.header_.signals) {
+      changed_.push_back(static_cast<SignalId>(row_.size()));
+      row_.push_back(row_.size() < trace.recorded_width_ ? 0 : signal.initial);
+    }
   }
 
   void add_marker(const Marker& marker) override { sink_->add_marker(marker); }
@@ -39,24 +42,34 @@ class DecodedTrace::FrameDecoder final : public TraceSink {
   }
 
   void add_samples(const SampleBlock& samples) override {
-    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
-      for (; !waiting_.empty() && waiting_.front().delivery_tick(trace_->header_.time) <= tick;
-           waiting_.pop_front()) {
-        decode(waiting_.front());
-      }
-      std::copy_n(samples.row(tick), samples.width, row_.begin());
-      sink_->add_samples({row_.data(), row_.size(), tick, 1});
+    for (const SignalId id : samples.changed.value_or(std::span<const SignalId>()))
+      change(id, samples.values[id]);
+    for (Tick tick = samples.first; tick < samples.end();) {
+      for (; next_delivery() <= tick; waiting_.pop_front()) decode(waiting_.front());
+      std::ranges::sort(changed_);
+      const Tick until = std::min(next_delivery(), samples.end());
+      sink_->add_samples({row_.data(), row_.size(), tick, until - tick, changed_});
+      changed_.clear();
+      tick = until;
     }
   }
 
  private:
+  [[nodiscard]] Tick next_delivery() const {
+    return waiting_.empty() ? kNever : waiting_.front().delivery_tick(trace_->header_.time);
+  }
+
+  void change(SignalId id, Value value) {
+    if (std::exchange(row_[id], value) != value) changed_.push_back(id);
+  }
+
   void decode(const can::CanFrame& frame) {
     const auto message = trace_->messages_.find({frame.bus, frame.key});
     if (message == trace_->messages_.end()) return;
     const std::vector<can::SignalLayout>& layouts = message->second.described->layouts;
     for (const Column& column : message->second.columns) {
       if (!can::is_in_frame(layouts, column.signal, frame.data, frame.length)) continue;
-      row_[column.id] = layouts[column.signal].decode(layouts[column.signal].field.read(frame.data));
+      change(column.id, layouts[column.signal].decode(layouts[column.signal].field.read(frame.data)));
     }
   }
 
@@ -64,6 +77,7 @@ class DecodedTrace::FrameDecoder final : public TraceSink {
   TraceSink* sink_;
   can::MessageFrames messages_;
   std::vector<Value> row_;
+  std::vector<SignalId> changed_;
   std::deque<can::CanFrame> waiting_;
 };
 
@@ -94,12 +108,21 @@ DecodedTrace::DecodedTrace(std::filesystem::path file) : file_(std::move(file)) 
 
 std::string DecodedTrace::read_into(TraceSink& sink) const {
   TraceReader reader(file_);
-  if (reader.header().signals.size() != recorded_width_) {
-    Origin{display_path(file_), 0, ""}.fail("the file changed while it was being read");
-  }
-  if (messages_.empty()) return reader.read_into(sink);
+  require_unchanged(reader);
   FrameDecoder decoder(*this, sink);
   return reader.read_into(decoder);
+}
+
+std::function<bool()> DecodedTrace::start_reading(TraceSink& sink) const {
+  const auto reader = std::make_shared<TraceReader>(file_);
+  require_unchanged(*reader);
+  return
+      [reader, decoder = std::make_shared<FrameDecoder>(*this, sink)] { return reader->read_part(*decoder); };
+}
+
+void DecodedTrace::require_unchanged(const TraceReader& reader) const {
+  if (reader.header().signals.size() != recorded_width_)
+    Origin{display_path(file_), 0, ""}.fail("the file changed while it was being read");
 }
 
 }  // namespace sils::trace

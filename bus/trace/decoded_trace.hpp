@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "bus/trace/trace_file.hpp"
@@ -17,6 +18,8 @@ class DecodedTrace {
   [[nodiscard]] const TraceHeader& header() const { return header_; }
   /// Streams the whole trace and returns its digest. It may be called again.
   std::string read_into(TraceSink& sink) const;
+  /// Returns a function that works like `TraceReader::read_part`. The sink and this object must outlive it.
+  [[nodiscard]] std::function<bool()> start_reading(TraceSink& sink) const;
 
  private:
   struct Column {
@@ -28,6 +31,8 @@ class DecodedTrace {
     std::vector<Column> columns;
   };
   class FrameDecoder;
+
+  void require_unchanged(const TraceReader& reader) const;
 
   std::filesystem::path file_;
   TraceHeader header_;

@@ -50,7 +50,11 @@ class TraceSink {
 /// how the samples were cut into blocks, nor on the case's name.
 class TraceDigest final : public TraceSink {
  public:
-  explicit TraceDigest(const TraceHeader& header);
+  /// A wider trace is hashed by its changes, so that a constant signal costs nothing.
+  static constexpr std::size_t kMostSignalsInRows = 64;
+
+  /// Trace format 1 hashes rows at any width.
+  explicit TraceDigest(const TraceHeader& header, bool always_hashes_rows = false);
 
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
@@ -58,6 +62,11 @@ class TraceDigest final : public TraceSink {
   [[nodiscard]] std::string hex() const;
 
  private:
+  void add_changes(const SampleBlock& samples, ChangeFinder& finder);
+
+  std::optional<ChangeFinder> changes_;
+  std::vector<Value> words_;
+  Tick sample_count_ = 0;
   Hasher samples_;
   Hasher markers_;
   /// This is created at the first frame.

@@ -35,15 +35,11 @@ struct Simulation::State {
     return value.value_or(0);
   }
 
-  void take_over_setup() {
-    kernel.set_up(scope.setup());
-    row.resize(kernel.width());
-  }
+  void take_over_setup() { kernel.set_up(scope.setup()); }
 
   project::Workspace workspace;
   project::RigScope scope;
   engine::Kernel kernel;
-  std::vector<Value> row;
 };
 
 Simulation::Simulation(const std::filesystem::path& target, const std::string& rig,
@@ -88,11 +84,7 @@ long double Simulation::get_exact(Id id) const {
 void Simulation::step(std::int64_t ticks) {
   if (ticks < 0) throw InputError("a simulation cannot step back");
   engine::Kernel& kernel = state_->kernel;
-  Value* row = state_->row.data();
-  for (; ticks > 0; --ticks) {
-    kernel.sample(row);
-    kernel.advance(row);
-  }
+  for (; ticks > 0; --ticks) kernel.advance(kernel.sample());
 }
 
 std::int64_t Simulation::tick() const { return state_->kernel.now(); }

@@ -1,6 +1,6 @@
 sils_library(.
   USES engine init verdict
-  PRIVATE ${cmark_extensions} OpenSSL::Crypto PkgConfig::cmark PkgConfig::utf8proc pugixml::pugixml)
+  PRIVATE ${cmark_extensions} PkgConfig::cmark PkgConfig::libmd PkgConfig::utf8proc pugixml::pugixml)
 file(GLOB schemas CONFIGURE_DEPENDS schemas/*.json)
 sils_embed(sils_project schemas/schema_files ${schemas})
 

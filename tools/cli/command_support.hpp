@@ -5,11 +5,13 @@
 #include "tools/cli/text/ledger_text.hpp"
 #include "tools/cli/text/strength_text.hpp"
 #include "tools/cli/text/text_report.hpp"
+#include "tools/cli/text/throughput_text.hpp"
 #include "tools/report/html/html_report.hpp"
 #include "tools/report/json_report.hpp"
 #include "tools/report/junit_report.hpp"
 #include "tools/report/ledger_json.hpp"
 #include "tools/report/strength_json.hpp"
+#include "tools/report/throughput_json.hpp"
 
 /// Functions that several commands share.
 namespace sils::cli {

@@ -19,12 +19,27 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
   project::Workspace workspace(target_of(arguments), arguments.sanitize);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const run::SuiteResult suite =
-      run::run_suite(workspace, {arguments.selection, arguments.jobs, arguments.trace_folder,
-                                 show_verdicts(arguments, printer, terminal)});
+      run::run_suite(workspace, {.selection = arguments.selection,
+                                 .jobs = arguments.jobs,
+                                 .trace_folder = arguments.trace_folder,
+                                 .on_verdict = show_verdicts(arguments, printer, terminal),
+                                 .may_restore = !arguments.always_forks});
   assurance::add_to_history(workspace.target(), suite);
   report_suite(suite, arguments, printer, terminal);
   if (arguments.html) os::write_file(*arguments.html, report::html_report(workspace, suite));
   return status_for(suite.all_passed());
+}
+
+ExitStatus bench(const Arguments& arguments, Terminal& terminal) {
+  project::Workspace workspace(target_of(arguments));
+  const run::Throughput found =
+      run::measure_throughput(workspace, {arguments.selection, arguments.repeats, !arguments.always_forks});
+  if (!arguments.json) {
+    VerdictPrinter printer(terminal, replay_command(arguments));
+    for (const run::CaseResult& result : found.left_out) printer.print(result);
+  }
+  report(found, arguments, terminal);
+  return status_for(found.left_out.empty());
 }
 
 ExitStatus build(const Arguments& arguments, Terminal& terminal) {

@@ -36,6 +36,8 @@ struct Arguments {
   std::optional<std::string> target;
   bool json = false;
   bool sanitize = false;
+  bool always_forks = false;
+  unsigned repeats = 5;
   std::vector<std::string> selection;
   unsigned jobs = 0;
   std::optional<std::string> junit;
@@ -85,6 +87,7 @@ struct AgentCommands {
 };
 
 ExitStatus run(const Arguments& arguments, Terminal& terminal);
+ExitStatus bench(const Arguments& arguments, Terminal& terminal);
 ExitStatus check(const Arguments& arguments, Terminal& terminal);
 ExitStatus build(const Arguments& arguments, Terminal& terminal);
 ExitStatus init(const Arguments& arguments, Terminal& terminal);

@@ -63,6 +63,63 @@ TEST_F(Console, GoesBackExactlyAndKeepsWhatLiesAheadUntilAWrite) {
   EXPECT_EQ(values[8], 0);
 }
 
+/// A second of this ECU takes long enough for several checkpoints. `born` shows when it was started again.
+class LongSession : public Console {
+ protected:
+  void write_ecu(const std::string& init) const {
+    write_target({.source = fmt::format(R"(#include <stdio.h>
+      #include <stdlib.h>
+      #include <unistd.h>
+      int in, out, born, *sum;
+      void Init(void) {{ born = getpid(); sum = calloc(1, sizeof *sum); {} }}
+      void Step(void) {{ usleep(100); out = *sum += in + rand() % 3; if (in == 99) abort(); }})",
+                                        init),
+                  .ecu_keys = R"("init": ["Init"])"});
+  }
+
+  /// Returns `born` and the output after each move.
+  [[nodiscard]] json visit(const Strings& moves) const {
+    std::string lines;
+    for (const std::string& move : moves) lines += move + "\nprint born\nprint Out\n";
+    return printed(lines);
+  }
+};
+
+TEST_F(LongSession, GoesBackFromCheckpointsToTheValuesOfAReplay) {
+  write_ecu("");
+  const json values = visit({"run 1\nset In 2\nrun 1", "run 1\nset In 5\nrun 3", "back 4", "goto 6",
+                             "goto 1.5\nset In 3\ngoto 4", "back 0.001\nback 0.5\ngoto 4", "goto 0\ngoto 4"});
+  for (std::size_t index = 2; index < 12; index += 2) EXPECT_EQ(values[index], values[0]) << index;
+  EXPECT_NE(values[12], values[0]);
+  EXPECT_EQ(values[5], values[1]);
+  EXPECT_EQ(values[7], values[3]);
+  EXPECT_EQ(values[9], values[13]);
+  EXPECT_EQ(values[11], values[13]);
+}
+
+TEST_F(LongSession, FollowsTheStepsOfACaseAfterGoingBack) {
+  write_ecu("");
+  write_case("A", {{set("In", 1), wait_until(compare("ge", "Out", 3000), 5), set("In", 7), wait_time(2)},
+                   {compare("gt", "Out", 0)}});
+  const json values = printed("goto 3\nprint Out\ngoto 1.2\nprint In\ngoto 3\nprint Out\nprint In\n", "A");
+  EXPECT_EQ(values, json({values[0], 1, values[0], 7}));
+}
+
+TEST_F(LongSession, ReportsACrashAfterGoingBack) {
+  write_ecu("");
+  const Output output = type("run 2\nback 0.5\nset In 99\nrun 1\n");
+  EXPECT_TRUE(mentions(output.out + output.err, {"in the tick at 1.5 s", "crashed", "ecu.c"}));
+}
+
+TEST_F(LongSession, ReplaysFromTheStartIfTheCodeHasFiles) {
+  for (const char* init : {R"(fopen("/dev/null", "r");)", R"(fclose(fopen("log", "w"));)"}) {
+    write_ecu(init);
+    const json values = visit({"run 1.5", "run 0.5\nback 0.5"});
+    EXPECT_NE(values[2], values[0]) << init;
+    EXPECT_EQ(values[3], values[1]) << init;
+  }
+}
+
 TEST_F(Console, RunsUntilTheVerySampleThatMeetsACondition) {
   copy_shipped_target("cruise");
   const auto all = answers(

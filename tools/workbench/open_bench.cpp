@@ -48,7 +48,8 @@ OpenBench::OpenBench(std::unique_ptr<project::Workspace> workspace, const run::S
   if (session_.case_file() == nullptr) return;
   const run::CaseResult& verdict = session_.verdict();
   if (verdict.samples != 0) session_.execute(run::command::GoToEnd{});
-  checks_ = run::view_checks(session_.test(), session_.target(), verdict, session_.recording());
+  checks_ = run::view_checks(session_.test(), session_.target(), verdict, session_.recording().labels(),
+                             session_.recording().size());
   if (const std::optional<Tick> violation = run::first_violation(verdict))
     session_.execute(run::command::GoTo{{*violation, true}});
   try {

@@ -1,12 +1,11 @@
 #include "tools/workbench/site.hpp"
 
-#include <array>
+#include <random>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
-#include <openssl/crypto.h>
-#include <openssl/rand.h>
 
+#include "harness/project/cases/canonical.hpp"
 #include "tools/http/url.hpp"
 #include "tools/report/json_report.hpp"
 #include "tools/workbench/api.hpp"
@@ -18,10 +17,8 @@ namespace {
 constexpr const char* kJson = "application/json";
 
 std::string random_token() {
-  std::array<unsigned char, 16> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
-    throw InputError("the system gives no random bytes for a token");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  std::random_device random("/dev/urandom");
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
 }  // namespace
@@ -61,7 +58,8 @@ Site::Reply Site::answer(const Request& request) {
 }
 
 bool Site::is_token(std::string_view text) const {
-  return text.size() == token_.size() && CRYPTO_memcmp(text.data(), token_.data(), text.size()) == 0;
+  // The time to compare two hashes says nothing about the token.
+  return project::sha256(text) == project::sha256(token_);
 }
 
 Site::Reply Site::answer_command(const Request& request) {

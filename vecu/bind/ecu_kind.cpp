@@ -19,10 +19,22 @@ void fill_in_tolerances(Condition& condition, std::span<const double> half_raw_s
   for (Condition& part : condition.of) fill_in_tolerances(part, half_raw_steps);
 }
 
+/// The order is that of `VirtualEcu`'s function numbers.
+std::vector<std::string> stepped_functions(const spec::EcuSpec& code) {
+  std::vector<std::string> names;
+  for (const spec::TaskSpec& task : code.tasks) names.push_back(task.call.function.text);
+  for (const spec::EventSpec& event : code.events) names.push_back(event.call.function.text);
+  for (const spec::CanPortSpec& port : code.can_ports) {
+    if (port.receive) names.push_back(port.receive->function.text);
+  }
+  return names;
+}
+
 class BuiltEcu final : public kind::Built {
  public:
   BuiltEcu(const spec::EcuSpec& code, const kind::BuildContext& context)
-      : ecu_(code, *context.signals, context.build_folder, context.sanitize) {}
+      : ecu_(code, *context.signals, context.build_folder, context.sanitize),
+        functions_(stepped_functions(code)) {}
 
   [[nodiscard]] const BoundEcu& code() const { return ecu_; }
 
@@ -42,7 +54,8 @@ class BuiltEcu final : public kind::Built {
     for (runtime::EcuEvent& event : own.events) fill_in_tolerances(event.when, rig.half_raw_steps);
     kind::Plan result{.body = wire::encode(own),
                       .library = own.image.library.path,
-                      .has_probe = own.image.probe.has_value()};
+                      .has_probe = own.image.probe.has_value(),
+                      .functions = functions_};
     if (own.image.glue) result.readable.push_back(own.image.glue->path);
     return result;
   }
@@ -83,6 +96,7 @@ class BuiltEcu final : public kind::Built {
   }
 
   BoundEcu ecu_;
+  std::vector<std::string> functions_;
 };
 
 class EcuKind final : public kind::Spec {

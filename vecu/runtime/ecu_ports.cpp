@@ -12,55 +12,92 @@ bool is_plain(const EcuBinding& binding) {
 
 EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& memory)
     : ecu_name_(std::move(ecu_name)), must_be_finite_(plan.phase == Phase::kPlant) {
-  const auto port_of = [&](const EcuBinding& binding) {
-    return Port{binding.link.signal, memory.start_of(binding.location), &binding};
+  const auto divide = [&](const std::vector<EcuBinding>& bindings, std::vector<Port>& plain,
+                          std::vector<Port>& indirect) {
+    std::vector<const EcuBinding*> others;
+    for (const EcuBinding& binding : bindings) {
+      if (!is_plain(binding) && PortWords::can_hold(binding.location)) {
+        others.push_back(&binding);
+      } else {
+        (is_plain(binding) ? plain : indirect)
+            .push_back({binding.link.signal, memory.start_of(binding.location), &binding});
+      }
+    }
+    return PortWords(std::move(others), memory);
   };
-  for (const EcuBinding& input : plan.inputs) {
-    (is_plain(input) ? plain_inputs_ : converted_inputs_).push_back(port_of(input));
-  }
-  for (const EcuBinding& output : plan.outputs) {
-    (is_plain(output) ? plain_outputs_ : converted_outputs_).push_back(port_of(output));
-  }
+  input_words_ = divide(plan.inputs, plain_inputs_, indirect_inputs_);
+  output_words_ = divide(plan.outputs, plain_outputs_, indirect_outputs_);
+  converts_inputs_ = plain_inputs_.size() != plan.inputs.size();
+  converts_outputs_ = plain_outputs_.size() != plan.outputs.size();
+  for (const PortWords::Port& port : input_words_.ports()) input_signals_.push_back(port.link.signal);
+  input_values_.resize(input_signals_.size());
 }
 
-void EcuPorts::convert_in(const Value* signals, bool skip_null) const {
-  for (const Port& port : converted_inputs_) {
-    const Conversion& conversion = port.binding->link.conversion;
-    const Value value = signals[port.signal];
-    if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(value))
-      fail_not_finite(port, value);
-    const std::optional<Value> raw = conversion.to_raw(value);
-    if (!raw) fail(port, "is NaN, which cannot be converted to an integer");
-    std::byte* address = follow(port.address, port.binding->location);
+inline Value EcuPorts::to_raw(const Conversion& conversion, Value value, const EcuBinding& binding) const {
+  if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(value))
+    fail_not_finite(binding, value);
+  const std::optional<Value> raw = conversion.to_raw(value);
+  if (!raw) fail(binding, "is NaN, which cannot be converted to an integer");
+  return *raw;
+}
+
+inline Value EcuPorts::to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
+  const std::optional<Value> value = conversion.to_signal(raw);
+  if (!value) fail(binding, conversion.describe_misfit(raw));
+  if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(*value))
+    fail_not_finite(binding, *value);
+  return *value;
+}
+
+void EcuPorts::convert_in(const Value* signals, bool skip_null) {
+  const SignalId* ids = input_signals_.data();
+  Value* known = input_values_.data();
+  const std::size_t count = input_signals_.size();
+  for (std::size_t index = 0; index < count && !knows_inputs_; ++index) known[index] = ~signals[ids[index]];
+  knows_inputs_ = false;
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < count; ++index) {
+    const Value value = signals[ids[index]];
+    if (value == known[index]) [[likely]]
+      continue;
+    known[index] = value;
+    const PortWords::Port& port = input_words_.ports()[index];
+    input_words_.set(port, to_raw(port.link.conversion, value, *port.binding));
+  }
+  knows_inputs_ = true;
+  // The ECU may have overwritten an input variable, so the unchanged values are written too.
+  input_words_.store();
+  for (const auto& [signal, start, binding] : indirect_inputs_) {
+    const Value raw = to_raw(binding->link.conversion, signals[signal], *binding);
+    std::byte* address = follow(start, binding->location);
     if (address == nullptr && skip_null) continue;
-    if (address == nullptr) fail(port, "is behind a null pointer");
-    store_value(address, port.binding->location, *raw);
+    if (address == nullptr) fail(*binding, "is behind a null pointer");
+    store_value(address, binding->location, raw);
   }
 }
 
-void EcuPorts::convert_out(SignalTable& bus, bool skip_null) const {
-  for (const Port& port : converted_outputs_) {
-    const Conversion& conversion = port.binding->link.conversion;
-    const std::byte* address = follow(port.address, port.binding->location);
+void EcuPorts::convert_out(SignalTable& bus, bool skip_null) {
+  // After an error, the copy is ahead of the signals.
+  output_words_.load(!std::exchange(knows_outputs_, false), [&](const PortWords::Port& port, Value raw) {
+    bus.write(port.link.signal, to_signal(port.link.conversion, raw, *port.binding));
+  });
+  knows_outputs_ = true;
+  for (const auto& [signal, start, binding] : indirect_outputs_) {
+    const std::byte* address = follow(start, binding->location);
     if (address == nullptr && skip_null) continue;
-    if (address == nullptr) fail(port, "is behind a null pointer");
-    const Value raw = load_value(address, port.binding->location);
-    const std::optional<Value> value = conversion.to_signal(raw);
-    if (!value) fail(port, conversion.describe_misfit(raw));
-    if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(*value))
-      fail_not_finite(port, *value);
-    bus.write(port.signal, *value);
+    if (address == nullptr) fail(*binding, "is behind a null pointer");
+    bus.write(signal, to_signal(binding->link.conversion, load_value(address, binding->location), *binding));
   }
 }
 
-void EcuPorts::fail_not_finite(const Port& port, Value value) const {
-  fail(port,
+void EcuPorts::fail_not_finite(const EcuBinding& binding, Value value) const {
+  fail(binding,
        "is " + format_number(to_double(value, Type::kF64)) + ", but the values of a plant must stay finite");
 }
 
-void EcuPorts::fail(const Port& port, const std::string& cause) const {
-  throw ComponentError(ecu_name_ + ": \"" + port.binding->location.path + "\" (signal \"" +
-                       port.binding->signal_name + "\") " + cause);
+void EcuPorts::fail(const EcuBinding& binding, const std::string& cause) const {
+  throw ComponentError(ecu_name_ + ": \"" + binding.location.path + "\" (signal \"" + binding.signal_name +
+                       "\") " + cause);
 }
 
 }  // namespace sils::runtime

@@ -32,10 +32,11 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
                   !plan.image.registers.empty() || plan.image.glue) {
   for (const EcuTask& task : plan.tasks) {
     auto* function = reinterpret_cast<void (*)()>(memory_->at(Location::Base::kLibrary, task.call.function));
-    tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks});
+    tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks,
+                      static_cast<std::uint32_t>(tasks_.size() + 1)});
     next_due_ = std::min(next_due_, task.rate.offset_ticks);
   }
-  first_due_ = next_due_;
+  set_activity(Activity::kNotStarted);
   for (const EcuEvent& event : plan.events)
     events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
   for (const EcuBinding& input : plan.inputs) memory_->prepare_to_write(input.location);
@@ -93,8 +94,13 @@ void VirtualEcu::step(Tick tick, const Value* inputs) {
   }
   const bool is_due = tick == next_due_;
   if (is_due) {
+    set_activity(Activity::kRunning);
     ports_.copy_in(inputs);
-    for_each_due_task(tick, [](const Task& task) { task.function(); });
+    for_each_due_task(tick, [this](const Task& task) {
+      set_running_function(task.number);
+      task.function();
+    });
+    set_running_function(0);
   }
   // A plant's outputs belong to the end of its period, which is when it next runs.
   if (is_plant_ ? tick + 1 == next_due_ : is_due) ports_.copy_out(*bus_);
@@ -112,14 +118,20 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   }
   if (!is_powered_) power_up();
   if (is_due || has_event) {
-    activity_ = Activity::kRunning;
+    set_activity(Activity::kRunning);
     memory_->claim();
     ports_.copy_in(inputs, bridge_.skips_calls());
     receive_frames();
+    auto number = static_cast<std::uint32_t>(tasks_.size());
     for (const Event& event : events_) {
+      set_running_function(++number);
       if (event.has_risen) bridge_.call(event.plan->call);
     }
-    for_each_due_task(tick, [this](const Task& task) { bridge_.call(*task.call); });
+    for_each_due_task(tick, [this](const Task& task) {
+      set_running_function(task.number);
+      bridge_.call(*task.call);
+    });
+    set_running_function(0);
   }
   if (is_plant_ ? tick + 1 == next_due_ || (has_event && !is_due) : is_due || has_event) publish(false);
 }
@@ -141,7 +153,9 @@ bool VirtualEcu::has_frames() {
 }
 
 void VirtualEcu::receive_frames() {
+  auto number = static_cast<std::uint32_t>(tasks_.size() + events_.size());
   for (const EcuReceiver& receiver : plan_->receivers) {
+    set_running_function(++number);
     bridge_.frames().for_each_arrived(receiver, [&] { bridge_.receive(receiver); });
   }
 }
@@ -164,8 +178,12 @@ bool VirtualEcu::was_due(SignalId signal, Tick from, Tick until) const {
          });
 }
 
-Activity VirtualEcu::activity() const {
-  return !has_extras_ && next_due_ != first_due_ ? Activity::kRunning : activity_;
+std::optional<Tick> VirtualEcu::next_due(Tick from) const {
+  // With a shorter period, skipping the ticks between two runs costs more than it saves.
+  constexpr Tick kShortestPeriod = 5;
+  if (std::ranges::any_of(tasks_, [](const Task& task) { return task.period_ticks < kShortestPeriod; }))
+    return std::nullopt;
+  return is_plant_ ? std::max(from, next_due_ - 1) : next_due_;
 }
 
 void VirtualEcu::leave_functions_empty() {

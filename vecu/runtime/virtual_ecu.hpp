@@ -28,7 +28,7 @@ class VirtualEcu final : public Component {
   void start(SignalTable& bus) override;
   void step(Tick tick, const Value* inputs) override;
   [[nodiscard]] bool was_due(SignalId signal, Tick from, Tick until) const override;
-  [[nodiscard]] Activity activity() const override;
+  [[nodiscard]] std::optional<Tick> next_due(Tick from) const override;
   void leave_functions_empty() override;
   [[nodiscard]] Value read_variable(std::uint32_t index) const override;
   void write_variable(std::uint32_t index, Value value) override;
@@ -47,6 +47,8 @@ class VirtualEcu final : public Component {
     void (*function)() = nullptr;
     Tick period_ticks = 1;
     Tick next_due = 0;
+    /// See `running_function`. The events and then the receivers are numbered after the tasks.
+    std::uint32_t number = 0;
   };
   struct Event {
     const EcuEvent* plan = nullptr;
@@ -88,14 +90,11 @@ class VirtualEcu final : public Component {
   std::vector<Event> events_;
   std::vector<Parameter> parameters_;
   Tick next_due_ = kNever;
-  Tick first_due_ = kNever;
   Tick last_event_ = -1;
   bool is_plant_;
   /// The extras are power, events, frames, registers and glue. Without them, a step takes a faster path.
   bool has_extras_;
   bool is_powered_ = false;
-  /// The faster path of a step does not update this.
-  Activity activity_ = Activity::kNotStarted;
   SignalTable* bus_ = nullptr;
 };
 

@@ -16,7 +16,8 @@ void VirtualEcu::power_up() {
 
 void VirtualEcu::power_down() {
   is_powered_ = false;
-  activity_ = std::min(activity_, Activity::kStopped);
+  set_activity(std::min(activity(), Activity::kStopped));
+  ports_.forget_outputs();
   bridge_.disconnect();
   plan_->for_each_link(Transfer::Kind::kToSignal,
                        [this](const SignalLink& link) { bus_->write(link.signal, initial_[link.signal]); });
@@ -47,7 +48,7 @@ void VirtualEcu::run_init() {
   bridge_.connect(*bus_);
   for (const EcuCall& call : plan_->init) bridge_.call(call);
   // The initial state of a plant is already its own.
-  if (is_plant_ || !plan_->init.empty()) activity_ = Activity::kRunning;
+  if (is_plant_ || !plan_->init.empty()) set_activity(Activity::kRunning);
   for (const Parameter& parameter : parameters_) {
     const Location& location = parameter.plan->location;
     const auto refuse = [&](const std::string& cause) {

@@ -50,6 +50,8 @@ bool CallGate::answer(std::chrono::milliseconds timeout) {
     is_allowed = true;
     --forks_left_;
     --forks_awaited_;
+  } else {
+    is_allowed = lets_case_fork_;
   }
   // Letting it continue is safe, because the decision depends on registers, and not on memory that could
   // change.

@@ -9,7 +9,8 @@
 namespace sils::os {
 
 /// Allows or denies the system calls that `worker_call_filter` suspends. A process may signal only itself.
-/// Only the worker's main thread may fork, and only when a test case is about to start.
+/// Only the worker's main thread may fork, and only when a test case is about to start. A paused
+/// case may also fork to make a checkpoint.
 class CallGate {
  public:
   /// Receives the seccomp listener from the socket. The gate is not open if no listener has arrived.
@@ -21,6 +22,8 @@ class CallGate {
 
   /// Allows the fork for the next case. Waits briefly, because the worker forks just after each reply.
   void let_worker_fork();
+  /// While this is on, any process may fork.
+  void let_case_fork(bool is_allowed) { lets_case_fork_ = is_allowed; }
   /// Answers one system call, if one arrives in time. Returns false when all filtered processes have ended.
   bool answer(std::chrono::milliseconds timeout = {});
 
@@ -28,6 +31,7 @@ class CallGate {
   Descriptor gate_;
   pid_t worker_;
   int forks_left_ = 0;
+  bool lets_case_fork_ = false;
   /// The number of forks that were allowed but have not happened yet.
   int forks_awaited_ = 0;
 };

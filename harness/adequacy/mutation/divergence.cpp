@@ -11,7 +11,7 @@ class ChangeLog final : public trace::TraceSink {
   using Changes = std::vector<std::pair<Tick, Value>>;
 
   ChangeLog(run::CaseRunner& runner, const project::TestCase& test, double wall_limit_seconds)
-      : header_(&test.header), signals_(test.header.signals.size()) {
+      : header_(&test.header), finder_(test.header.signals.size()), signals_(test.header.signals.size()) {
     run::CaseResult result;
     runner.judge(test, wall_limit_seconds, result, nullptr, this);
   }
@@ -19,13 +19,8 @@ class ChangeLog final : public trace::TraceSink {
   void add_marker(const Marker& /*marker*/) override {}
 
   void add_samples(const SampleBlock& samples) override {
-    for (std::size_t id = 0; id < samples.width; ++id) {
-      Changes& changes = signals_[id];
-      for (Tick tick = samples.first; tick < samples.end(); ++tick) {
-        const Value value = samples.row(tick)[id];
-        if (changes.empty() || changes.back().second != value) changes.emplace_back(tick, value);
-      }
-    }
+    finder_.follow(samples,
+                   [this](Tick tick, SignalId id, Value value) { signals_[id].emplace_back(tick, value); });
   }
 
   void add_frames(std::span<const can::CanFrame> frames) override {
@@ -66,6 +61,7 @@ class ChangeLog final : public trace::TraceSink {
   }
 
   const trace::TraceHeader* header_;
+  ChangeFinder finder_;
   std::vector<Changes> signals_;
   std::map<Message, Changes> messages_;
 };

@@ -22,15 +22,6 @@ project::CaseFile only_case(const project::Target& target, const std::string& na
   return std::move(cases.front());
 }
 
-std::string why_forks_are_needed(project::Workspace& workspace, const project::Rig& rig) {
-  if (workspace.is_sanitized()) return "the sanitizers keep state";
-  for (const std::size_t index : rig.components) {
-    if (const auto refusal = workspace.built(index).refuse_restoring())
-      return workspace.target().components[index].name + ": " + *refusal;
-  }
-  return {};
-}
-
 /// A run that is invalid or undecided shows nothing about the code.
 bool is_violation(const run::CaseResult& run) {
   return run.outcome != verdict::Outcome::kPass && run.outcome != verdict::Outcome::kIncomplete &&
@@ -53,7 +44,7 @@ class Search {
         first_(prepare(space_.inputs_at(Point(space_.dimensions().size(), 0)))),
         output_(workspace.target(), file, options),
         result_{.case_id = file.id, .seed = options.seed, .dimensions = space_.dimensions()} {
-    result_.fork_reason = why_forks_are_needed(workspace, workspace.target().rig(first_.header.rig, {}));
+    result_.fork_reason = workspace.why_forks_are_needed(workspace.target().rig(first_.header.rig, {}));
     choose_strategy();
   }
 
@@ -160,7 +151,8 @@ class Search {
     find.verdict = {.case_id = written.id,
                     .file = written.shown_name,
                     .requirement_ids = project::requirement_ids_of(written)};
-    runner.run(project::prepare_case(written, *workspace_), find.verdict);
+    project::TestCase test = project::prepare_case(written, *workspace_);
+    runner.run(test, find.verdict);
     if (!is_violation(find.verdict))
       log_warning("the counterexample is not reproducible, so the code gives different traces for one input");
     result_.find = std::move(find);

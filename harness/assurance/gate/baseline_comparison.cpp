@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
-#include "bus/os/text_files.hpp"
+#include "bus/trace/decoded_trace.hpp"
 #include "harness/assurance/gate/baselines.hpp"
-#include "harness/assurance/gate/changes.hpp"
-#include "harness/project/cases/canonical.hpp"
+#include "harness/assurance/gate/deviation.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -18,11 +17,11 @@ Tolerances tolerances_of(const Baseline& baseline, TimeBase time) {
 }
 
 std::string describe(const std::optional<Number>& value, const Deviation& deviation,
-                     const std::vector<Signal>& signals) {
+                     const trace::TracedSignals& signals) {
   if (deviation.signal.empty() || !value) return deviation.signal.empty() ? "" : "has no " + deviation.signal;
   const auto signal = std::ranges::find(signals, deviation.signal, &Signal::name);
   return fmt::format("has {} = {}", deviation.signal,
-                     signal != signals.end() ? signal->describe(*value) : format_number(*value));
+                     signal != signals.end() ? (*signal).describe(*value) : format_number(*value));
 }
 
 std::string describe_difference(const std::optional<Deviation>& deviation, bool has_same_inputs,
@@ -51,10 +50,7 @@ Escalation unrepeatable(const CaseInventory& inventory, const CaseStatus& case_s
 
 void require_intact(const Ledger& ledger, const Baseline& baseline) {
   const std::filesystem::path file = ledger.changes_file(baseline);
-  std::string text = os::read_text_file(file, display_path(file));
-  // Git may have converted the line ends.
-  std::erase(text, '\r');
-  if (project::sha256(text) != baseline.changes_hash) {
+  if (hash_of_changes_file(file) != baseline.changes_hash) {
     Origin{display_path(file), 0, ""}.fail(
         "this baseline was changed after sils wrote it; restore it from version control");
   }
@@ -65,9 +61,8 @@ std::optional<Escalation> compare_with_baseline(const CaseInventory& inventory, 
   for (const Baseline* baseline : case_status.baselines) {
     require_intact(inventory.ledger(), *baseline);
     if (baseline->trace_digest == result.trace_digest) continue;
-    std::vector<Signal> signals;
-    const TraceChanges old = TraceChanges::of_csv(inventory.ledger().changes_file(*baseline));
-    const TraceChanges now = TraceChanges::of_trace(result.trace_file, signals);
+    TraceChanges old = TraceChanges::open(inventory.ledger().changes_file(*baseline));
+    TraceChanges now = TraceChanges::open(result.trace_file);
     const std::optional<Deviation> deviation =
         first_deviation(old, now, tolerances_of(*baseline, result.time));
     const bool has_same_inputs = baseline->inputs_hash == provenance.inputs_hash(case_status);
@@ -80,13 +75,14 @@ std::optional<Escalation> compare_with_baseline(const CaseInventory& inventory, 
         has_same_inputs ? topic::kRepeatability : topic::kBaseline, reason, {&case_status},
         inventory.target(),
         has_same_inputs ? provenance.build_hash : baseline->id + result.trace_digest.value_or(""));
-    const auto side = [&](const TraceChanges& trace, const std::optional<Number>& value,
-                          const std::string& build, const std::string& file) {
+    const trace::TracedSignals signals = trace::DecodedTrace(result.trace_file).header().signals;
+    const auto side = [&](TraceChanges& trace, const std::optional<Number>& value, const std::string& build,
+                          const std::string& file) {
       const std::string there = deviation && !deviation->signal.empty()
                                     ? fmt::format("at {} the run {}\n", seconds(deviation->tick),
                                                   describe(value, *deviation, signals))
                                     : "";
-      return fmt::format("{}the run ends at {}\nbuild {}\ntrace: {}\n", there, seconds(trace.last_tick),
+      return fmt::format("{}the run ends at {}\nbuild {}\ntrace: {}\n", there, seconds(trace.skip_to_end()),
                          build, file);
     };
     escalation.sides["baseline of " + baseline->time] =

@@ -6,10 +6,10 @@
 
 #include "bus/base/csv_table.hpp"
 #include "bus/os/files.hpp"
+#include "bus/trace/decoded_trace.hpp"
 #include "harness/assurance/gate/baselines.hpp"
 #include "harness/assurance/gate/changes.hpp"
 #include "harness/assurance/gate/passes.hpp"
-#include "harness/project/cases/canonical.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -139,8 +139,7 @@ class BaselineRegistration {
   }
 
   void store(const CaseStatus& case_status, const run::CaseResult& result) {
-    std::vector<Signal> signals;
-    const std::string changes = TraceChanges::of_trace(result.trace_file, signals).csv();
+    const trace::DecodedTrace trace(result.trace_file);
     Baseline baseline{{.by = request_->signature.by, .reason = request_->signature.reason},
                       case_status.case_id,
                       case_status.meaning.hash,
@@ -149,17 +148,17 @@ class BaselineRegistration {
                       provenance_.build_hash,
                       provenance_.inputs_hash(case_status),
                       result.trace_digest.value_or(""),
-                      project::sha256(changes),
+                      hash_of_changes_file(result.trace_file),
                       format_number(request_->time_tolerance_seconds),
                       {}};
-    for (const Signal& signal : signals) {
+    for (const Signal& signal : trace.header().signals) {
       if (signal.tolerance > 0)
         baseline.tolerances[signal.name] = format_number(signal.tolerance.value_or(0));
       if (tolerances_.contains(signal.name)) baseline.tolerances[signal.name] = tolerances_.at(signal.name);
     }
     for (const Baseline* earlier : case_status.baselines) baseline.ends.push_back(earlier->id);
     // The trace is written first. If the process is killed before the record, only an unused file remains.
-    os::write_durably(inventory_->ledger().changes_file(baseline), changes);
+    os::copy_durably(result.trace_file, inventory_->ledger().changes_file(baseline));
     inventory_->ledger().add(std::move(baseline));
     // The traces folder keeps only the traces of cases that did not pass.
     std::filesystem::remove(result.trace_file);

@@ -14,13 +14,16 @@ std::map<std::string, run::Series> baseline_series(const project::Target& target
   }
   if (latest == nullptr) return {};
   require_intact(ledger, *latest);
-  const TraceChanges changes = TraceChanges::of_csv(ledger.changes_file(*latest));
+  TraceChanges changes = TraceChanges::open(ledger.changes_file(*latest));
   std::map<std::string, run::Series> all;
-  for (const TraceChanges::Series& signal : changes.signals) {
-    run::Series& series = all[signal.name];
-    for (auto change = signal.changes.begin(); change != signal.changes.end(); ++change) {
-      const Tick until = change + 1 != signal.changes.end() ? change[1].tick : changes.last_tick + 1;
-      while (series.size() < until) series.append(static_cast<double>(change->value));
+  for (; changes.source; changes.forget_before(changes.last_tick)) {
+    changes.read_more();
+    for (const TraceChanges::Series& signal : changes.signals) {
+      run::Series& series = all[signal.name];
+      for (auto change = signal.changes.begin(); change != signal.changes.end(); ++change) {
+        const Tick until = change + 1 != signal.changes.end() ? change[1].tick : changes.last_tick + 1;
+        while (series.size() < until) series.append(static_cast<double>(change->value));
+      }
     }
   }
   return all;

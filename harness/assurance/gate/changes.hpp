@@ -1,15 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "bus/signal/signal.hpp"
 #include "bus/signal/time.hpp"
-#include "harness/assurance/ledger/meaning/parts.hpp"
 
 namespace sils::assurance {
 
-/// Contains a trace as the changes of each signal. Baselines are stored and compared in this form.
+/// Contains a part of a run as the changes of each signal. The part moves on through the run, so that a long
+/// run needs no more memory than a short one.
 struct TraceChanges {
   struct Change {
     Tick tick = 0;
@@ -17,38 +18,30 @@ struct TraceChanges {
   };
   struct Series {
     std::string name;
-    /// The first change is at tick 0.
+    /// A run starts with a change at tick 0.
     std::vector<Change> changes;
   };
 
-  Tick last_tick = 0;
+  /// This is the last sample that has been read.
+  Tick last_tick = -1;
   std::vector<Series> signals;
+  /// Appends more of the run, and returns false at its end. It is null once the whole run has been read.
+  std::function<bool(TraceChanges&)> source;
 
-  /// Includes the bus signals that are recorded only in frames. Also returns the declarations of the signals.
-  static TraceChanges of_trace(const std::filesystem::path& trace, std::vector<Signal>& declarations);
-  /// Throws `InputError`.
-  static TraceChanges of_csv(const std::filesystem::path& file);
-  [[nodiscard]] std::string csv() const;
+  /// Opens a trace, or the CSV file of an old baseline. The signals include those that are recorded only in
+  /// frames. This and all reading throw `InputError`.
+  static TraceChanges open(const std::filesystem::path& file);
+
+  void read_more() {
+    if (!source(*this)) source = nullptr;
+  }
+  /// Keeps only what is needed for the values from `tick` on.
+  void forget_before(Tick tick);
+  /// Reads the rest of the run only to return its last tick.
+  Tick skip_to_end();
 };
 
-struct Tolerances {
-  Tick ticks = 0;
-  /// The keys are signal names. All other signals have the tolerance 0.
-  std::map<std::string, double> values;
-};
-
-struct Deviation {
-  Tick tick = 0;
-  /// The name is empty if only the lengths of the runs differ.
-  std::string signal;
-  /// These are the values at that tick. A value is empty if its trace has ended or does not have the signal.
-  std::optional<Number> in_baseline;
-  std::optional<Number> in_run;
-};
-
-/// Finds the first sample of either trace for which the other trace has no sample within the tolerances of
-/// time and value.
-std::optional<Deviation> first_deviation(const TraceChanges& baseline, const TraceChanges& run,
-                                         const Tolerances& tolerances);
+/// Returns the hash that a baseline's record has for its file.
+std::string hash_of_changes_file(const std::filesystem::path& file);
 
 }  // namespace sils::assurance

@@ -1,7 +1,7 @@
 // Baselines, and conflicts of old and new results.
 #include <random>
 
-#include "harness/assurance/gate/changes.hpp"
+#include "harness/assurance/gate/deviation.hpp"
 #include "harness/assurance/tests/ledger_folder.hpp"
 
 namespace sils::test {
@@ -112,7 +112,8 @@ TEST_F(Baselined, ThatBreaksWhileAnotherStillFailsIsAPlainRegression) {
 
 TEST_F(Baselined, WithAnEditedTraceIsRefused) {
   baseline_with("0");
-  replace(os::glob_files(path(), "ledger/traces/*").front(), ",5,", ",6,");
+  const std::filesystem::path file = os::glob_files(path(), "ledger/traces/*").front();
+  os::write_file(file, os::read_file(file) + " ");
   EXPECT_TRUE(exits(verify(), 2, {"ledger/traces/A.", "was changed"}));
 }
 
@@ -128,13 +129,18 @@ TEST(IdenticalInputs, ThatGiveDifferentTracesEscalate) {
 
 using Samples = std::vector<int>;
 
-assurance::TraceChanges changes_of(const Samples& samples) {
-  assurance::TraceChanges trace{std::ssize(samples) - 1, {{"s", {}}}};
-  for (std::size_t tick = 0; tick < samples.size(); ++tick) {
-    if (tick == 0 || samples[tick] != samples[tick - 1])
-      trace.signals[0].changes.push_back({static_cast<Tick>(tick), static_cast<Number>(samples[tick])});
-  }
-  return trace;
+/// Each part has `ticks_in_part` samples.
+assurance::TraceChanges changes_of(const Samples& samples, int ticks_in_part) {
+  return {-1, {{"s", {}}}, [=](assurance::TraceChanges& trace) {
+            for (int count = 0; count < ticks_in_part; ++count) {
+              const auto tick = static_cast<std::size_t>(trace.last_tick + 1);
+              if (tick == samples.size()) return false;
+              ++trace.last_tick;
+              if (tick == 0 || samples[tick] != samples[tick - 1])
+                trace.signals[0].changes.push_back({trace.last_tick, static_cast<Number>(samples[tick])});
+            }
+            return true;
+          }};
 }
 
 Tick first_unmatched(const Samples& one, const Samples& other, Tick leeway, int tolerance) {
@@ -159,13 +165,14 @@ TEST(Comparison, AgreesWithOneSampleBySample) {
     for (int& sample : samples) sample = value = below(5) == 0 ? below(3) : value;
     return samples;
   };
-  for (int round = 0; round < 5000; ++round) {
+  for (int round = 0; round < 20'000; ++round) {
     const Samples old = draw();
     const Samples now = draw();
     const Tick leeway = below(4);
     const int tolerance = below(2);
-    const auto found =
-        assurance::first_deviation(changes_of(old), changes_of(now), {leeway, {{"s", tolerance}}});
+    auto baseline = changes_of(old, 1 + below(15));
+    auto run = changes_of(now, 1 + below(15));
+    const auto found = assurance::first_deviation(baseline, run, {leeway, {{"s", tolerance}}});
     ASSERT_EQ(found ? found->tick : kNever, std::min(first_unmatched(old, now, leeway, tolerance),
                                                      first_unmatched(now, old, leeway, tolerance)))
         << round;

@@ -14,15 +14,16 @@ class CasePlayer final : private Sequencer::Listener {
   /// The kernel and the stimulus must outlive the player.
   CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time);
 
-  /// Runs to the last sample. `recorder.next_row()` gives room for a sample, and `publish()` says it is
-  /// filled. `add_frame` takes the CAN frames that were delivered at it.
-  void play(auto& recorder) {
+  /// Runs to the last sample. `recorder.hold` takes the number of ticks at which the last sample repeats.
+  void play(Recorder auto& recorder) {
     Kernel& kernel = *kernel_;
-    for (Tick now = kernel.now();; ++now) {
+    for (;;) {
+      const Tick now = kernel.now();
       apply_steps(now);
       const Value* row = take_sample(now, recorder);
-      if (now == sequencer_.last_tick()) return;
+      if (has_ended()) return;
       kernel.advance(row);
+      if (kernel.can_skip()) skip_idle_ticks(sequencer_.last_tick(), recorder);
     }
   }
 
@@ -31,13 +32,18 @@ class CasePlayer final : private Sequencer::Listener {
     if (!playing_.empty()) apply_profiles(now);
     if (now == sequencer_.next_action()) sequencer_.act(now);
   }
-  const Value* take_sample(Tick now, auto& recorder) {
-    Value* row = recorder.next_row();
-    kernel_->sample(row);
-    if (kernel_->network() != nullptr) watch_buses(recorder);
-    recorder.publish();
-    if (sequencer_.is_watching()) sequencer_.observe(now, row);
-    return row;
+  const Value* take_sample(Tick now, Recorder auto& recorder) {
+    return observe(now, kernel_->sample(recorder));
+  }
+  const Value* take_sample(Tick now) { return observe(now, kernel_->sample()); }
+  /// Call this after a sample.
+  [[nodiscard]] bool has_ended() const { return kernel_->now() == sequencer_.last_tick(); }
+  /// Works like that of the kernel, but also stops at the next step.
+  void skip_idle_ticks(Tick limit, Recorder auto& recorder) {
+    const bool needs_each_tick = !playing_.empty() || sequencer_.is_watching();
+    const Tick skipped = kernel_->skip_idle_ticks(
+        needs_each_tick ? kernel_->now() : std::min(limit, sequencer_.next_action()));
+    if (skipped != 0) recorder.hold(skipped);
   }
   /// Applies a step that is not in the case. It is never counted as missed.
   void apply_manual_step(const ManualStep& step);
@@ -67,11 +73,10 @@ class CasePlayer final : private Sequencer::Listener {
     bool driven_is_hidden = false;
   };
 
-  void watch_buses(auto& recorder) {
-    for (const can::CanBus& bus : kernel_->network()->buses()) {
-      for (const can::Transmission* transmission : bus.arrived()) recorder.add_frame(transmission->frame);
-    }
-    bus_steps_.check_readers();
+  const Value* observe(Tick now, const Value* row) {
+    if (kernel_->network() != nullptr) bus_steps_.check_readers();
+    if (sequencer_.is_watching()) sequencer_.observe(now, row);
+    return row;
   }
 
   void on_write(std::uint32_t step_index, Tick tick) override;

@@ -1,11 +1,26 @@
 #include "harness/engine/kernel/kernel.hpp"
 
+#include <numeric>
+
 #include "harness/engine/kinds.hpp"
 
 namespace sils::engine {
 namespace {
 
 constexpr auto kLoaders = kind_column(+[](const kind::Kind& row) { return &row.load; });
+
+/// Up to this width, copying a whole row is faster than following the changes.
+constexpr SignalId kMostSignalsInARow = 64;
+
+struct NoRecorder {
+  [[nodiscard]] Value* next_row() const { return row; }
+  static void add_row(std::uint64_t /*checksum*/) {}
+  static void add_changes(std::span<const SignalId> /*changed*/, const Value* /*sample*/) {}
+  static void add_frame(const can::CanFrame& /*frame*/) {}
+  static void add_status(std::uint32_t /*column*/, Value /*value*/) {}
+
+  Value* row;
+};
 
 }  // namespace
 
@@ -30,6 +45,11 @@ Kernel::Kernel(const Plan& plan, const LoadedComponents& loaded)
       if (!member.component->reads_before_writing()) plants_read_before_writing_ = false;
     }
   }
+  can_skip_ = !network_ && std::ranges::all_of(members_, [](const Member& member) {
+    return member.component->next_due(0).has_value();
+  });
+  records_changes_ = can_skip_ || signal_count_ > kMostSignalsInARow;
+  if (records_changes_) bus_.mark_changes();
 }
 
 Kernel::LoadedComponents Kernel::loaded() const {
@@ -51,21 +71,31 @@ void Kernel::set_up(const Setup& setup) {
                           slot,
                           variable.may_be_absent || setup.leaves_ecus_empty});
   }
-  for (const StatusColumn& column : setup.status_columns) status_.push_back({column});
-  has_more_than_signals_ = width() > signal_count_;
+  for (const StatusColumn& column : setup.status_columns) {
+    const bool is_activity = column.kind == StatusColumn::Kind::kActivity;
+    status_.push_back({column, static_cast<std::uint32_t>(status_.size()),
+                       is_activity ? &component(column.subject) : nullptr});
+  }
+  sample_.resize(width());
+  changed_buffer_.resize(width());
   if (!setup.leaves_ecus_empty) return;
   for (Component* controller : controllers_) controller->leave_functions_empty();
 }
 
 void Kernel::start() {
-  for (Component* plant : plants_) plant->start(bus_);
-  for (Component* controller : controllers_) controller->start(bus_);
+  for (const auto* phase : {&plants_, &controllers_}) {
+    for (Component* component : *phase) {
+      stepping_ = component;
+      component->start(bus_);
+    }
+  }
+  stepping_ = nullptr;
   for (Component* plant : plants_) plant->initialize_with(plants_);
   for (Component* plant : plants_) plant->feed_through();
-  for (auto& [column, start_value] : status_) {
-    if (column.kind != StatusColumn::Kind::kStartValue) continue;
-    const VariableState& variable = variables_[column.subject];
-    if (variable.component->has_variable(variable.index)) start_value = variable.read();
+  for (StatusState& status : status_) {
+    if (status.column.kind != StatusColumn::Kind::kStartValue) continue;
+    const VariableState& variable = variables_[status.column.subject];
+    if (variable.component->has_variable(variable.index)) status.start_value = variable.read();
   }
 }
 
@@ -73,12 +103,36 @@ void Kernel::finish() {
   for (const Member& member : members_) member.component->finish();
 }
 
+const Value* Kernel::sample() {
+  NoRecorder recorder{sample_.data()};
+  return sample(recorder);
+}
+
+/// A component reacts to a change at the latest in the next tick. So after one tick without a change and
+/// without a due component, nothing happens until a component is due.
+Tick Kernel::skip_idle_ticks(Tick limit) {
+  const bool was_idle = next_due_ >= now_ && changed_.empty();
+  next_due_ = kNever;
+  for (const Member& member : members_)
+    next_due_ = std::min(next_due_, member.component->next_due(now_).value_or(now_));
+  const Tick skipped = was_idle ? std::min(next_due_, limit) - now_ : 0;
+  now_ += skipped;
+  return skipped;
+}
+
+std::optional<std::size_t> Kernel::stepping_component() const {
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    if (members_[index].component.get() == stepping_) return index;
+  }
+  return std::nullopt;
+}
+
 void Kernel::deliver_and_step_controllers() {
   for (can::CanBus& bus : network_->buses()) bus.deliver();
   const bool has_own_views = network_->has_isolated_nodes();
   for (std::size_t index = 0; index < controllers_.size(); ++index) {
     if (has_own_views) network_->show_view_of(controller_nodes_[index], now_);
-    controllers_[index]->step(now_, bus_.values());
+    step(*controllers_[index], bus_.values());
     if (has_own_views) network_->end_view_of(controller_nodes_[index]);
   }
 }
@@ -181,17 +235,26 @@ std::vector<std::string> Kernel::component_names() const {
   return names;
 }
 
-void Kernel::record_variables(Value* values) {
-  for (const VariableState& variable : variables_) {
-    *values = variable.slot ? bus_.read(*variable.slot) : variable.read();
-    checksum_ += checksum_term(*values++);
-  }
-  for (const auto& [column, start_value] : status_) {
-    *values = column.kind == StatusColumn::Kind::kActivity
-                  ? static_cast<Value>(members_[column.subject].component->activity())
-                  : start_value;
-    checksum_ += checksum_term(*values++);
-  }
+std::uint64_t Kernel::copy_variables(Value* values) {
+  std::uint64_t sum = 0;
+  for (const VariableState& variable : variables_)
+    sum += checksum_term(*values++ = variable.slot ? bus_.read(*variable.slot) : variable.read());
+  return sum;
+}
+
+void Kernel::find_changes() {
+  SignalId* next = changed_buffer_.data();
+  const auto compare = [&next, sample = sample_.data()](SignalId id, Value value) {
+    if (std::exchange(sample[id], value) != value) *next++ = id;
+  };
+  bus_.take_marks(signal_count_,
+                  [&compare, values = bus_.values()](SignalId id) { compare(id, values[id]); });
+  for (SignalId id = signal_count_; id < width(); ++id) compare(id, read(id));
+  changed_ = {changed_buffer_.data(), next};
+  if (!std::exchange(lists_all_, false)) return;
+  std::copy_n(bus_.values(), signal_count_, sample_.begin());
+  std::iota(changed_buffer_.begin(), changed_buffer_.end(), 0);
+  changed_ = changed_buffer_;
 }
 
 }  // namespace sils::engine

@@ -14,6 +14,19 @@
 
 namespace sils::engine {
 
+/// A recorder takes the samples of a run. A narrow and busy rig gives whole rows, with their checksum. Any
+/// other rig gives the sorted ids of the values that changed, with the whole sample; the first sample lists
+/// all values. Frames and changes of status come before their sample.
+template <class Type>
+concept Recorder =
+    requires(Type recorder, std::span<const SignalId> changed, const Value* sample, can::CanFrame frame) {
+      { recorder.next_row() } -> std::same_as<Value*>;
+      recorder.add_row(std::uint64_t{});
+      recorder.add_changes(changed, sample);
+      recorder.add_frame(frame);
+      recorder.add_status(std::uint32_t{}, Value{});
+    };
+
 /// Steps a plan. Tick k is, in this order:
 ///
 /// 1. the caller's writes, forces and releases;
@@ -35,24 +48,44 @@ class Kernel {
   void set_up(const Setup& setup);
   /// Applies parameters, initialises, and puts the initial outputs on the bus.
   void start();
+  /// The next sample then lists all values as changed. Call this for a new recorder.
+  void restart_recording() { lists_all_ = true; }
   /// Tells the components that the run is over. Call it after the last sample.
   void finish();
 
   [[nodiscard]] Tick now() const { return now_; }
-  /// The checksum covers all samples so far.
-  [[nodiscard]] std::uint64_t checksum() const { return checksum_; }
-  /// The number of values in a sample: the signals, the variables, and then the status columns.
-  [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size() + status_.size(); }
+  /// The number of values in a sample: the signals, and then the variables.
+  [[nodiscard]] std::size_t width() const { return signal_count_ + variables_.size(); }
 
-  void sample(Value* row) {
+  /// Returns the sample, which stays valid until the next one.
+  const Value* sample(Recorder auto& recorder) {
     if (network_) {
       deliver_and_step_controllers();
+      for (const can::CanBus& bus : network_->buses()) {
+        for (const can::Transmission* transmission : bus.arrived()) recorder.add_frame(transmission->frame);
+      }
     } else {
-      for (Component* controller : controllers_) controller->step(now_, bus_.values());
+      for (Component* controller : controllers_) step(*controller, bus_.values());
     }
-    record_signals(row);
-    if (has_more_than_signals_) record_variables(row + signal_count_);
+    stepping_ = nullptr;
+    for (StatusState& status : status_) {
+      const Value value =
+          status.source != nullptr ? static_cast<Value>(status.source->activity()) : status.start_value;
+      if (value == status.recorded) continue;
+      status.recorded = value;
+      recorder.add_status(status.index, value);
+    }
+    if (records_changes_) {
+      find_changes();
+      recorder.add_changes(changed_, sample_.data());
+      return sample_.data();
+    }
+    Value* row = recorder.next_row();
+    recorder.add_row(copy_sample(row));
+    return row;
   }
+  /// Takes a sample that is not recorded.
+  const Value* sample();
 
   void advance(const Value* row) {
     if (network_) {
@@ -60,9 +93,19 @@ class Kernel {
     }
     // Until a plant has written, the bus equals the sample, and its values arrive one copy sooner.
     const Value* inputs = plants_read_before_writing_ ? bus_.values() : row;
-    for (Component* plant : plants_) plant->step(now_, std::exchange(inputs, row));
+    for (Component* plant : plants_) step(*plant, std::exchange(inputs, row));
+    stepping_ = nullptr;
     ++now_;
   }
+
+  [[nodiscard]] bool can_skip() const { return can_skip_; }
+  /// Call this after each `advance` if the kernel `can_skip`. It moves on over the ticks before `limit` in
+  /// which nothing can happen without a write, and returns their number. Their samples equal the last sample.
+  Tick skip_idle_ticks(Tick limit);
+
+  /// Returns the position of the component that is being stepped. It is safe in a signal handler.
+  [[nodiscard]] std::optional<std::size_t> stepping_component() const;
+  [[nodiscard]] const Component& component(std::size_t index) const { return *members_[index].component; }
 
   [[nodiscard]] Value read(SignalId id) const;
   /// Reads any variable of a component. Returns nothing if a pointer on the way is invalid.
@@ -114,7 +157,11 @@ class Kernel {
 
   struct StatusState {
     StatusColumn column;
+    std::uint32_t index = 0;
+    /// Only an activity has a source.
+    const Component* source = nullptr;
     Value start_value = 0;
+    std::optional<Value> recorded;
   };
 
   [[nodiscard]] std::optional<SignalId> slot_of(SignalId id) const {
@@ -122,17 +169,23 @@ class Kernel {
   }
   void deliver_and_step_controllers();
 
-  /// Copies one value at a time, because a wider load of values that were just stored singly stalls the
-  /// processor.
-  void record_signals(Value* row) {
+  void step(Component& component, const Value* inputs) {
+    stepping_ = &component;
+    component.step(now_, inputs);
+  }
+
+  /// Returns the checksum of the row. It copies one value at a time, because a wider load of values that were
+  /// just stored singly stalls the processor.
+  std::uint64_t copy_sample(Value* row) {
     const volatile Value* source = bus_.values();
     const std::size_t count = signal_count_;
-    std::uint64_t sum = checksum_;
+    std::uint64_t sum = 0;
 #pragma GCC unroll 8
     for (std::size_t id = 0; id < count; ++id) sum += checksum_term(row[id] = source[id]);
-    checksum_ = sum;
+    return variables_.empty() ? sum : sum + copy_variables(row + count);
   }
-  void record_variables(Value* values);
+  std::uint64_t copy_variables(Value* values);
+  void find_changes();
 
   const Plan* plan_;
   SignalTable bus_;
@@ -145,10 +198,18 @@ class Kernel {
   std::vector<Component*> plants_;
   std::vector<VariableState> variables_;
   std::vector<StatusState> status_;
-  bool has_more_than_signals_ = false;
+  bool can_skip_ = false;
+  bool records_changes_ = false;
+  bool lists_all_ = true;
+  /// With `records_changes_`, these are the latest sample and its changes.
+  std::vector<Value> sample_;
+  std::vector<SignalId> changed_buffer_;
+  std::span<const SignalId> changed_;
+  /// With `can_skip_`, this is the next tick at which a component is due.
+  Tick next_due_ = 0;
+  const Component* volatile stepping_ = nullptr;
   bool plants_read_before_writing_ = true;
   Tick now_ = 0;
-  std::uint64_t checksum_ = 0;
 };
 
 }  // namespace sils::engine

@@ -43,7 +43,8 @@ struct Variable {
   bool may_be_absent = false;
 };
 
-/// A value that only the judge needs. It follows the variables in a sample, and is no part of the trace.
+/// A value that only the judge needs. Its changes are recorded beside the samples, and are no part of the
+/// trace.
 struct StatusColumn {
   enum class Kind : std::uint8_t {
     /// The value is the `Activity` of a component.

@@ -17,26 +17,6 @@ extern "C" {
 namespace sils::engine {
 namespace {
 
-/// Keeps one sample, and tells the debugger the time.
-class DebugClock {
- public:
-  DebugClock(const Kernel& kernel, const DebugRun& run)
-      : kernel_(&kernel), run_(&run), row_(kernel.width()) {}
-
-  Value* next_row() {
-    sils_seconds = run_->plan.time.seconds(kernel_->now());
-    if (kernel_->now() == run_->stop_tick) sils_stop();
-    return row_.data();
-  }
-  static void publish() {}
-  static void add_frame(const can::CanFrame& /*frame*/) {}
-
- private:
-  const Kernel* kernel_;
-  const DebugRun* run_;
-  std::vector<Value> row_;
-};
-
 int complain(const char* message) {
   static_cast<void>(std::fprintf(stderr, "sils-worker: %s\n", message));
   return EXIT_FAILURE;
@@ -47,8 +27,14 @@ int play(const DebugRun& run) {
   kernel.set_up(run.request.setup);
   kernel.start();
   CasePlayer player(kernel, run.request.stimulus, run.plan.time);
-  DebugClock clockwork(kernel, run);
-  player.play(clockwork);
+  for (;;) {
+    player.apply_steps(kernel.now());
+    sils_seconds = run.plan.time.seconds(kernel.now());
+    if (kernel.now() == run.stop_tick) sils_stop();
+    const Value* row = player.take_sample(kernel.now());
+    if (player.has_ended()) break;
+    kernel.advance(row);
+  }
   kernel.finish();
   static_cast<void>(std::fprintf(stderr, "sils-worker: the case ended at %.9g s%s\n", sils_seconds,
                                  kernel.now() < run.stop_tick ? ", before the time to stop at" : ""));

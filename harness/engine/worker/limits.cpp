@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
@@ -15,7 +16,7 @@ namespace {
 constexpr rlim_t kStackBytes = rlim_t{8} << 20U;
 constexpr rlim_t kMemoryBytes = rlim_t{2} << 30U;
 constexpr rlim_t kFileBytes = rlim_t{256} << 20U;
-constexpr rlim_t kOpenFiles = 1024;
+constexpr rlim_t kOpenFiles = OpenFiles().size();
 
 void check_resident_size(int /*signal*/) {
   rusage usage{};
@@ -26,6 +27,13 @@ void check_resident_size(int /*signal*/) {
 }
 
 }  // namespace
+
+OpenFiles find_open_files() {
+  OpenFiles open;
+  for (std::size_t descriptor = 0; descriptor < open.size(); ++descriptor)
+    open[descriptor] = ::fcntl(static_cast<int>(descriptor), F_GETFD) >= 0;
+  return open;
+}
 
 bool is_sanitized() { return ::dlsym(RTLD_DEFAULT, "__asan_init") != nullptr; }
 

@@ -1,7 +1,13 @@
 #pragma once
 
+#include <bitset>
+
 /// These limits end a case whose stack or heap keeps growing, so that other cases still have memory.
 namespace sils::engine {
+
+/// A worker cannot open more files than this set has bits.
+using OpenFiles = std::bitset<1024>;
+OpenFiles find_open_files();
 
 bool is_sanitized();
 

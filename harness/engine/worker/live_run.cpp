@@ -17,6 +17,7 @@ void LiveRun::execute(const protocol::Order& order, protocol::RingShape ring) {
 
 void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRecorder recorder) {
   const Value* row = sample_.data();
+  kernel_->restart_recording();
   for (auto write = order.writes.begin();; is_sampled_ = !is_sampled_) {
     const protocol::Position here{kernel_->now(), is_sampled_};
     for (; write != order.writes.end() && write->tick <= here.tick; ++write)
@@ -25,6 +26,12 @@ void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRe
     if (here >= stop || report_->has_ended != 0) break;
     if (is_sampled_) {
       kernel_->advance(row);
+      if (kernel_->can_skip()) {
+        // A new recorder has no sample to hold yet.
+        const Tick limit = row == sample_.data() ? kernel_->now() : stop.tick;
+        player_->skip_idle_ticks(write != order.writes.end() ? std::min(limit, write->tick) : limit,
+                                 recorder);
+      }
       player_->apply_steps(kernel_->now());
     } else {
       row = player_->take_sample(here.tick, recorder);

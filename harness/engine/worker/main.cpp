@@ -1,5 +1,6 @@
 // sils-worker: confines itself, loads one rig, then runs each case in a fork of itself. It never receives
 // the expected values.
+#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 
@@ -11,11 +12,14 @@
 #include "bus/base/wire.hpp"
 #include "bus/os/descriptor.hpp"
 #include "harness/engine/kernel/case_player.hpp"
+#include "harness/engine/worker/checkpoints.hpp"
 #include "harness/engine/worker/confine.hpp"
 #include "harness/engine/worker/crash_handler.hpp"
 #include "harness/engine/worker/debug_run.hpp"
 #include "harness/engine/worker/limits.hpp"
 #include "harness/engine/worker/live_run.hpp"
+#include "harness/engine/worker/profiler.hpp"
+#include "harness/engine/worker/shared_memory.hpp"
 #include "vecu/runtime/memory/ecu_memory.hpp"
 
 namespace sils::engine {
@@ -69,6 +73,10 @@ class Worker {
       if (child == 0) run_case(self);
       while (::waitpid(child, &reply.wait_status, 0) < 0 && errno == EINTR) {
       }
+      // A live case can hand over to one of its checkpoints, which the worker then adopts.
+      while (reply.wait_status == W_EXITCODE(Checkpoints::kRetiredStatus, 0) &&
+             (::waitpid(-1, &reply.wait_status, 0) > 0 || errno == EINTR)) {
+      }
       reply.left_processes = ::waitpid(-1, nullptr, WNOHANG) >= 0 ? 1 : 0;
     }
   }
@@ -98,8 +106,11 @@ class Worker {
   [[noreturn]] void repeat(protocol::Request request) {
     const Kernel::LoadedComponents loaded = kernel_->loaded();
     for (const auto& component : loaded) component->keep_copy();
+    std::fenv_t floating_point{};
+    std::fegetenv(&floating_point);
     for (;; request = receive<protocol::Request>()) {
       play(request);
+      std::fesetenv(&floating_point);
       kernel_.reset();
       for (const auto& component : loaded) component->restore();
       kernel_ = std::make_unique<Kernel>(*plan_, loaded);
@@ -110,17 +121,20 @@ class Worker {
   void play(const protocol::Request& request) {
     report_->components.append(component_names_);
     kernel_->set_up(request.setup);
+    const OpenFiles own_files = request.is_live ? find_open_files() : OpenFiles();
     // Without this pattern, memory from malloc would hold old data of the worker, such as paths.
     constexpr int kInverseOfPattern = 0x01;
     ::mallopt(M_PERTURB, kInverseOfPattern);  // NOLINT(concurrency-mt-unsafe): there is one thread
+    std::optional<Profiler> profiler;
+    if (request.profile_delay_us) profiler.emplace(*plan_, *kernel_, *report_, *request.profile_delay_us);
     kernel_->start();
     CasePlayer player(*kernel_, request.stimulus, plan_->time);
     report_->has_started = 1;
-    if (request.is_live) obey_orders(player);
+    if (request.is_live) obey_orders(player, own_files);
     RingRecorder recorder(*report_, ring());
     player.play(recorder);
     kernel_->finish();
-    report_->checksum = kernel_->checksum() + recorder.checksum_of_frames();
+    report_->checksum = recorder.finish();
     if (const auto missed = player.missed_write()) {
       report_->missed_step = missed->step_index + 1;
       report_->missed_tick = missed->tick;
@@ -142,11 +156,16 @@ class Worker {
     }
   }
 
-  [[noreturn]] void obey_orders(CasePlayer& player) {
+  [[noreturn]] void obey_orders(CasePlayer& player, const OpenFiles& own_files) {
+    Checkpoints checkpoints(*memory_, own_files);
     for (LiveRun run(*kernel_, player, *report_);;) {
       static_cast<void>(std::fflush(stdout));
       send({.is_paused = 1});
       const auto order = receive<protocol::Order>();
+      if (order.checkpoints) {
+        report_->has_ended = checkpoints.execute(*order.checkpoints) ? 1 : 0;
+        continue;
+      }
       kernel_->set_up(order.setup);
       run.execute(order, ring());
     }

@@ -36,6 +36,16 @@ struct Confinement {
   bool has_call_gate = false;
 };
 
+/// Counts where a timer interrupted a case. Slot 0 is for the worker's own code. After it, each component has
+/// a slot for itself and then one for each of its functions.
+struct TimeProfile {
+  static constexpr std::uint32_t kIntervalUs = 250;
+  static constexpr std::size_t kSlots = 1024;
+
+  alignas(8) std::int64_t processor_ns;
+  std::array<std::uint32_t, kSlots> samples;
+};
+
 struct Request {
   Setup setup;
   Stimulus stimulus;
@@ -45,6 +55,8 @@ struct Request {
   /// request.
   bool repeats = false;
   bool reads_probes = false;
+  /// If this is set, the case fills in `Report::profile`. The value is the time until the first sample.
+  std::optional<std::uint32_t> profile_delay_us;
 };
 
 /// A live run is always in a tick whose steps have been applied, either before or after the tick's sample.
@@ -68,6 +80,15 @@ struct Order {
   };
   static constexpr std::size_t kMostPeeks = 4096;
 
+  /// A checkpoint is a copy of the live case that waits. The numbers are chosen by `sils`.
+  struct Checkpoints {
+    /// All other checkpoints end.
+    std::vector<std::uint32_t> kept;
+    /// The case either makes this checkpoint and sets `has_ended` if it could, or ends and lets it continue.
+    std::uint32_t number = 0;
+    bool resumes = false;
+  };
+
   Setup setup;
   /// The run advances to `stop`, or to the first sample that satisfies `until`, and applies the writes on the
   /// way.
@@ -78,6 +99,8 @@ struct Order {
   /// value and whether it could be read. Without peeks, each signal has a pair: its value and whether it is
   /// forced.
   std::vector<Peek> peeks;
+  /// An order with this member does nothing else.
+  std::optional<Checkpoints> checkpoints;
 };
 
 struct Reply {
@@ -121,6 +144,7 @@ struct Report {  // NOLINT(*-member-init)
   alignas(8) std::uint64_t checksum = 0;
   /// This is the position of a live case. For a live case, `has_ended` means that `until` became true.
   alignas(8) std::atomic<Tick> half_ticks = 0;
+  std::atomic<std::uint32_t> blocks_written = 0;
   std::atomic<std::uint32_t> can_frames_written = 0;
   /// `sils` writes only these fields during a case. The worker sleeps on them when a ring is full.
   std::atomic<std::uint32_t> blocks_taken = 0;
@@ -134,9 +158,10 @@ struct Report {  // NOLINT(*-member-init)
   ErrorKind error_kind = ErrorKind::kNone;
   Fault fault = Fault::kOther;
   std::array<Frame, kMostFrames> frames;
+  TimeProfile profile;
   Text<2048> error;
   /// Each component's name is followed by a line feed.
-  Text<60'000> components;
+  Text<56'000> components;
 };
 
 /// After the report comes the ring of CAN frames, and then that of the samples.
@@ -145,32 +170,48 @@ inline constexpr std::uint32_t kFrameRingSize = 4096;
 inline constexpr std::size_t kRingOffset = kFrameRingOffset + (kFrameRingSize * sizeof(can::CanFrame));
 static_assert(sizeof(Report) <= kFrameRingOffset && std::atomic<Tick>::is_always_lock_free);
 
+/// A block of the samples' ring is a list of records. Each record starts with this word.
+struct RecordHead {
+  static constexpr std::uint32_t kMostTicks = 1U << 15U;
+  static constexpr std::uint32_t kRows = ~0U;
+  static constexpr std::uint32_t kStatus = kRows - 1;
+  static constexpr std::uint32_t kEndOfBlock = kRows - 2;
+
+  /// This is the number of samples in the record. While the record is open, `Report::samples_written` limits
+  /// it.
+  std::uint32_t ticks = 0;
+  /// For `kRows`, a row follows for each sample. For `kStatus`, a status column and its value follow. Any
+  /// other number counts the changes of a sample that is then held. Each is a word with the id and a word
+  /// with the value.
+  std::uint32_t content = 0;
+};
+
 /// The samples' ring has two blocks, so that one is judged while the other is filled.
 struct RingShape {
   static constexpr std::uint32_t kBlocks = 2;
 
-  /// A block stays in the second-level cache, unless one sample is larger than that.
-  static std::size_t block_values(std::size_t signal_count) {
-    return std::max<std::size_t>(std::size_t{1} << 15U, signal_count + kMostVariables + kMostStatusColumns);
+  /// A block stays in the second-level cache, unless the longest record is larger than that.
+  static std::size_t words_in_block(std::size_t signal_count) {
+    return std::max<std::size_t>(std::size_t{1} << 15U, 2 * (signal_count + kMostVariables + 1));
   }
   static std::size_t memory_bytes(std::size_t signal_count) {
-    return kRingOffset + (kBlocks * block_values(signal_count) * sizeof(Value));
+    return kRingOffset + (kBlocks * words_in_block(signal_count) * sizeof(Value));
   }
 
   RingShape(std::byte* memory, std::size_t signal_count, std::size_t sample_width)
       : frames(reinterpret_cast<can::CanFrame*>(memory + kFrameRingOffset)),
         values(reinterpret_cast<Value*>(memory + kRingOffset)),
         width(sample_width),
-        block_samples(block_values(signal_count) / std::max<std::size_t>(sample_width, 1)) {}
+        block_words(words_in_block(signal_count)) {}
 
-  [[nodiscard]] Value* block(std::uint32_t number) const {
-    return values + (std::size_t{number % kBlocks} * block_samples * width);
+  [[nodiscard]] std::span<Value> block(std::uint32_t number) const {
+    return {values + (std::size_t{number % kBlocks} * block_words), block_words};
   }
 
   can::CanFrame* frames;
   Value* values;
   std::size_t width;
-  std::size_t block_samples;
+  std::size_t block_words;
 };
 
 /// If an ECU has a probe, this area follows the rings. For each component, it contains the length and then

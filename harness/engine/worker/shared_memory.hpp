@@ -29,6 +29,7 @@ class SharedMemory {
 
   [[nodiscard]] std::byte* bytes() const { return static_cast<std::byte*>(bytes_); }
   void withhold_from_forks() const { ::madvise(bytes(), size_, MADV_DONTFORK); }
+  void share_with_forks() const { ::madvise(bytes(), size_, MADV_DOFORK); }
 
  private:
   void* bytes_;

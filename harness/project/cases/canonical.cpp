@@ -4,7 +4,7 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
+#include <sha256.h>
 
 namespace sils::project {
 
@@ -43,10 +43,18 @@ std::string canonical_string(std::string_view text) {
 }
 
 std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()) == nullptr)
-    throw std::runtime_error("OpenSSL cannot compute a SHA-256");
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+  return sha256_of_pieces([&](const auto& add) { add(bytes); });
+}
+
+std::string sha256_of_pieces(
+    const std::function<void(const std::function<void(std::string_view)>&)>& produce) {
+  SHA2_CTX state{};
+  SHA256Init(&state);
+  produce([&](std::string_view piece) {
+    SHA256Update(&state, reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size());
+  });
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  return SHA256End(&state, digits.data());
 }
 
 }  // namespace sils::project

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -18,5 +19,8 @@ std::string canonical_string(std::string_view text);
 
 /// Returns 64 hexadecimal digits.
 std::string sha256(std::string_view bytes);
+/// Works like `sha256` for the pieces that `produce` passes to its argument.
+std::string sha256_of_pieces(
+    const std::function<void(const std::function<void(std::string_view)>&)>& produce);
 
 }  // namespace sils::project

@@ -133,6 +133,15 @@ const RigPlan& Workspace::plan(const Rig& rig) {
   return plans_.emplace(rig.name, std::move(result)).first->second;
 }
 
+std::string Workspace::why_forks_are_needed(const Rig& rig) {
+  if (sanitize_) return "the sanitizers keep state";
+  for (const std::size_t index : rig.components) {
+    if (const auto refusal = built(index).refuse_restoring())
+      return target_.components[index].name + ": " + *refusal;
+  }
+  return {};
+}
+
 void Workspace::resolve_stub_directions(std::size_t component) {
   ComponentSpec& spec = target_.components[component];
   std::set<SignalId> written;

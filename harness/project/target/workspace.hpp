@@ -81,6 +81,8 @@ class Workspace {
   /// code.
   void wire(const Rig& rig);
   const RigPlan& plan(const Rig& rig);
+  /// Returns why restoring its memory does not reset the rig, or an empty text.
+  std::string why_forks_are_needed(const Rig& rig);
 
  private:
   [[nodiscard]] kind::BuildContext build_context() const;

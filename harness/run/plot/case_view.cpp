@@ -42,11 +42,11 @@ void add_signals(const std::vector<const Condition*>& conditions, std::vector<Si
     condition->for_each_signal([&](const Operand& operand) { add(operand.signal, signals); });
 }
 
-void place(const std::optional<verdict::Window>& window, const Recording& run, CheckView& view) {
-  const Tick last = std::max<Tick>(run.size() - 1, 0);
+void place(const std::optional<verdict::Window>& window, const std::map<LabelId, Tick>& labels, Tick last,
+           CheckView& view) {
   const auto resolve = [&](const TimeRef& time) {
-    if (time.label && !run.labels().contains(*time.label)) return last;
-    return std::clamp<Tick>((time.label ? run.labels().at(*time.label) : 0) + time.plus_ticks, 0, last);
+    if (time.label && !labels.contains(*time.label)) return last;
+    return std::clamp<Tick>((time.label ? labels.at(*time.label) : 0) + time.plus_ticks, 0, last);
   };
   view.from = window ? resolve(window->from) : last;
   view.to = window && window->to ? resolve(*window->to) : last;
@@ -67,7 +67,8 @@ std::vector<SignalId> signals_to_plot(const project::TestCase& test) {
 }
 
 std::vector<CheckView> view_checks(const project::TestCase& test, const project::Target& target,
-                                   const CaseResult& result, const Recording& run) {
+                                   const CaseResult& result, const std::map<LabelId, Tick>& labels,
+                                   Tick samples) {
   const std::vector<std::string> sentences = project::put_into_sentences(test, target).expectations;
   std::vector<CheckView> views;
   for (const verdict::JudgedEval& eval : result.evals) {
@@ -79,7 +80,7 @@ std::vector<CheckView> view_checks(const project::TestCase& test, const project:
         is_expiry ? Subject() : std::visit(SubjectFinder(), test.expectations.checks[index]);
     if (eval.result.signal) add(*eval.result.signal, view.signals);
     add_signals(subject.conditions, view.signals);
-    place(subject.window, run, view);
+    place(subject.window, labels, std::max<Tick>(samples - 1, 0), view);
     if (view.status == verdict::Status::kFail) view.violation = eval.result.tick;
   }
   return views;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
+
 #include "harness/project/cases/test_case.hpp"
-#include "harness/run/plot/recording.hpp"
 #include "harness/run/suite/case_result.hpp"
 
 namespace sils::run {
@@ -22,9 +23,10 @@ struct CheckView {
 /// Returns the signals that the case's evals read, and then the signals that its steps name.
 std::vector<SignalId> signals_to_plot(const project::TestCase& test);
 
-/// Returns one view for each eval of the result. `run` gives the labels and the length.
+/// Returns one view for each eval of the result. The run has these labels, and this number of samples.
 std::vector<CheckView> view_checks(const project::TestCase& test, const project::Target& target,
-                                   const CaseResult& result, const Recording& run);
+                                   const CaseResult& result, const std::map<LabelId, Tick>& labels,
+                                   Tick samples);
 
 /// Returns the earliest violation of any eval.
 std::optional<Tick> first_violation(const CaseResult& result);

@@ -1,34 +1,15 @@
 #include "harness/run/plot/series.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 namespace sils::run {
-
-void Series::Extremes::add(Tick tick, double value) {
-  if (!std::isfinite(value)) {
-    if (not_finite < 0) not_finite = tick;
-    return;
-  }
-  if (low.tick < 0 || value < low.value) low = {tick, value};
-  if (high.tick < 0 || value > high.value) high = {tick, value};
-}
-
-void Series::Extremes::add(const Extremes& later) {
-  if (not_finite < 0) not_finite = later.not_finite;
-  if (later.low.tick < 0) return;
-  add(later.low.tick, later.low.value);
-  add(later.high.tick, later.high.value);
-}
 
 void Series::append(double value) {
   if (size_ % kBlock == 0) blocks_.emplace_back().values.reserve(kBlock);
   Block& block = blocks_.back();
   block.values.push_back(value);
-  block.extremes.add(size_++, value);
-  if (size_ % kBlock != 0 || block.extremes.not_finite >= 0 || block.extremes.low != block.extremes.high)
-    return;
+  block.summary.add(size_++, value);
+  if (size_ % kBlock != 0 || block.summary.not_finite >= 0 || block.summary.low != block.summary.high) return;
   block.values = std::vector{value};
   ++constant_blocks_;
 }
@@ -61,32 +42,23 @@ Outline Series::decimate(Tick from, Tick to, Tick columns) const {
   // The columns are on a fixed grid, so that a scrolling plot does not flicker.
   for (Tick first = std::max<Tick>(from, 0), until = 0; first < end; first = until) {
     until = std::min(first - (first % width) + width, end);
-    const Extremes extremes = extremes_of(first, until);
-    if (extremes.not_finite >= 0) outline.not_finite.push_back(extremes.not_finite);
-    std::array ticks = {first, extremes.low.tick, extremes.high.tick, until - 1};
-    std::ranges::sort(ticks);
-    for (const Tick tick : ticks) {
-      if (tick < 0 || !std::isfinite(at(tick))) continue;
-      const Outline::Point point{tick, at(tick)};
-      const bool is_new = outline.points.empty() || outline.points.back().value != point.value;
-      if (is_new || (tick == end - 1 && outline.points.back() != point)) outline.points.push_back(point);
-    }
+    outline.add(summary_of(first, until), until == end);
   }
   return outline;
 }
 
-Series::Extremes Series::extremes_of(Tick from, Tick until) const {
-  Extremes extremes;
+Outline::Column Series::summary_of(Tick from, Tick until) const {
+  Outline::Column summary;
   for (Tick tick = from; tick < until;) {
     if (tick % kBlock == 0 && tick + kBlock <= until) {
-      extremes.add(blocks_[static_cast<std::size_t>(tick / kBlock)].extremes);
+      summary.add(blocks_[static_cast<std::size_t>(tick / kBlock)].summary);
       tick += kBlock;
     } else {
-      extremes.add(tick, at(tick));
+      summary.add(tick, at(tick));
       ++tick;
     }
   }
-  return extremes;
+  return summary;
 }
 
 }  // namespace sils::run

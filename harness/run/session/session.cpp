@@ -1,20 +1,17 @@
 #include "harness/run/session/session.hpp"
 
-#include <chrono>
-
 #include <fmt/format.h>
 
 #include "harness/project/cases/steps/step_reader.hpp"
 #include "harness/run/plot/case_view.hpp"
 #include "harness/run/session/command_text.hpp"
 #include "harness/run/session/inspector.hpp"
+#include "harness/run/suite/stopwatch.hpp"
 #include "harness/run/suite/suite.hpp"
 #include "harness/run/supervision/crash_report.hpp"
 
 namespace sils::run {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kMostRecordedBytes = std::size_t{2} << 30U;
 
@@ -102,7 +99,7 @@ Session::Stop Session::go_to(Position position, const KeepRunning& keep_running)
   if (position.tick > target().time.longest_run()) throw InputError("that is longer than a run can last");
   if (position >= position_ && timeline_) return advance(position, std::nullopt, keep_running);
   const std::string printed = output_;
-  restart();
+  if (!resume_before(position)) restart();
   Stop stop = advance(position, std::nullopt, keep_running);
   output_ = printed;
   return stop;
@@ -251,6 +248,8 @@ void Session::restart() {
   const engine::Stimulus& stimulus = test_.request.stimulus;
   position_ = {};
   applied_ = 0;
+  checkpoints_.clear();
+  seconds_since_checkpoint_ = 0;
   script_.case_steps.clear();
   timeline_ = std::make_unique<Timeline>(stimulus, Disturbances({}, target().time, false),
                                          std::vector<trace::TraceSink*>{&recording_});
@@ -266,6 +265,31 @@ void Session::restart() {
   throw InputError("the rig did not start: " + describe(ending));
 }
 
+void Session::keep_checkpoint() {
+  seconds_since_checkpoint_ = 0;
+  checkpoints_.add(
+      {++checkpoints_made_, position_, timeline_->progress(), applied_, script_.case_steps.size()});
+  const WorkerEnding ending = send({.checkpoints = {{checkpoints_.numbers(), checkpoints_made_}}});
+  if (!ending.is_paused) throw InputError("the rig stopped while it was paused: " + describe(ending));
+  if (!ending.has_ended) checkpoints_.forget_latest();
+}
+
+bool Session::resume_before(Position position) {
+  checkpoints_.forget_after(position);
+  const Checkpoint* checkpoint = checkpoints_.latest();
+  if (!timeline_ || checkpoint == nullptr) return false;
+  const WorkerEnding ending = send({.checkpoints = {{checkpoints_.numbers(), checkpoint->number, true}}});
+  if (!ending.is_paused || !ending.has_ended) return false;
+  position_ = checkpoint->position;
+  timeline_->go_back_to(checkpoint->progress);
+  applied_ = checkpoint->applied_writes;
+  script_.case_steps.resize(checkpoint->case_steps);
+  // The checkpoint is now the running case, so it is made again.
+  checkpoints_.forget_latest();
+  keep_checkpoint();
+  return true;
+}
+
 void Session::recover(Position position) {
   timeline_.reset();
   go_to(position);
@@ -273,9 +297,11 @@ void Session::recover(Position position) {
 
 Session::Stop Session::advance(Position stop, const std::optional<Condition>& until,
                                const KeepRunning& keep_running) {
-  constexpr std::chrono::milliseconds kStride{15};
+  constexpr double kSecondsInStride = 0.015;
+  constexpr double kSecondsBetweenCheckpoints = 0.03;
   for (Tick stride = 64;;) {
-    const Clock::time_point start = Clock::now();
+    if (seconds_since_checkpoint_ > kSecondsBetweenCheckpoints) keep_checkpoint();
+    const Stopwatch stopwatch;
     const Position next = std::min(stop, Position{position_.tick + stride, false});
     engine::protocol::Order order{setup_of(scope_), {}, next, until};
     for (std::size_t index = applied_;
@@ -287,6 +313,7 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
     if (!ending.is_paused || has_stalled) {
       return recover_before(reached / 2, stop, ending);
     }
+    seconds_since_checkpoint_ += stopwatch.seconds();
     position_ = {reached / 2, reached % 2 != 0};
     while (applied_ < script_.writes.size() && script_.writes[applied_].order.tick <= position_.tick)
       ++applied_;
@@ -294,7 +321,7 @@ Session::Stop Session::advance(Position stop, const std::optional<Condition>& un
     if (keep_running && !keep_running()) return {.was_interrupted = true};
     if (position_.tick >= recording_.size() && recording_.bytes() > kMostRecordedBytes)
       return {"the recording is full at 2 GiB; go back and change something, or reset"};
-    if (Clock::now() - start < kStride) stride *= 2;
+    if (stopwatch.seconds() < kSecondsInStride) stride *= 2;
   }
 }
 

@@ -3,6 +3,7 @@
 #include "harness/project/cases/test_case.hpp"
 #include "harness/project/target/rig_scope.hpp"
 #include "harness/run/plot/recording.hpp"
+#include "harness/run/session/checkpoint_list.hpp"
 #include "harness/run/session/commands.hpp"
 #include "harness/run/session/script.hpp"
 #include "harness/run/suite/case_result.hpp"
@@ -12,8 +13,8 @@ namespace sils::run {
 
 /// A rig in a confined worker, driven one command at a time, perhaps on top of a case's steps.
 ///
-/// Going back replays from the start. Later writes are kept and are replayed too, until a new write replaces
-/// them. Bad input throws `InputError` and changes nothing. It must stay on one thread.
+/// Going back replays from a checkpoint, or from the start. Later writes are kept and are replayed too, until
+/// a new write replaces them. Bad input throws `InputError` and changes nothing. It must stay on one thread.
 class Session {
  public:
   using Position = engine::protocol::Position;
@@ -81,6 +82,9 @@ class Session {
   [[nodiscard]] project::RigScope fresh_scope() const;
   [[nodiscard]] engine::Setup setup_of(const project::RigScope& scope) const;
   void restart();
+  void keep_checkpoint();
+  /// Goes back to the latest checkpoint up to `position`. Returns false if there is none that works.
+  bool resume_before(Position position);
   void start_recording(std::map<SignalId, Type> signals);
   /// Goes back to a position that was reached before, or as near to it as possible.
   void recover(Position position);
@@ -106,6 +110,10 @@ class Session {
   Position position_;
   /// The worker has applied this many of the script's writes.
   std::size_t applied_ = 0;
+  CheckpointList checkpoints_;
+  std::uint32_t checkpoints_made_ = 0;
+  /// A replay from the latest checkpoint would take this long.
+  double seconds_since_checkpoint_ = 0;
   std::string output_;
 };
 

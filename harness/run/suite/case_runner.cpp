@@ -12,11 +12,19 @@ CaseRunner::CaseRunner(TracePolicy traces)
     : traces_(std::move(traces)),
       has_old_files_(traces_.keep_failures && std::filesystem::exists(traces_.folder)) {}
 
-WorkerEnding CaseRunner::run(const project::TestCase& test, CaseResult& result) {
+WorkerEnding CaseRunner::run(project::TestCase& test, CaseResult& result) {
   if (has_old_files_) {
     std::error_code missing;
     for (const char* extension : {".trace", ".log"})
       std::filesystem::remove(file_for(result, extension), missing);
+  }
+  if (test.request.repeats) {
+    const CaseResult before = result;
+    trace::TraceDigest digest(test.header);
+    WorkerEnding ending = judge(test, test.wall_limit_seconds, result, &digest);
+    if (result.outcome == verdict::Outcome::kPass) return ending;
+    result = before;
+    test.request.repeats = false;
   }
   if (traces_.keep_all) {
     trace::TraceWriter writer(file_for(result, ".trace"), test.header);
@@ -61,7 +69,7 @@ WorkerEnding CaseRunner::judge(const project::TestCase& test, double wall_limit_
   Timeline timeline(stimulus,
                     {test.watched_messages, test.header.time, stimulus.count<engine::BusStep>() != 0},
                     std::move(sinks), Timeline::Judging{&judge, &doubts, &messages});
-  WorkerProcess& worker = workers_.try_emplace(test.plan, *test.plan).first->second;
+  WorkerProcess& worker = workers_.try_emplace({test.plan, test.request.repeats}, *test.plan).first->second;
   WorkerEnding ending = worker.run(test.request, wall_limit_seconds, timeline);
   const bool has_end_marker = ending.has_ended && timeline.end();
   verdict::Observations seen = observe_run(test, ending, timeline, judge.finish());

@@ -22,8 +22,9 @@ class CaseRunner {
  public:
   explicit CaseRunner(TracePolicy traces = {.keep_failures = false});
 
-  /// Runs the case and fills in `result`. Throws `InputError` if a requested trace cannot be written.
-  WorkerEnding run(const project::TestCase& test, CaseResult& result);
+  /// Runs the case and fills in `result`. Throws `InputError` if a requested trace cannot be written. If the
+  /// request `repeats` and the case does not pass, the case runs again in a fork, and that run counts.
+  WorkerEnding run(project::TestCase& test, CaseResult& result);
 
   /// Runs the case, sends the trace to `sink`, and keeps no file.
   CaseResult replay(const project::TestCase& test, trace::TraceSink& sink);
@@ -42,7 +43,8 @@ class CaseRunner {
   TracePolicy traces_;
   /// The folder may contain files from earlier runs, which would mislead the user.
   bool has_old_files_;
-  std::map<const project::RigPlan*, WorkerProcess> workers_;
+  /// A worker that repeats cannot fork, so a rig can have one worker of each kind.
+  std::map<std::pair<const project::RigPlan*, bool>, WorkerProcess> workers_;
   TraceBuffer buffer_;
 };
 

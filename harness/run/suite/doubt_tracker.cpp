@@ -5,7 +5,10 @@
 namespace sils::run {
 
 DoubtTracker::DoubtTracker(const project::EvidencePlan& plan, TimeBase time, verdict::Judge& judge)
-    : plan_(&plan), time_(time), judge_(&judge), is_idle_(plan.from_ecus.size()) {
+    : plan_(&plan), time_(time), judge_(&judge), is_idle_(plan.from_ecus.size(), true) {
+  // An ECU counts as idle until the worker says otherwise.
+  for (const project::EvidencePlan::FromEcu& output : plan.from_ecus)
+    judge.add_doubt({0, output.signal, verdict::kNotRunning, true});
   for (const project::EvidencePlan::FromBus& signal : plan.from_buses) bus_signals_.push_back({&signal});
 }
 
@@ -17,29 +20,27 @@ void DoubtTracker::add_frames(std::span<const can::CanFrame> frames) {
   }
 }
 
-SampleBlock DoubtTracker::add_samples(const SampleBlock& samples) {
-  for (BusSignal& signal : bus_signals_) {
-    if (signal.silent_from < samples.end()) change(signal, signal.silent_from, verdict::kSilent, true);
+void DoubtTracker::add_status(Tick tick, std::size_t column, Value value) {
+  for (const project::EvidencePlan::StartValue& start : plan_->start_values) {
+    if (start.column == column && tick == 0) judge_->set_initial(start.signal, value);
   }
-  if (plan_->status_columns.empty() || samples.count == 0) return samples;
-  const std::size_t width = samples.width - plan_->status_columns.size();
-  if (samples.first == 0) {
-    for (const auto& [signal, column] : plan_->start_values)
-      judge_->set_initial(signal, samples.values[width + column]);
+  for (std::size_t index = 0; index < is_idle_.size(); ++index) {
+    const project::EvidencePlan::FromEcu& output = plan_->from_ecus[index];
+    const bool is_idle = value < static_cast<Value>(output.least);
+    if (output.column != column || is_idle == is_idle_[index]) continue;
+    is_idle_[index] = is_idle;
+    judge_->add_doubt({tick, output.signal, verdict::kNotRunning, is_idle});
   }
-  watch_ecus(samples, width);
-  without_status_.resize(static_cast<std::size_t>(samples.count) * width);
-  Value* row = without_status_.data();
-  for (Tick tick = samples.first; tick < samples.end(); ++tick)
-    row = std::copy_n(samples.row(tick), width, row);
-  return {without_status_.data(), width, samples.first, samples.count};
 }
 
 void DoubtTracker::add_write(SignalId signal, std::optional<Value> value, Tick tick) {
   if (plan_->written_variables.contains(signal)) coming_writes_.push_back({signal, value, tick});
 }
 
-void DoubtTracker::follow_writes(const SampleBlock& samples) {
+void DoubtTracker::add_samples(const SampleBlock& samples) {
+  for (BusSignal& signal : bus_signals_) {
+    if (signal.silent_from < samples.end()) change(signal, signal.silent_from, verdict::kSilent, true);
+  }
   for (Tick tick = samples.first; tick < samples.end() && !(coming_writes_.empty() && written_.empty());
        ++tick) {
     for (; !coming_writes_.empty() && coming_writes_.front().tick == tick; coming_writes_.pop_front()) {
@@ -74,19 +75,6 @@ void DoubtTracker::add_frame(BusSignal& signal, const can::CanFrame& frame) {
            signal.plan->is_injected && frame.has(can::CanFrame::kDisturbed));
   } else if (can::is_in_frame(message.layouts, signal.plan->layout, frame.data, frame.data.size())) {
     change(signal, tick, verdict::kTruncated, true);
-  }
-}
-
-void DoubtTracker::watch_ecus(const SampleBlock& samples, std::size_t first_column) {
-  for (std::size_t index = 0; index < is_idle_.size(); ++index) {
-    const auto [signal, column, least] = plan_->from_ecus[index];
-    bool was_idle = is_idle_[index];
-    for (Tick tick = samples.first; tick < samples.end(); ++tick) {
-      const bool is_idle = samples.row(tick)[first_column + column] < static_cast<Value>(least);
-      if (is_idle != was_idle) judge_->add_doubt({tick, signal, verdict::kNotRunning, is_idle});
-      was_idle = is_idle;
-    }
-    is_idle_[index] = was_idle;
   }
 }
 

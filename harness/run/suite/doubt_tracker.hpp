@@ -19,13 +19,12 @@ class DoubtTracker {
 
   /// Add frames before the samples at which they are delivered.
   void add_frames(std::span<const can::CanFrame> frames);
-  /// Takes samples with their status columns, and returns them without. The result is valid until the next
-  /// call.
-  SampleBlock add_samples(const SampleBlock& samples);
+  /// Takes the new value of a status column, before the sample at `tick`.
+  void add_status(Tick tick, std::size_t column, Value value);
   /// Notes a SET, or a PLAY, which has no single value.
   void add_write(SignalId signal, std::optional<Value> value, Tick tick);
   /// Call this after the writes of these samples are added.
-  void follow_writes(const SampleBlock& samples);
+  void add_samples(const SampleBlock& samples);
 
  private:
   struct Write {
@@ -41,7 +40,6 @@ class DoubtTracker {
   };
 
   void add_frame(BusSignal& signal, const can::CanFrame& frame);
-  void watch_ecus(const SampleBlock& samples, std::size_t first_column);
   void mark_written(SignalId variable, Tick tick, bool applies);
   void change(BusSignal& signal, Tick tick, verdict::Doubt doubt, bool applies);
 
@@ -51,7 +49,6 @@ class DoubtTracker {
   std::vector<BusSignal> bus_signals_;
   /// There is one entry for each of the plan's `from_ecus`.
   std::vector<bool> is_idle_;
-  std::vector<Value> without_status_;
   std::deque<Write> coming_writes_;
   /// These variables still have the value that the case wrote.
   std::map<SignalId, std::optional<Value>> written_;

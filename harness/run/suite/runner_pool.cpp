@@ -10,9 +10,10 @@ namespace sils::run {
 RunnerPool::RunnerPool(const project::Target& target, unsigned jobs, std::size_t largest_batch,
                        const TracePolicy& traces)
     : own_runner_(traces) {
-  // Each job keeps a worker for each rig. Running out of file descriptors would make correct cases fail.
+  // Each job keeps two workers for each rig. Running out of file descriptors would make correct cases fail.
   constexpr std::size_t kDescriptorsPerWorker = 16;
-  const std::size_t affordable = os::descriptor_limit() / (kDescriptorsPerWorker * (target.rigs.size() + 1));
+  const std::size_t affordable =
+      os::descriptor_limit() / (kDescriptorsPerWorker * ((2 * target.rigs.size()) + 1));
   const std::size_t wanted = jobs != 0 ? jobs : os::available_cores();
   while (threads_.size() + 1 < std::min({wanted, largest_batch, affordable}))
     threads_.emplace_back([this, traces](const std::stop_token& stop) { serve(stop, traces); });

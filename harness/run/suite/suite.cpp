@@ -1,8 +1,8 @@
 #include "harness/run/suite/suite.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
-#include <set>
 
 #include "bus/os/files.hpp"
 #include "harness/project/target/bus_wiring.hpp"
@@ -56,8 +56,11 @@ class SuiteRun {
     const std::scoped_lock lock(workspace_mutex_);
     try {
       project::TestCase test = project::prepare_case(found, *workspace_);
-      if (!checked_plans_.contains(test.plan)) static_cast<void>(worker_command(test.plan->profile));
-      checked_plans_.insert(test.plan);
+      if (!restores_.contains(test.plan)) {
+        static_cast<void>(worker_command(test.plan->profile));
+        restores_[test.plan] = should_restore(workspace_->target().rig(test.header.rig, {}));
+      }
+      test.request.repeats = restores_[test.plan];
       return test;
     } catch (const InputError& error) {
       verdict::Observations seen;
@@ -67,6 +70,13 @@ class SuiteRun {
       result.reason = std::move(classification.reason);
       return std::nullopt;
     }
+  }
+
+  bool should_restore(const project::Rig& rig) {
+    // For fewer cases, the second worker for the cases that do not pass could cost more than the forks.
+    constexpr std::size_t kFewestCases = 16;
+    return options_->may_restore && !options_->trace_folder && cases_.size() >= kFewestCases &&
+           workspace_->why_forks_are_needed(rig).empty();
   }
 
   void announce(std::size_t index) {
@@ -84,7 +94,7 @@ class SuiteRun {
   std::vector<CaseResult> results_;
   std::mutex workspace_mutex_;
   /// The worker of each of these plans is known to be installed.
-  std::set<const project::RigPlan*> checked_plans_;
+  std::map<const project::RigPlan*, bool> restores_;
   std::mutex announce_mutex_;
   std::vector<bool> is_done_;
   std::size_t announced_ = 0;

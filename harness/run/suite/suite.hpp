@@ -27,6 +27,8 @@ struct RunOptions {
   std::function<void(const project::TestCase&, const std::vector<std::string>& probes)> on_probes;
   /// The cases then run as if the ECUs' functions had no body.
   bool leaves_ecus_empty = false;
+  /// Cases may then share a process that restores the rig's memory. Only a PASS is taken from such a run.
+  bool may_restore = false;
 };
 
 /// Throws `InputError` if the selection is invalid. An error in one case becomes the verdict of that case.

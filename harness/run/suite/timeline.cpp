@@ -25,10 +25,13 @@ void Timeline::add_frames(std::span<const can::CanFrame> frames) {
   judging_->judge->add_frames(messages);
 }
 
-void Timeline::add_samples(const SampleBlock& recorded) {
-  const SampleBlock samples = judging_ ? judging_->doubts->add_samples(recorded) : recorded;
+void Timeline::add_status(Tick tick, std::size_t column, Value value) {
+  if (judging_) judging_->doubts->add_status(tick, column, value);
+}
+
+void Timeline::add_samples(const SampleBlock& samples) {
   follow_steps(samples);
-  if (judging_) judging_->doubts->follow_writes(samples);
+  if (judging_) judging_->doubts->add_samples(samples);
   disturbances_.mark_until(samples.end(), markers_);
   std::ranges::stable_sort(markers_, {}, &Marker::tick);
   const auto later = std::ranges::lower_bound(markers_, samples.end(), {}, &Marker::tick);

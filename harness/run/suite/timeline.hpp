@@ -29,9 +29,30 @@ class Timeline final : private engine::Sequencer::Listener {
 
   /// Add frames before the samples at which they are delivered.
   void add_frames(std::span<const can::CanFrame> frames);
-  void add_samples(const SampleBlock& recorded);
+  /// Takes the new value of a status column, before the sample at `tick`.
+  void add_status(Tick tick, std::size_t column, Value value);
+  void add_samples(const SampleBlock& samples);
   /// Adds the end marker, and returns true, if the samples stop exactly where the steps do.
   bool end();
+
+  /// A timeline without `judging` can go back to an earlier progress of its own.
+  struct Progress {
+    engine::Sequencer sequencer;
+    Disturbances disturbances;
+    std::map<SignalId, engine::MissedWrite> profiles;
+    std::vector<Marker> markers;
+    Tick sample_count = 0;
+  };
+  [[nodiscard]] Progress progress() const {
+    return {sequencer_, disturbances_, profiles_, markers_, sample_count_};
+  }
+  void go_back_to(const Progress& earlier) {
+    sequencer_ = earlier.sequencer;
+    disturbances_ = earlier.disturbances;
+    profiles_ = earlier.profiles;
+    markers_ = earlier.markers;
+    sample_count_ = earlier.sample_count;
+  }
 
   /// `listener` is then called for each step that is not a wait.
   void set_step_listener(std::function<void(std::uint32_t step_index, Tick tick)> listener) {

@@ -7,6 +7,7 @@
 namespace sils::run {
 namespace {
 
+using engine::protocol::RecordHead;
 using engine::protocol::Report;
 using engine::protocol::RingShape;
 
@@ -31,8 +32,9 @@ ReportReader::ReportReader(const engine::Plan& plan)
 
 void ReportReader::begin(const engine::Setup& setup, std::size_t step_count, Tick first_tick) {
   report_ = new (memory_.bytes()) Report;
-  ring_ = {memory_.bytes(), plan_->initial.size(),
-           plan_->initial.size() + setup.variables.size() + setup.status_columns.size()};
+  ring_ = {memory_.bytes(), plan_->initial.size(), plan_->initial.size() + setup.variables.size()};
+  status_count_ = setup.status_columns.size();
+  sample_.assign(ring_.width, 0);
   step_count_ = step_count;
   first_tick_ = first_tick;
   samples_taken_ = 0;
@@ -43,21 +45,80 @@ void ReportReader::begin(const engine::Setup& setup, std::size_t step_count, Tic
 }
 
 bool ReportReader::take_samples(bool case_is_over, Timeline& timeline) {
-  const auto block_samples = static_cast<Tick>(ring_.block_samples);
+  const std::uint32_t blocks = report_->blocks_written.load(std::memory_order_acquire);
   const Tick written = report_->samples_written.load(std::memory_order_acquire);
-  if (written < samples_taken_ || written > samples_taken_ + (RingShape::kBlocks * block_samples))
+  if (blocks - blocks_taken_ > RingShape::kBlocks || written < samples_taken_ ||
+      written - 1 > plan_->time.longest_run() - first_tick_ || !take_frames(timeline))
     return false;
-  if (!take_frames(timeline)) return false;
-  while (written - samples_taken_ >= (case_is_over ? 1 : block_samples)) {
-    const Tick count = std::min(written - samples_taken_, block_samples);
-    const SampleBlock samples{ring_.block(blocks_taken_), ring_.width, first_tick_ + samples_taken_, count};
-    timeline.add_samples(samples);
-    // The checksum is computed afterwards, so that it includes any stray write that the judge saw.
-    checksum_ += engine::checksum_of(samples.values, samples.value_count());
-    samples_taken_ += count;
-    report_->blocks_taken = ++blocks_taken_;
+  for (; blocks_taken_ != blocks; report_->blocks_taken = ++blocks_taken_) {
+    if (!take_block(true, written, timeline)) return false;
   }
-  if (!case_is_over) engine::wake_sleeper(report_->blocks_taken);
+  if (case_is_over) return take_block(false, written, timeline);
+  engine::wake_sleeper(report_->blocks_taken);
+  return true;
+}
+
+bool ReportReader::take_block(bool is_complete, Tick written, Timeline& timeline) {
+  for (std::span<const Value> rest = ring_.block(blocks_taken_); is_complete || samples_taken_ < written;) {
+    if (rest.empty()) return false;
+    const Value word = *static_cast<const volatile Value*>(rest.data());
+    const auto head = std::bit_cast<RecordHead>(word);
+    checksum_ += engine::checksum_term(word);
+    if (head.content == RecordHead::kEndOfBlock) return is_complete;
+    const Tick ticks = std::min<Tick>(head.ticks, written - samples_taken_);
+    if (ticks > RecordHead::kMostTicks || (ticks == 0) != (head.content == RecordHead::kStatus)) return false;
+    const std::optional<std::size_t> size = take_record(head.content, ticks, rest.subspan(1), timeline);
+    if (!size) return false;
+    samples_taken_ += ticks;
+    rest = rest.subspan(1 + *size);
+  }
+  return true;
+}
+
+std::optional<std::size_t> ReportReader::take_record(std::uint32_t content, Tick ticks,
+                                                     std::span<const Value> words, Timeline& timeline) {
+  const Tick first = first_tick_ + samples_taken_;
+  if (content == RecordHead::kRows) {
+    const std::size_t size = static_cast<std::size_t>(ticks) * ring_.width;
+    if (size > words.size()) return std::nullopt;
+    timeline.add_samples({words.data(), ring_.width, first, ticks});
+    // The checksum is computed afterwards, so that it includes any stray write that the judge saw.
+    checksum_ += engine::checksum_of(words.data(), size);
+    return size;
+  }
+  const std::size_t size = content == RecordHead::kStatus ? 2 : 2 * std::size_t{content};
+  if (size > words.size()) return std::nullopt;
+  if (content == RecordHead::kStatus) {
+    const volatile Value* pair = words.data();
+    const Value column = pair[0];
+    const Value value = pair[1];
+    if (column >= status_count_) return std::nullopt;
+    checksum_ += engine::checksum_term(column) + engine::checksum_term(value);
+    timeline.add_status(first, column, value);
+  } else {
+    if (!apply_changes(words.first(size))) return std::nullopt;
+    timeline.add_samples({sample_.data(), sample_.size(), first, ticks, changed_});
+  }
+  return size;
+}
+
+/// Each word is read once, because the worker could change it after it is checked.
+bool ReportReader::apply_changes(std::span<const Value> words) {
+  changed_.resize(words.size() / 2);
+  const volatile Value* next = words.data();
+  const std::span<Value> sample = sample_;
+  std::uint64_t sum = 0;
+  Value least_id = 0;
+  for (SignalId& changed : changed_) {
+    const Value id = *next++;
+    const Value value = *next++;
+    if (id < least_id || id >= sample.size()) return false;
+    least_id = id + 1;
+    changed = static_cast<SignalId>(id);
+    sample[id] = value;
+    sum += id + engine::checksum_term(value);
+  }
+  checksum_ += sum;
   return true;
 }
 
@@ -67,9 +128,9 @@ bool ReportReader::take_frames(Timeline& timeline) {
   const std::uint32_t written = report_->can_frames_written.load(std::memory_order_acquire);
   if (written == frames_taken_) return true;
   if (written - frames_taken_ > engine::protocol::kFrameRingSize) return false;
-  const Tick furthest =
-      first_tick_ + samples_taken_ + static_cast<Tick>(RingShape::kBlocks * ring_.block_samples);
-  const std::int64_t furthest_ns = std::min(furthest, plan_->time.longest_run()) * plan_->time.step_ns;
+  const Tick samples = std::clamp<Tick>(report_->samples_written, 0, plan_->time.longest_run());
+  const std::int64_t furthest_ns =
+      std::min(first_tick_ + samples + 1, plan_->time.longest_run()) * plan_->time.step_ns;
   frames_.clear();
   for (; frames_taken_ != written; ++frames_taken_) {
     const can::CanFrame& frame =

@@ -30,9 +30,16 @@ class ReportReader {
   /// wrote.
   [[nodiscard]] bool is_intact() const { return report_->checksum == checksum_; }
   [[nodiscard]] std::vector<std::string> probes() const;
+  [[nodiscard]] const engine::protocol::TimeProfile& profile() const { return report_->profile; }
 
  private:
   bool take_frames(Timeline& timeline);
+  /// The worker has recorded `written` samples in all.
+  bool take_block(bool is_complete, Tick written, Timeline& timeline);
+  /// Returns the number of words after the record's head, or nothing if the record is invalid.
+  std::optional<std::size_t> take_record(std::uint32_t content, Tick ticks, std::span<const Value> words,
+                                         Timeline& timeline);
+  bool apply_changes(std::span<const Value> words);
 
   const engine::Plan* plan_;
   os::Descriptor descriptor_;
@@ -40,11 +47,15 @@ class ReportReader {
   engine::protocol::Report* report_;
   engine::protocol::RingShape ring_;
   std::size_t step_count_ = 0;
+  std::size_t status_count_ = 0;
   Tick first_tick_ = 0;
   Tick samples_taken_ = 0;
   std::uint32_t blocks_taken_ = 0;
   std::uint32_t frames_taken_ = 0;
   std::uint64_t checksum_ = 0;
+  /// For a rig that records changes, these are the latest sample and its changes.
+  std::vector<Value> sample_;
+  std::vector<SignalId> changed_;
   /// The frames are copied, so that the worker cannot change them after they are checked.
   std::vector<can::CanFrame> frames_;
   /// There is one entry for each bus.

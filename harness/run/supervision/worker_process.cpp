@@ -107,14 +107,19 @@ class WorkerProcess::Session {
     WorkerEnding ending = supervise(framed(request), limit, timeline);
     if (ending.has_ended && !is_live_ && !report_.is_intact()) ending.corrupted_report = true;
     if (request.reads_probes && ending.has_ended) ending.probes = report_.probes();
+    if (request.profile_delay_us && ending.has_ended)
+      ending.profile = std::make_shared<engine::protocol::TimeProfile>(report_.profile());
     return ending;
   }
 
   WorkerEnding execute(const engine::protocol::Order& order, std::size_t signal_count, Seconds limit,
                        Timeline& timeline) {
     report_.begin(order.setup, 0, timeline.sample_count());
+    // Files are not part of a checkpoint.
+    if (order.checkpoints && scratch_.was_used()) return {.is_paused = true};
+    if (gate_) gate_->let_case_fork(order.checkpoints && !order.checkpoints->resumes);
     WorkerEnding ending = supervise(framed(order), limit, timeline);
-    if (!order.stop) {
+    if (!order.stop && !order.checkpoints) {
       ending.values = report_.values(
           2 * (order.peeks.empty() ? signal_count + order.setup.variables.size() : order.peeks.size()));
     }

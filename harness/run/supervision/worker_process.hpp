@@ -39,6 +39,8 @@ struct WorkerEnding {
   std::vector<Value> values;
   /// There is one reading for each component, if readings were requested and the case reached its end.
   std::vector<std::string> probes;
+  /// This is null unless a profile was requested and the case reached its end.
+  std::shared_ptr<const engine::protocol::TimeProfile> profile;
 };
 
 /// Supervises one `sils-worker`, which is started when needed and replaced when it cannot be trusted.

@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/run/plot/overview.hpp"
+
 namespace sils {
 namespace {
 
@@ -49,6 +51,33 @@ TEST(Thinning, GivesRealSamplesWithTheExtremesOfAnyStretchAfterAnyTruncation) {
     ASSERT_EQ(points.front().tick, from);
     ASSERT_EQ(points.back().tick, to);
     for (const Point& point : points) ASSERT_EQ(point.value, samples[static_cast<std::size_t>(point.tick)]);
+  }
+}
+
+TEST(Overview, GivesTheOutlineOfTheWholeSeriesForAnyBlocks) {
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
+  const std::vector<SignalId> changed = {0};
+  for (const Tick width : {1, 2, 64}) {
+    run::Overview overview({.signals = {{.name = "s"}}}, {0});
+    run::Series series;
+    const Tick size = run::Overview::kMostColumns * width;
+    while (series.size() < size) {
+      const bool is_held = random() % 2 == 0;
+      const Tick first = series.size();
+      const Tick count = std::min<Tick>(size - first, 1 + static_cast<Tick>(random() % 300));
+      std::vector<Value> values;
+      for (Tick tick = 0; tick < count; ++tick) {
+        if (tick == 0 || !is_held)
+          values.push_back(
+              from_double(random() % 50 == 0 ? std::nan("") : static_cast<double>(random() % 99)));
+        series.append(to_double(values.back(), Type::kF64));
+      }
+      overview.add_samples(
+          {values.data(), 1, first, count, is_held ? std::optional(std::span(changed)) : std::nullopt});
+    }
+    const run::Outline expected = series.decimate(0, size - 1, run::Overview::kMostColumns);
+    EXPECT_EQ(overview.outline(0).points, expected.points);
+    EXPECT_EQ(overview.outline(0).not_finite, expected.not_finite);
   }
 }
 

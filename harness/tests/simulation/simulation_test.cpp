@@ -151,7 +151,10 @@ TEST(Simulation, ANewInstanceRunsEditedCodeWhileAnOldOneLives) {
 
 struct LastRowRecorder {
   Value* next_row() { return row.data(); }
-  void publish() { ++count; }
+  void add_row(std::uint64_t /*checksum*/) { ++count; }
+  void add_changes(std::span<const SignalId> /*changed*/, const Value* /*sample*/) { ++count; }
+  void hold(Tick ticks) { count += ticks; }
+  static void add_status(std::uint32_t /*column*/, Value /*value*/) {}
   static void add_frame(const can::CanFrame& /*frame*/) {}
 
   std::vector<Value> row;

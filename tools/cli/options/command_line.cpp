@@ -86,11 +86,22 @@ void add_stepping(CommandTable& table) {
   table.add_sanitize(workbench);
 }
 
+void add_bench(CommandTable& table) {
+  CLI::App& command =
+      table.add_with_target("bench", "Measure how fast the test cases run, and where the time goes", bench);
+  table.add_selection(command);
+  command.add_option("--repeats", table.arguments().repeats, "The number of measurements (default: 5)")
+      ->check(within(1, 1000))
+      ->type_name("N");
+  table.add_fork(command);
+}
+
 void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   CLI::App& runner = table.add_with_target("run", "Run test cases and evaluate them", run);
   table.add_selection(runner);
   table.add_sanitize(runner);
   table.add_jobs(runner);
+  table.add_fork(runner);
   table.add_reports(runner);
   runner.add_option("--trace", table.arguments().trace_folder, "Keep every trace as DIR/CASE_ID.trace")
       ->type_name("DIR");
@@ -104,6 +115,7 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   table.add_shard(runner);
   add_debugger(table, runner);
   add_stepping(table);
+  add_bench(table);
   add_ledger_commands(table);
   add_strength_commands(table);
   add_agent_commands(table, agent_commands);

@@ -112,6 +112,10 @@ class CommandTable {
                      "Build the ECU code so that undefined behaviour is an EXCEPTION");
   }
 
+  void add_fork(CLI::App& command) {
+    command.add_flag("--fork", arguments_.always_forks, "Run each case in its own process, as verify does");
+  }
+
   void add_selection(CLI::App& command) {
     command.add_option("cases", arguments_.selection,
                        "Case files, folders or ids (default: all cases of the target)");

@@ -84,10 +84,7 @@ void CaseSections::add_run(Node section, const project::TestCase& test, const ru
   std::vector<SignalId> signals = run::signals_to_plot(test);
   const std::size_t named = signals.size();
   signals.resize(std::min(named, kMostLanes));
-  std::map<SignalId, Type> types;
-  for (const SignalId id : signals) types[id] = test.header.signals[id].type;
-  run::Recording run;
-  run.start(test.header.time, types, false);
+  run::Overview run(test.header, signals);
   std::optional<std::string> digest = result.trace_digest;
   if (!result.trace_file.empty()) {
     trace::TraceReader reader(result.trace_file);
@@ -96,7 +93,8 @@ void CaseSections::add_run(Node section, const project::TestCase& test, const ru
     // Passing cases keep no trace.
     digest = runner_.replay(test, run).trace_digest;
   }
-  const std::vector<run::CheckView> checks = run::view_checks(test, workspace_->target(), result, run);
+  const std::vector<run::CheckView> checks =
+      run::view_checks(test, workspace_->target(), result, run.labels(), run.size());
   add_checks(section, checks);
   if (result.trace_digest && digest != result.trace_digest)
     add(section, "pre", "The plot shows a second run, which differed from the run that gave the verdict.");

@@ -19,7 +19,7 @@ std::string at(double place) { return fmt::format("{:.1f}", place); }
 
 class Plotter {
  public:
-  Plotter(Node svg, const trace::TraceHeader& header, const run::Recording& run)
+  Plotter(Node svg, const trace::TraceHeader& header, const run::Overview& run)
       : svg_(svg), header_(&header), run_(&run), last_(std::max<Tick>(run.size() - 1, 1)) {}
 
   void draw_axis(double bottom) {
@@ -43,7 +43,7 @@ class Plotter {
     for (const run::CheckView& check : checks) {
       if (std::ranges::count(check.signals, id) != 0) draw_check(check);
     }
-    const run::Outline outline = run_->series(id)->decimate(0, last_, static_cast<Tick>(kWidth / 2));
+    const run::Outline outline = run_->outline(id);
     for (const Tick tick : outline.not_finite) add(draw_line(tick, "not-finite"), "title", "not finite");
     if (!outline.points.empty()) draw_curve(signal, outline.points);
   }
@@ -98,7 +98,7 @@ class Plotter {
 
   Node svg_;
   const trace::TraceHeader* header_;
-  const run::Recording* run_;
+  const run::Overview* run_;
   Tick last_;
   /// This is the top edge of the current lane's curve.
   double top_ = 0;
@@ -106,7 +106,7 @@ class Plotter {
 
 }  // namespace
 
-void add_plot(Node parent, const trace::TraceHeader& header, const run::Recording& run,
+void add_plot(Node parent, const trace::TraceHeader& header, const run::Overview& run,
               const std::vector<SignalId>& signals, const std::vector<run::CheckView>& checks) {
   const double bottom = kLaneHeight * static_cast<double>(signals.size());
   Plotter plotter(add(parent, "svg", "",

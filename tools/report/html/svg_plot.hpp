@@ -1,12 +1,13 @@
 #pragma once
 
 #include "harness/run/plot/case_view.hpp"
+#include "harness/run/plot/overview.hpp"
 #include "tools/report/html/markup.hpp"
 
 namespace sils::report::html {
 
 /// Draws one lane for each signal over a common time axis, with the checks' windows and first violations.
-void add_plot(Node parent, const trace::TraceHeader& header, const run::Recording& run,
+void add_plot(Node parent, const trace::TraceHeader& header, const run::Overview& run,
               const std::vector<SignalId>& signals, const std::vector<run::CheckView>& checks);
 
 }  // namespace sils::report::html

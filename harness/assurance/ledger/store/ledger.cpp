@@ -107,7 +107,9 @@ const Kind& Ledger::add(Kind record) {
 }
 
 fs::path Ledger::changes_file(const Baseline& baseline) const {
-  return folder_ / "traces" / (file_stem(baseline.case_id, baseline.changes_hash) + ".csv");
+  const fs::path stem = folder_ / "traces" / file_stem(baseline.case_id, baseline.changes_hash);
+  const fs::path old_file = stem.native() + ".csv";
+  return fs::exists(old_file) ? old_file : fs::path(stem.native() + ".trace");
 }
 
 template const Review& Ledger::add(Review);

@@ -34,6 +34,7 @@ class Ledger {
   template <class Kind>
   const Kind& add(Kind record);
 
+  /// The file is a trace. Version 0.1.0 wrote a CSV file instead.
   [[nodiscard]] std::filesystem::path changes_file(const Baseline& baseline) const;
 
  private:

@@ -91,7 +91,7 @@ struct Baseline : Record {
   /// This hash covers all inputs that determine a trace.
   std::string inputs_hash;
   std::string trace_digest;
-  /// This is the hash of the baseline's CSV file.
+  /// This is the hash of the baseline's file in `traces/`.
   std::string changes_hash;
   /// The time tolerance is in seconds. Each signal's tolerance is in the signal's unit.
   std::string time_tolerance;

@@ -7,6 +7,7 @@
 #include "harness/assurance/roles/tools/tool_call.hpp"
 #include "harness/run/inspect/component_builds.hpp"
 #include "harness/run/plot/case_view.hpp"
+#include "harness/run/plot/recording.hpp"
 #include "harness/run/suite/case_runner.hpp"
 #include "harness/run/suite/result_json.hpp"
 
