@@ -12,7 +12,7 @@ target_link_libraries(bench-bare PRIVATE bench_loop_libraries)
 target_link_options(bench-bare PRIVATE LINKER:-z,now)
 
 sils_program(sils-bench plain
-  busy_bus.cpp growth main.cpp measured_run.cpp scoreboard.cpp strength.cpp workloads.cpp)
+  busy_bus.cpp growth main.cpp measured_run.cpp scoreboard.cpp sizes strength.cpp workloads.cpp)
 target_link_libraries(sils-bench PRIVATE sils_assurance sils_test_folders benchmark::benchmark)
 add_dependencies(sils-bench sils bench-bare)
 

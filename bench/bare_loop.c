@@ -2,6 +2,7 @@
  *
  * usage: bench-bare CONTROLLER.so PLANT.so loop|record TICKS     prints the last speed
  *        bench-bare CONTROLLER.so PLANT.so fork TICKS CASES      forks, loops and waits for each case
+ *        bench-bare ECU.so CALLS                                calls only the function `step`
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,7 +53,15 @@ static int fork_cases(struct Loop loop, long ticks, long cases) {
   return 0;
 }
 
+static int call_step(const char* library, long calls) {
+  void (*step)(void) = NULL;
+  *(void**)&step = find_symbol(library, "step");
+  for (; calls > 0; --calls) step();
+  return 0;
+}
+
 int main(int argc, char** argv) {
+  if (argc == 3) return call_step(argv[1], strtol(argv[2], NULL, 10));
   if (argc < 5) return 2;
   const struct Loop loop = open_loop(argv[1], argv[2]);
   const long ticks = strtol(argv[4], NULL, 10);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void* find(const char* library, const char* name) {
+void* find_symbol(const char* library, const char* name) {
   void* handle = dlopen(library, RTLD_NOW);
   void* symbol = handle != NULL ? dlsym(handle, name) : NULL;
   if (symbol == NULL) {
@@ -15,8 +15,9 @@ static void* find(const char* library, const char* name) {
 }
 
 struct Loop open_loop(const char* controller_library, const char* plant_library) {
-  struct Loop loop = {find(controller_library, "controller"), find(plant_library, "plant"), NULL, NULL};
-  *(void**)&loop.controller_step = find(controller_library, "controller_step");
-  *(void**)&loop.plant_step = find(plant_library, "plant_step");
+  struct Loop loop = {find_symbol(controller_library, "controller"), find_symbol(plant_library, "plant"),
+                      NULL, NULL};
+  *(void**)&loop.controller_step = find_symbol(controller_library, "controller_step");
+  *(void**)&loop.plant_step = find_symbol(plant_library, "plant_step");
   return loop;
 }

@@ -15,7 +15,8 @@ struct Loop {
   void (*plant_step)(void);       // NOLINT(modernize-redundant-void-arg)
 };
 
-/* Ends the process if a library cannot be opened. */
+/* These end the process if a library cannot be opened. */
+void* find_symbol(const char* library, const char* name);
 struct Loop open_loop(const char* controller_library, const char* plant_library);
 
 #ifdef __cplusplus

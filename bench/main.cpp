@@ -4,6 +4,8 @@
 
 #include "bench/growth/growth.hpp"
 #include "bench/scoreboard.hpp"
+#include "bench/sizes/many_headers.hpp"
+#include "bench/sizes/wide_rig.hpp"
 #include "bench/strength.hpp"
 #include "bench/workloads.hpp"
 #include "bus/base/json_document.hpp"
@@ -29,37 +31,42 @@ struct TimedCommand {
 std::vector<TimedCommand> list_timed_commands(const Workloads& work) {
   constexpr Tick kCases = Workloads::kSuiteCases;
   constexpr Tick kCaseTicks = Workloads::kSuiteCaseTicks;
+  constexpr Loop kLinear = Loop::kLinear;
   constexpr Conditions kAllCores{.one_core = false};
   constexpr Conditions kLoaded{.one_core = false, .under_load = true};
   constexpr Conditions kWatched{.watch_memory = true};
   return {
-      {"loop/bare", work.bare_loop(kLongRunTicks, false)},
-      {"loop/bare_recorded", work.bare_loop(kLongRunTicks, true)},
-      {"loop/systemc", work.systemc_loop(kLongRunTicks)},
-      {"loop/sils", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop"},
-      {"loop/sils_under_load", work.sils_loop(kLongRunTicks), "ticks", kLongRunTicks, "loop", kLoaded},
-      {"case/systemc", work.systemc_loop(kCaseTicks), "cases", 1},
-      {"case/sils", work.sils_loop(kCaseTicks), "cases", 1, "case"},
+      {"loop/bare", work.bare_loop(kLinear, kLongRunTicks, false)},
+      {"loop/bare_recorded", work.bare_loop(kLinear, kLongRunTicks, true)},
+      {"loop/systemc", work.systemc_loop(kLinear, kLongRunTicks)},
+      {"loop/sils", work.sils_loop(kLinear, kLongRunTicks), "ticks", kLongRunTicks, "loop"},
+      {"loop/sils_under_load", work.sils_loop(kLinear, kLongRunTicks), "ticks", kLongRunTicks, "loop",
+       kLoaded},
+      {"limited/systemc", work.systemc_loop(Loop::kLimited, kLongRunTicks)},
+      {"limited/sils", work.sils_loop(Loop::kLimited, kLongRunTicks), "ticks", kLongRunTicks, "limited loop"},
+      {"case/systemc", work.systemc_loop(kLinear, kCaseTicks), "cases", 1},
+      {"case/sils", work.sils_loop(kLinear, kCaseTicks), "cases", 1, "case"},
       {"suite/bare_fork", work.bare_forks(), "cases", kCases},
       {"suite/sils", work.sils_suite(1), "cases", kCases, "suite"},
+      {"suite/sils_forking", work.sils_suite(1, true), "cases", kCases, "suite"},
       {"suite/sils_2_jobs", work.sils_suite(2), "cases", kCases, "suite", kAllCores},
       {"suite/sils_8_jobs_under_load", work.sils_suite(8), "cases", kCases, "suite", kLoaded},
       {"cruise/drive", work.cruise_drive(kLongRunTicks / 4), "ticks", kLongRunTicks / 4, "cruise drive"},
       {"cruise/suite", work.cruise_suite(1), "suites", 1, "cruise suite"},
       {"cruise/suite_8_jobs_under_load", work.cruise_suite(8), "suites", 1, "cruise suite", kLoaded},
       {"can/busy_bus", work.busy_bus(kBusTicks), "ticks", kBusTicks, "busy bus"},
-      {"memory/1e6_ticks", work.sils_loop(1'000'000), "ticks", 1'000'000, "", kWatched},
-      {"memory/1e8_ticks", work.sils_loop(100'000'000), "ticks", 100'000'000, "", kWatched},
+      {"memory/1e6_ticks", work.sils_loop(kLinear, 1'000'000), "ticks", 1'000'000, "", kWatched},
+      {"memory/1e8_ticks", work.sils_loop(kLinear, 100'000'000), "ticks", 100'000'000, "", kWatched},
   };
 }
 
 /// Compares the speeds in the middle of the step response, where a different order within a tick would show.
-void require_same_simulation(const Workloads& work) {
+void require_same_simulation(const Workloads& work, Loop loop) {
   constexpr Tick kTicks = 500;
-  const JsonDocument report = parse_json(measure(work.sils_last_speed(kTicks), {}).output, "sils");
+  const JsonDocument report = parse_json(measure(work.sils_last_speed(loop, kTicks), {}).output, "sils");
   const double speed = report->at("verdicts").items()[0].at("evals").items()[0].at("actual").real();
-  for (const CommandLine& other :
-       {work.bare_loop(kTicks, false), work.bare_loop(kTicks, true), work.systemc_loop(kTicks)}) {
+  for (const CommandLine& other : {work.bare_loop(loop, kTicks, false), work.bare_loop(loop, kTicks, true),
+                                   work.systemc_loop(loop, kTicks)}) {
     if (other.empty() || std::stod(measure(other, {}).output) == speed) continue;
     throw std::runtime_error(
         fmt::format("{} does not compute the same plant speed as sils, which is {}", other.front(), speed));
@@ -95,7 +102,7 @@ bool run_benchmarks(std::span<char*> arguments) {
   if (benchmark::ReportUnrecognizedArguments(count, all.data())) return false;
 
   const Workloads work;
-  require_same_simulation(work);
+  for (const Loop loop : {Loop::kLinear, Loop::kLimited}) require_same_simulation(work, loop);
   Scoreboard scoreboard(TimeBase().seconds(kBusTicks));
   for (const TimedCommand& timed : list_timed_commands(work)) {
     if (!timed.command.empty()) register_timed_command(timed, scoreboard);
@@ -103,12 +110,16 @@ bool run_benchmarks(std::span<char*> arguments) {
   StrengthBenchmarks strength(work, scoreboard);
   strength.register_benchmarks(work);
   register_growth_benchmarks(scoreboard);
+  register_wide_benchmarks(scoreboard);
+  register_header_benchmarks(scoreboard);
   benchmark::RunSpecifiedBenchmarks();
   const bool is_fast = scoreboard.report();
+  const bool is_fast_when_wide = report_wide_rig(scoreboard);
+  const bool builds_fast = report_headers(scoreboard);
   const bool is_strong = strength.report();
   const bool is_linear = report_growth(scoreboard);
   scoreboard.report_stretch_goals();
-  return is_fast && is_strong && is_linear;
+  return is_fast && is_fast_when_wide && builds_fast && is_strong && is_linear;
 }
 
 }  // namespace

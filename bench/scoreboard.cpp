@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/workloads.hpp"
 #include "bus/base/json_document.hpp"
 
 namespace sils::bench {
@@ -29,8 +30,10 @@ bool print_line(const std::string& what, const std::string& value, const std::st
 
 void Scoreboard::add(const std::string& benchmark, const std::string& workload,
                      const Measurement& measurement) {
-  seconds_[benchmark].push_back(measurement.seconds);
+  add_figure(benchmark, measurement.seconds);
+  if (benchmark == "case/systemc") add_figure("suite/systemc", measurement.seconds * Workloads::kSuiteCases);
   if (measurement.peak_megabytes > 0) {
+    add_figure(benchmark + "/MB", measurement.peak_megabytes);
     peak_megabytes_[benchmark] = std::max(peak_megabytes_[benchmark], measurement.peak_megabytes);
   }
   if (workload.empty()) return;
@@ -44,13 +47,19 @@ void Scoreboard::add(const std::string& benchmark, const std::string& workload,
 
 bool Scoreboard::report() const {
   fmt::print("\n");
-  bool all_met = report_ratio("ticks/s: sils (recording and checking) / SystemC", "loop/systemc", "loop/sils",
-                              3, kNoLimit);
-  all_met &=
-      report_ratio("time: test suite / bare fork, loop and wait", "suite/sils", "suite/bare_fork", 0, 2.5);
+  bool all_met =
+      report_ratio("ticks/s: sils / SystemC, linear loop", "loop/systemc", "loop/sils", 6, kNoLimit);
+  all_met &= report_ratio("ticks/s: sils / SystemC, loop with limits", "limited/systemc", "limited/sils", 6,
+                          kNoLimit);
+  all_met &= report_ratio("cases/s: sils / one SystemC process for each", "suite/systemc", "suite/sils", 20,
+                          kNoLimit);
+  all_met &= report_ratio("time: one case with a cached build / SystemC", "case/sils", "case/systemc", 0, 1);
+  all_met &= report_ratio("time: test suite with --fork / bare fork, loop and wait", "suite/sils_forking",
+                          "suite/bare_fork", 0, 2.5);
   all_met &=
       report_ratio("speed: CAN bus at 60% load / real time", "can/real_time", "can/busy_bus", 1000, kNoLimit);
   for (const auto& [name, megabytes] : peak_megabytes_) {
+    if (!name.starts_with("memory/")) continue;
     all_met &= print_line("peak MB of " + name, fmt::format("{:.1f}", megabytes),
                           fmt::format("under {}", kMostMegabytes), megabytes < kMostMegabytes);
   }
@@ -64,11 +73,16 @@ bool Scoreboard::report() const {
 
 void Scoreboard::report_stretch_goals() const {
   fmt::print("\nStretch goals, which do not affect the exit status:\n");
-  std::ignore = report_ratio("ticks/s: sils / SystemC", "loop/systemc", "loop/sils", 5, kNoLimit);
+  std::ignore =
+      report_ratio("ticks/s: sils / SystemC, linear loop", "loop/systemc", "loop/sils", 8, kNoLimit);
+  std::ignore = report_ratio("ticks/s: sils / SystemC, loop with limits", "limited/systemc", "limited/sils",
+                             8, kNoLimit);
   std::ignore =
       report_ratio("ticks/s: sils / bare recording loop", "loop/bare_recorded", "loop/sils", 0.8, kNoLimit);
-  std::ignore =
-      report_ratio("time: one case with a cached build / SystemC", "case/sils", "case/systemc", 0, 1);
+  std::ignore = report_ratio("cases/s: sils / one SystemC process for each", "suite/systemc", "suite/sils",
+                             40, kNoLimit);
+  std::ignore = report_ratio("time: wide rig / its ECU's code alone", "wide/sils", "wide/bare", 0, 4);
+  std::ignore = report_ratio("time: build with nothing to do / ninja", "headers/sils", "headers/ninja", 0, 3);
 }
 
 std::optional<double> Scoreboard::seconds_of(const std::string& benchmark) const {

@@ -32,6 +32,8 @@ class Scoreboard {
   /// Prints the time of `over` divided by the time of `under`. Returns false if the ratio is out of range.
   [[nodiscard]] bool report_ratio(const std::string& what, const std::string& over, const std::string& under,
                                   double lowest, double highest) const;
+  /// Keeps a figure that is not a time, so that `report_ratio` can use it too.
+  void add_figure(const std::string& name, double value) { seconds_[name].push_back(value); }
   /// Returns the median time, or nothing if the benchmark did not run.
   [[nodiscard]] std::optional<double> seconds_of(const std::string& benchmark) const;
 

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 constexpr const char* kStaysInRange =
     R"({"op": "always", "that": {"op": "between", "signal": "speed", "min": -1, "max": 40}})";
 
-std::string program(const char* name) { return os::own_program().parent_path() / name; }
+const char* target_of(Loop loop) { return loop == Loop::kLinear ? "reference" : "limited"; }
 
 std::string case_text(const std::string& id, const std::string& body) {
   return fmt::format("{{\"case_id\": \"{}\", \"req_id\": \"REQ-011\",\n {}}}\n", id, body);
@@ -34,6 +34,15 @@ CommandLine run_target(const fs::path& target, unsigned jobs) {
 
 }  // namespace
 
+std::string repeated(int count, std::string_view pattern, std::string_view separator) {
+  std::vector<std::string> parts;
+  parts.reserve(static_cast<std::size_t>(count));
+  for (int index = 0; index < count; ++index) parts.push_back(fmt::format(fmt::runtime(pattern), index));
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string program(const char* name) { return os::own_program().parent_path() / name; }
+
 CommandLine sils_command(const fs::path& target, const CommandLine& arguments) {
   CommandLine command = {program("sils")};
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -50,8 +59,13 @@ Workloads::Workloads() {
   project::Workspace can(folder_.path() / "can");
   can.ecu(0);
   can.ecu(1);
-  project::Workspace reference(folder_.path() / "reference");
-  libraries_ = {reference.ecu(0).build().library, reference.ecu(1).build().library};
+  fs::copy(folder_of("reference"), folder_of("limited"));
+  for (const std::string file : {"controller.c", "plant.c"})
+    fs::rename(folder_of("limited") / ("limited_" + file), folder_of("limited") / file);
+  for (const Loop loop : {Loop::kLinear, Loop::kLimited}) {
+    project::Workspace workspace(folder_of(target_of(loop)));
+    libraries_[loop] = {workspace.ecu(0).build().library, workspace.ecu(1).build().library};
+  }
   project::Workspace(folder_.path() / "cruise").ecu(0);
   for (Tick index = 0; index < kSuiteCases; ++index) {
     const std::string id = fmt::format("S-{:04}", index);
@@ -61,32 +75,36 @@ Workloads::Workloads() {
   }
 }
 
-CommandLine Workloads::bare_loop(Tick ticks, bool records) const {
-  return {program("bench-bare"), libraries_[0], libraries_[1], records ? "record" : "loop",
-          std::to_string(ticks)};
+CommandLine Workloads::bare_loop(Loop loop, Tick ticks, bool records) const {
+  const auto& [controller, plant] = libraries_.at(loop);
+  return {program("bench-bare"), controller, plant, records ? "record" : "loop", std::to_string(ticks)};
 }
 
 CommandLine Workloads::bare_forks() const {
-  return {program("bench-bare"),      libraries_[0], libraries_[1], "fork", std::to_string(kSuiteCaseTicks),
+  const auto& [controller, plant] = libraries_.at(Loop::kLinear);
+  return {program("bench-bare"),      controller, plant, "fork", std::to_string(kSuiteCaseTicks),
           std::to_string(kSuiteCases)};
 }
 
-CommandLine Workloads::systemc_loop(Tick ticks) const {
+CommandLine Workloads::systemc_loop(Loop loop, Tick ticks) const {
   if (!fs::exists(program("bench-systemc"))) return {};
-  return {program("bench-systemc"), libraries_[0], libraries_[1], std::to_string(ticks)};
+  const auto& [controller, plant] = libraries_.at(loop);
+  return {program("bench-systemc"), controller, plant, std::to_string(ticks)};
 }
 
-CommandLine Workloads::sils_loop(Tick ticks) const {
-  return run_case("reference", fmt::format("loop-{}", ticks), step_response(20, ticks, kStaysInRange));
+CommandLine Workloads::sils_loop(Loop loop, Tick ticks) const {
+  return run_case(target_of(loop), fmt::format("loop-{}", ticks), step_response(20, ticks, kStaysInRange));
 }
 
-CommandLine Workloads::sils_last_speed(Tick ticks) const {
-  return run_case("reference", "last-speed",
+CommandLine Workloads::sils_last_speed(Loop loop, Tick ticks) const {
+  return run_case(target_of(loop), "last-speed",
                   step_response(20, ticks, R"({"op": "gt", "signal": "speed", "expected": 0})"));
 }
 
-CommandLine Workloads::sils_suite(unsigned jobs) const {
-  return run_target(folder_.path() / "reference", jobs);
+CommandLine Workloads::sils_suite(unsigned jobs, bool forks) const {
+  CommandLine command = run_target(folder_.path() / "reference", jobs);
+  if (forks) command.emplace_back("--fork");
+  return command;
 }
 
 CommandLine Workloads::cruise_suite(unsigned jobs) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,15 @@ using CommandLine = std::vector<std::string>;
 /// Returns a command line with `--json` for the `sils` next to this program.
 CommandLine sils_command(const std::filesystem::path& target, const CommandLine& arguments);
 
+/// Repeats `pattern` for each number below `count`. The number replaces `{0}`.
+std::string repeated(int count, std::string_view pattern, std::string_view separator = "");
+
+/// Returns the path of a program next to this one.
+std::string program(const char* name);
+
+/// The second loop has branches and limits.
+enum class Loop : std::uint8_t { kLinear, kLimited };
+
 /// Builds copies of the targets in a temporary folder, and gives the command for each compared program.
 class Workloads {
  public:
@@ -25,16 +36,16 @@ class Workloads {
     return folder_.path() / target;
   }
 
-  [[nodiscard]] CommandLine bare_loop(Tick ticks, bool records) const;
+  [[nodiscard]] CommandLine bare_loop(Loop loop, Tick ticks, bool records) const;
   [[nodiscard]] CommandLine bare_forks() const;
   /// The command is empty if SystemC was not installed at build time.
-  [[nodiscard]] CommandLine systemc_loop(Tick ticks) const;
+  [[nodiscard]] CommandLine systemc_loop(Loop loop, Tick ticks) const;
 
   /// Runs one case with one check over every sample.
-  [[nodiscard]] CommandLine sils_loop(Tick ticks) const;
+  [[nodiscard]] CommandLine sils_loop(Loop loop, Tick ticks) const;
   /// Runs one case that reports the speed at its last sample.
-  [[nodiscard]] CommandLine sils_last_speed(Tick ticks) const;
-  [[nodiscard]] CommandLine sils_suite(unsigned jobs) const;
+  [[nodiscard]] CommandLine sils_last_speed(Loop loop, Tick ticks) const;
+  [[nodiscard]] CommandLine sils_suite(unsigned jobs, bool forks = false) const;
   [[nodiscard]] CommandLine cruise_suite(unsigned jobs) const;
   /// Runs the cruise control on the road for `ticks` ticks.
   [[nodiscard]] CommandLine cruise_drive(Tick ticks) const;
@@ -47,7 +58,7 @@ class Workloads {
 
   os::TemporaryFolder folder_;
   /// The controller's library comes first, then the plant's library.
-  std::vector<std::string> libraries_;
+  std::map<Loop, std::array<std::string, 2>> libraries_;
 };
 
 }  // namespace sils::bench

@@ -23,15 +23,19 @@ struct Job {
 };
 
 constexpr ProjectSize kManyCases{.cases = 1000};
+constexpr ProjectSize kOneStimulus{.cases = 1000, .has_one_stimulus = true};
 constexpr ProjectSize kLongLedger{.cases = 500, .has_ledger = true};
 constexpr ProjectSize kManySignals{.cases = 50, .signals = 1000};
 constexpr ProjectSize kManyVariables{.variables = 10'000};
 
-constexpr std::array kJobs = {
-    Job{"cases/run", "run", kManyCases},         Job{"cases/check", "check", kManyCases},
-    Job{"ledger/status", "status", kLongLedger}, Job{"ledger/verify", "verify", kLongLedger},
-    Job{"signals/run", "run", kManySignals},     Job{"variables/build", "build", kManyVariables},
-    Job{"variables/run", "run", kManyVariables}};
+constexpr std::array kJobs = {Job{"cases/run", "run", kManyCases},
+                              Job{"cases/check", "check", kManyCases},
+                              Job{"conflicts/check", "check", kOneStimulus},
+                              Job{"ledger/status", "status", kLongLedger},
+                              Job{"ledger/verify", "verify", kLongLedger},
+                              Job{"signals/run", "run", kManySignals},
+                              Job{"variables/build", "build", kManyVariables},
+                              Job{"variables/run", "run", kManyVariables}};
 
 /// Scales only the largest count of the project.
 ProjectSize scaled(ProjectSize size, int scale) {

@@ -13,14 +13,6 @@ namespace fs = std::filesystem;
 
 constexpr int kCasesPerRequirement = 10;
 
-/// Repeats `pattern` for each number below `count`. The number replaces `{0}`.
-std::string repeated(int count, std::string_view pattern, std::string_view separator = "") {
-  std::vector<std::string> parts;
-  parts.reserve(static_cast<std::size_t>(count));
-  for (int index = 0; index < count; ++index) parts.push_back(fmt::format(fmt::runtime(pattern), index));
-  return fmt::format("{}", fmt::join(parts, separator));
-}
-
 void write_target(const fs::path& folder, const ProjectSize& size) {
   const int pairs = size.signals / 2;
   os::write_file(folder / "ecu.c",
@@ -40,13 +32,15 @@ void write_target(const fs::path& folder, const ProjectSize& size) {
   for (int index = 0; index < size.cases; ++index) {
     os::write_file(folder / fmt::format("tests/C-{}.json", index),
                    fmt::format(R"({{"case_id": "C-{0}", "req_id": "REQ-{1}",
- "steps": [{{"type": "SET", "signal": "In0", "value": {0}}}, {{"type": "WAIT_TIME", "value": 0.1}}],
- "evals": [{{"op": "eq", "signal": "Out0", "expected": {0}}}]}})",
-                               index, index / kCasesPerRequirement));
+ "steps": [{{"type": "SET", "signal": "In0", "value": {2}}}, {{"type": "WAIT_TIME", "value": 0.1}}],
+ "evals": [{{"op": "{3}", "signal": "Out0", "expected": {0}}}]}})",
+                               index, index / kCasesPerRequirement, size.has_one_stimulus ? -1 : index,
+                               size.has_one_stimulus ? "le" : "eq"));
   }
 }
 
-/// Writes the records itself, since a `sils review` for each case would read all the cases each time.
+}  // namespace
+
 void approve_all_cases(const fs::path& folder) {
   project::Workspace workspace(folder);
   assurance::CaseInventory inventory(workspace, assurance::CaseInventory::Purpose::kWrite);
@@ -60,8 +54,6 @@ void approve_all_cases(const fs::path& folder) {
                                              .meaning = case_status.meaning.own});
   }
 }
-
-}  // namespace
 
 LargeProject::LargeProject(const ProjectSize& size) {
   write_target(folder(), size);
