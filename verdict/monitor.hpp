@@ -35,13 +35,15 @@ class Margins {
  public:
   // NOLINTNEXTLINE(*-member-init): filled before it is read, and zeroing would show in a profile
   Margins(const Condition& condition, const SampleBlock& batch, const RunContext& context)
-      : first_(batch.first) {
+      : first_(batch.first), count_(static_cast<std::size_t>(batch.count)) {
     compute_margins(condition, batch, context.recalled, margins_.data());
   }
   double operator[](Tick tick) const { return margins_[static_cast<std::size_t>(tick - first_)]; }
+  [[nodiscard]] std::span<double> all() { return {margins_.data(), count_}; }
 
  private:
   Tick first_;
+  std::size_t count_;
   std::array<double, kMarginBatch> margins_;
 };
 

@@ -18,10 +18,12 @@ class InvariantMonitor final : public Monitor {
     const SampleBlock samples = in_window(batch);
     if (samples.count == 0 || !use_condition(*that_, samples.first)) return;
     count_checked_samples(samples.count);
-    const Margins margins(*that_, samples, context());
+    Margins margins(*that_, samples, context());
+    if (never_) std::ranges::transform(margins.all(), margins.all().begin(), negate_margin);
+    if (any_seen_ && are_all_at_least(margins.all(), worst_)) return;
     Tick reported = kNever;
     for (Tick tick = samples.first; tick < samples.end(); ++tick) {
-      const double margin = never_ ? negate_margin(margins[tick]) : margins[tick];
+      const double margin = margins[tick];
       if (margin >= worst_ && any_seen_) continue;
       // The result reports the first violation, but the worst margin.
       if (!violated_) {

@@ -35,6 +35,7 @@ void WatchedSignals::gather(const SampleBlock& samples, Value* rows) const {
   const auto count = static_cast<std::size_t>(samples.count);
   for (std::size_t column = 0; column < columns; ++column) {
     const Value* source = samples.values + signals_[column];
+#pragma GCC unroll 8
     for (std::size_t row = 0; row < count; ++row) rows[(row * columns) + column] = source[row * stride];
   }
 }

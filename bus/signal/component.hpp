@@ -11,6 +11,7 @@
 #include "bus/base/setup_error.hpp"
 #include "bus/signal/signal_table.hpp"
 #include "bus/signal/time.hpp"
+#include "bus/signal/direct_step.hpp"
 
 namespace sils::inline signal {
 
@@ -50,6 +51,9 @@ class Component {
   /// Returns the first tick from `from` at which `step` does anything, as long as no signal changes. A
   /// component that is never idle for long returns nothing, and does so from the start.
   [[nodiscard]] virtual std::optional<Tick> next_due(Tick /*from*/) const { return std::nullopt; }
+
+  /// Returns null if the step does anything else than a `DirectStep` describes.
+  [[nodiscard]] virtual DirectStep* direct_step() { return nullptr; }
 
   /// Returns whether the component was scheduled to read `signal` at a tick in [`from`, `until`).
   [[nodiscard]] virtual bool was_due(SignalId /*signal*/, Tick from, Tick until) const {

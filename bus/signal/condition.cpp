@@ -5,6 +5,9 @@
 #include <cmath>
 #include <type_traits>
 
+#include "bus/base/vectorised.hpp"
+#include "bus/base/unaligned.hpp"
+
 namespace sils::inline signal {
 namespace {
 
@@ -53,6 +56,14 @@ void fill_comparison(const Condition& condition, const SampleBlock& samples, std
     return;
   }
   const Real expected = operand_value<Real>(condition.expected, sample, recalled);
+  if (is_float(type) && samples.count > 1) {
+    const auto count = static_cast<std::size_t>(samples.count);
+    const auto* column = reinterpret_cast<const std::byte*>(sample + signal);
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i)
+      margins[i] = margin_of(static_cast<Real>(load_as<double>(column + (i * stride * sizeof(Value)))), expected);
+    return;
+  }
   for (Tick i = 0; i < samples.count; ++i, sample += stride) {
     margins[i] = margin_of(to_real<Real>(sample[signal], type), expected);
   }
@@ -77,6 +88,11 @@ void compare(const Condition& condition, const SampleBlock& samples, std::span<c
     case Op::kGe: fill([](Real a, Real e) { return difference(a, e); }); break;
     default: fill([=](Real a, Real e) { return std::min(difference(a, e), difference(upper, a)); }); break;
   }
+}
+
+SILS_VECTORISED void compare_as_doubles(const Condition& condition, const SampleBlock& samples,
+                                        std::span<const Value> recalled, double* margins) {
+  compare<double>(condition, samples, recalled, margins);
 }
 
 /// Returns whether `candidate`, and not `current`, decides an "all" or an "any". A NaN always decides.
@@ -115,8 +131,16 @@ void compute_margins(const Condition& condition, const SampleBlock& samples, std
   } else if (needs_exact_integers(condition)) {
     compare<Number>(condition, samples, recalled, margins);
   } else {
-    compare<double>(condition, samples, recalled, margins);
+    compare_as_doubles(condition, samples, recalled, margins);
   }
+}
+
+SILS_VECTORISED bool are_all_at_least(std::span<const double> margins, double least) {
+  std::size_t count = 0;
+  const std::size_t size = margins.size();
+#pragma omp simd reduction(+ : count)
+  for (std::size_t index = 0; index < size; ++index) count += margins[index] >= least ? 1U : 0U;
+  return count == size;
 }
 
 double margin_at(const Condition& condition, const Value* sample, std::span<const Value> recalled) {

@@ -69,6 +69,9 @@ inline constexpr Tick kMarginBatch = 256;
 void compute_margins(const Condition& condition, const SampleBlock& samples, std::span<const Value> recalled,
                      double* margins);
 
+/// Returns false if a margin is NaN.
+bool are_all_at_least(std::span<const double> margins, double least);
+
 double margin_at(const Condition& condition, const Value* sample, std::span<const Value> recalled = {});
 
 /// The values in the comparison that decides a condition.

@@ -20,7 +20,7 @@ EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& m
         others.push_back(&binding);
       } else {
         (is_plain(binding) ? plain : indirect)
-            .push_back({binding.link.signal, memory.start_of(binding.location), &binding});
+            .push_back({{binding.link.signal, memory.start_of(binding.location)}, &binding});
       }
     }
     return PortWords(std::move(others), memory);
@@ -34,7 +34,7 @@ EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& m
 }
 
 inline Value EcuPorts::to_raw(const Conversion& conversion, Value value, const EcuBinding& binding) const {
-  if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(value))
+  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(value))
     fail_not_finite(binding, value);
   const std::optional<Value> raw = conversion.to_raw(value);
   if (!raw) fail(binding, "is NaN, which cannot be converted to an integer");
@@ -44,7 +44,7 @@ inline Value EcuPorts::to_raw(const Conversion& conversion, Value value, const E
 inline Value EcuPorts::to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
   const std::optional<Value> value = conversion.to_signal(raw);
   if (!value) fail(binding, conversion.describe_misfit(raw));
-  if (must_be_finite_ && is_float(conversion.signal_type) && !is_finite(*value))
+  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(*value))
     fail_not_finite(binding, *value);
   return *value;
 }
@@ -67,9 +67,10 @@ void EcuPorts::convert_in(const Value* signals, bool skip_null) {
   knows_inputs_ = true;
   // The ECU may have overwritten an input variable, so the unchanged values are written too.
   input_words_.store();
-  for (const auto& [signal, start, binding] : indirect_inputs_) {
-    const Value raw = to_raw(binding->link.conversion, signals[signal], *binding);
-    std::byte* address = follow(start, binding->location);
+  for (const Port& port : indirect_inputs_) {
+    const EcuBinding* binding = port.binding;
+    const Value raw = to_raw(binding->link.conversion, signals[port.signal], *binding);
+    std::byte* address = follow(port.address, binding->location);
     if (address == nullptr && skip_null) continue;
     if (address == nullptr) fail(*binding, "is behind a null pointer");
     store_value(address, binding->location, raw);
@@ -82,11 +83,12 @@ void EcuPorts::convert_out(SignalTable& bus, bool skip_null) {
     bus.write(port.link.signal, to_signal(port.link.conversion, raw, *port.binding));
   });
   knows_outputs_ = true;
-  for (const auto& [signal, start, binding] : indirect_outputs_) {
-    const std::byte* address = follow(start, binding->location);
+  for (const Port& port : indirect_outputs_) {
+    const EcuBinding* binding = port.binding;
+    const std::byte* address = follow(port.address, binding->location);
     if (address == nullptr && skip_null) continue;
     if (address == nullptr) fail(*binding, "is behind a null pointer");
-    bus.write(signal, to_signal(binding->link.conversion, load_value(address, binding->location), *binding));
+    bus.write(port.signal, to_signal(binding->link.conversion, load_value(address, binding->location), *binding));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "vecu/runtime/memory/ecu_memory.hpp"
 #include "vecu/runtime/memory/memory_access.hpp"
 #include "vecu/runtime/port_words.hpp"
+#include "bus/signal/direct_step.hpp"
 
 namespace sils::runtime {
 
@@ -18,7 +19,7 @@ class EcuPorts {
   void copy_in(const Value* signals, bool skip_null = false) {
     for (const Port& port : plain_inputs_) {
       const Value value = signals[port.signal];
-      if (must_be_finite_ && !is_finite(value)) fail_not_finite(*port.binding, value);
+      if (must_be_finite_ && !has_finite_bits(value)) fail_not_finite(*port.binding, value);
       store_as(port.address, value);
     }
     if (converts_inputs_) convert_in(signals, skip_null);
@@ -28,24 +29,23 @@ class EcuPorts {
   void copy_out(SignalTable& bus, bool skip_null = false) {
     for (const Port& port : plain_outputs_) {
       const auto value = load_as<Value>(port.address);
-      if (must_be_finite_ && !is_finite(value)) fail_not_finite(*port.binding, value);
+      if (must_be_finite_ && !has_finite_bits(value)) fail_not_finite(*port.binding, value);
       bus.write(port.signal, value);
     }
     if (converts_outputs_) convert_out(bus, skip_null);
   }
 
+  [[nodiscard]] bool are_all_plain() const { return !converts_inputs_ && !converts_outputs_; }
+  [[nodiscard]] std::vector<DirectStep::Port> plain_inputs() const { return {plain_inputs_.begin(), plain_inputs_.end()}; }
+  [[nodiscard]] std::vector<DirectStep::Port> plain_outputs() const { return {plain_outputs_.begin(), plain_outputs_.end()}; }
+
   /// Call this when something else has written the output signals.
   void forget_outputs() { knows_outputs_ = false; }
 
  private:
-  struct Port {
-    SignalId signal = 0;
-    std::byte* address = nullptr;
+  struct Port : DirectStep::Port {
     const EcuBinding* binding = nullptr;
   };
-
-  /// Tests the exponent's bits, because the value is in an integer register.
-  static bool is_finite(Value value) { return (value << 1U) < (Value{0x7FF} << 53U); }
 
   void convert_in(const Value* signals, bool skip_null);
   void convert_out(SignalTable& bus, bool skip_null);

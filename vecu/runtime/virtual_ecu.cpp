@@ -87,6 +87,14 @@ void VirtualEcu::for_each_due_task(Tick tick, const auto& run) {
   next_due_ = next_due;
 }
 
+[[gnu::flatten]] void VirtualEcu::run_tasks(Tick tick) {
+  for_each_due_task(tick, [this](const Task& task) {
+    set_running_function(task.number);
+    task.function();
+  });
+  set_running_function(0);
+}
+
 void VirtualEcu::step(Tick tick, const Value* inputs) {
   if (has_extras_) {
     step_with_extras(tick, inputs);
@@ -96,11 +104,7 @@ void VirtualEcu::step(Tick tick, const Value* inputs) {
   if (is_due) {
     set_activity(Activity::kRunning);
     ports_.copy_in(inputs);
-    for_each_due_task(tick, [this](const Task& task) {
-      set_running_function(task.number);
-      task.function();
-    });
-    set_running_function(0);
+    run_tasks(tick);
   }
   // A plant's outputs belong to the end of its period, which is when it next runs.
   if (is_plant_ ? tick + 1 == next_due_ : is_due) ports_.copy_out(*bus_);
@@ -184,6 +188,12 @@ std::optional<Tick> VirtualEcu::next_due(Tick from) const {
   if (std::ranges::any_of(tasks_, [](const Task& task) { return task.period_ticks < kShortestPeriod; }))
     return std::nullopt;
   return is_plant_ ? std::max(from, next_due_ - 1) : next_due_;
+}
+
+DirectStep* VirtualEcu::direct_step() {
+  const bool is_always_due = std::ranges::any_of(
+      tasks_, [](const Task& task) { return task.period_ticks == 1 && task.next_due == 0; });
+  return is_always_due && !has_extras_ && ports_.are_all_plain() ? this : nullptr;
 }
 
 void VirtualEcu::leave_functions_empty() {

@@ -10,7 +10,7 @@
 namespace sils::runtime {
 
 /// Runs compiled software as a component. It is a controller, or a plant in C that runs in the plants' phase.
-class VirtualEcu final : public Component {
+class VirtualEcu final : public Component, private DirectStep {
  public:
   /// `plan`, the signals' `initial` values and `memory` must outlive the component.
   VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time, std::span<const Value> initial,
@@ -29,6 +29,7 @@ class VirtualEcu final : public Component {
   void step(Tick tick, const Value* inputs) override;
   [[nodiscard]] bool was_due(SignalId signal, Tick from, Tick until) const override;
   [[nodiscard]] std::optional<Tick> next_due(Tick from) const override;
+  [[nodiscard]] DirectStep* direct_step() override;
   void leave_functions_empty() override;
   [[nodiscard]] Value read_variable(std::uint32_t index) const override;
   void write_variable(std::uint32_t index, Value value) override;
@@ -61,6 +62,11 @@ class VirtualEcu final : public Component {
     std::byte* address = nullptr;
     Value applied = 0;
   };
+
+  [[nodiscard]] std::vector<Port> direct_inputs() const override { return ports_.plain_inputs(); }
+  [[nodiscard]] std::vector<Port> direct_outputs() const override { return ports_.plain_outputs(); }
+  void run_tasks(Tick tick) override;
+  void write_outputs() override { ports_.copy_out(*bus_); }
 
   void step_with_extras(Tick tick, const Value* inputs);
   /// Moves each task that is due on to its next time, and calls `run` with it.

@@ -24,6 +24,7 @@ class CasePlayer final : private Sequencer::Listener {
       if (has_ended()) return;
       kernel.advance(row);
       if (kernel.can_skip()) skip_idle_ticks(sequencer_.last_tick(), recorder);
+      if (kernel.has_direct_links()) kernel.run_directly(next_own_tick(sequencer_.last_tick()), recorder);
     }
   }
 
@@ -40,9 +41,7 @@ class CasePlayer final : private Sequencer::Listener {
   [[nodiscard]] bool has_ended() const { return kernel_->now() == sequencer_.last_tick(); }
   /// Works like that of the kernel, but also stops at the next step.
   void skip_idle_ticks(Tick limit, Recorder auto& recorder) {
-    const bool needs_each_tick = !playing_.empty() || sequencer_.is_watching();
-    const Tick skipped = kernel_->skip_idle_ticks(
-        needs_each_tick ? kernel_->now() : std::min(limit, sequencer_.next_action()));
+    const Tick skipped = kernel_->skip_idle_ticks(next_own_tick(limit));
     if (skipped != 0) recorder.hold(skipped);
   }
   /// Applies a step that is not in the case. It is never counted as missed.
@@ -72,6 +71,12 @@ class CasePlayer final : private Sequencer::Listener {
     /// The driven value was covered by a force before anything read it.
     bool driven_is_hidden = false;
   };
+
+  /// Returns the next tick, up to `limit`, at which the player writes or reads.
+  [[nodiscard]] Tick next_own_tick(Tick limit) const {
+    const bool needs_each_tick = !playing_.empty() || sequencer_.is_watching();
+    return needs_each_tick ? kernel_->now() : std::min(limit, sequencer_.next_action());
+  }
 
   const Value* observe(Tick now, const Value* row) {
     if (kernel_->network() != nullptr) bus_steps_.check_readers();

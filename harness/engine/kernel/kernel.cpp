@@ -50,6 +50,7 @@ Kernel::Kernel(const Plan& plan, const LoadedComponents& loaded)
   });
   records_changes_ = can_skip_ || signal_count_ > kMostSignalsInARow;
   if (records_changes_) bus_.mark_changes();
+  if (!records_changes_ && !network_) links_ = DirectLinks::join(controllers_, plants_, signal_count_);
 }
 
 Kernel::LoadedComponents Kernel::loaded() const {
@@ -79,6 +80,7 @@ void Kernel::set_up(const Setup& setup) {
   sample_.resize(width());
   changed_buffer_.resize(width());
   if (!setup.leaves_ecus_empty) return;
+  links_.reset();
   for (Component* controller : controllers_) controller->leave_functions_empty();
 }
 

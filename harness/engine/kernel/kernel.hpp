@@ -11,6 +11,8 @@
 #include "bus/kind/loaded.hpp"
 #include "harness/engine/kernel/checksum.hpp"
 #include "harness/engine/kernel/plan.hpp"
+#include "harness/engine/kernel/direct_links.hpp"
+#include "bus/base/unaligned.hpp"
 
 namespace sils::engine {
 
@@ -81,7 +83,9 @@ class Kernel {
       return sample_.data();
     }
     Value* row = recorder.next_row();
-    recorder.add_row(copy_sample(row));
+    // One value is loaded at a time, because a wider load of values that were just stored singly stalls.
+    const volatile Value* values = bus_.values();
+    recorder.add_row(copy_sample(row, [values](std::size_t id) { return values[id]; }));
     return row;
   }
   /// Takes a sample that is not recorded.
@@ -102,6 +106,30 @@ class Kernel {
   /// Call this after each `advance` if the kernel `can_skip`. It moves on over the ticks before `limit` in
   /// which nothing can happen without a write, and returns their number. Their samples equal the last sample.
   Tick skip_idle_ticks(Tick limit);
+
+  [[nodiscard]] bool has_direct_links() const { return links_ != nullptr; }
+  /// Call this after `advance` if the kernel `has_direct_links`. It has the effect of `sample` and `advance`
+  /// for each tick before `limit`.
+  [[gnu::noinline]] void run_directly(Tick limit, Recorder auto& recorder) {
+    if (now_ == limit) return;
+    links_->connect(bus_);
+    const std::span controllers = links_->controllers();
+    const std::span plants = links_->plants();
+    const std::span sources = links_->sources();
+    for (Tick now = now_; now < limit; now_ = ++now) {
+      for (const DirectLinks::Member& controller : controllers) {
+        stepping_ = controller.component;
+        for (const DirectLinks::Copy& input : controller.inputs) store_as(input.to, load_as<Value>(input.from));
+        controller.step->run_tasks(now);
+      }
+      stepping_ = nullptr;
+      Value* row = recorder.next_row();
+      recorder.add_row(copy_sample(row, [sources](std::size_t id) { return load_as<Value>(sources[id]); }));
+      for (const DirectLinks::Member& plant : plants) step_directly(plant, now, row);
+    }
+    stepping_ = nullptr;
+    links_->write_outputs();
+  }
 
   /// Returns the position of the component that is being stepped. It is safe in a signal handler.
   [[nodiscard]] std::optional<std::size_t> stepping_component() const;
@@ -174,14 +202,26 @@ class Kernel {
     component.step(now_, inputs);
   }
 
-  /// Returns the checksum of the row. It copies one value at a time, because a wider load of values that were
-  /// just stored singly stalls the processor.
-  std::uint64_t copy_sample(Value* row) {
-    const volatile Value* source = bus_.values();
+  /// For a value that is not finite, the plant's own code throws the error.
+  void step_directly(const DirectLinks::Member& plant, Tick now, const Value* row) {
+    stepping_ = plant.component;
+    for (const DirectLinks::Copy& input : plant.inputs) {
+      const auto value = load_as<Value>(input.from);
+      if (!has_finite_bits(value)) [[unlikely]] plant.component->step(now, row);
+      store_as(input.to, value);
+    }
+    plant.step->run_tasks(now);
+    for (const DirectStep::Port& output : plant.outputs) {
+      if (!has_finite_bits(load_as<Value>(output.address))) [[unlikely]] plant.step->write_outputs();
+    }
+  }
+
+  /// Returns the checksum of the row.
+  std::uint64_t copy_sample(Value* row, const auto& value_of) {
     const std::size_t count = signal_count_;
     std::uint64_t sum = 0;
 #pragma GCC unroll 8
-    for (std::size_t id = 0; id < count; ++id) sum += checksum_term(row[id] = source[id]);
+    for (std::size_t id = 0; id < count; ++id) sum += checksum_term(row[id] = value_of(id));
     return variables_.empty() ? sum : sum + copy_variables(row + count);
   }
   std::uint64_t copy_variables(Value* values);
@@ -198,6 +238,7 @@ class Kernel {
   std::vector<Component*> plants_;
   std::vector<VariableState> variables_;
   std::vector<StatusState> status_;
+  std::unique_ptr<DirectLinks> links_;
   bool can_skip_ = false;
   bool records_changes_ = false;
   bool lists_all_ = true;

@@ -192,7 +192,7 @@ struct RingShape {
 
   /// A block stays in the second-level cache, unless the longest record is larger than that.
   static std::size_t words_in_block(std::size_t signal_count) {
-    return std::max<std::size_t>(std::size_t{1} << 15U, 2 * (signal_count + kMostVariables + 1));
+    return std::max<std::size_t>(std::size_t{1} << 17U, 2 * (signal_count + kMostVariables + 1));
   }
   static std::size_t memory_bytes(std::size_t signal_count) {
     return kRingOffset + (kBlocks * words_in_block(signal_count) * sizeof(Value));

@@ -81,9 +81,7 @@ std::optional<std::size_t> ReportReader::take_record(std::uint32_t content, Tick
   if (content == RecordHead::kRows) {
     const std::size_t size = static_cast<std::size_t>(ticks) * ring_.width;
     if (size > words.size()) return std::nullopt;
-    timeline.add_samples({words.data(), ring_.width, first, ticks});
-    // The checksum is computed afterwards, so that it includes any stray write that the judge saw.
-    checksum_ += engine::checksum_of(words.data(), size);
+    take_rows({words.data(), ring_.width, first, ticks}, timeline);
     return size;
   }
   const std::size_t size = content == RecordHead::kStatus ? 2 : 2 * std::size_t{content};
@@ -100,6 +98,17 @@ std::optional<std::size_t> ReportReader::take_record(std::uint32_t content, Tick
     timeline.add_samples({sample_.data(), sample_.size(), first, ticks, changed_});
   }
   return size;
+}
+
+/// The rows are read several times, so they are taken in slices that stay in the first-level cache.
+void ReportReader::take_rows(const SampleBlock& rows, Timeline& timeline) {
+  constexpr Tick kSliceTicks = 512;
+  for (Tick first = rows.first; first < rows.end(); first += kSliceTicks) {
+    const SampleBlock slice = rows.slice(first, std::min(first + kSliceTicks, rows.end()));
+    timeline.add_samples(slice);
+    // The checksum is computed afterwards, so that it includes any stray write that the judge saw.
+    checksum_ += engine::checksum_of(slice.values, static_cast<std::size_t>(slice.count) * slice.width);
+  }
 }
 
 /// Each word is read once, because the worker could change it after it is checked.

@@ -39,6 +39,7 @@ class ReportReader {
   /// Returns the number of words after the record's head, or nothing if the record is invalid.
   std::optional<std::size_t> take_record(std::uint32_t content, Tick ticks, std::span<const Value> words,
                                          Timeline& timeline);
+  void take_rows(const SampleBlock& rows, Timeline& timeline);
   bool apply_changes(std::span<const Value> words);
 
   const engine::Plan* plan_;

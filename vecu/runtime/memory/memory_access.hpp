@@ -1,24 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 
 #include "vecu/runtime/ecu_plan.hpp"
+#include "bus/base/unaligned.hpp"
 
-/// Reads and writes ECU memory bytewise, so that packed structs and any alignment work.
 namespace sils::runtime {
-
-template <class T>
-T load_as(const std::byte* address) {
-  T value{};
-  std::memcpy(static_cast<void*>(&value), address, sizeof value);
-  return value;
-}
-
-template <class T>
-void store_as(std::byte* address, T value) {
-  std::memcpy(address, static_cast<const void*>(&value), sizeof value);
-}
 
 inline std::byte* pointer_to(std::uint64_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): registers are at fixed addresses
