@@ -35,7 +35,7 @@ pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 find_library(cmark_extensions cmark-gfm-extensions REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
-# This library gives SHA-256. It loads much faster than OpenSSL.
+# This library gives SHA-256. It starts much faster than OpenSSL.
 pkg_check_modules(libmd REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp>=2.5)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)

@@ -13,7 +13,7 @@
 #include "bench/loop_libraries.h"
 
 /* The buffer is as large as the ring buffer through which sils records. */
-enum { RECORDED_ROWS = 10922, SIGNALS = 6 };
+enum { RECORDED_ROWS = 43690, SIGNALS = 6 };
 
 /* The buffer is volatile, because nothing reads it. */
 static volatile double recording[RECORDED_ROWS][SIGNALS];  // NOLINT(*-non-const-global-variables)

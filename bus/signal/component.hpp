@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "bus/base/setup_error.hpp"
+#include "bus/signal/direct_step.hpp"
 #include "bus/signal/signal_table.hpp"
 #include "bus/signal/time.hpp"
-#include "bus/signal/direct_step.hpp"
 
 namespace sils::inline signal {
 

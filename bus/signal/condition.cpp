@@ -5,8 +5,8 @@
 #include <cmath>
 #include <type_traits>
 
-#include "bus/base/vectorised.hpp"
 #include "bus/base/unaligned.hpp"
+#include "bus/base/vectorised.hpp"
 
 namespace sils::inline signal {
 namespace {
@@ -61,7 +61,8 @@ void fill_comparison(const Condition& condition, const SampleBlock& samples, std
     const auto* column = reinterpret_cast<const std::byte*>(sample + signal);
 #pragma omp simd
     for (std::size_t i = 0; i < count; ++i)
-      margins[i] = margin_of(static_cast<Real>(load_as<double>(column + (i * stride * sizeof(Value)))), expected);
+      margins[i] =
+          margin_of(static_cast<Real>(load_as<double>(column + (i * stride * sizeof(Value)))), expected);
     return;
   }
   for (Tick i = 0; i < samples.count; ++i, sample += stride) {

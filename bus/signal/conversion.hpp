@@ -66,12 +66,14 @@ struct Conversion {
     return is_float(raw_type) || scaling.is_identity() ? 0 : std::fabs(scaling.factor()) / 2;
   }
 
- private:
+  /// Returns the physical value, before it is fitted into the signal's type.
   [[nodiscard]] double scaled(Value raw) const {
     const double number = to_double(raw, raw_type);
     if (scaling.is_identity()) return number;
     return is_float(raw_type) ? scaling.physical(number) : scaling.physical_of_counts(number);
   }
+
+ private:
   [[nodiscard]] std::optional<Value> to_other_than_double(Value raw) const;
 };
 

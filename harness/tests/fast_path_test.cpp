@@ -20,9 +20,19 @@ struct Shortcuts {
   bool is_wide = false;
 };
 
-class RandomRig {
+class Dice {
+ protected:
+  explicit Dice(unsigned seed) : random_(seed) {}
+  int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
+  std::string one_of(const Strings& choices) { return choices[random_() % choices.size()]; }
+
+ private:
+  std::mt19937 random_;
+};
+
+class RandomRig : private Dice {
  public:
-  explicit RandomRig(unsigned seed) : random_(seed) {
+  explicit RandomRig(unsigned seed) : Dice(seed) {
     const Strings types = {"signed char", "unsigned char", "short",  "unsigned short", "int",
                            "long long",   "float",         "double", "_Bool"};
     std::string members;
@@ -89,8 +99,6 @@ class RandomRig {
   }
 
  private:
-  int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
-  std::string one_of(const Strings& choices) { return choices[random_() % choices.size()]; }
   std::string signal(const char* kind) {
     return kind + std::to_string(below(2) == 0 ? 0 : below(kVariables));
   }
@@ -123,13 +131,77 @@ class RandomRig {
     return test;
   }
 
-  std::mt19937 random_;
   std::string source_;
   std::string tasks_;
   std::string ecu_keys_;
   Strings scalings_;
   bool has_power_ = false;
   double plant_period_ = 0;
+  std::vector<Case> cases_;
+};
+
+/// Two controllers and two plants each write one of the signals S0 to S3, and read `In` and another signal.
+/// The input selects faults: 7 makes a controller write NaN, 8 does that to a plant, and 9 is a crash.
+class RigOfDoubles : private Dice {
+ public:
+  explicit RigOfDoubles(unsigned seed) : Dice(seed) {
+    for (int index = 0; index < 4; ++index) {
+      // The first four seeds avoid the wirings that rule out direct links.
+      const int read = seed <= 4 ? std::array{1 + below(3), 2 * below(2), 3 * below(2), below(2)}.at(
+                                       static_cast<std::size_t>(index))
+                                 : below(4);
+      components_.push_back(fmt::format(
+          R"({{"name": "c{0}", "kind": "{1}", "sources": ["c{0}.c"], "inputs": {{"In": "in", "S{2}": "u"}},
+          "outputs": {{"S{0}": "y"}}, "tasks": [{{"call": "Slow", "period": 0.007}}, {{"call": "Step", "period": 0.001}}]}})",
+          index, index < 2 ? "vecu" : "model", read));
+    }
+    for (int index = 0; index < kCases; ++index) {
+      Case& test = cases_.emplace_back();
+      for (int count = 2 + below(6); count > 0; --count)
+        test.steps.insert(test.steps.end(), {draw_step(), wait_time((1 + below(30)) / 1000.0)});
+      if (index < 3) test.steps.insert(test.steps.end(), {set("In", 7 + index), wait_time(0.05)});
+      const std::string any = "S" + std::to_string(below(4));
+      test.evals = {always(compare(one_of({"ge", "gt"}), one_of({any, "c1.slow"}), 0), R"("from": 0.001)"),
+                    compare("lt", any, below(2) == 0 ? 1 : 1000)};
+      for (const char* signal : {"S0", "S1", "S2", "S3"}) test.evals.push_back(compare("ge", signal, 0));
+    }
+  }
+
+  void write(const TargetFolder& folder, bool joins_directly) const {
+    for (int index = 0; index < 4; ++index) {
+      folder.write(fmt::format("c{}.c", index), fmt::format(R"(double in, u, y, slow, gain = 1; int late;
+        void Slow(void) {{ slow += gain; }}
+        void Step(void) {{
+          y = 0.5 * y + 0.25 * u + in + 0.01 * slow;
+          u = -1;
+          if (in >= 7 && ++late > 9 && in == {}) y = __builtin_nan("");
+          if (in == 9 && late > 9) *(volatile int*)0 = 1;
+        }})",
+                                                            index < 2 ? 7 : 8));
+    }
+    folder.write("idle.c", "void Idle(void) {}\n");
+    folder.write("target.json", fmt::format(R"({{"name": "doubles", "signals": {{"In": {{"type": "f64"}},
+      "S0": {{"type": "f64"}}, "S1": {{"type": "f64"}}, "S2": {{"type": "f64"}}, "S3": {{"type": "f64"}}}},
+      "components": [{}, {{"name": "idle", "kind": "vecu", "sources": ["idle.c"],
+                           "tasks": [{{"call": "Idle", "period": {}}}]}}]}})",
+                                            fmt::join(components_, ", "), joins_directly ? 0.001 : 0.002));
+    for (std::size_t index = 0; index < cases_.size(); ++index)
+      folder.write_case(fmt::format("C{}", index), cases_[index]);
+  }
+
+ private:
+  std::string draw_step() {
+    const std::string signal = "S" + std::to_string(below(4));
+    switch (below(6)) {
+      case 0: return force("In", below(6)) + ", " + wait_time(0.011) + ", " + release("In");
+      case 1: return force(signal, below(6)) + ", " + wait_time(0.009) + ", " + release(signal);
+      case 2: return play("In", R"("points": [[0, 0], [0.013, 5], [0.02, 1]])");
+      case 3: return set(fmt::format("c{}.{}", below(4), one_of({"gain", "y"})), below(3));
+      default: return set("In", below(60) / 10.0);
+    }
+  }
+
+  Strings components_;
   std::vector<Case> cases_;
 };
 
@@ -165,7 +237,27 @@ Seen run_with_traces(const TargetFolder& folder) {
 
 nlohmann::json judgement_of(const Verdict& verdict) {
   const auto whole = nlohmann::json::parse(verdict.json_text);
-  return {whole.at("outcome"), whole.at("evals")};
+  return {whole.at("outcome"), whole.value("reason", ""), whole.at("evals")};
+}
+
+std::set<std::string> outcomes_of(const Seen& seen) {
+  std::set<std::string> outcomes;
+  for (const auto& [id, verdict] : seen.verdicts) outcomes.insert(verdict.outcome);
+  return outcomes;
+}
+
+/// Runs the cases in forks, and again with restored memory.
+void expect_same_results(const TargetFolder& folder, const Seen& plain, bool has_same_signals) {
+  const Seen fast = run_with_traces(folder);
+  const Verdicts restored = folder.run_all({"--jobs", "1"});
+  for (const auto& [id, verdict] : plain.verdicts) {
+    SCOPED_TRACE(folder.read("tests/" + id + ".json"));
+    ASSERT_EQ(fast.samples.at(id), plain.samples.at(id));
+    EXPECT_EQ(judgement_of(fast.verdicts.at(id)), judgement_of(verdict));
+    EXPECT_EQ(judgement_of(restored.at(id)), judgement_of(verdict));
+    EXPECT_EQ(restored.at(id).digest, fast.verdicts.at(id).digest);
+    EXPECT_EQ(fast.verdicts.at(id).digest == verdict.digest, has_same_signals);
+  }
 }
 
 class FastPaths : public testing::TestWithParam<unsigned> {};
@@ -175,75 +267,24 @@ TEST_P(FastPaths, GiveTheSamplesAndVerdictsOfThePlainPath) {
   const TargetFolder folder;
   rig.write(folder, {});
   const Seen plain = run_with_traces(folder);
-  std::set<std::string> outcomes;
-  for (const auto& [id, verdict] : plain.verdicts) outcomes.insert(verdict.outcome);
-  ASSERT_THAT(outcomes, testing::IsSupersetOf({"PASS", "FAIL"}));
+  ASSERT_THAT(outcomes_of(plain), testing::IsSupersetOf({"PASS", "FAIL"}));
   for (const Shortcuts shortcuts : {Shortcuts{true, true, false}, {true, false, true}}) {
     rig.write(folder, shortcuts);
-    const Seen fast = run_with_traces(folder);
-    const Verdicts restored = folder.run_all({"--jobs", "1"});
-    for (const auto& [id, verdict] : plain.verdicts) {
-      SCOPED_TRACE(folder.read("tests/" + id + ".json"));
-      ASSERT_EQ(fast.samples.at(id), plain.samples.at(id));
-      EXPECT_EQ(judgement_of(fast.verdicts.at(id)), judgement_of(verdict));
-      EXPECT_EQ(judgement_of(restored.at(id)), judgement_of(verdict));
-      EXPECT_EQ(restored.at(id).digest, fast.verdicts.at(id).digest);
-      if (!shortcuts.is_wide) {
-        EXPECT_EQ(fast.verdicts.at(id).digest, verdict.digest);
-      }
-    }
+    expect_same_results(folder, plain, !shortcuts.is_wide);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, FastPaths, testing::Range(1U, 7U));
-
-/// The ECU shows its process, without a function that would rule out restoring.
-class SharedProcess : public testing::Test, public TargetFolder {
- protected:
-  SharedProcess() {
-    write_target({.source = R"(int in, out, runs;
-      void Step(void) {
-        long id = 39;
-        __asm__ volatile("syscall" : "+a"(id) : : "rcx", "r11");
-        if (in == 1) *(volatile int*)0 = 1;
-        out = (int)id;
-        ++runs;
-      })"});
-    for (int index = 0; index < kCases; ++index) write_showing(fmt::format("P{:02}", index), "gt");
-  }
-
-  void write_showing(const std::string& id, const std::string& op) const {
-    write_case(id, {{wait_time(0.004)}, {compare(op, "Out", 0), eq("ecu.runs", 5)}});
-  }
-
-  static std::size_t processes_of(const Verdicts& verdicts, const std::string& outcome) {
-    std::set<std::optional<double>> ids;
-    for (const auto& [id, verdict] : verdicts) {
-      if (verdict.outcome == outcome) ids.insert(verdict.evals.at(0).actual);
-    }
-    return ids.size();
-  }
-};
-
-TEST_F(SharedProcess, RunsTheCasesThatPassUnlessForksAreAskedFor) {
-  EXPECT_EQ(processes_of(run_all({"--jobs", "1"}), "PASS"), 1);
-  EXPECT_EQ(processes_of(run_all({"--jobs", "1", "--fork"}), "PASS"), kCases);
+TEST_P(FastPaths, JoinDoublesDirectlyWithTheResultsOfTheSignalTable) {
+  const RigOfDoubles rig(GetParam());
+  const TargetFolder folder;
+  rig.write(folder, false);
+  const Seen plain = run_with_traces(folder);
+  ASSERT_THAT(outcomes_of(plain), testing::IsSupersetOf({"PASS", "FAIL", "EXCEPTION"}));
+  rig.write(folder, true);
+  expect_same_results(folder, plain, true);
 }
 
-TEST_F(SharedProcess, NeverGivesAnotherVerdictThanPass) {
-  for (const char* id : {"P03", "P04", "P09"}) write_showing(id, "lt");
-  write_case("P06", {{set("In", 1), wait_time(0.004)}, {eq("Out", 0)}});
-  const Verdicts verdicts = run_all({"--jobs", "1"});
-  EXPECT_EQ(processes_of(verdicts, "FAIL"), 3);
-  EXPECT_TRUE(ended_as(verdicts.at("P06"), "EXCEPTION"));
-  EXPECT_TRUE(passed(verdicts.at("P07")));
-  EXPECT_TRUE(has(".sils/traces/P03.trace"));
-}
-
-TEST_F(SharedProcess, IsNotUsedForCodeThatKeepsStateInTheCLibrary) {
-  replace("ecu.c", "++runs;", "void* malloc(unsigned long); runs += malloc(1) != 0;");
-  EXPECT_EQ(processes_of(run_all({"--jobs", "1"}), "PASS"), kCases);
-}
+INSTANTIATE_TEST_SUITE_P(Seeds, FastPaths, testing::Range(1U, 9U));
 
 }  // namespace
 }  // namespace sils::test

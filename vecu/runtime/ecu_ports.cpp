@@ -42,10 +42,17 @@ inline Value EcuPorts::to_raw(const Conversion& conversion, Value value, const E
 }
 
 inline Value EcuPorts::to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
+  // Every value fits a double, and the compiler would pass an optional value through memory.
+  const Value value = conversion.signal_type == Type::kF64 ? from_double(conversion.scaled(raw))
+                                                           : fit_signal(conversion, raw, binding);
+  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(value))
+    fail_not_finite(binding, value);
+  return value;
+}
+
+Value EcuPorts::fit_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
   const std::optional<Value> value = conversion.to_signal(raw);
   if (!value) fail(binding, conversion.describe_misfit(raw));
-  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(*value))
-    fail_not_finite(binding, *value);
   return *value;
 }
 
@@ -88,7 +95,8 @@ void EcuPorts::convert_out(SignalTable& bus, bool skip_null) {
     const std::byte* address = follow(port.address, binding->location);
     if (address == nullptr && skip_null) continue;
     if (address == nullptr) fail(*binding, "is behind a null pointer");
-    bus.write(port.signal, to_signal(binding->link.conversion, load_value(address, binding->location), *binding));
+    bus.write(port.signal,
+              to_signal(binding->link.conversion, load_value(address, binding->location), *binding));
   }
 }
 

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "bus/signal/direct_step.hpp"
 #include "vecu/runtime/memory/ecu_memory.hpp"
 #include "vecu/runtime/memory/memory_access.hpp"
 #include "vecu/runtime/port_words.hpp"
-#include "bus/signal/direct_step.hpp"
 
 namespace sils::runtime {
 
@@ -36,8 +36,12 @@ class EcuPorts {
   }
 
   [[nodiscard]] bool are_all_plain() const { return !converts_inputs_ && !converts_outputs_; }
-  [[nodiscard]] std::vector<DirectStep::Port> plain_inputs() const { return {plain_inputs_.begin(), plain_inputs_.end()}; }
-  [[nodiscard]] std::vector<DirectStep::Port> plain_outputs() const { return {plain_outputs_.begin(), plain_outputs_.end()}; }
+  [[nodiscard]] std::vector<DirectStep::Port> plain_inputs() const {
+    return {plain_inputs_.begin(), plain_inputs_.end()};
+  }
+  [[nodiscard]] std::vector<DirectStep::Port> plain_outputs() const {
+    return {plain_outputs_.begin(), plain_outputs_.end()};
+  }
 
   /// Call this when something else has written the output signals.
   void forget_outputs() { knows_outputs_ = false; }
@@ -51,6 +55,7 @@ class EcuPorts {
   void convert_out(SignalTable& bus, bool skip_null);
   [[nodiscard]] Value to_raw(const Conversion& conversion, Value value, const EcuBinding& binding) const;
   [[nodiscard]] Value to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const;
+  [[nodiscard]] Value fit_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const;
   [[noreturn]] void fail_not_finite(const EcuBinding& binding, Value value) const;
   [[noreturn]] void fail(const EcuBinding& binding, const std::string& cause) const;
 

@@ -35,7 +35,9 @@ class DirectLinks {
   void write_outputs() const;
 
   [[nodiscard]] std::span<const Member> controllers() const { return {members_.data(), controller_count_}; }
-  [[nodiscard]] std::span<const Member> plants() const { return std::span(members_).subspan(controller_count_); }
+  [[nodiscard]] std::span<const Member> plants() const {
+    return std::span(members_).subspan(controller_count_);
+  }
   /// For each signal, this is where its present value is.
   [[nodiscard]] std::span<const std::byte* const> sources() const { return sources_; }
 

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "bus/base/unaligned.hpp"
 #include "bus/can/runtime/can_network.hpp"
 #include "bus/kind/loaded.hpp"
 #include "harness/engine/kernel/checksum.hpp"
-#include "harness/engine/kernel/plan.hpp"
 #include "harness/engine/kernel/direct_links.hpp"
-#include "bus/base/unaligned.hpp"
+#include "harness/engine/kernel/plan.hpp"
 
 namespace sils::engine {
 
@@ -119,7 +119,8 @@ class Kernel {
     for (Tick now = now_; now < limit; now_ = ++now) {
       for (const DirectLinks::Member& controller : controllers) {
         stepping_ = controller.component;
-        for (const DirectLinks::Copy& input : controller.inputs) store_as(input.to, load_as<Value>(input.from));
+        for (const DirectLinks::Copy& input : controller.inputs)
+          store_as(input.to, load_as<Value>(input.from));
         controller.step->run_tasks(now);
       }
       stepping_ = nullptr;
@@ -207,12 +208,14 @@ class Kernel {
     stepping_ = plant.component;
     for (const DirectLinks::Copy& input : plant.inputs) {
       const auto value = load_as<Value>(input.from);
-      if (!has_finite_bits(value)) [[unlikely]] plant.component->step(now, row);
+      if (!has_finite_bits(value)) [[unlikely]]
+        plant.component->step(now, row);
       store_as(input.to, value);
     }
     plant.step->run_tasks(now);
     for (const DirectStep::Port& output : plant.outputs) {
-      if (!has_finite_bits(load_as<Value>(output.address))) [[unlikely]] plant.step->write_outputs();
+      if (!has_finite_bits(load_as<Value>(output.address))) [[unlikely]]
+        plant.step->write_outputs();
     }
   }
 

@@ -190,7 +190,7 @@ struct RecordHead {
 struct RingShape {
   static constexpr std::uint32_t kBlocks = 2;
 
-  /// A block stays in the second-level cache, unless the longest record is larger than that.
+  /// Handing over a block costs two context switches, which shows in the speed of smaller blocks.
   static std::size_t words_in_block(std::size_t signal_count) {
     return std::max<std::size_t>(std::size_t{1} << 17U, 2 * (signal_count + kMostVariables + 1));
   }

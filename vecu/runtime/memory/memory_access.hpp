@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "vecu/runtime/ecu_plan.hpp"
 #include "bus/base/unaligned.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 namespace sils::runtime {
 
