@@ -3,11 +3,14 @@ sils_library(base FAST
   APART percent_coding.cpp
   WORKER number.cpp
   PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE Boost::url PkgConfig::libzip PkgConfig::xxhash spdlog::spdlog)
+  PRIVATE Boost::url PkgConfig::xxhash spdlog::spdlog)
 
 sils_library(os USES base PRIVATE PkgConfig::libseccomp)
 file(RELATIVE_PATH helpers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/sils")
-target_compile_definitions(sils_os PRIVATE SILS_HELPERS_FROM_BIN="${helpers}")
+file(REAL_PATH "${libzip_LINK_LIBRARIES}" libzip_file)
+string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip_name "${libzip_file}")
+target_compile_definitions(sils_os PRIVATE SILS_HELPERS_FROM_BIN="${helpers}" SILS_LIBZIP_NAME="${libzip_name}")
+target_include_directories(sils_os SYSTEM PRIVATE ${libzip_INCLUDE_DIRS})
 
 sils_library(signal FAST USES base WORKER condition.cpp conversion.cpp value.cpp)
 sils_library(can USES os signal WORKER frame.cpp signal_layout.cpp runtime)

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "bus/base/zip_archive.hpp"
+#include "bus/os/zip_archive.hpp"
 
 namespace sils::os {
 

@@ -33,9 +33,10 @@ Word divide_steps(std::span<Word> steps) {
 
 bool is_smooth(std::span<const Word> steps) {
   std::int64_t saved_bits = 0;
-  for (std::size_t index = 1; index < steps.size(); ++index)
+  for (std::size_t index = 1; index < steps.size(); ++index) {
     saved_bits +=
         std::countl_zero(zigzag(steps[index] - steps[index - 1])) - std::countl_zero(zigzag(steps[index]));
+  }
   return saved_bits > 0;
 }
 
@@ -62,7 +63,7 @@ void append_integers(std::string& bytes, std::span<Word> list) {
   const auto planes = static_cast<unsigned>(71 - std::countl_zero(all_bits)) / 8;
   append_varint(bytes, (2 * planes) + (takes_differences ? 1 : 0));
   bytes.resize(bytes.size() + (planes * rest.size()));
-  char* next = bytes.data() + bytes.size() - (planes * rest.size());
+  auto next = bytes.end() - static_cast<std::ptrdiff_t>(planes * rest.size());
   for (unsigned plane = 0; plane < planes; ++plane) {
     for (const Word number : rest) *next++ = static_cast<char>(number >> (8 * plane));
   }

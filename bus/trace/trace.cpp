@@ -24,8 +24,9 @@ void TraceDigest::add_marker(const Marker& marker) {
 void TraceDigest::add_samples(const SampleBlock& samples) {
   sample_count_ += samples.count;
   if (changes_) {
+    ChangeFinder& finder = *changes_;
     for (Tick tick = samples.first; tick < samples.end(); tick = samples.changed ? samples.end() : tick + 1)
-      add_changes(samples.slice(tick, tick + 1), *changes_);
+      add_changes(samples.slice(tick, tick + 1), finder);
     return;
   }
   const auto bytes_in = [&](Tick ticks) {

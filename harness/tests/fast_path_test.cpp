@@ -2,6 +2,7 @@
 #include <random>
 #include <set>
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "harness/tests/support/target_folder.hpp"
@@ -57,9 +58,10 @@ class RandomRig : private Dice {
     ecu_keys_ = R"("pointers": {"to_in": "&in", "to_out": "&out"})";
     has_power_ = below(2) == 0;
     if (has_power_) ecu_keys_ += R"(, "power": "Power")";
-    if (below(2) == 0)
+    if (below(2) == 0) {
       ecu_keys_ += fmt::format(R"(, "events": [{{"call": "Edge", "when": {}}}])",
                                compare("gt", one_of({"In0", "Lag"}), 1));
+    }
     plant_period_ = (5 + below(9)) / 1000.0;
     for (int index = 0; index < kCases; ++index) cases_.push_back(draw_case());
   }
@@ -90,9 +92,10 @@ class RandomRig : private Dice {
         fmt::format(R"({{"name": "plant", "kind": "model", "sources": ["plant.c"], "inputs": {{"Out0": "u"}},
       "outputs": {{"Lag": "y"}}, "tasks": [{{"call": "Move", "period": {}}}]}})",
                     plant_period_);
-    if (!shortcuts.skips_ticks)
+    if (!shortcuts.skips_ticks) {
       target.components +=
           R"(, {"name": "idle", "kind": "vecu", "sources": ["idle.c"], "tasks": [{"call": "Idle", "period": 0.001}]})";
+    }
     folder.write_target(target);
     for (std::size_t index = 0; index < cases_.size(); ++index)
       folder.write_case(fmt::format("C{}", index), cases_[index]);

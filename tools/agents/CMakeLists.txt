@@ -24,6 +24,8 @@ sils_embed(sils_koans koans/built_in_setups ${setups})
 
 sils_program(sils-agents plain program)
 target_link_libraries(sils-agents PRIVATE sils_cli sils_koans sils_loop sils_service)
+# The other programs load libzip only when they need it. This link makes the package depend on it.
+target_link_options(sils-agents PRIVATE "LINKER:--push-state,--no-as-needed,${libzip_LINK_LIBRARIES},--pop-state")
 sils_declare_folder(program cli koans loop service)
 
 sils_test(agents_test SOURCES tests LINK sils_model sils_test_support OpenSSL::SSL)

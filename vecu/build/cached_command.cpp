@@ -146,20 +146,20 @@ BuildCache::Signature BuildCache::signature(const BuildStep& step, const StepRec
     }
   }
   const auto starts = path_starts(record.search_folders);
+  const auto add_candidates = [&](const fs::path& source, const std::string& name) {
+    const auto [first, last] = folders_holding.equal_range(std::string_view(name).substr(0, name.find('/')));
+    for (auto entry = first; entry != last; ++entry) {
+      const std::string candidate = name.starts_with('/') ? name : entry->second->native() + '/' + name;
+      if (candidate != source.native()) add_file(Role::kCandidate, candidate);
+      // The folder's own listing shows a precompiled header directly in it.
+      if (contains(name, "/")) add_file(Role::kCandidate, candidate + ".gch");
+    }
+  };
   for (const fs::path& source : record.sources) {
     const Fingerprint& known = add_file(Role::kSource, source);
     std::set<std::string> names = include_names(source, starts);
     names.insert(known.probes.names.begin(), known.probes.names.end());
-    for (const std::string& name : names) {
-      const auto [first, last] =
-          folders_holding.equal_range(std::string_view(name).substr(0, name.find('/')));
-      for (auto entry = first; entry != last; ++entry) {
-        const std::string candidate = name.starts_with('/') ? name : entry->second->native() + '/' + name;
-        if (candidate != source.native()) add_file(Role::kCandidate, candidate);
-        // The folder's own listing shows a precompiled header directly in it.
-        if (contains(name, "/")) add_file(Role::kCandidate, candidate + ".gch");
-      }
-    }
+    for (const std::string& name : names) add_candidates(source, name);
   }
   return {hasher.hex(), std::move(facts)};
 }

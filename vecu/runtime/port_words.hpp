@@ -50,7 +50,7 @@ class PortWords {
     const std::uint64_t anyway = takes_all ? ~std::uint64_t{0} : 0;
     for_each_word([&, words = words_.data()]<class Bits>(std::size_t word, Bits /*kind*/) {
       const auto bits = load_as<Bits>(words[word].address);
-      std::uint64_t changed = static_cast<Bits>((bits ^ words[word].copy) | anyway);
+      std::uint64_t changed = ((bits ^ words[word].copy) | anyway) & std::numeric_limits<Bits>::max();
       if (changed == 0) return;
       words[word].copy = bits;
       while (changed != 0) {

@@ -71,9 +71,9 @@ class CsvSource {
       changes.last_tick =
           static_cast<Tick>(std::clamp<Number>(parse_number(cells_.front(), where_), 0, kLongestTimeNs));
       for (std::size_t column = 1; column < cells_.size(); ++column) {
-        if (!cells_[column].empty())
-          changes.signals[column - 1].changes.push_back(
-              {changes.last_tick, parse_number(cells_[column], where_)});
+        if (cells_[column].empty()) continue;
+        changes.signals[column - 1].changes.push_back(
+            {changes.last_tick, parse_number(cells_[column], where_)});
       }
     }
     return true;

@@ -26,12 +26,10 @@ void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRe
     if (here >= stop || report_->has_ended != 0) break;
     if (is_sampled_) {
       kernel_->advance(row);
-      if (kernel_->can_skip()) {
-        // A new recorder has no sample to hold yet.
-        const Tick limit = row == sample_.data() ? kernel_->now() : stop.tick;
-        player_->skip_idle_ticks(write != order.writes.end() ? std::min(limit, write->tick) : limit,
-                                 recorder);
-      }
+      // A new recorder has no sample to hold yet.
+      const Tick limit = row == sample_.data() ? kernel_->now() : stop.tick;
+      const Tick next_write = write != order.writes.end() ? write->tick : kNever;
+      if (kernel_->can_skip()) player_->skip_idle_ticks(std::min(limit, next_write), recorder);
       player_->apply_steps(kernel_->now());
     } else {
       row = player_->take_sample(here.tick, recorder);

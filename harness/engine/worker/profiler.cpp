@@ -9,8 +9,8 @@ namespace {
 
 using protocol::TimeProfile;
 
-Profiler* active_profiler =
-    nullptr;  // NOLINT(*-non-const-global-variables): a signal handler has no other way in
+// NOLINTNEXTLINE(*-non-const-global-variables): a signal handler has no other way in
+Profiler* active_profiler = nullptr;
 
 /// The timers of processor time are too coarse, so this one follows the wall clock.
 void set_profile_timer(std::uint32_t delay_us, std::uint32_t interval_us) {

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "bus/base/input_error.hpp"
-#include "bus/base/zip_archive.hpp"
 #include "bus/os/unpacking.hpp"
+#include "bus/os/zip_archive.hpp"
 #include "harness/tests/fmu/test_fmu.hpp"
 #include "sils/simulation.hpp"
 
@@ -341,9 +341,11 @@ TEST_F(Fmu, CountsTheBytesThatComeOutOfAnArchive) {
   pack({{"modelDescription.xml", TestFmu{}.description()}, {"zeros", std::string(100'000, '\0')}});
   const fs::path file = folder.path() / "model.fmu";
   const fs::path parent = folder.path() / "unpacked";
-  const auto unpack = [&] { os::unpack_below(ZipArchive(os::read_file(file), "model.fmu"), parent, 50'000); };
+  const auto unpack = [&] {
+    os::unpack_below(os::ZipArchive(os::read_file(file), "model.fmu"), parent, 50'000);
+  };
   EXPECT_THAT(unpack, ThrowsMessage<InputError>(HasSubstr("limit of 50000 bytes")));
-  EXPECT_EQ(ZipArchive(os::read_file(file), "").read("zeros", 100'000).size(), 100'000U);
+  EXPECT_EQ(os::ZipArchive(os::read_file(file), "").read("zeros", 100'000).size(), 100'000U);
 
   const auto claim = [&](const std::string& size) {
     constexpr std::size_t kSizeField = 24;

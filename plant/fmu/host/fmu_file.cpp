@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
-#include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/unpacking.hpp"
+#include "bus/os/zip_archive.hpp"
 
 namespace sils::fmu {
 namespace {
@@ -35,7 +35,7 @@ const fs::path& existing_file(const FmuSpec& spec) {
   return spec.file;
 }
 
-ModelDescription describe(const ZipArchive& archive, const std::string& shown_name) {
+ModelDescription describe(const os::ZipArchive& archive, const std::string& shown_name) {
   return read_model_description(decode_xml(archive.read("modelDescription.xml", kMostDescriptionBytes),
                                            shown_name + ": modelDescription.xml", Encoding::as_in_format_1()),
                                 shown_name);
@@ -57,7 +57,7 @@ std::string describe_contents(const std::vector<std::string>& files) {
 
 FmuFile::FmuFile(const FmuSpec& spec, const fs::path& products)
     : origin_(spec.node->at("file").origin()), shown_name_(display_path(spec.file)) {
-  const ZipArchive archive(os::read_file(existing_file(spec)), shown_name_, spec.encoding);
+  const os::ZipArchive archive(os::read_file(existing_file(spec)), shown_name_, spec.encoding);
   model_ = describe(archive, shown_name_);
   folder_ = os::unpack_below(archive, products, kMostUnpackedBytes);
   files_ = names_of(archive.entries());
@@ -106,7 +106,8 @@ Tick peek_fmu_period(const FmuSpec& spec, TimeBase time) {
   try {
     return fmu_period(
         spec,
-        describe(ZipArchive(os::read_file(existing_file(spec)), display_path(spec.file), spec.encoding), ""),
+        describe(os::ZipArchive(os::read_file(existing_file(spec)), display_path(spec.file), spec.encoding),
+                 ""),
         time);
   } catch (const InputError&) {
     return 1;

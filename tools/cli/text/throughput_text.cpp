@@ -52,9 +52,10 @@ void print_shares(Terminal& terminal, const Throughput& found) {
 }  // namespace
 
 void print_text(Terminal& terminal, const Throughput& found) {
-  if (!found.left_out.empty())
+  if (!found.left_out.empty()) {
     terminal.print(
         fmt::format("\nnot measured: {} did not run to the end\n", counted(found.left_out.size(), "case")));
+  }
   if (found.cases == 0) return;
   terminal.print(fmt::format("{} with {} ticks and {} s of simulated time, in one job, {}\n\n",
                              counted(found.cases, "case"), fmt::group_digits(found.ticks),

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/zip_archive.hpp"
 #include "harness/assurance/ledger/meaning/ecu_meaning.hpp"
 #include "harness/assurance/ledger/meaning/source_layout.hpp"
 #include "harness/project/cases/canonical.hpp"
@@ -97,9 +97,9 @@ void add_bus(const can::BusSpec& bus, const JsonNode& node, RigDescription& rig)
 /// Hashes the entries, because packing an archive again changes its bytes.
 std::string hash_zip_archive(const kind::InputFile& file) {
   constexpr std::uint64_t kLargestEntry = std::uint64_t{1} << 30U;
-  const ZipArchive archive(os::read_file(file.path), display_path(file.path), file.encoding);
+  const os::ZipArchive archive(os::read_file(file.path), display_path(file.path), file.encoding);
   Parts entries;
-  for (const ZipArchive::Entry& entry : archive.entries()) {
+  for (const os::ZipArchive::Entry& entry : archive.entries()) {
     if (!entry.is_folder) entries[entry.name] = project::sha256(archive.read(entry.name, kLargestEntry));
   }
   return hash_of(entries);

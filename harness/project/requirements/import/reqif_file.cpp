@@ -5,8 +5,8 @@
 #include <set>
 
 #include "bus/base/text.hpp"
-#include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/zip_archive.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/import/xhtml_text.hpp"
 
@@ -156,9 +156,9 @@ Import import_reqif(const std::filesystem::path& file, bool is_zipped, const Imp
   std::list<XmlFile> files;
   if (is_zipped) {
     constexpr std::uint64_t kMostBytes = std::uint64_t{512} << 20U;
-    const ZipArchive archive(os::read_file(file), origin.file, options.encoding);
+    const os::ZipArchive archive(os::read_file(file), origin.file, options.encoding);
     std::uint64_t bytes = 0;
-    for (const ZipArchive::Entry& entry : archive.entries()) {
+    for (const os::ZipArchive::Entry& entry : archive.entries()) {
       const std::string extension = name_key(std::filesystem::path(entry.name).extension().string());
       if (extension != "reqif" || entry.is_folder || entry.name.starts_with("__MACOSX/")) continue;
       bytes += std::min(entry.claimed_bytes, kMostBytes + 1);

@@ -6,8 +6,8 @@
 
 #include "bus/base/csv_table.hpp"
 #include "bus/base/text.hpp"
-#include "bus/base/zip_archive.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/zip_archive.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/import/number_format.hpp"
 #include "harness/project/requirements/import/sheet.hpp"
@@ -224,7 +224,7 @@ class Workbook {
   }
 
   std::string shown_name_;
-  ZipArchive archive_;
+  os::ZipArchive archive_;
   std::optional<XmlFile> strings_file_;
   std::vector<Node> strings_;
   std::vector<CellStyle> styles_;

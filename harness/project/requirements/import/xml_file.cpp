@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bus/base/text.hpp"
-#include "bus/base/zip_archive.hpp"
+#include "bus/os/zip_archive.hpp"
 
 namespace sils::project {
 namespace {
@@ -16,7 +16,7 @@ bool is_element(pugi::xml_node node, std::string_view name) {
 
 }  // namespace
 
-XmlFile::XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name,
+XmlFile::XmlFile(const os::ZipArchive& archive, const std::string& entry, const std::string& archive_name,
                  const Encoding& encoding)
     : XmlFile(archive.read(entry, kMostXmlBytes), archive_name + "[" + entry + "]", encoding) {}
 

@@ -8,7 +8,7 @@
 
 #include "bus/base/encoding.hpp"
 #include "bus/base/input_error.hpp"
-#include "bus/base/zip_archive.hpp"
+#include "bus/os/zip_archive.hpp"
 
 namespace sils::project {
 
@@ -16,7 +16,7 @@ namespace sils::project {
 class XmlFile {
  public:
   XmlFile(std::string bytes, std::string shown_name, const Encoding& encoding);
-  XmlFile(const ZipArchive& archive, const std::string& entry, const std::string& archive_name,
+  XmlFile(const os::ZipArchive& archive, const std::string& entry, const std::string& archive_name,
           const Encoding& encoding = {});
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }

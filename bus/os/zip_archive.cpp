@@ -1,16 +1,17 @@
-#include "bus/base/zip_archive.hpp"
+#include "bus/os/zip_archive.hpp"
 
 #include <algorithm>
 #include <array>
 #include <set>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <zip.h>
 
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
 
-namespace sils::inline base {
+namespace sils::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,6 +22,16 @@ constexpr std::ptrdiff_t kDeepestFolder = 64;
 constexpr std::uint32_t kFileTypeBits = 0170000;
 constexpr std::uint32_t kSymbolicLink = 0120000;
 constexpr std::uint32_t kOwnerMayExecute = 0100;
+
+/// Loading libzip and its OpenSSL would take a sixth of a short run, so that waits for the first archive.
+void* find_in_libzip(const char* function) {
+  void* library = ::dlopen(SILS_LIBZIP_NAME, RTLD_LAZY);
+  void* address = library != nullptr ? ::dlsym(library, function) : nullptr;
+  if (address == nullptr) throw InputError("cannot load " SILS_LIBZIP_NAME ", which reads zip archives");
+  return address;
+}
+// NOLINTNEXTLINE(*-macro-usage): it needs both the name and the type of the function
+#define SILS_FROM_LIBZIP(function) reinterpret_cast<decltype(&(function))>(find_in_libzip(#function))
 
 std::string describe_size(std::uint64_t bytes) {
   constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20U;
@@ -34,21 +45,21 @@ bool leads_outside(const fs::path& name) {
 
 }  // namespace
 
-void ZipArchive::Discard::operator()(zip* archive) const { zip_discard(archive); }
+void ZipArchive::Discard::operator()(zip* archive) const { SILS_FROM_LIBZIP(zip_discard)(archive); }
 
 ZipArchive::ZipArchive(std::string bytes, std::string shown_name, const Encoding& names)
     : shown_name_(std::move(shown_name)), bytes_(std::move(bytes)) {
   zip_error_t error;
-  zip_error_init(&error);
-  zip_source_t* source = zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, &error);
-  if (source != nullptr) archive_.reset(zip_open_from_source(source, ZIP_RDONLY, &error));
-  const std::string cause = zip_error_strerror(&error);
-  zip_error_fini(&error);
+  SILS_FROM_LIBZIP(zip_error_init)(&error);
+  zip_source_t* source = SILS_FROM_LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
+  if (source != nullptr) archive_.reset(SILS_FROM_LIBZIP(zip_open_from_source)(source, ZIP_RDONLY, &error));
+  const std::string cause = SILS_FROM_LIBZIP(zip_error_strerror)(&error);
+  SILS_FROM_LIBZIP(zip_error_fini)(&error);
   if (!archive_) {
-    zip_source_free(source);
+    SILS_FROM_LIBZIP(zip_source_free)(source);
     fail("cannot be read as a zip archive: " + cause);
   }
-  const std::int64_t count = zip_get_num_entries(archive_.get(), 0);
+  const std::int64_t count = SILS_FROM_LIBZIP(zip_get_num_entries)(archive_.get(), 0);
   if (count > kMostEntries) fail(fmt::format("the archive has more than {} entries", kMostEntries));
   std::set<std::string> files;
   for (std::int64_t index = 0; index < count; ++index) {
@@ -60,7 +71,8 @@ ZipArchive::ZipArchive(std::string bytes, std::string shown_name, const Encoding
 
 ZipArchive::Entry ZipArchive::read_entry(std::uint64_t index, const Encoding& names) const {
   zip_stat_t status;
-  if (zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &status) != 0) fail(zip_strerror(archive_.get()));
+  if (SILS_FROM_LIBZIP(zip_stat_index)(archive_.get(), index, ZIP_FL_ENC_RAW, &status) != 0)
+    fail(SILS_FROM_LIBZIP(zip_strerror)(archive_.get()));
   // The zip format's own default is code page 437, but Windows writes names in the local code page.
   Encoding encoding = names;
   if (encoding.name.empty() && !encoding.assumed) encoding.name = "CP437";
@@ -72,7 +84,7 @@ ZipArchive::Entry ZipArchive::read_entry(std::uint64_t index, const Encoding& na
 
   zip_uint8_t system = 0;
   zip_uint32_t attributes = 0;
-  zip_file_get_external_attributes(archive_.get(), index, 0, &system, &attributes);
+  SILS_FROM_LIBZIP(zip_file_get_external_attributes)(archive_.get(), index, 0, &system, &attributes);
   const std::uint32_t mode = system == ZIP_OPSYS_UNIX ? attributes >> 16U : 0;
   if ((mode & kFileTypeBits) == kSymbolicLink)
     fail(fmt::format("the entry \"{}\" is a symbolic link, which is not unpacked", name));
@@ -107,12 +119,12 @@ void ZipArchive::stream(const Entry& entry, Budget& budget,
     fail(fmt::format("cannot read \"{}\": {}", entry.name, cause));
   };
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-      zip_fopen_index(archive_.get(), entry.index, 0), zip_fclose);
-  if (!file) fail_to_read(zip_strerror(archive_.get()));
+      SILS_FROM_LIBZIP(zip_fopen_index)(archive_.get(), entry.index, 0), SILS_FROM_LIBZIP(zip_fclose));
+  if (!file) fail_to_read(SILS_FROM_LIBZIP(zip_strerror)(archive_.get()));
   std::array<char, std::size_t{1} << 16U> chunk{};
   for (std::uint64_t total = 0;;) {
-    const zip_int64_t got = zip_fread(file.get(), chunk.data(), chunk.size());
-    if (got < 0) fail_to_read(zip_file_strerror(file.get()));
+    const zip_int64_t got = SILS_FROM_LIBZIP(zip_fread)(file.get(), chunk.data(), chunk.size());
+    if (got < 0) fail_to_read(SILS_FROM_LIBZIP(zip_file_strerror)(file.get()));
     if (got == 0) return;
     const auto size = static_cast<std::size_t>(got);
     spend(budget, size, entry);
@@ -122,4 +134,4 @@ void ZipArchive::stream(const Entry& entry, Budget& budget,
   }
 }
 
-}  // namespace sils::inline base
+}  // namespace sils::os

@@ -12,7 +12,7 @@
 
 struct zip;
 
-namespace sils::inline base {
+namespace sils::os {
 
 /// An untrusted zip file. Limits apply to the bytes that are really unpacked, not to the sizes in the
 /// headers. Failures throw `InputError`.
@@ -65,4 +65,4 @@ class ZipArchive {
   std::vector<Entry> entries_;
 };
 
-}  // namespace sils::inline base
+}  // namespace sils::os
