@@ -58,35 +58,39 @@ Scaling::Scaling(double factor, double offset)
   }
 }
 
-std::optional<Value> Conversion::to_raw(Value signal) const {
+bool Conversion::make_raw(Value& value) const {
   if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity()) {
-    return saturate_integer(signal, signal_type, integer_range(raw_type, raw_bits));
+    value = saturate_integer(value, signal_type, integer_range(raw_type, raw_bits));
+    return true;
   }
-  const double physical = to_double(signal, signal_type);
+  const double physical = to_double(value, signal_type);
   const double number = scaling.is_identity() ? physical : scaling.raw(physical);
-  if (raw_type == Type::kF64) return from_double(number);
-  if (raw_type == Type::kF32) return from_double(static_cast<float>(number));
-  if (std::isnan(number)) return std::nullopt;
-  return round_and_saturate(scaling.is_identity() ? number : settle_tie(number, physical, scaling),
-                            integer_range(raw_type, raw_bits));
+  if (is_float(raw_type)) {
+    value = from_double(raw_type == Type::kF32 ? static_cast<float>(number) : number);
+    return true;
+  }
+  if (std::isnan(number)) return false;
+  value = round_and_saturate(scaling.is_identity() ? number : settle_tie(number, physical, scaling),
+                             integer_range(raw_type, raw_bits));
+  return true;
 }
 
-std::optional<Value> Conversion::to_other_than_double(Value raw) const {
-  if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity()) {
-    if (saturate_integer(raw, raw_type, integer_range(signal_type)) != raw) return std::nullopt;
-    return raw;
-  }
-  const double number = scaled(raw);
+bool Conversion::make_other_than_double(Value& value) const {
+  if (!is_float(signal_type) && !is_float(raw_type) && scaling.is_identity())
+    return saturate_integer(value, raw_type, integer_range(signal_type)) == value;
+  const double number = scaled(value);
   if (signal_type == Type::kF32) {
     const auto rounded = static_cast<float>(number);
-    if (std::isinf(rounded) && !std::isinf(number)) return std::nullopt;
-    return from_double(rounded);
+    value = from_double(rounded);
+    return !std::isinf(rounded) || std::isinf(number);
   }
   // A factor such as a third has no exact form, but three counts of it are still a whole number.
   constexpr double kScalingNoise = 1e-9;
   const double nearest = std::round(number);
   const bool is_whole = !scaling.is_identity() && std::fabs(number - nearest) <= kScalingNoise;
-  return to_value(is_whole ? nearest : number, signal_type);
+  const std::optional<Value> integer = to_value(is_whole ? nearest : number, signal_type);
+  value = integer.value_or(0);
+  return integer.has_value();
 }
 
 std::string Conversion::describe_misfit(Value raw) const {

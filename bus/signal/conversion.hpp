@@ -51,11 +51,21 @@ struct Conversion {
 
   /// For an integer, rounds to nearest with ties away from zero, and saturates. Returns nothing if an integer
   /// would get a NaN.
-  [[nodiscard]] std::optional<Value> to_raw(Value signal) const;
+  [[nodiscard]] std::optional<Value> to_raw(Value signal) const {
+    return make_raw(signal) ? std::optional(signal) : std::nullopt;
+  }
 
   /// Returns nothing if the value does not fit in the signal's type, because outputs never saturate.
   [[nodiscard]] std::optional<Value> to_signal(Value raw) const {
-    return signal_type == Type::kF64 ? from_double(scaled(raw)) : to_other_than_double(raw);
+    return make_signal(raw) ? std::optional(raw) : std::nullopt;
+  }
+
+  /// These do the same in place. GCC passes an optional through memory, which stalls a loop over many ports.
+  [[nodiscard]] bool make_raw(Value& value) const;
+  [[nodiscard]] bool make_signal(Value& value) const {
+    if (signal_type != Type::kF64) return changes_nothing() || make_other_than_double(value);
+    value = from_double(scaled(value));
+    return true;
   }
 
   /// Describes a value that `to_signal` rejected: "is 300, which does not fit in u8".
@@ -66,15 +76,13 @@ struct Conversion {
     return is_float(raw_type) || scaling.is_identity() ? 0 : std::fabs(scaling.factor()) / 2;
   }
 
-  /// Returns the physical value, before it is fitted into the signal's type.
+ private:
   [[nodiscard]] double scaled(Value raw) const {
     const double number = to_double(raw, raw_type);
     if (scaling.is_identity()) return number;
     return is_float(raw_type) ? scaling.physical(number) : scaling.physical_of_counts(number);
   }
-
- private:
-  [[nodiscard]] std::optional<Value> to_other_than_double(Value raw) const;
+  [[nodiscard]] bool make_other_than_double(Value& value) const;
 };
 
 /// A signal as a component's port sees it.

@@ -33,6 +33,20 @@ Number round_literal(Number number, Type type) {
   return number;
 }
 
+Value interpolate(Value from, Value to, double share, Type type) {
+  const double estimate = std::lerp(to_double(from, type), to_double(to, type), share);
+  if (is_float(type)) return from_double(type == Type::kF32 ? static_cast<float>(estimate) : estimate);
+  // A `Number` is slow, and rounds differently only near a tie or for a wide type.
+  constexpr double kLargestEstimate = 1e9;
+  constexpr double kNearTie = 0.499;
+  if (!is_wide(type) && std::fabs(estimate) < kLargestEstimate) {
+    const auto nearest = static_cast<std::int32_t>(estimate + std::copysign(0.5, estimate));
+    if (std::fabs(estimate - nearest) < kNearTie) return static_cast<Value>(std::int64_t{nearest});
+  }
+  const Number number = std::lerp(to_number(from, type), to_number(to, type), static_cast<Number>(share));
+  return to_value(std::round(number), type).value_or(from);
+}
+
 std::string_view type_name(Type type) { return kTypeNames.at(static_cast<std::size_t>(type)); }
 
 std::span<const std::string_view> type_names() { return kTypeNames; }

@@ -65,6 +65,9 @@ std::optional<Value> to_value(Number number, Type type);
 /// Rounds the number if the type is a float. Otherwise returns the number unchanged.
 Number round_literal(Number number, Type type);
 
+/// Returns the value at `share` of the way. For an integer, a tie is rounded away from zero.
+Value interpolate(Value from, Value to, double share, Type type);
+
 std::string_view type_name(Type type);
 /// The names are in the order of `Type`.
 std::span<const std::string_view> type_names();

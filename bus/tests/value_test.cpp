@@ -198,5 +198,21 @@ TEST(Conversion, DecimalTiesRoundAwayFromZeroAndTheirNeighboursDoNot) {
   }
 }
 
+TEST(Interpolate, RoundsAnIntegerAsTheExactFractionDoes) {
+  // The shares are exact in binary, so the ties are real ties.
+  constexpr std::int64_t kParts = 1024;
+  const std::initializer_list<std::int64_t> ends = {-2147483648, -1000, -3, 0, 1, 512, 32767, 2147483647};
+  for (const std::int64_t from : ends) {
+    for (const std::int64_t to : ends) {
+      for (std::int64_t part = 0; part <= kParts; ++part) {
+        const std::int64_t exact = (from * kParts) + ((to - from) * part);
+        const std::int64_t rounded = (exact + (exact < 0 ? -kParts / 2 : kParts / 2)) / kParts;
+        ASSERT_EQ(interpolate(integer(from), integer(to), static_cast<double>(part) / kParts, Type::kI32),
+                  integer(rounded));
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sils

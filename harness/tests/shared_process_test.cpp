@@ -57,5 +57,41 @@ TEST_F(SharedProcess, IsNotUsedForCodeThatKeepsStateInTheCLibrary) {
   EXPECT_EQ(processes_of(run_all({"--jobs", "1"}), "PASS"), kSharingCases);
 }
 
+/// The first case leaves something behind, which the other cases must not find.
+struct Leftover {
+  const char* name;
+  const char* step_body;
+  const char* ecu_keys = "";
+};
+
+class SharedLeftovers : public testing::TestWithParam<Leftover>, public TargetFolder {};
+
+TEST_P(SharedLeftovers, DoNotReachTheNextCase) {
+  write_target(
+      {.source = fmt::format(
+           "#include <errno.h>\nint in, out; const volatile int gain = 1; const int table[1] = {{1}};\n"
+           "void Step(void) {{ {} }}\n",
+           GetParam().step_body),
+       .ecu_keys = GetParam().ecu_keys});
+  write_case("A", {{set("In", 1), set("ecu.gain", 2), wait_time(0.002)}, {eq("Out", 7)}});
+  for (int index = 0; index < kSharingCases; ++index)
+    write_case(fmt::format("B{}", index), {{}, {eq("Out", 7)}});
+  for (const auto& [id, verdict] : run_all({"--jobs", "1"}))
+    EXPECT_EQ(verdict.outcome == "PASS", id == "A") << verdict.json_text;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Kinds, SharedLeftovers,
+    testing::Values(
+        Leftover{"near_stack",
+                 "volatile int* p = (int*)__builtin_frame_address(0) - 1000; if (in) *p = 7; out = *p;"},
+        Leftover{"far_stack",
+                 "volatile int* p = (int*)__builtin_frame_address(0) - 9000; if (in) *p = 7; out = *p;"},
+        Leftover{"beside_registers", "volatile int* p = (int*)0x40000010; if (in) *p = 7; out = *p;",
+                 R"("memory": [{"address": "0x40000000", "size": 16}])"},
+        Leftover{"unlocked_constants", "out = *(volatile int*)table = 7;"},
+        Leftover{"error_number", "if (in) errno = 7; out = errno;"}),
+    [](const auto& held) { return std::string(held.param.name); });
+
 }  // namespace
 }  // namespace sils::test

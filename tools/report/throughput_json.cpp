@@ -21,6 +21,7 @@ std::string json_report(const run::Throughput& found) {
   Json report = run::start_report();
   report.update({{"target", found.target},
                  {"cases", found.cases},
+                 {"cases_in_shared_process", found.restored_cases},
                  {"ticks", found.ticks},
                  {"simulated_seconds", found.simulated_seconds},
                  {"repeats", found.wall_seconds.size()},
@@ -29,7 +30,10 @@ std::string json_report(const run::Throughput& found) {
                  {"ticks_per_second", rate_json(static_cast<double>(found.ticks))},
                  {"cases_per_second", rate_json(static_cast<double>(found.cases))},
                  {"components", list_of(found.components, component_json)},
-                 {"sils", {{"recording", found.recording_share}, {"judging", found.judging_share}}},
+                 {"sils",
+                  {{"ports", found.ports_share()},
+                   {"recording", found.recording_share},
+                   {"judging", found.judging_share}}},
                  {"profile_samples", found.profile_samples},
                  {"left_out", list_of(found.left_out, run::verdict_json)}});
   return finish(report);

@@ -32,16 +32,18 @@ TEST_F(Bench, GivesTheRatesWithTheirSpreadAndFindsTheHeavyTask) {
   const auto& ecu = report.at("components").at(0);
   EXPECT_EQ(ecu.at("tasks").at(0).at("name"), "Heavy");
   EXPECT_GT(ecu.at("tasks").at(0).at("share"), 0.8 * ecu.at("share").get<double>());
-  EXPECT_NEAR(ecu.at("share").get<double>() + report.at("sils").at("recording").get<double>() +
-                  report.at("sils").at("judging").get<double>(),
-              1, 1e-9);
+  double sum = ecu.at("share");
+  for (const auto& part : report.at("sils")) sum += part.get<double>();
+  EXPECT_NEAR(sum, 1, 1e-9);
+  EXPECT_GT(ecu.at("share"), 0.5);
+  EXPECT_EQ(report.at("cases_in_shared_process"), 2);
 }
 
 TEST_F(Bench, LeavesOutACaseThatDoesNotRunToItsEnd) {
   write_case("C", {{set("In", 9), wait_time(1)}, {eq("Out", 9)}});
-  EXPECT_TRUE(
-      exits(sils({"bench", "--repeats", "1"}), 1,
-            {"EXCEPTION", "not measured: 1 case", "2 cases with 3,000 ticks", "real-time factor", "Heavy"}));
+  EXPECT_TRUE(exits(sils({"bench", "--repeats", "1"}), 1,
+                    {"EXCEPTION", "not measured: 1 case", "2 cases with 3,000 ticks", "real-time factor",
+                     "\n           Heavy "}));
   EXPECT_TRUE(exits(sils({"bench", "C", "--json"}), 1, {R"("real_time_factor":null)"}));
 }
 

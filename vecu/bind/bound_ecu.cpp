@@ -74,6 +74,7 @@ std::optional<std::string> BoundEcu::refuse_restoring() const {
   for (const debug::ElfFile::Section& section : library.loaded_sections())
     bytes += section.is_writable ? section.size : 0;
   for (const auto& [name, instance] : linked_->scope.instances) bytes += instance.type.size();
+  for (const runtime::RegisterRange& range : linked_->image.registers) bytes += range.size;
   return bytes > kBytesThatCostAFork ? std::optional("it has more than 1 MiB of data") : std::nullopt;
 }
 

@@ -22,12 +22,13 @@ void fill_in_tolerances(Condition& condition, std::span<const double> half_raw_s
 /// The order is that of `VirtualEcu`'s function numbers.
 std::vector<std::string> stepped_functions(const spec::EcuSpec& code) {
   std::vector<std::string> names;
-  names.reserve(code.tasks.size() + code.events.size() + code.can_ports.size());
+  names.reserve(code.tasks.size() + code.events.size() + code.can_ports.size() + 1);
   for (const spec::TaskSpec& task : code.tasks) names.push_back(task.call.function.text);
   for (const spec::EventSpec& event : code.events) names.push_back(event.call.function.text);
   for (const spec::CanPortSpec& port : code.can_ports) {
     if (port.receive) names.push_back(port.receive->function.text);
   }
+  names.emplace_back("(init)");
   return names;
 }
 

@@ -53,6 +53,8 @@ void add_named_in(const std::string& word, const std::string& before, const Buil
   const fs::path& folder = step.command.folder;
   if (step.is_link && (before == "-L" || (word.starts_with("-L") && word != "-L")))
     record.search_folders.push_back(folder / word.substr(before == "-L" ? 0 : 2));
+  if (word.starts_with('-') && (contains(word, "-include") || contains(word, "-imacros")))
+    record.working_folder = folder;
   for (const std::string_view option : {"-specs=", "--specs=", "-fplugin=", "-fprofile-use="}) {
     if (word.starts_with(option) && fs::is_regular_file(folder / word.substr(option.size())))
       record.other_inputs.push_back(folder / word.substr(option.size()));
@@ -117,6 +119,7 @@ void add_members_of_thin_archives(StepRecord& record) {
 
 std::vector<fs::path> StepRecord::folders_searched() const {
   std::set<fs::path> folders(search_folders.begin(), search_folders.end());
+  if (working_folder) folders.insert(*working_folder);
   for (const fs::path& source : sources) {
     if (!os::is_system_file(source)) folders.insert(source.parent_path());
   }

@@ -28,6 +28,8 @@ struct StepRecord {
   std::vector<std::filesystem::path> other_inputs;
   /// A new header or library in these folders could hide one that was found elsewhere.
   std::vector<std::filesystem::path> search_folders;
+  /// The options -include and -imacros search the working folder first.
+  std::optional<std::filesystem::path> working_folder;
   std::string messages;
 
   /// Adds the folders of the sources, which a quoted #include searches first. Leaves out the system's

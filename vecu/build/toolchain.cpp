@@ -57,6 +57,9 @@ Compiler find_compiler(Language language, const std::optional<CompilerNames>& na
     if (!program) continue;
     const std::filesystem::path real = std::filesystem::canonical(*program);
     compiler.identity += real.string() + runtime::file_stamp(real);
+    // An edit of a wrapper script may keep its size and its time.
+    constexpr std::uintmax_t kLargestScript = 1U << 16U;
+    if (std::filesystem::file_size(real) <= kLargestScript) compiler.identity += os::read_file(real);
     compiler.gcc_version = std::max(compiler.gcc_version, gcc_version_in(real.filename().native()));
     compiler.prefixes.push_back(real.parent_path().parent_path());
     compiler.is_clang =

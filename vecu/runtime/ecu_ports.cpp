@@ -36,24 +36,16 @@ EcuPorts::EcuPorts(std::string ecu_name, const EcuPlan& plan, const EcuMemory& m
 inline Value EcuPorts::to_raw(const Conversion& conversion, Value value, const EcuBinding& binding) const {
   if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(value))
     fail_not_finite(binding, value);
-  const std::optional<Value> raw = conversion.to_raw(value);
-  if (!raw) fail(binding, "is NaN, which cannot be converted to an integer");
-  return *raw;
-}
-
-inline Value EcuPorts::to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
-  // Every value fits a double, and the compiler would pass an optional value through memory.
-  const Value value = conversion.signal_type == Type::kF64 ? from_double(conversion.scaled(raw))
-                                                           : fit_signal(conversion, raw, binding);
-  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(value))
-    fail_not_finite(binding, value);
+  if (!conversion.make_raw(value)) fail(binding, "is NaN, which cannot be converted to an integer");
   return value;
 }
 
-Value EcuPorts::fit_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
-  const std::optional<Value> value = conversion.to_signal(raw);
-  if (!value) fail(binding, conversion.describe_misfit(raw));
-  return *value;
+inline Value EcuPorts::to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const {
+  Value value = raw;
+  if (!conversion.make_signal(value)) fail(binding, conversion.describe_misfit(raw));
+  if (must_be_finite_ && is_float(conversion.signal_type) && !has_finite_bits(value))
+    fail_not_finite(binding, value);
+  return value;
 }
 
 void EcuPorts::convert_in(const Value* signals, bool skip_null) {

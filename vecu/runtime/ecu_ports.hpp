@@ -55,7 +55,6 @@ class EcuPorts {
   void convert_out(SignalTable& bus, bool skip_null);
   [[nodiscard]] Value to_raw(const Conversion& conversion, Value value, const EcuBinding& binding) const;
   [[nodiscard]] Value to_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const;
-  [[nodiscard]] Value fit_signal(const Conversion& conversion, Value raw, const EcuBinding& binding) const;
   [[noreturn]] void fail_not_finite(const EcuBinding& binding, Value value) const;
   [[noreturn]] void fail(const EcuBinding& binding, const std::string& cause) const;
 

@@ -67,6 +67,7 @@ void VirtualEcu::start(SignalTable& bus) {
       parameters_.push_back({&parameter});
     }
   }
+  memory_->lock_unless_prepared();
   memory_->claim();
   prepare_memory(true);
   is_powered_ = has_power(bus.values());

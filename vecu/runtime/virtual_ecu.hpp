@@ -48,7 +48,7 @@ class VirtualEcu final : public Component, private DirectStep {
     void (*function)() = nullptr;
     Tick period_ticks = 1;
     Tick next_due = 0;
-    /// See `running_function`. The events and then the receivers are numbered after the tasks.
+    /// See `running_function`. The events, the receivers and init are numbered after the tasks.
     std::uint32_t number = 0;
   };
   struct Event {

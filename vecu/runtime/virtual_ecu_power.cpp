@@ -46,7 +46,10 @@ void VirtualEcu::prepare_memory(bool include_nvm) {
 
 void VirtualEcu::run_init() {
   bridge_.connect(*bus_);
+  set_running_function(
+      static_cast<std::uint32_t>(tasks_.size() + events_.size() + plan_->receivers.size() + 1));
   for (const EcuCall& call : plan_->init) bridge_.call(call);
+  set_running_function(0);
   // The initial state of a plant is already its own.
   if (is_plant_ || !plan_->init.empty()) set_activity(Activity::kRunning);
   for (const Parameter& parameter : parameters_) {

@@ -125,6 +125,14 @@ TEST_F(BuildCache, SeesAShadowingHeaderBesideTheHeaderThatIncludesIt) {
   EXPECT_TRUE(computes(107));
 }
 
+TEST_F(BuildCache, SeesAShadowingHeaderInTheWorkingFolderOfAForcedInclude) {
+  folder.write("first headers/forced.h", "\n");
+  folder.replace("target.json", R"("flags": [)", R"("flags": ["-include", "forced.h", )");
+  EXPECT_TRUE(computes(102));
+  folder.write("forced.h", "#error shadowed\n");
+  EXPECT_TRUE(ended_as(folder.run({{set("In", 1)}, {eq("Out", 102)}}), "ENV_ERROR", {"shadowed"}));
+}
+
 TEST_F(BuildCache, NeverRunsTheOldCodeAfterAFailedBuild) {
   folder.replace("my code/bias.c", "100;", "100");
   for (int attempt = 0; attempt < 2; ++attempt)

@@ -1,20 +1,6 @@
 #include "harness/engine/kernel/case_player.hpp"
 
-#include <cmath>
-
 namespace sils::engine {
-namespace {
-
-Value interpolate(Value from, Value to, double share, Type type) {
-  if (is_float(type)) {
-    const double number = std::lerp(to_double(from, type), to_double(to, type), share);
-    return from_double(type == Type::kF32 ? static_cast<float>(number) : number);
-  }
-  const Number number = std::lerp(to_number(from, type), to_number(to, type), static_cast<Number>(share));
-  return to_value(std::round(number), type).value_or(from);
-}
-
-}  // namespace
 
 CasePlayer::CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time)
     : kernel_(&kernel),
@@ -24,6 +10,10 @@ CasePlayer::CasePlayer(Kernel& kernel, const Stimulus& stimulus, TimeBase time)
       bus_steps_(kernel, stimulus),
       sources_(kernel.width()) {
   playing_.reserve(stimulus.count<PlayStep>());
+  for (const Step& step : stimulus.steps) {
+    const auto* play = std::get_if<PlayStep>(&step.action);
+    if (play != nullptr && !play->profile.hold) kernel.expect_changes_at_each_tick();
+  }
 }
 
 std::optional<MissedWrite> CasePlayer::missed_write() const {

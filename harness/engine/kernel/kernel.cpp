@@ -101,6 +101,10 @@ void Kernel::start() {
   }
 }
 
+void Kernel::expect_changes_at_each_tick() {
+  if (signal_count_ <= kMostSignalsInARow) can_skip_ = records_changes_ = false;
+}
+
 void Kernel::finish() {
   for (const Member& member : members_) member.component->finish();
 }
@@ -153,7 +157,9 @@ std::optional<Value> Kernel::peek(std::uint32_t component, std::string_view plac
 }
 
 void Kernel::write(SignalId id, Value value) {
-  if (const auto slot = slot_of(id)) {
+  if (id < signal_count_ && !network_) {
+    bus_.write(id, value);
+  } else if (const auto slot = slot_of(id)) {
     bus_.write(*slot, value);
     if (port_of(id)) network_->note_write(*slot, false);
   } else if (VariableState& variable = variables_[id - signal_count_]; variable.driven) {

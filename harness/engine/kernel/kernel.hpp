@@ -52,6 +52,8 @@ class Kernel {
   void start();
   /// The next sample then lists all values as changed. Call this for a new recorder.
   void restart_recording() { lists_all_ = true; }
+  /// A narrow rig then records whole rows, which is faster. Call this before the first sample.
+  void expect_changes_at_each_tick();
   /// Tells the components that the run is over. Call it after the last sample.
   void finish();
 

@@ -6,6 +6,7 @@
 
 #include "bus/base/wire.hpp"
 #include "harness/engine/kernel/case_player.hpp"
+#include "harness/engine/worker/leftovers.hpp"
 
 // The debugger needs names without C++ mangling.
 extern "C" {
@@ -25,6 +26,7 @@ int complain(const char* message) {
 int play(const DebugRun& run) {
   Kernel kernel(run.plan);
   kernel.set_up(run.request.setup);
+  clear_leftovers();
   kernel.start();
   CasePlayer player(kernel, run.request.stimulus, run.plan.time);
   for (;;) {

@@ -13,7 +13,6 @@
 namespace sils::engine {
 namespace {
 
-constexpr rlim_t kStackBytes = rlim_t{8} << 20U;
 constexpr rlim_t kMemoryBytes = rlim_t{2} << 30U;
 constexpr rlim_t kFileBytes = rlim_t{256} << 20U;
 constexpr rlim_t kOpenFiles = OpenFiles().size();

@@ -5,6 +5,8 @@
 /// These limits end a case whose stack or heap keeps growing, so that other cases still have memory.
 namespace sils::engine {
 
+inline constexpr std::size_t kStackBytes = std::size_t{8} << 20U;
+
 /// A worker cannot open more files than this set has bits.
 using OpenFiles = std::bitset<1024>;
 OpenFiles find_open_files();

@@ -16,6 +16,7 @@
 #include "harness/engine/worker/confine.hpp"
 #include "harness/engine/worker/crash_handler.hpp"
 #include "harness/engine/worker/debug_run.hpp"
+#include "harness/engine/worker/leftovers.hpp"
 #include "harness/engine/worker/limits.hpp"
 #include "harness/engine/worker/live_run.hpp"
 #include "harness/engine/worker/profiler.hpp"
@@ -127,6 +128,7 @@ class Worker {
     ::mallopt(M_PERTURB, kInverseOfPattern);  // NOLINT(concurrency-mt-unsafe): there is one thread
     std::optional<Profiler> profiler;
     if (request.profile_delay_us) profiler.emplace(*plan_, *kernel_, *report_, *request.profile_delay_us);
+    clear_leftovers();
     kernel_->start();
     CasePlayer player(*kernel_, request.stimulus, plan_->time);
     report_->has_started = 1;
@@ -158,6 +160,7 @@ class Worker {
 
   [[noreturn]] void obey_orders(CasePlayer& player, const OpenFiles& own_files) {
     Checkpoints checkpoints(*memory_, own_files);
+    int ecu_errno = errno;
     for (LiveRun run(*kernel_, player, *report_);;) {
       static_cast<void>(std::fflush(stdout));
       send({.is_paused = 1});
@@ -167,7 +170,9 @@ class Worker {
         continue;
       }
       kernel_->set_up(order.setup);
+      errno = ecu_errno;
       run.execute(order, ring());
+      if (order.stop) ecu_errno = errno;
     }
   }
 

@@ -39,7 +39,10 @@ class SharedMemory {
 // std::atomic's own wait and notify do not reach another process.
 
 inline void sleep_while_equal(std::atomic<std::uint32_t>& word, std::uint32_t value) {
+  // ECU code can read errno, and whether this call fails depends on timing.
+  const int before = errno;
   ::syscall(SYS_futex, &word, FUTEX_WAIT, value, nullptr);
+  errno = before;
 }
 
 inline void wake_sleeper(std::atomic<std::uint32_t>& word) { ::syscall(SYS_futex, &word, FUTEX_WAKE, 1); }

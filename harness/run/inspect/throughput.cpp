@@ -29,6 +29,7 @@ class ThroughputMeter {
       project::TestCase& test = tests_.emplace_back(project::prepare_case(*file, workspace));
       test.request.repeats = options.may_restore &&
                              workspace.why_forks_are_needed(workspace.target().rig(result.rig, {})).empty();
+      found_.restored_cases += test.request.repeats ? 1U : 0U;
       found_.ticks += result.samples - 1;
     }
     found_.cases = tests_.size();
@@ -59,7 +60,7 @@ class ThroughputMeter {
   WorkerEnding run(const project::TestCase& test) {
     CaseResult result;
     trace::TraceDigest digest(test.header);
-    WorkerEnding ending = runner_.judge(test, test.wall_limit_seconds, result, &digest);
+    WorkerEnding ending = runner_->judge(test, test.wall_limit_seconds, result, &digest);
     if (!ending.has_ended)
       throw InputError(test.header.case_id + " did not end when it was repeated: " + result.reason);
     return ending;
@@ -72,7 +73,12 @@ class ThroughputMeter {
     constexpr std::uint32_t kDelayStep = 97;
     std::uint32_t delay = 0;
     std::int64_t worker_ns = 0;
-    const std::int64_t start_ns = os::thread_processor_ns();
+    // The time of a worker is known only when it has ended.
+    const auto processor_ns = [this] {
+      runner_ = std::make_unique<CaseRunner>();
+      return os::thread_processor_ns() + os::children_processor_ns();
+    };
+    const std::int64_t start_ns = processor_ns();
     const Stopwatch stopwatch;
     while (stopwatch.seconds() < kShortestSeconds) {
       for (project::TestCase& test : tests_) {
@@ -84,11 +90,9 @@ class ThroughputMeter {
         }
       }
     }
-    const double worker_seconds = seconds_from_ns(std::max<std::int64_t>(worker_ns, 0));
-    // Neither clock counts the forks, but the wall clock does.
-    const double all_seconds =
-        std::max(stopwatch.seconds(), worker_seconds + seconds_from_ns(os::thread_processor_ns() - start_ns));
-    turn_samples_into_shares(found_.profile_samples != 0 ? worker_seconds / all_seconds : 0);
+    const double worker_share =
+        static_cast<double>(worker_ns) / static_cast<double>(processor_ns() - start_ns);
+    turn_samples_into_shares(found_.profile_samples != 0 ? std::clamp(worker_share, 0.0, 1.0) : 0);
   }
 
   template <class Entry>
@@ -107,7 +111,7 @@ class ThroughputMeter {
     found_.recording_share += next();
     for (const engine::ComponentPlan& planned : plan.components) {
       Throughput::Component& component = entry_for(planned.name, found_.components);
-      component.share += next();
+      (planned.own.functions.empty() ? component.share : component.ports_share) += next();
       for (const std::string& function : planned.own.functions) {
         const std::uint32_t samples = next();
         entry_for(function, component.tasks).share += samples;
@@ -123,6 +127,7 @@ class ThroughputMeter {
     found_.recording_share *= share_of_sample;
     for (Throughput::Component& component : found_.components) {
       component.share *= share_of_sample;
+      component.ports_share *= share_of_sample;
       for (Throughput::Task& task : component.tasks) task.share *= share_of_sample;
       std::ranges::stable_sort(component.tasks, std::greater(), &Throughput::Task::share);
     }
@@ -130,11 +135,17 @@ class ThroughputMeter {
   }
 
   std::vector<project::TestCase> tests_;
-  CaseRunner runner_;
+  std::unique_ptr<CaseRunner> runner_ = std::make_unique<CaseRunner>();
   Throughput found_;
 };
 
 }  // namespace
+
+double Throughput::ports_share() const {
+  double sum = 0;
+  for (const Component& component : components) sum += component.ports_share;
+  return sum;
+}
 
 Throughput::Spread Throughput::rate_of(double amount) const {
   std::vector<double> sorted = wall_seconds;

@@ -25,8 +25,10 @@ struct Throughput {
   };
   struct Component {
     std::string name;
-    /// This includes the tasks. The rest is for initialisation, inputs and outputs.
+    /// This is for the component's own code, which includes the tasks.
     double share = 0;
+    /// `sils` spends this further share on the component's inputs and outputs.
+    double ports_share = 0;
     std::vector<Task> tasks;
   };
 
@@ -35,6 +37,8 @@ struct Throughput {
   std::vector<CaseResult> left_out;
   /// These figures are for one pass through the measured cases.
   std::size_t cases = 0;
+  /// These cases ran in a shared process, and the others in forks.
+  std::size_t restored_cases = 0;
   Tick ticks = 0;
   double simulated_seconds = 0;
   /// This is the time for one pass in each repeat.
@@ -46,6 +50,7 @@ struct Throughput {
   double judging_share = 0;
   std::uint64_t profile_samples = 0;
 
+  [[nodiscard]] double ports_share() const;
   /// Returns the spread of `amount` for each second of wall time. There must be a measured case.
   [[nodiscard]] Spread rate_of(double amount) const;
 };

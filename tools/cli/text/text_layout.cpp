@@ -57,8 +57,8 @@ void print_table(Terminal& terminal, std::vector<std::vector<std::string>> rows)
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column)
       line += row[column] + std::string(widths[column] + 2 - width_of(row[column]), ' ');
-    terminal.print(
-        (&row == rows.data() ? terminal.paint(Colour::kDim, trim(line)) : std::string(trim(line))) + "\n");
+    line.erase(line.find_last_not_of(' ') + 1);
+    terminal.print((&row == rows.data() ? terminal.paint(Colour::kDim, line) : line) + "\n");
   }
 }
 

@@ -1,6 +1,7 @@
 #include "vecu/runtime/memory/ecu_memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sils::runtime {
 namespace {
@@ -36,9 +37,18 @@ bool EcuMemory::is_in_nvm(const std::byte* address) const {
 }
 
 void EcuMemory::prepare_to_write(const Location& location) {
-  if (!location.may_be_read_only || is_unlocked_) return;
-  is_unlocked_ = true;
+  if (!location.may_be_read_only) return;
+  must_be_unlocked_ = true;
+  if (std::exchange(is_unlocked_, true)) return;
   library_->unlock();
+  save_new_memory();
+}
+
+void EcuMemory::lock_unless_prepared() {
+  if (!is_unlocked_ || must_be_unlocked_) return;
+  is_unlocked_ = false;
+  library_->lock();
+  as_loaded_.clear();
   save_new_memory();
 }
 
@@ -52,7 +62,8 @@ bool EcuMemory::reset() {
     registers_.clear();
     load();
   } else {
-    restore();
+    registers_.clear();
+    copy_back(as_loaded_);
   }
   kept = nvm_.data();
   for (const NvmBlock& block : image_->nvm) {
@@ -80,12 +91,14 @@ void EcuMemory::load() {
 void EcuMemory::keep_copy() {
   keeps_copy_ = true;
   save_new_memory();
+  claim();
+  for (const std::span<std::byte> page : registers_.pages()) save(page, register_pages_);
 }
 
 void EcuMemory::select(MutantChoice mutant) {
   mutant_ = mutant;
   // The mutant may change a constant.
-  is_unlocked_ = true;
+  is_unlocked_ = must_be_unlocked_ = true;
   library_->unlock();
   activate_mutant();
   as_loaded_.clear();
@@ -109,17 +122,25 @@ void EcuMemory::save_new_memory() {
     if (loaded == nullptr) continue;
     for (const std::span<std::byte> memory : loaded->writable_memory()) {
       const auto is_saved = [&](const SavedMemory& saved) { return saved.memory.data() == memory.data(); };
-      if (std::ranges::any_of(as_loaded_, is_saved)) continue;
-      as_loaded_.push_back({memory, std::vector<std::uintptr_t>(memory.size() / sizeof(std::uintptr_t))});
-      copy_words(memory.data(), as_loaded_.back().words.data(), as_loaded_.back().words.size());
+      if (std::ranges::none_of(as_loaded_, is_saved)) save(memory, as_loaded_);
     }
   }
 }
 
 void EcuMemory::restore() {
   claim();
-  registers_.clear();
-  for (const SavedMemory& saved : as_loaded_)
+  copy_back(register_pages_);
+  copy_back(as_loaded_);
+  must_be_unlocked_ = false;
+}
+
+void EcuMemory::save(std::span<std::byte> memory, std::vector<SavedMemory>& copies) {
+  copies.push_back({memory, std::vector<std::uintptr_t>(memory.size() / sizeof(std::uintptr_t))});
+  copy_words(memory.data(), copies.back().words.data(), copies.back().words.size());
+}
+
+void EcuMemory::copy_back(const std::vector<SavedMemory>& copies) {
+  for (const SavedMemory& saved : copies)
     copy_words(saved.words.data(), saved.memory.data(), saved.words.size());
 }
 

@@ -36,6 +36,8 @@ class EcuMemory {
   void claim() { registers_.claim(); }
   /// Call this before anything is written to a location.
   void prepare_to_write(const Location& location);
+  /// Protects the constants again, unless one was prepared since the last `restore`.
+  void lock_unless_prepared();
 
   /// Resets the memory to its state after loading, except for the NVM. Returns true if the ECU's addresses
   /// changed.
@@ -60,16 +62,21 @@ class EcuMemory {
   void load();
   void activate_mutant();
   void save_new_memory();
+  static void save(std::span<std::byte> memory, std::vector<SavedMemory>& copies);
+  static void copy_back(const std::vector<SavedMemory>& copies);
 
   const EcuImage* image_;
   bool keeps_copy_;
   bool is_unlocked_ = false;
+  bool must_be_unlocked_ = false;
   MutantChoice mutant_;
   /// The registers are mapped first, because constructors may access them.
   RegisterSpace registers_;
   std::unique_ptr<LoadedLibrary> glue_;
   std::unique_ptr<LoadedLibrary> library_;
   std::vector<SavedMemory> as_loaded_;
+  /// Code can also write beside its registers, and constructors can write to them.
+  std::vector<SavedMemory> register_pages_;
   std::vector<std::byte> nvm_;
 };
 

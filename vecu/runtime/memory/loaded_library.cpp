@@ -147,6 +147,11 @@ void LoadedLibrary::unlock() {
   }
 }
 
+void LoadedLibrary::lock() {
+  find_segments();
+  for (const Segment& segment : segments_) protect(segment, segment.protection);
+}
+
 std::vector<std::span<std::byte>> LoadedLibrary::writable_memory() const {
   std::vector<std::span<std::byte>> memory;
   for (const Segment& segment : segments_) {

@@ -39,6 +39,7 @@ class LoadedLibrary {
   void overwrite_pointer(std::uint64_t offset, const std::byte* pointer);
   /// Makes its constants writable, for calibration.
   void unlock();
+  void lock();
   /// Returns the memory that is currently writable.
   [[nodiscard]] std::vector<std::span<std::byte>> writable_memory() const;
 

@@ -84,6 +84,13 @@ void RegisterSpace::clear() {
   for (const RegisterRange& range : ranges_) std::ranges::fill(bytes_of(range), std::byte{0});
 }
 
+std::vector<std::span<std::byte>> RegisterSpace::pages() const {
+  std::vector<std::span<std::byte>> pages;
+  pages.reserve(pages_.size());
+  for (const std::uint64_t page : pages_) pages.emplace_back(pointer_to(page), page_bytes());
+  return pages;
+}
+
 bool RegisterSpace::overlaps(const RegisterSpace& other) const {
   return std::ranges::any_of(ranges_, [&](const RegisterRange& own) {
     return std::ranges::any_of(other.ranges_,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "vecu/runtime/ecu_plan.hpp"
@@ -26,6 +27,7 @@ class RegisterSpace {
     if (!is_resident_) swap_in();
   }
   void clear();
+  [[nodiscard]] std::vector<std::span<std::byte>> pages() const;
 
  private:
   [[nodiscard]] bool overlaps(const RegisterSpace& other) const;
