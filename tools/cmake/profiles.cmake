@@ -4,7 +4,8 @@
 #   fast     code of sils that runs for every sample or every case
 #   plain    all other code of the product
 #   test     tests, which spend their time compiling and not running
-set(sils_worker_options -O2 -g1)
+# Without the alignment, the speed of a tick changes with every edit that moves its functions.
+set(sils_worker_options -O2 -g1 -falign-functions=64)
 set(sils_fast_options -O2)
 set(sils_plain_options -O1)
 set(sils_test_options -O0)

@@ -88,7 +88,19 @@ void VirtualEcu::for_each_due_task(Tick tick, const auto& run) {
   next_due_ = next_due;
 }
 
-[[gnu::flatten]] void VirtualEcu::run_tasks(Tick tick) {
+void VirtualEcu::run_tasks(Tick tick) {
+  if (tasks_.size() != 1) {
+    run_several_tasks(tick);
+    return;
+  }
+  Task& task = tasks_.front();
+  next_due_ = task.next_due = tick + task.period_ticks;
+  set_running_function(1);
+  task.function();
+  set_running_function(0);
+}
+
+[[gnu::flatten, gnu::noinline]] void VirtualEcu::run_several_tasks(Tick tick) {
   for_each_due_task(tick, [this](const Task& task) {
     set_running_function(task.number);
     task.function();

@@ -68,6 +68,8 @@ class VirtualEcu final : public Component, private DirectStep {
   void run_tasks(Tick tick) override;
   void write_outputs() override { ports_.copy_out(*bus_); }
 
+  /// This is apart from run_tasks(), so that an ECU with one task saves no registers for a loop.
+  void run_several_tasks(Tick tick);
   void step_with_extras(Tick tick, const Value* inputs);
   /// Moves each task that is due on to its next time, and calls `run` with it.
   void for_each_due_task(Tick tick, const auto& run);

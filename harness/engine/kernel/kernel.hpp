@@ -225,7 +225,7 @@ class Kernel {
   std::uint64_t copy_sample(Value* row, const auto& value_of) {
     const std::size_t count = signal_count_;
     std::uint64_t sum = 0;
-#pragma GCC unroll 8
+#pragma GCC unroll 2
     for (std::size_t id = 0; id < count; ++id) sum += checksum_term(row[id] = value_of(id));
     return variables_.empty() ? sum : sum + copy_variables(row + count);
   }
