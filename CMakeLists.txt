@@ -55,7 +55,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
 # Without fused multiply-add, a trace does not depend on the processor.
 add_compile_options(-ffp-contract=off)
 # A loop with "#pragma omp simd" is vectorised, also if it compares doubles. No OpenMP library is used.
-add_compile_options(-fopenmp-simd -fno-trapping-math)
+add_compile_options(-fopenmp-simd -fno-trapping-math $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 add_compile_definitions(SILS_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")
 # A program then loads only the shared libraries that it calls.

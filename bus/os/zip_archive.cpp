@@ -51,7 +51,7 @@ ZipArchive::ZipArchive(std::string bytes, std::string shown_name, const Encoding
     : shown_name_(std::move(shown_name)), bytes_(std::move(bytes)) {
   zip_error_t error;
   SILS_FROM_LIBZIP(zip_error_init)(&error);
-  zip_source_t* source = SILS_FROM_LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
+  auto* source = SILS_FROM_LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
   if (source != nullptr) archive_.reset(SILS_FROM_LIBZIP(zip_open_from_source)(source, ZIP_RDONLY, &error));
   const std::string cause = SILS_FROM_LIBZIP(zip_error_strerror)(&error);
   SILS_FROM_LIBZIP(zip_error_fini)(&error);

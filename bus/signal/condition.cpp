@@ -60,9 +60,10 @@ void fill_comparison(const Condition& condition, const SampleBlock& samples, std
     const auto count = static_cast<std::size_t>(samples.count);
     const auto* column = reinterpret_cast<const std::byte*>(sample + signal);
 #pragma omp simd
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
       margins[i] =
           margin_of(static_cast<Real>(load_as<double>(column + (i * stride * sizeof(Value)))), expected);
+    }
     return;
   }
   for (Tick i = 0; i < samples.count; ++i, sample += stride) {

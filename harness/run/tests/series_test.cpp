@@ -67,9 +67,10 @@ TEST(Overview, GivesTheOutlineOfTheWholeSeriesForAnyBlocks) {
       const Tick count = std::min<Tick>(size - first, 1 + static_cast<Tick>(random() % 300));
       std::vector<Value> values;
       for (Tick tick = 0; tick < count; ++tick) {
-        if (tick == 0 || !is_held)
+        if (tick == 0 || !is_held) {
           values.push_back(
               from_double(random() % 50 == 0 ? std::nan("") : static_cast<double>(random() % 99)));
+        }
         series.append(to_double(values.back(), Type::kF64));
       }
       overview.add_samples(
