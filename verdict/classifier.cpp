@@ -45,6 +45,7 @@ Classification classify(const Observations& seen) {
             fmt::format("the {} marker is missing{}{}", seen.has_start_marker ? "end" : "start",
                         seen.early_exit.empty() ? "" : ": ", seen.early_exit)};
   }
+  if (seen.unfinished_start_up) return {Outcome::kIncomplete, *seen.unfinished_start_up};
   if (auto failed = messages_with(Status::kFail, seen)) return {Outcome::kFail, *failed};
   if (auto open = messages_with(Status::kUndecided, seen))
     return {Outcome::kIncomplete, seen.missed_write ? *open + "\n" + *seen.missed_write : *open};

@@ -57,6 +57,7 @@ struct Observations {
   bool has_end_marker = false;
   std::string early_exit;
   std::optional<std::string> missed_write;
+  std::optional<std::string> unfinished_start_up;
 
   /// 6. The results of the checks.
   std::vector<JudgedEval> evals;

@@ -11,6 +11,7 @@
 #include "bus/base/setup_error.hpp"
 #include "bus/signal/direct_step.hpp"
 #include "bus/signal/signal_table.hpp"
+#include "bus/signal/thread_report.hpp"
 #include "bus/signal/time.hpp"
 
 namespace sils::inline signal {
@@ -92,6 +93,9 @@ class Component {
   [[nodiscard]] virtual std::optional<std::uint64_t> offset_of(std::uintptr_t /*address*/) const {
     return std::nullopt;
   }
+  /// Says where each thread waits, as far as `reports` has room. Returns the number of reports. It must be
+  /// safe in a signal handler.
+  virtual std::size_t report_threads(std::span<ThreadReport> /*reports*/) { return 0; }
 
  protected:
   void set_activity(Activity activity) { activity_ = activity; }

@@ -6,6 +6,7 @@
 #include "bus/trace/export.hpp"
 #include "harness/assurance/gate/history.hpp"
 #include "harness/run/inspect/component_builds.hpp"
+#include "harness/run/inspect/draft_trial.hpp"
 #include "harness/run/suite/suite.hpp"
 #include "tools/cli/command_support.hpp"
 #include "tools/report/html/html_report.hpp"
@@ -53,7 +54,7 @@ ExitStatus init(const Arguments& arguments, Terminal& terminal) {
   project::DraftOptions options = arguments.draft;
   options.target = target_of(arguments);
   options.encoding = arguments.encoding;
-  const project::Draft draft = project::draft_target(options);
+  const project::Draft draft = project::draft_target(options, run::try_draft);
   report(draft, arguments, terminal);
   if (!arguments.json && draft.is_ready) terminal.print("\nnext: " + replay_command(arguments) + "\n");
   return status_for(draft.is_ready);

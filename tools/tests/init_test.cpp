@@ -221,5 +221,77 @@ TEST_F(Init, TheSchemaAcceptsEveryFurtherKeyThatRuns) {
   EXPECT_FALSE(conforms(target, "target"));
 }
 
+TEST_F(Init, DraftsASuperLoopAndFindsItsRegistersByRunningIt) {
+  folder.write("code/main.c", R"(#define REG(address) (*(volatile unsigned*)(address))
+      void delay_us(unsigned), cpu_idle(void), disable_interrupts(void), enable_interrupts(void), system_reset(void);
+      int level_in; short lamp_out;
+      static volatile int ticks;
+      void timer_isr(void) { ++ticks; REG(0x40001000) = 0; }
+      void uart_rx_isr(void) { system_reset(); }
+      void control_step(void) { lamp_out = (short)level_in; }
+      int main(void) {
+        REG(0x40021000) |= 1;
+        while (!(REG(0x40021000) & 0x200)) delay_us(10);
+        while (!(REG(0x40000004) & 4)) {}
+        for (;;) {
+          disable_interrupts();
+          if (ticks) control_step();
+          enable_interrupts();
+          cpu_idle();
+        }
+      })");
+  EXPECT_TRUE(mentions(draft_and_run(), {"main: main", "uart_rx_isr", "0x40021000"}));
+  EXPECT_EQ(drafted("tasks"), json::parse(R"([{"call": "timer_isr", "period": 0.001}])"));
+  EXPECT_EQ(drafted("stubs"),
+            json::parse(R"({"cpu_idle": {"sleeps": true}, "delay_us": {"arguments": [{"sleeps": "us"}]},
+      "disable_interrupts": {"interrupts": false}, "enable_interrupts": {"interrupts": true}, "system_reset": {"resets": true}})"));
+  EXPECT_EQ(
+      drafted("memory"),
+      json::parse(R"([{"address": "0x40000000", "size": 8192}, {"address": "0x40021000", "size": 4096}])"));
+  EXPECT_EQ(drafted("registers").at(0).at("reads_one"), "0x200");
+  EXPECT_TRUE(carries("level_in", 5, "lamp_out", 5));
+}
+
+TEST_F(Init, FixesTheBitOfAWaitWithATimeoutButNoBitOfACounter) {
+  const auto draft = [&](const std::string& wait) {
+    folder.write("code/main.c", R"(#define REG (*(volatile unsigned*)0x40021000)
+        int level_in, lamp_out; static volatile int ticks;
+        void timer_isr(void) { ++ticks; }
+        int main(void) { )" + wait + " for (;;) lamp_out = level_in; }");
+    return folder.sils({"init", "code", "--force"}).out;
+  };
+  draft("while (!(REG & 0x20000)) if (ticks > 100) break;");
+  EXPECT_EQ(drafted("registers").at(0).at("reads_one"), "0x20000");
+  EXPECT_TRUE(mentions(draft("while (REG < 1000);"), {"waiting in a loop on 0x40021000"}));
+  EXPECT_EQ(drafted("registers"), json());
+}
+
+TEST_F(Init, DraftsFirmwareForACortexM) {
+  folder.write("code/main.c", R"(enum { SysTick_IRQn = -1, TIM2_IRQn = 28 };
+      int level_in; short lamp_out; static volatile int ticks;
+      void SysTick_Handler(void) { ++ticks; }
+      void HardFault_Handler(void) { for (;;); }
+      void TIM2_IRQHandler(void) { lamp_out = (short)level_in; }
+      int main(void) {
+        *(volatile unsigned*)0xE000E014 = 47999; *(volatile unsigned*)0xE000E010 = 7;
+        while (ticks < 1) {}
+        *(volatile unsigned*)0xE000E100 = 1U << TIM2_IRQn;
+        while (1) __asm volatile("wfi");
+      })");
+  draft_and_run();
+  EXPECT_EQ(drafted("platform"), json::parse(R"(["cortex-m"])"));
+  EXPECT_EQ(drafted("tasks"), json::parse(R"([{"call": "TIM2_IRQHandler", "period": 0.001}])"));
+  EXPECT_TRUE(carries("level_in", 5, "lamp_out", 5));
+}
+
+TEST_F(Init, MapsTheRegistersOfAStepFunctionAndTakesNoExampleMainAsFirmware) {
+  folder.write("code/fan.c", R"(int temp_in, fan_out;
+      void fan_step(void) { *(volatile unsigned*)0x40012C34 = fan_out = temp_in; }
+      int main(void) { for (;;) fan_step(); })");
+  draft_and_run();
+  EXPECT_EQ(drafted("main"), json());
+  EXPECT_EQ(drafted("memory"), json::parse(R"([{"address": "0x40012000", "size": 4096}])"));
+}
+
 }  // namespace
 }  // namespace sils::test

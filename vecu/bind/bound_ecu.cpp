@@ -5,6 +5,7 @@
 #include "bus/base/hasher.hpp"
 #include "bus/os/files.hpp"
 #include "vecu/bind/call_binder.hpp"
+#include "vecu/bind/firmware_binder.hpp"
 #include "vecu/bind/imports.hpp"
 #include "vecu/bind/linked_ecu.hpp"
 #include "vecu/debug/needed_libraries.hpp"
@@ -40,7 +41,7 @@ bool is_filled_from_frames(const runtime::Location& location, const runtime::Ecu
 }
 
 bool is_in_nvm(const runtime::Location& location, const runtime::EcuPlan& plan) {
-  return std::ranges::any_of(plan.image.nvm, [&](const runtime::NvmBlock& block) {
+  return std::ranges::any_of(plan.image.nvm, [&](const runtime::MemoryBlock& block) {
     return is_inside(location, block.location, block.size);
   });
 }
@@ -49,7 +50,7 @@ bool is_in_nvm(const runtime::Location& location, const runtime::EcuPlan& plan) 
 
 BoundEcu::BoundEcu(const spec::EcuSpec& spec, const SignalCatalog& signals,
                    const std::filesystem::path& products, bool sanitize)
-    : linked_(std::make_shared<LinkedEcu>(link_ecu(spec, sanitize, products))) {
+    : linked_(std::make_shared<LinkedEcu>(link_ecu(spec, sanitize, products))), warnings_(linked_->warnings) {
   plan_.image = linked_->image;
   plan_.phase = spec.phase;
   if (spec.power) plan_.power = {*spec.power, {.signal_type = signals[*spec.power].type}};
@@ -63,8 +64,6 @@ BoundEcu::BoundEcu(const spec::EcuSpec& spec, const SignalCatalog& signals,
 }
 
 const build::BuildResult& BoundEcu::build() const { return linked_->build; }
-
-const std::vector<std::string>& BoundEcu::warnings() const { return linked_->warnings; }
 
 std::optional<std::string> BoundEcu::refuse_restoring() const {
   constexpr std::uint64_t kBytesThatCostAFork = std::uint64_t{1} << 20U;
@@ -172,6 +171,7 @@ void BoundEcu::bind_calls(const spec::EcuSpec& spec, const SignalCatalog& signal
     require_writable(pointer.location, refuse_write(pointer, linked_->scope), entry.pointer.origin);
     plan_.pointers.push_back({pointer.location, binder.bind_address(entry.target, pointer.type)});
   }
+  FirmwareBinder firmware(spec, *linked_);
   auto entry = linked_->calls.begin();
   const auto bind_next = [&](const spec::CallSpec& call) {
     runtime::EcuCall bound = binder.bind_call(call, entry->function);
@@ -179,16 +179,34 @@ void BoundEcu::bind_calls(const spec::EcuSpec& spec, const SignalCatalog& signal
     return bound;
   };
   for (const spec::CallSpec& call : spec.init) plan_.init.push_back(bind_next(call));
-  for (const spec::EventSpec& event : spec.events)
-    plan_.events.push_back({bind_next(event.call), event.when});
-  for (const spec::TaskSpec& task : spec.tasks) plan_.tasks.push_back({bind_next(task.call), task.rate});
+  for (const spec::EventSpec& event : spec.events) {
+    plan_.events.push_back(
+        {bind_next(event.call), event.when, firmware.bind_interrupt(event.interrupt, event.call)});
+  }
+  for (const spec::TaskSpec& task : spec.tasks) {
+    plan_.tasks.push_back(
+        {bind_next(task.call), task.rate, firmware.bind_interrupt(task.interrupt, task.call)});
+  }
   for (const spec::CanPortSpec& port : spec.can_ports) {
     if (!port.receive) continue;
     runtime::EcuReceiver& receiver = plan_.receivers.emplace_back(
-        runtime::EcuReceiver{port.bus, port.accepts, {}, bind_next(*port.receive)});
+        runtime::EcuReceiver{port.bus,
+                             port.accepts,
+                             {},
+                             bind_next(*port.receive),
+                             firmware.bind_interrupt(port.interrupt, *port.receive)});
     for (const spec::ValueSpec& value : port.frame_variables)
       receiver.variables.push_back(binder.bind_frame_variable(value));
   }
+  if (spec.is_firmware()) plan_.firmware = firmware.bind_firmware();
+  if (plan_.firmware && spec.firmware.main) {
+    // The start-up code of a microcontroller passes nothing to main(argc, argv).
+    spec::CallSpec main = *spec.firmware.main;
+    if (main.arguments.empty()) main.arguments.resize(entry->function.parameters.size());
+    plan_.firmware->main = bind_next(main);
+  }
+  vector_names_ = std::move(firmware.vector_names);
+  std::ranges::move(firmware.warnings, std::back_inserter(warnings_));
   for (std::size_t index = 0; index < spec.stubs.size(); ++index) {
     plan_.stubs.push_back(binder.bind_stub(spec.stubs[index], linked_->stub_prototypes[index]));
   }

@@ -50,7 +50,9 @@ class BoundEcu {
 
   [[nodiscard]] const runtime::EcuPlan& plan() const { return plan_; }
   [[nodiscard]] const build::BuildResult& build() const;
-  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// Returns the handlers of `FirmwarePlan::vectors`.
+  [[nodiscard]] const std::vector<std::string>& vector_names() const { return vector_names_; }
   /// Returns the reason why restoring the ECU's memory does not reset the ECU, or nothing.
   [[nodiscard]] std::optional<std::string> refuse_restoring() const;
   /// The digest is equal for two builds that differ only in the folder where they were made.
@@ -75,6 +77,8 @@ class BoundEcu {
 
   std::shared_ptr<const LinkedEcu> linked_;
   runtime::EcuPlan plan_;
+  std::vector<std::string> warnings_;
+  std::vector<std::string> vector_names_;
   /// The values are positions in the plan's inputs.
   std::multimap<std::uint64_t, std::size_t> inputs_by_offset_;
 };

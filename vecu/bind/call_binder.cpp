@@ -115,6 +115,7 @@ runtime::Stub CallBinder::bind_stub(const spec::StubSpec& stub, const debug::CFu
       return one.kind == runtime::Transfer::Kind::kMatch;
     });
     result.transmits_on = variant.transmits_on;
+    result.actions = variant.actions;
     if (const std::optional<spec::ValueSpec> counter = variant.counter)
       result.counter = link(*counter, {.type = Type::kU64});
   }
@@ -179,6 +180,11 @@ runtime::Transfer CallBinder::bind_stub_value(const spec::ValueSpec& value, cons
   const CObject place = resolve_within(slot, {rest, value.origin}, *scope_);
   if (value.kind == ValueKind::kFramePart)
     return bind_frame_part(value, place, runtime::Transfer::Kind::kToFrame);
+  if (value.kind == ValueKind::kSleep) {
+    return {.kind = runtime::Transfer::Kind::kToSleep,
+            .place = require_number(place, value.origin).location,
+            .nanoseconds = static_cast<double>(value.number)};
+  }
   const bool is_by_value = !is_result && place.location.hops.empty();
   if (value.kind == ValueKind::kNumber && (is_by_value || (!is_result && place.type.is_const()))) {
     runtime::Transfer match = into_ecu(value, place);

@@ -7,6 +7,7 @@
 #include "vecu/bind/c_path.hpp"
 #include "vecu/bind/model_files.hpp"
 #include "vecu/spec/can_spec.hpp"
+#include "vecu/spec/firmware_spec.hpp"
 
 namespace sils::bind {
 namespace {
@@ -20,7 +21,7 @@ void fill_in_tolerances(Condition& condition, std::span<const double> half_raw_s
 }
 
 /// The order is that of `VirtualEcu`'s function numbers.
-std::vector<std::string> stepped_functions(const spec::EcuSpec& code) {
+std::vector<std::string> stepped_functions(const spec::EcuSpec& code, const BoundEcu& built) {
   std::vector<std::string> names;
   names.reserve(code.tasks.size() + code.events.size() + code.can_ports.size() + 1);
   for (const spec::TaskSpec& task : code.tasks) names.push_back(task.call.function.text);
@@ -29,6 +30,8 @@ std::vector<std::string> stepped_functions(const spec::EcuSpec& code) {
     if (port.receive) names.push_back(port.receive->function.text);
   }
   names.emplace_back("(init)");
+  if (code.is_firmware()) names.push_back(code.firmware.main ? code.firmware.main->function.text : "(main)");
+  names.insert(names.end(), built.vector_names().begin(), built.vector_names().end());
   return names;
 }
 
@@ -36,7 +39,7 @@ class BuiltEcu final : public kind::Built {
  public:
   BuiltEcu(const spec::EcuSpec& code, const kind::BuildContext& context)
       : ecu_(code, *context.signals, context.build_folder, context.sanitize),
-        functions_(stepped_functions(code)) {}
+        functions_(stepped_functions(code, ecu_)) {}
 
   [[nodiscard]] const BoundEcu& code() const { return ecu_; }
 
@@ -111,8 +114,10 @@ class EcuKind final : public kind::Spec {
 
   [[nodiscard]] kind::Ports ports() const override {
     const auto runs_at_once = [](const spec::TaskSpec& task) { return task.rate.offset_ticks == 0; };
+    const auto has_enable = [](const spec::TaskSpec& task) { return task.interrupt.enabled.has_value(); };
     kind::Ports ports{.power = code_.power,
-                      .may_be_idle = code_.power ||
+                      .may_be_idle = code_.power || code_.is_firmware() ||
+                                     std::ranges::any_of(code_.tasks, has_enable) ||
                                      (code_.init.empty() && std::ranges::none_of(code_.tasks, runs_at_once))};
     for (const spec::ValueSpec& use : code_.signal_uses()) {
       if (use.direction == spec::ValueSpec::Direction::kToEcu) {
@@ -138,7 +143,7 @@ class EcuKind final : public kind::Spec {
   }
 
   [[nodiscard]] Tick read_delay(SignalId input) const override {
-    if (!code_.events.empty() || code_.power == input) return 0;
+    if (code_.firmware.main || !code_.events.empty() || code_.power == input) return 0;
     Tick delay = kNever;
     for (const spec::TaskSpec& task : code_.tasks) delay = std::min(delay, task.rate.period_ticks - 1);
     return delay;
@@ -161,6 +166,7 @@ std::shared_ptr<const kind::Spec> read_c_code(Phase phase, const kind::ReadConte
   spec::EcuSpec code =
       spec::read_ecu_spec(*context.node, phase, context.folder, *context.signals, context.time);
   spec::read_can_ports(*context.node, *context.buses, *context.signals, code);
+  spec::settle_firmware(*context.node, code);
   code.recipe.secrets = {context.secrets_identity, context.find_secrets};
   code.recipe.encoding = context.encoding.or_declared_in(*context.node);
   for (const std::string& flag : code.recipe.flags) {

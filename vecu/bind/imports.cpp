@@ -8,6 +8,7 @@
 #include <elf.h>
 #include <fmt/format.h>
 
+#include "bus/base/text.hpp"
 #include "bus/os/process.hpp"
 
 namespace sils::bind {
@@ -74,6 +75,29 @@ std::string stub_entry(const debug::Definition& function) {
   }
   if (prototype.result.scalar()) keys.emplace_back("\"returns\": 0");
   return fmt::format("{{{}}}", fmt::join(keys, ", "));
+}
+
+/// Describes the symbols that stand for inline assembly, and removes them from `missing`.
+std::string take_assembly(const std::string& ecu_name, std::set<std::string>& missing,
+                          std::span<const rewrite::AssemblyUse> assembly, const fs::path& folder) {
+  std::set<std::string> lines;
+  std::set<std::string> replacements;
+  std::set<std::string> symbols;
+  for (const rewrite::AssemblyUse& use : assembly) {
+    if (!missing.contains(use.symbol)) continue;
+    const Origin place{display_path((folder / use.file).lexically_normal()), use.line, ""};
+    lines.insert(place.message(fmt::format(R"("{}", in {})", printable(use.instruction), use.function)));
+    replacements.insert(fmt::format(R"("{}": {{"replace": true}})", use.function));
+    symbols.insert(use.symbol);
+  }
+  for (const std::string& symbol : symbols) missing.erase(symbol);
+  if (lines.empty()) return {};
+  return fmt::format(
+      "\"{}\" has inline assembly that a PC cannot run:\n  {}\nReplace the functions that contain it:\n"
+      "  \"stubs\": {{\n    {}\n  }}\nOr replace only the instructions, with stubs or C functions of these "
+      "names: "
+      "{}\nThe pack \"cortex-m\" under \"platform\" has the instructions of CMSIS.",
+      ecu_name, fmt::join(lines, "\n  "), fmt::join(replacements, ",\n    "), fmt::join(symbols, ", "));
 }
 
 }  // namespace
@@ -174,9 +198,18 @@ std::string instance_type_for(const debug::Definition& variable) {
   return boost::algorithm::replace_all_copy(debug::CType::of(variable.die).spelling(), "[0]", "[1]");
 }
 
-std::string describe_missing(const std::string& ecu_name, const std::set<std::string>& missing,
-                             const debug::DebugInfo& debug) {
+bool is_like_linker_symbol(const debug::Definition& variable) {
+  return variable.name.starts_with('_') &&
+         debug::CType::of(variable.die).kind() != debug::CType::Kind::kRecord;
+}
+
+std::string describe_missing(const std::string& ecu_name, std::set<std::string> missing,
+                             const debug::DebugInfo& debug, std::span<const rewrite::AssemblyUse> assembly,
+                             const fs::path& folder) {
+  std::string about_assembly = take_assembly(ecu_name, missing, assembly, folder);
+  if (missing.empty()) return about_assembly;
   std::string text = fmt::format("\"{}\" uses symbols that no source file defines:", ecu_name);
+  std::vector<std::string> addresses;
   std::vector<std::string> stubs;
   std::vector<std::string> instances;
   for (const std::string& symbol : missing) {
@@ -185,6 +218,8 @@ std::string describe_missing(const std::string& ecu_name, const std::set<std::st
       text += "\n  " + declared->origin().message(
                            fmt::format("{} {}", debug::CType::of(declared->die).spelling(), declared->name));
       instances.push_back(fmt::format(R"("{}": "{}")", declared->name, instance_type_for(*declared)));
+      if (is_like_linker_symbol(*declared))
+        addresses.push_back(fmt::format(R"("{}": "0x0")", declared->name));
       continue;
     }
     text +=
@@ -201,7 +236,11 @@ std::string describe_missing(const std::string& ecu_name, const std::set<std::st
   }
   if (!instances.empty())
     text += fmt::format("\n  \"instances\": {{\n    {}\n  }}", fmt::join(instances, ",\n    "));
-  return text;
+  if (!addresses.empty()) {
+    text += fmt::format("\nA symbol of the linker script needs its address instead:\n  \"symbols\": {{{}}}",
+                        fmt::join(addresses, ", "));
+  }
+  return about_assembly.empty() ? text : text + "\n" + about_assembly;
 }
 
 }  // namespace sils::bind

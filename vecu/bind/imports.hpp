@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,8 +39,12 @@ std::string stub_name_for(const std::string& symbol, const debug::DebugInfo& deb
 std::string instance_type_for(const debug::Definition& variable);
 
 /// Returns one error for all of `missing`, with entries to paste into the target. `debug` has the
-/// declarations.
-std::string describe_missing(const std::string& ecu_name, const std::set<std::string>& missing,
-                             const debug::DebugInfo& debug);
+/// declarations. The files in `assembly` are relative to `folder`.
+std::string describe_missing(const std::string& ecu_name, std::set<std::string> missing,
+                             const debug::DebugInfo& debug, std::span<const rewrite::AssemblyUse> assembly,
+                             const std::filesystem::path& folder);
+
+/// Returns true for a variable whose name and type suggest that the linker script defines it.
+bool is_like_linker_symbol(const debug::Definition& variable);
 
 }  // namespace sils::bind

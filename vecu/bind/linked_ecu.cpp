@@ -50,12 +50,14 @@ class Linker {
     open_library();
     const auto calls = spec_->calls();
     const bool calls_main =
+        spec_->firmware.main ||
         std::ranges::any_of(calls, [](const spec::CallSpec* call) { return call->function.text == "main"; });
     imports_ = find_imports(debug().elf(), result_.build, calls_main);
     const bool needs_prototypes = !imports_.missing.empty() || !spec_->stubs.empty();
     result_.declarations = needs_prototypes
                                ? find_declarations(recipe_, result_.build, result_.scope.debug, products_)
                                : result_.scope.debug;
+    for (const spec::SymbolSpec& symbol : spec_->symbols) add_symbol(symbol);
     for (const spec::InstanceSpec& instance : spec_->instances) add_instance(instance);
     for (const spec::StubSpec& stub : spec_->stubs) add_stub(stub);
     supply_the_rest();
@@ -109,6 +111,14 @@ class Linker {
     supplied_.emplace(symbol, added);
   }
 
+  /// The glue only satisfies the loader. A redirection then gives the address.
+  void add_symbol(const spec::SymbolSpec& symbol) {
+    const std::string imported = (spec_->library ? "" : "__wrap_") + symbol.name;
+    if (!imports_.all.contains(imported)) return;
+    supply(imported, glue_.add_instance(1));
+    addresses_[imported] = symbol.address;
+  }
+
   void add_instance(const spec::InstanceSpec& instance) {
     constexpr std::uint64_t kLargestInstance = std::uint64_t{1} << 28U;
     const Origin& where = instance.type.origin;
@@ -160,7 +170,8 @@ class Linker {
   [[noreturn]] void reject_unused_stub(const spec::StubSpec& stub, const std::string& symbol) const {
     if (is_defined(symbol)) {
       stub.name.origin.fail(
-          fmt::format("the ECU's code defines \"{}\", so it cannot be stubbed", stub.name.text));
+          fmt::format("the ECU's code defines \"{}\", so it cannot be stubbed{}", stub.name.text,
+                      stub.replaces || spec_->library ? "" : R"(; to stand in for it, add "replace": true)"));
     }
     stub.name.origin.fail(
         fmt::format("the ECU's code never calls \"{}\"{}", stub.name.text,
@@ -168,8 +179,10 @@ class Linker {
   }
 
   void supply_the_rest() {
-    if (!imports_.missing.empty())
-      spec_->origin.fail(describe_missing(recipe_.name, imports_.missing, *result_.declarations));
+    if (!imports_.missing.empty()) {
+      spec_->origin.fail(describe_missing(recipe_.name, imports_.missing, *result_.declarations,
+                                          result_.build.outline.assembly, recipe_.folder));
+    }
     for (const std::string& symbol : std::set(imports_.missing_for_main)) supply(symbol, glue_.add_trap());
     if (imports_.all.contains("rand") && !supplied_.contains("rand")) {
       const auto [rand, srand] = glue_.add_random_numbers();
@@ -205,7 +218,10 @@ class Linker {
     image.registers = spec_->registers;
     image.reset_by_reloading = has_state_beyond_its_data(debug().elf(), imports_);
     for (const debug::ElfFile::SymbolUse& use : debug().elf().symbol_uses()) {
-      if (const auto added = supplied_.find(use.name); added != supplied_.end()) {
+      if (const auto address = addresses_.find(use.name); address != addresses_.end()) {
+        image.redirections.push_back(
+            {use.word, runtime::Location::Base::kAbsolute, address->second + use.addend});
+      } else if (const auto added = supplied_.find(use.name); added != supplied_.end()) {
         image.redirections.push_back(
             {use.word, runtime::Location::Base::kGlue, glue_.offset_of(added->second) + use.addend});
       } else if (use.own_address && spec_->library && recipe_.profile.sanitize) {
@@ -251,6 +267,10 @@ class Linker {
     }
     if (spec_->library && recipe_.profile.sanitize)
       warnings.emplace_back("the library is prebuilt, so the sanitizers do not check it");
+    if (spec_->is_firmware() && recipe_.profile.sanitize) {
+      warnings.emplace_back(
+          "AddressSanitizer cannot check firmware, so only UndefinedBehaviorSanitizer does");
+    }
     for (const char* name : {"time", "clock", "clock_gettime", "gettimeofday", "sleep", "usleep", "nanosleep",
                              "read", "send", "recv"}) {
       if (!imports_.all.contains(name) || supplied_.contains(name)) continue;
@@ -269,6 +289,8 @@ class Linker {
   std::map<std::string, std::string, std::less<>> supplied_;
   std::map<std::string, std::string> instance_names_;
   std::vector<std::string> adapter_names_;
+  /// These are the values of the linker script's symbols.
+  std::map<std::string, std::uint64_t, std::less<>> addresses_;
 };
 
 }  // namespace

@@ -87,6 +87,12 @@ StepResult BuildCache::run(const BuildStep& step,
   forget_step(step);
   const Clock::time_point start = Clock::now();
   os::CommandResult command = os::run_command(confine_(step.command));
+  if (command.succeeded && step.rewriting) {
+    step.rewriting->rewrite();
+    const os::CommandResult compiled = os::run_command(confine_(step.rewriting->compile));
+    command.succeeded = compiled.succeeded;
+    command.output += compiled.output;
+  }
   if (command.succeeded && step.analysis) {
     const os::CommandResult analysis = os::run_command(confine_(*step.analysis));
     for (const std::string& warning : find_undefined_behaviour(analysis.output))

@@ -16,7 +16,9 @@
 #include "bus/os/paths.hpp"
 #include "vecu/build/cached_command.hpp"
 #include "vecu/build/compiler_confinement.hpp"
+#include "vecu/build/rewriting_step.hpp"
 #include "vecu/build/source_encoding.hpp"
+#include "vecu/build/support_packs.hpp"
 #include "vecu/build/undefined_behaviour.hpp"
 
 namespace sils::build {
@@ -45,6 +47,15 @@ std::string nearest_file(const fs::path& folder, const std::string& pattern) {
   return suggestion(pattern, names);
 }
 
+std::vector<fs::path> require_matches(const fs::path& folder, const Located& pattern) {
+  std::vector<fs::path> matches = os::glob_files(folder, pattern.text);
+  if (matches.empty()) {
+    pattern.origin.fail(
+        fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(folder, pattern.text)));
+  }
+  return matches;
+}
+
 std::string shorten(const std::string& messages) {
   constexpr std::size_t kLongest = 6000;
   // An error can come after any number of warnings.
@@ -56,6 +67,13 @@ std::string shorten(const std::string& messages) {
 
 std::string advice_for(const std::string& errors, const BuildProfile& profile) {
   const auto mentions = [&](const char* text) { return errors.find(text) != std::string::npos; };
+  const bool has_foreign_assembly = mentions("no such instruction") ||
+                                    mentions("invalid instruction mnemonic") ||
+                                    mentions("unknown register name") || mentions("constraint in");
+  if (has_foreign_assembly && !profile.is_firmware) {
+    return "\nThis is assembly for another processor. Give the function that contains it a stub with "
+           R"("replace": true. For a Cortex-M, give the component "platform": ["cortex-m"].)";
+  }
   if (profile.data_model == DataModel::kIlp32) {
     const bool lacks_multilib = mentions("bits/libc-header-start.h") || mentions("gnu/stubs-32.h") ||
                                 mentions("crti.o") || mentions("skipping incompatible");
@@ -108,7 +126,10 @@ class Builder {
  public:
   Builder(const BuildRecipe& recipe, const fs::path& products)
       : recipe_(&recipe), sources_(find_sources(recipe)) {
+    own_source_count_ = sources_.size();
     if (recipe.instrumentation) sources_.push_back(recipe.instrumentation->probe);
+    if (recipe.rewriting.is_firmware)
+      compilers_.emplace(Language::kC, find_compiler(Language::kC, recipe.compilers));
     for (const fs::path& source : sources_) {
       const Language language = language_of(source).value_or(Language::kC);
       if (!compilers_.contains(language))
@@ -128,8 +149,12 @@ class Builder {
     cache_ = std::make_unique<BuildCache>(
         products_, [this](const os::Command& command) { return confinement_->confine(command); });
     std::vector<BuildStep> steps;
-    steps.reserve(sources_.size());
-    for (const fs::path& source : sources_) steps.push_back(compile_step(source));
+    if (recipe_->rewriting.is_firmware)
+      support_ = write_support_files(recipe_->packs, recipe_->flags, products_ / "support");
+    steps.reserve(sources_.size() + support_.sources.size());
+    for (const fs::path& source : sources_)
+      steps.push_back(compile_step(source, steps.size() < own_source_count_));
+    for (const fs::path& source : support_.sources) steps.push_back(support_step(source));
     std::vector<StepResult> results(steps.size());
     std::atomic<std::size_t> next = 0;
     os::run_in_parallel(std::min<std::size_t>(steps.size(), os::available_cores()), [&] {
@@ -141,9 +166,12 @@ class Builder {
     results.push_back(cache_->run(link));
     report({results.back()}, "link");
     BuildResult result{link.output, {}, linker()};
-    for (const BuildStep& step : steps) result.objects.push_back(step.output);
+    for (const BuildStep& step : std::span(steps).first(sources_.size())) {
+      result.objects.push_back(step.output);
+      if (step.rewriting) add_outline(step.output, result.outline);
+    }
     result.compiled_count = static_cast<std::size_t>(
-        std::count_if(results.begin(), results.end() - 1, std::mem_fn(&StepResult::ran)));
+        std::ranges::count_if(std::span(results).first(sources_.size()), &StepResult::ran));
     for (const StepResult& step : results) add_findings(step, result);
     add_inputs(cache_->finish(), result);
     return result;
@@ -196,7 +224,7 @@ class Builder {
     return step;
   }
 
-  [[nodiscard]] BuildStep compile_step(const fs::path& source) const {
+  [[nodiscard]] BuildStep compile_step(const fs::path& source, bool is_own) const {
     const Language language = language_of(source).value_or(Language::kC);
     const Compiler& compiler = compilers_.at(language);
     const std::string relative = source.lexically_relative(recipe_->folder).string();
@@ -213,10 +241,11 @@ class Builder {
     }
     for (const std::string& folder : include_folders_in(recipe_->flags))
       include_folders.push_back((recipe_->folder / folder).lexically_normal());
+    append(arguments, support_.flags);
     append(arguments, recipe_->flags);
     if (hides_warnings()) std::erase(arguments, "-w");
     arguments.emplace_back("-fPIC");
-    const std::string name = relative.find_first_of("-@") == 0 ? "./" + relative : relative;
+    std::string name = relative.find_first_of("-@") == 0 ? "./" + relative : relative;
     if (const auto flags = analysis_flags(compiler); flags && !recipe_->is_quiet) {
       os::Command& analysis = step.analysis.emplace(step.command);
       append(analysis.arguments, *flags);
@@ -225,17 +254,37 @@ class Builder {
     append(arguments, reporting_flags(compiler, step));
     append(arguments, {"-o", step.output.string(), "-c", name});
     if (const std::optional<Instrumentation>& added = recipe_->instrumentation) {
-      if (!added->mirror.empty() && fs::exists(added->copy_of(source)))
+      if (!added->mirror.empty() && fs::exists(added->copy_of(source))) {
         use_mirror(step, source, *added, include_folders);
+        name = added->copy_of(source);
+      }
       append(arguments, added->flags);
     }
+    if (is_own && recipe_->rewriting.changes_code()) {
+      add_rewriting(step, name, language, compiler, *recipe_);
+      step.tool_identity += support_.identity;
+    }
+    return step;
+  }
+
+  /// Without debug info, the names of a support file do not mix with those of the ECU.
+  [[nodiscard]] BuildStep support_step(const fs::path& source) const {
+    const Compiler& compiler = compilers_.at(Language::kC);
+    BuildStep step = start_step(compiler, with_suffix(source, ".o"));
+    std::vector<std::string>& arguments = step.command.arguments;
+    append(arguments, {"-O2", "-std=gnu11", "-fPIC", "-fno-builtin", "-fno-sanitize=all", "-I",
+                       source.parent_path() / "include"});
+    append(arguments, reporting_flags(compiler, step));
+    append(arguments, {"-o", step.output.string(), "-c", source});
     return step;
   }
 
   static BuildStep converting_from(const std::string& encoding, BuildStep step) {
     const std::vector<std::string> flags = {"-finput-charset=" + encoding, "-fexec-charset=" + encoding};
     append(step.command.arguments, flags);
-    if (step.analysis) append(step.analysis->arguments, flags);
+    // After rewriting, the text is UTF-8 already.
+    if (step.rewriting) step.rewriting->compile.arguments.push_back(flags.back());
+    if (step.analysis) append(step.analysis->arguments, step.rewriting ? std::vector{flags.back()} : flags);
     return step;
   }
 
@@ -280,7 +329,10 @@ class Builder {
     std::vector<std::string>& arguments = step.command.arguments;
     for (const BuildStep& compile : compile_steps) arguments.push_back(compile.output.string());
     append(arguments, recipe_->flags);
+    append(arguments, recipe_->link_flags);
     if (recipe_->instrumentation) append(arguments, recipe_->instrumentation->flags);
+    if (recipe_->rewriting.is_firmware)
+      arguments.emplace_back("-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--no-gc-sections");
     // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
     append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string()});
     append(arguments, reporting_flags(linker(), step));
@@ -310,6 +362,9 @@ class Builder {
 
   const BuildRecipe* recipe_;
   std::vector<fs::path> sources_;
+  /// The probe of an instrumented build comes after these sources.
+  std::size_t own_source_count_ = 0;
+  SupportFiles support_;
   std::map<Language, Compiler> compilers_;
   fs::path products_;
   std::unique_ptr<CompilerConfinement> confinement_;
@@ -319,18 +374,20 @@ class Builder {
 }  // namespace
 
 std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
+  std::set<fs::path> excluded;
+  for (const Located& pattern : recipe.exclude) {
+    for (const fs::path& file : require_matches(recipe.folder, pattern))
+      excluded.insert(file.lexically_normal());
+  }
   std::vector<fs::path> sources;
   for (const Located& pattern : recipe.sources) {
-    const std::vector<fs::path> matches = os::glob_files(recipe.folder, pattern.text);
-    if (matches.empty()) {
-      pattern.origin.fail(
-          fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(recipe.folder, pattern.text)));
-    }
-    for (const fs::path& file : matches) {
+    for (const fs::path& file : require_matches(recipe.folder, pattern)) {
+      if (excluded.contains(file.lexically_normal())) continue;
       if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
       if (std::ranges::count(sources, file) == 0) sources.push_back(file);
     }
   }
+  if (sources.empty() && !excluded.empty()) recipe.exclude.front().origin.fail("this leaves no source");
   return sources;
 }
 

@@ -9,6 +9,8 @@
 #include "bus/base/encoding.hpp"
 #include "bus/base/input_error.hpp"
 #include "vecu/build/toolchain.hpp"
+#include "vecu/rewrite/rewriter.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 namespace sils::build {
 
@@ -34,6 +36,8 @@ struct Instrumentation {
   std::vector<std::string> flags;
   /// Copies in this folder, under their absolute paths, replace sources and headers. It may be empty.
   std::filesystem::path mirror;
+  /// The copies hide the structure of firmware, so its main loops are those of the plain build.
+  std::optional<runtime::MainLoopPlan> main_loops;
 
   [[nodiscard]] std::filesystem::path copy_of(const std::filesystem::path& file) const {
     return mirror / file.lexically_normal().relative_path();
@@ -55,6 +59,12 @@ struct BuildRecipe {
   Secrets secrets;
   std::optional<Instrumentation> instrumentation;
   Encoding encoding;
+  /// Sources that match one of these patterns are left out.
+  std::vector<Located> exclude;
+  std::vector<std::string> link_flags;
+  rewrite::Options rewriting;
+  /// Only firmware has support packs.
+  std::vector<std::string> packs;
 };
 
 struct BuildResult {
@@ -72,6 +82,8 @@ struct BuildResult {
   bool has_unlisted_inputs = false;
   /// These warnings of the compiler are also there if nothing was compiled.
   std::set<std::string> undefined_behaviour;
+  /// This is empty unless the code is firmware.
+  rewrite::Outline outline;
 };
 
 /// Throws `InputError` for a pattern that matches no source.

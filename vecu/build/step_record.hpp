@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,13 @@
 
 namespace sils::build {
 
+/// With this, the step's own command only runs the preprocessor.
+struct Rewriting {
+  /// Changes the preprocessor's output.
+  std::function<void()> rewrite;
+  os::Command compile;
+};
+
 /// A compiler or linker run that writes `output`.
 struct BuildStep {
   os::Command command;
@@ -18,6 +26,7 @@ struct BuildStep {
   bool is_link = false;
   /// This command only adds warnings. It runs after a successful `command`.
   std::optional<os::Command> analysis;
+  std::optional<Rewriting> rewriting;
 };
 
 /// What the compiler or linker said about its last run.

@@ -107,14 +107,37 @@ std::vector<std::string> default_compile_flags(const Compiler& compiler, Languag
   return flags;
 }
 
+std::vector<std::string> firmware_flags(const Compiler& compiler) {
+  // The frames show which of two loops is the outer one.
+  std::vector<std::string> flags = {"-fsanitize=thread", "-fno-omit-frame-pointer", "-fno-lto"};
+  if (compiler.is_clang) {
+    // The driver knows no 32-bit runtime of this sanitizer, and none is needed.
+    flags.insert(flags.begin(), "-Xclang");
+    flags.insert(flags.end(),
+                 {"-mllvm", "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-func-entry-exit=0",
+                  "-mllvm", "-tsan-instrument-read-before-write", "-fno-inline-functions"});
+  } else {
+    flags.insert(flags.end(),
+                 {"--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
+                  "-Wno-tsan", "-fno-inline-functions", "-fno-inline-small-functions",
+                  "-fno-inline-functions-called-once", "-fno-ipa-reference"});
+    // With pushed arguments, a loop's frame would contain what other functions left on the stack.
+    flags.emplace_back("-maccumulate-outgoing-args");
+  }
+  return flags;
+}
+
 std::vector<std::string> profile_flags(const Compiler& compiler, const BuildProfile& profile) {
   std::vector<std::string> flags;
   // The x87 unit would carry extra precision that no microcontroller has.
   if (profile.data_model == DataModel::kIlp32) flags = {"-m32", "-msse2", "-mfpmath=sse"};
   if (!profile.sanitize) return flags;
   // Without -fno-sanitize-recover a report would be followed by a pass.
-  flags.insert(flags.end(), {"-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all",
-                             compiler.is_clang ? "-shared-libsan" : "-fsanitize=bounds-strict"});
+  flags.push_back(
+      fmt::format("-fsanitize={}undefined,float-cast-overflow", profile.is_firmware ? "" : "address,"));
+  flags.emplace_back("-fno-sanitize-recover=all");
+  if (!compiler.is_clang) flags.emplace_back("-fsanitize=bounds-strict");
+  if (compiler.is_clang && !profile.is_firmware) flags.emplace_back("-shared-libsan");
   // A stub's type is only equivalent to its prototype.
   if (compiler.is_clang) flags.emplace_back("-fno-sanitize=function");
   return flags;

@@ -16,6 +16,8 @@ struct BuildProfile {
   DataModel data_model = DataModel::kLp64;
   /// With AddressSanitizer and UndefinedBehaviorSanitizer.
   bool sanitize = false;
+  /// The hooks of firmware exclude AddressSanitizer.
+  bool is_firmware = false;
 };
 
 /// The file's extension decides. Returns nothing if the file is not a C or C++ source.
@@ -47,6 +49,9 @@ Compiler find_compiler(Language language, const std::optional<CompilerNames>& na
 
 /// These flags come before the target's own flags, which can therefore override them.
 std::vector<std::string> default_compile_flags(const Compiler& compiler, Language language);
+
+/// These flags come last. They make the code call a hook before each access to memory.
+std::vector<std::string> firmware_flags(const Compiler& compiler);
 
 /// These flags are used for compiling and for linking.
 std::vector<std::string> profile_flags(const Compiler& compiler, const BuildProfile& profile);

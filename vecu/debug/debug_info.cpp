@@ -43,10 +43,14 @@ bool is_in_file(const Definition& definition, const std::string& file) {
   return ends_with_file(definition.unit) || (declared_in != nullptr && ends_with_file(declared_in));
 }
 
-bool is_match(const Definition& definition, const QualifiedName& wanted) {
-  return definition.is_defined && wanted.scopes.size() <= definition.scopes.size() &&
+bool is_in_scope(const Definition& definition, const QualifiedName& wanted) {
+  return wanted.scopes.size() <= definition.scopes.size() &&
          std::equal(wanted.scopes.rbegin(), wanted.scopes.rend(), definition.scopes.rbegin()) &&
          (wanted.file.empty() || is_in_file(definition, wanted.file));
+}
+
+bool is_match(const Definition& definition, const QualifiedName& wanted) {
+  return definition.is_defined && is_in_scope(definition, wanted);
 }
 
 /// Keeps the matches that pass the test. If no match passes, keeps them all.
@@ -172,8 +176,11 @@ const Definition* DebugInfo::declaration(std::string_view name) const {
   const auto consider = [&](const Definition& entry) {
     if (entry.is_external && (best == nullptr || detail(entry) > detail(*best))) best = &entry;
   };
+  const QualifiedName wanted = split_name(std::string(name));
   for (const ByName* list : {&functions_, &variables_}) {
-    for (auto [entry, end] = list->equal_range(name); entry != end; ++entry) consider(*entry->second);
+    for (auto [entry, end] = list->equal_range(wanted.name); entry != end; ++entry) {
+      if (is_in_scope(*entry->second, wanted)) consider(*entry->second);
+    }
   }
   if (best != nullptr || !name.starts_with("_Z")) return best;
   for (const auto* list : {&index_.functions, &index_.variables}) {

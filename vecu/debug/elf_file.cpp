@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <boost/core/demangle.hpp>
 #include <gelf.h>
 
 #include "bus/base/input_error.hpp"
@@ -136,7 +137,7 @@ std::vector<ElfFile::Symbol> ElfFile::defined_symbols() const {
     const char* name = elf_strptr(elf_.get(), header.sh_link, symbol.st_name);
     if (name == nullptr) return;
     symbols.push_back({name, symbol.st_value, GELF_ST_TYPE(symbol.st_info) == STT_FUNC,
-                       GELF_ST_BIND(symbol.st_info) == STB_LOCAL});
+                       GELF_ST_BIND(symbol.st_info) == STB_LOCAL, symbol.st_size});
   };
   for_each_entry(elf_.get(), SHT_SYMTAB, add);
   if (symbols.empty()) for_each_entry(elf_.get(), SHT_DYNSYM, add);
@@ -224,6 +225,14 @@ std::vector<ElfFile::Reference> ElfFile::references() const {
     references.push_back({is_code ? name.substr(name.rfind('.') + 1) : "", relocation.name});
   }
   return references;
+}
+
+std::string source_name_of(std::string_view symbol) {
+  // GCC adds a dot and a number to a static variable in a function.
+  const std::size_t last = symbol.find_last_not_of("0123456789");
+  const std::string name(last != std::string_view::npos && symbol[last] == '.' ? symbol.substr(0, last)
+                                                                               : symbol);
+  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
 }
 
 }  // namespace sils::debug

@@ -20,6 +20,7 @@ class ElfFile {
     std::uint64_t address = 0;
     bool is_function = false;
     bool is_local = false;
+    std::uint64_t size = 0;
   };
 
   /// A word that the loader fills with a symbol's address.
@@ -83,5 +84,8 @@ class ElfFile {
   os::Descriptor descriptor_;
   std::unique_ptr<Elf, EndElf> elf_;
 };
+
+/// Returns the name that a variable's symbol has in the source.
+std::string source_name_of(std::string_view symbol);
 
 }  // namespace sils::debug

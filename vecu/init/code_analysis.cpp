@@ -7,9 +7,12 @@
 #include <fmt/format.h>
 
 #include "bus/base/assumed_encodings.hpp"
+#include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
 #include "bus/os/products_folder.hpp"
 #include "vecu/bind/linked_ecu.hpp"
+#include "vecu/build/support_packs.hpp"
+#include "vecu/init/proposal.hpp"
 
 namespace sils::init {
 namespace {
@@ -42,7 +45,45 @@ class CodeAnalyser {
   }
 
   CodeAnalysis run() {
+    // Only a build as firmware shows the loops of main.
+    if (defines_main(analysis_.text)) {
+      build_as_firmware(true);
+      // The code may not compile without the pack's flags.
+      if (contains(analysis_.text, "NVIC_") || contains(analysis_.text, "SysTick")) add_cortex_m();
+      analyse(true);
+      analysis_.has_main = is_super_loop(analysis_);
+      build_as_firmware(analysis_.has_main || !recipe().packs.empty());
+    }
+    if (!analysis_.has_main) analyse(false);
+    declare_assumed_encoding();
+    return std::move(analysis_);
+  }
+
+ private:
+  void build_as_firmware(bool is_firmware) {
+    recipe().rewriting.is_firmware = recipe().profile.is_firmware = is_firmware;
+  }
+
+  /// Returns false if the pack is already there.
+  bool add_cortex_m() {
+    if (!recipe().packs.empty()) return false;
+    recipe().packs.emplace_back(build::kCortexM);
+    analysis_.notes.emplace_back("the pack cortex-m is added: the code is for a Cortex-M");
+    build_as_firmware(true);
+    use_32_bits("a Cortex-M has 32-bit addresses");
+    return true;
+  }
+
+  static bool is_for_cortex_m(const build::BuildResult& build) {
+    return !build.outline.irq_names.empty() ||
+           std::ranges::any_of(build.outline.assembly, [](const rewrite::AssemblyUse& use) {
+             return is_in_list(use.symbol, " asm_cpsid_i asm_cpsie_i asm_wfi asm_dsb asm_mrs_primask ");
+           });
+  }
+
+  void analyse(bool calls_main) {
     build::BuildResult build = build_with_repairs();
+    if (is_for_cortex_m(build) && add_cortex_m()) build = build_with_repairs();
     analysis_.debug = std::make_shared<debug::DebugInfo>(build.library);
     if (const auto wide = bind::too_wide_types(*analysis_.debug); !wide.empty()) {
       use_32_bits(fmt::format("{} would be 64 bits wide otherwise", wide.front()));
@@ -50,13 +91,11 @@ class CodeAnalyser {
       analysis_.debug = std::make_shared<debug::DebugInfo>(build.library);
     }
     analysis_.declarations = bind::find_declarations(recipe(), build, analysis_.debug, products());
-    analysis_.imports = bind::find_imports(analysis_.debug->elf(), build, false);
+    analysis_.imports = bind::find_imports(analysis_.debug->elf(), build, calls_main);
+    analysis_.outline = std::move(build.outline);
     for (const fs::path& file : build.objects) note_uses(debug::ElfFile(file, debug::ElfFile::Kind::kObject));
-    declare_assumed_encoding();
-    return std::move(analysis_);
   }
 
- private:
   build::BuildRecipe& recipe() { return analysis_.recipe; }
   [[nodiscard]] fs::path products() const { return os::products_folder_of(folder_) / "build"; }
   [[nodiscard]] std::string relative(const fs::path& path) const {
@@ -114,11 +153,15 @@ class CodeAnalyser {
   /// Returns false if nothing new can be tried.
   bool repair(std::string_view errors) {
     const auto mentions = [&](std::string_view text) { return errors.find(text) != std::string_view::npos; };
-    if (const auto header = missing_header(errors)) return find_header(*header);
+    if (const auto header = missing_header(errors))
+      return *header == "arm_acle.h" ? add_cortex_m() : find_header(*header);
     if (mentions("\"ilp32\"") && recipe().profile.data_model == build::DataModel::kLp64) {
       use_32_bits("the code stops with an #error on a 64-bit long");
       return true;
     }
+    const bool has_cmsis = mentions("`cpsi") || mentions("`dsb") || mentions("`wfi") || mentions("`mrs") ||
+                           mentions("__ARM_ARCH") || mentions("Unknown Arm");
+    if (has_cmsis && add_cortex_m()) return true;
     if (mentions("multiple definition")) {
       if (!repeats_one_function(errors))
         return add_flag("-fcommon", "a variable is defined in several files");
@@ -185,6 +228,7 @@ class CodeAnalyser {
   }
 
   void use_32_bits(std::string_view reason) {
+    if (recipe().profile.data_model == build::DataModel::kIlp32) return;
     recipe().profile.data_model = build::DataModel::kIlp32;
     analysis_.notes.push_back(fmt::format("the data model is ilp32: {}", reason));
   }

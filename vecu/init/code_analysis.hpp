@@ -27,6 +27,9 @@ struct CodeAnalysis {
   /// This describes the functions and variables that are only declared.
   std::shared_ptr<const debug::DebugInfo> declarations;
   bind::Imports imports;
+  /// The code is firmware that runs from `main`.
+  bool has_main = false;
+  rewrite::Outline outline;
   /// The code itself uses these symbols. Uses in an example `main` do not count.
   std::set<std::string, std::less<>> used;
   /// The text contains all sources, one after another.

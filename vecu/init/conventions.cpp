@@ -4,6 +4,8 @@
 #include <cctype>
 #include <vector>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include "bus/base/csv_table.hpp"
 #include "bus/base/text.hpp"
 #include "bus/signal/signal_json.hpp"
@@ -161,6 +163,58 @@ std::optional<std::string> time_unit_of(std::string_view function) {
   }
   if (has_word(words, {"us", "micros", "microsecond", "microseconds"})) return "us";
   return function == "time" || has_word(words, {"s", "seconds"}) ? "s" : "ms";
+}
+
+HandlerKind handler_kind(std::string_view function) {
+  const Words words = words_of(function);
+  const std::string letters = boost::algorithm::to_lower_copy(std::string(function));
+  const bool is_handler = has_word(words, {"isr", "vect", "vector", "irqhandler"}) ||
+                          function == "SysTick_Handler" ||
+                          ((contains(letters, "irq") || has_word(words, {"interrupt"})) &&
+                           !has_word(words, {"enable", "disable", "on", "off", "init", "setup", "clear",
+                                             "lock", "unlock", "flag", "get", "set", "config"}));
+  if (!is_handler || has_prefix(function, {"HAL_", "LL_", "NVIC_", "__NVIC_", "__disable", "__enable"}))
+    return HandlerKind::kNone;
+  const bool is_periodic =
+      contains(letters, "systick") ||
+      has_word(words, {"tim", "timer", "tmr", "tick", "pit", "rtc", "tau", "adc", "pwm", "periodic"});
+  return is_periodic ? HandlerKind::kPeriodic : HandlerKind::kOther;
+}
+
+std::optional<ProcessorAction> processor_action_of(std::string_view function, std::size_t parameter_count) {
+  const Words words = words_of(function);
+  if (parameter_count == 1) {
+    const bool has_unit = has_word(words, {"ms", "us", "s", "milliseconds", "microseconds", "seconds"});
+    if (!has_word(words, {"delay", "sleep", "usleep", "msleep", "udelay", "mdelay"}) &&
+        !(has_unit && has_word(words, {"wait"})))
+      return std::nullopt;
+    // Such a delay is shorter than a tick.
+    if (has_word(words, {"cycles", "loop", "loops", "nop", "nops"})) return ProcessorAction();
+    if (has_word(words, {"us", "microseconds", "usleep", "udelay"})) return ProcessorAction{{}, "us"};
+    return ProcessorAction{{}, function == "sleep" || has_word(words, {"s", "seconds"}) ? "s" : "ms"};
+  }
+  if (function == "asm_wdr") return ProcessorAction();
+  if (parameter_count != 0 || has_word(words, {"watchdog", "wdt", "wdg", "is", "get"})) return std::nullopt;
+  const bool is_about_interrupts =
+      has_word(words, {"irq", "irqs", "interrupt", "interrupts", "int", "ints", "critical"});
+  if (has_word(words, {"idle", "sleep", "wfi", "halt"}) || (is_about_interrupts && has_word(words, {"wait"})))
+    return ProcessorAction{{.waits_for_interrupt = true}};
+  if (has_word(words, {"cli", "di"}) || function == "noInterrupts" ||
+      (is_about_interrupts && has_word(words, {"disable", "off", "lock", "enter", "mask"})))
+    return ProcessorAction{{false}};
+  if (has_word(words, {"sei", "ei"}) || function == "interrupts" ||
+      (is_about_interrupts && has_word(words, {"enable", "on", "unlock", "exit", "leave", "unmask"})))
+    return ProcessorAction{{true}};
+  const bool resets =
+      has_word(words, {"reboot"}) || (has_word(words, {"reset", "restart"}) &&
+                                      has_word(words, {"system", "sys", "cpu", "mcu", "soft", "software"}));
+  return resets ? std::optional(ProcessorAction{{.resets = true}}) : std::nullopt;
+}
+
+bool defines_main(std::string_view source) {
+  return any_mention("main", source, [](std::string_view /*before*/, std::string_view after) {
+    return after.starts_with('(');
+  });
 }
 
 bool is_written(std::string_view path, std::string_view source) {

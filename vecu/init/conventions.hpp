@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "bus/signal/time.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 /// Guesses the purpose of C names from the conventions of code generators and programmers.
 namespace sils::init {
@@ -37,6 +38,20 @@ struct Access {
 Access access_of(std::string_view function);
 /// Returns "s", "ms" or "us" for a function that returns the time.
 std::optional<std::string> time_unit_of(std::string_view function);
+
+/// A timer or a converter interrupts at a fixed rate. Handlers of faults count as none.
+enum class HandlerKind : std::uint8_t { kNone, kPeriodic, kOther };
+HandlerKind handler_kind(std::string_view function);
+
+struct ProcessorAction {
+  runtime::StubActions actions;
+  /// If this is not empty, the only argument is a time to sleep in this unit.
+  std::string sleep_unit;
+};
+/// Recognises names such as `delay_ms`, `cpu_idle`, `disable_interrupts` and `system_reset`.
+std::optional<ProcessorAction> processor_action_of(std::string_view function, std::size_t parameter_count);
+
+bool defines_main(std::string_view source);
 
 /// Returns whether the source assigns to a C path, or takes its address.
 bool is_written(std::string_view path, std::string_view source);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "bus/base/json_output.hpp"
@@ -46,7 +47,24 @@ Json stub_json(const Proposal::StubEntry& stub) {
   if (stub.returns_zero) json["returns"] = 0;
   if (!stub.result.empty()) json["returns"] = bindings_json(stub.result);
   if (!stub.time_unit.empty()) json["returns"] = {{"time", stub.time_unit}};
+  if (!stub.action.sleep_unit.empty()) json["arguments"].push_back({{"sleeps", stub.action.sleep_unit}});
+  const runtime::StubActions& actions = stub.action.actions;
+  if (actions.waits_for_interrupt) json["sleeps"] = true;
+  if (actions.turns_interrupts_on) json["interrupts"] = *actions.turns_interrupts_on;
+  if (actions.resets) json["resets"] = true;
   return json;
+}
+
+void add_hardware(const Proposal& proposal, Json& ecu) {
+  const auto hexadecimal = [](std::uint64_t number) { return fmt::format("{:#x}", number); };
+  for (const runtime::RegisterRange& range : proposal.memory)
+    ecu["memory"].push_back({{"address", hexadecimal(range.address)}, {"size", range.size}});
+  for (const runtime::RegisterPlan& entry : proposal.registers) {
+    Json& json =
+        ecu["registers"].emplace_back(Json{{"address", hexadecimal(entry.range.address)}, {"type", "u32"}});
+    if (entry.reads_one != 0) json["reads_one"] = hexadecimal(entry.reads_one);
+    if (entry.reads_zero != 0) json["reads_zero"] = hexadecimal(entry.reads_zero);
+  }
 }
 
 Json ecu_json(const build::BuildRecipe& recipe, const Proposal& proposal) {
@@ -56,7 +74,13 @@ Json ecu_json(const build::BuildRecipe& recipe, const Proposal& proposal) {
   if (recipe.profile.data_model == build::DataModel::kIlp32) ecu["data_model"] = "ilp32";
   set_unless_empty(ecu, "instances", object_of(proposal.instances));
   set_unless_empty(ecu, "pointers", object_of(proposal.pointers));
-  ecu["init"] = proposal.init;
+  set_unless_empty(ecu, "platform", recipe.packs);
+  add_hardware(proposal, ecu);
+  if (proposal.main.empty()) {
+    ecu["init"] = proposal.init;
+  } else {
+    ecu["main"] = proposal.main;
+  }
   ecu["tasks"] = Json::array();
   for (const Proposal::Task& task : proposal.tasks) {
     Json json = {{"call", task.call}, {"period", seconds_from_ns(task.timing.period_ns)}};
@@ -121,7 +145,7 @@ std::string target_text(const build::BuildRecipe& recipe, const Proposal& propos
 
 std::string smoke_case_text(const Proposal& proposal) {
   constexpr std::int64_t kFewestRounds = 10;
-  std::int64_t duration_ns = kNanosecondsPerSecond;
+  std::int64_t duration_ns = proposal.smoke_test_ns;
   for (const Proposal::Task& task : proposal.tasks)
     duration_ns = std::max(duration_ns, kFewestRounds * task.timing.period_ns);
   Json evals = Json::array();

@@ -33,6 +33,7 @@ struct Proposal {
     std::vector<SignalBinding> result;
     std::string time_unit;
     bool returns_zero = false;
+    ProcessorAction action;
   };
   struct Port {
     Signal signal;
@@ -48,6 +49,12 @@ struct Proposal {
   Pairs instances;
   Pairs pointers;
   std::vector<std::string> init;
+  /// The name is empty unless the code is firmware.
+  std::string main;
+  std::vector<runtime::RegisterRange> memory;
+  std::vector<runtime::RegisterPlan> registers;
+  /// The smoke test lasts at least this long.
+  std::int64_t smoke_test_ns = kNanosecondsPerSecond;
   std::vector<Task> tasks;
   Pairs inputs;
   Pairs outputs;
@@ -71,6 +78,10 @@ std::vector<const debug::Definition*> defined_globals(const std::vector<debug::D
 void propose_stubs(const CodeAnalysis& analysis, Proposal& proposal);
 /// Proposes init calls and tasks, with the instances that they need and the signals in those instances.
 void propose_calls(const CodeAnalysis& analysis, std::optional<double> period_seconds, Proposal& proposal);
+/// Returns whether the code should run from its `main`. It must have been built as firmware.
+bool is_super_loop(const CodeAnalysis& analysis);
+/// Proposes `main` and the interrupt handlers, in place of `propose_calls`.
+void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period_seconds, Proposal& proposal);
 /// Proposes signals for global variables.
 void propose_globals(const CodeAnalysis& analysis, Proposal& proposal);
 

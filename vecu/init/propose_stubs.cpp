@@ -35,6 +35,12 @@ bool fill_stub(const debug::CFunction& prototype, const CodeAnalysis& analysis, 
   const std::size_t signals_before = proposal.ports.size();
   const Access access = access_of(stub.function);
   const std::size_t count = prototype.parameters.size();
+  const std::optional<ProcessorAction> action =
+      analysis.has_main ? processor_action_of(stub.function, count) : std::nullopt;
+  if (action && (count == 0 || prototype.parameters.front().scalar())) {
+    stub.action = *action;
+    return true;
+  }
   if (const auto unit = time_unit_of(stub.function);
       unit && prototype.result.scalar() && access.side != Side::kOutput) {
     stub.time_unit = *unit;
@@ -78,15 +84,25 @@ void propose_import(const debug::Definition& variable, const CodeAnalysis& analy
 
 void propose_stubs(const CodeAnalysis& analysis, Proposal& proposal) {
   std::vector<std::string> idle;
-  for (const std::string& symbol : analysis.imports.missing) {
+  std::set<std::string> symbols = analysis.imports.missing;
+  for (const char* of_the_pc : {"sleep", "usleep"}) {
+    if (analysis.has_main && analysis.imports.all.contains(of_the_pc)) symbols.insert(of_the_pc);
+  }
+  for (const std::string& symbol : symbols) {
     const debug::Definition* declared = analysis.declarations->declaration(symbol);
     if (declared != nullptr && !declared->is_function()) {
       propose_import(*declared, analysis, proposal);
       continue;
     }
+    // A stub that returns 0 would invent what an instruction computes. The build's error names the line.
+    if (symbol.starts_with("asm_") && !processor_action_of(symbol, 0)) continue;
     Proposal::StubEntry stub{.function = bind::stub_name_for(symbol, *analysis.declarations)};
     if (declared == nullptr || !fill_stub(debug::prototype_of(*declared), analysis, stub, proposal))
       idle.push_back(stub.function);
+    if (!stub.action.sleep_unit.empty()) {
+      proposal.open_questions.push_back(
+          fmt::format("{} is assumed to sleep for a time in {}", stub.function, stub.action.sleep_unit));
+    }
     proposal.stubs.push_back(std::move(stub));
   }
   if (!idle.empty())

@@ -66,7 +66,8 @@ void CallBridge::call(const EcuCall& call) {
   if (const auto error = std::exchange(error_, std::nullopt)) throw ComponentError(*error);
 }
 
-void CallBridge::receive(const EcuReceiver& receiver) {
+void CallBridge::receive(const EcuReceiver& receiver, const can::CanFrame& frame) {
+  frames_.set_incoming(frame);
   for (const Transfer& variable : receiver.variables) apply_at(memory_->address_of(variable.place), variable);
   call(receiver.call);
 }
@@ -88,10 +89,76 @@ void CallBridge::publish_held_writes() {
 
 void CallBridge::on_stub(void* bridge, unsigned stub, Slots slots) {
   auto& self = *static_cast<CallBridge*>(bridge);
-  self.run_stub(self.plan_->stubs[stub], slots);
+  if (self.processor_ != nullptr) {
+    self.run_firmware_stub(self.plan_->stubs[stub], slots);
+  } else {
+    self.run_stub(self.plan_->stubs[stub], slots);
+  }
 }
 
 void CallBridge::run_stub(const Stub& stub, Slots slots) {
+  const StubVariant* variant = find_variant(stub, slots);
+  if (variant == nullptr) return;
+  for (const Transfer& transfer : variant->transfers) {
+    if (transfer.kind != Kind::kMatch) apply(transfer, slots);
+  }
+  finish_stub(stub, *variant);
+}
+
+/// What the code passes counts at once. What the stub returns is read after the caller has slept.
+void CallBridge::run_firmware_stub(const Stub& stub, Slots slots) {
+  // Main does not return, so an error stops the code here.
+  const auto stop_on_error = [this] {
+    if (const auto error = std::exchange(error_, std::nullopt)) processor_->fail(*error);
+  };
+  const auto is_from_code = [](const Transfer& one) {
+    return one.kind == Kind::kToSignal || one.kind == Kind::kToFrame;
+  };
+  processor_->finish_write();
+  const StubVariant* variant = find_variant(stub, slots);
+  stop_on_error();
+  if (variant == nullptr) return;
+  for (const Transfer& transfer : variant->transfers) {
+    if (is_from_code(transfer)) apply(transfer, slots);
+  }
+  finish_stub(stub, *variant);
+  stop_on_error();
+  const StubActions& actions = variant->actions;
+  if (actions.turns_interrupts_on && actions.waits_for_interrupt) {
+    // An interrupt that is already pending must end the wait.
+    processor_->interrupts().set_on(*actions.turns_interrupts_on);
+  } else if (actions.turns_interrupts_on) {
+    processor_->set_interrupts_on(*actions.turns_interrupts_on);
+  }
+  if (actions.waits_for_interrupt) processor_->wait_for_interrupt();
+  for (const Transfer& transfer : variant->transfers) {
+    if (transfer.kind == Kind::kToSleep) sleep(transfer, slots);
+  }
+  if (actions.resets) processor_->reset();
+  for (const Transfer& transfer : variant->transfers) {
+    if (transfer.kind == Kind::kFromTime) processor_->note_time_read();
+    if (!is_from_code(transfer) && transfer.kind != Kind::kMatch && transfer.kind != Kind::kToSleep)
+      apply(transfer, slots);
+  }
+  stop_on_error();
+}
+
+void CallBridge::sleep(const Transfer& duration, Slots slots) {
+  const std::byte* place = place_of(duration, slots);
+  const Number count =
+      place != nullptr ? to_number(load_value(place, duration.place), duration.place.type) : 0;
+  if (place == nullptr || std::isnan(count)) {
+    note_error(duration.place.path,
+               place == nullptr ? "is a null pointer" : "is NaN, which is not a time to sleep");
+    return;
+  }
+  // The float nearest to 0.1 is slightly larger, and must not cost another tick.
+  const Number slack = duration.place.type == Type::kF32 ? 1 - 1e-7L : 1;
+  const Number nanoseconds = std::clamp<Number>(count * slack * duration.nanoseconds, 0, kLongestTimeNs);
+  processor_->sleep_ns(count > 0 ? std::max<std::int64_t>(1, std::llround(nanoseconds)) : 0);
+}
+
+const StubVariant* CallBridge::find_variant(const Stub& stub, Slots slots) {
   const auto variant =
       std::ranges::find_if(stub.variants, [&](const StubVariant& one) { return matches(one, slots); });
   if (variant == stub.variants.end()) {
@@ -103,13 +170,14 @@ void CallBridge::run_stub(const Stub& stub, Slots slots) {
             (place != nullptr ? format_number(to_number(load_value(place, first.place), first.place.type))
                               : "null") +
             ", and no entry of the stub matches the call");
-    return;
+    return nullptr;
   }
-  for (const Transfer& transfer : variant->transfers) {
-    if (transfer.kind != Kind::kMatch) apply(transfer, slots);
-  }
-  if (const auto& bus = variant->transmits_on) record_frame_error([&] { frames_.transmit(*bus); });
-  if (const auto& counter = variant->counter)
+  return &*variant;
+}
+
+void CallBridge::finish_stub(const Stub& stub, const StubVariant& variant) {
+  if (const auto& bus = variant.transmits_on) record_frame_error([&] { frames_.transmit(*bus); });
+  if (const auto& counter = variant.counter)
     write_signal(*counter, ++call_counts_[counter->signal], stub.name);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "vecu/runtime/firmware/processor.hpp"
 #include "vecu/runtime/frame_bridge.hpp"
 #include "vecu/runtime/memory/address_sanitizer.hpp"
 #include "vecu/runtime/memory/ecu_memory.hpp"
@@ -21,6 +22,8 @@ class CallBridge {
   /// and return 0.
   void connect(SignalTable& bus);
   void disconnect();
+  /// The stubs of firmware act on its processor, which must outlive the calls.
+  void use_processor(Processor& processor) { processor_ = &processor; }
 
   /// Sets the time and the inputs for the following calls.
   void enter(Tick tick, const Value* inputs) {
@@ -34,8 +37,8 @@ class CallBridge {
   [[nodiscard]] bool skips_calls() const { return skips_calls_; }
 
   [[nodiscard]] FrameBridge& frames() { return frames_; }
-  /// Passes the current frame of `frames` to the ECU. Throws as `call` does.
-  void receive(const EcuReceiver& receiver);
+  /// Passes a frame to the ECU. Throws as `call` does.
+  void receive(const EcuReceiver& receiver, const can::CanFrame& frame);
 
   /// A plant's calls write to the bus only now, at the end of its period.
   void publish_held_writes();
@@ -45,6 +48,11 @@ class CallBridge {
 
   static void on_stub(void* bridge, unsigned stub, Slots slots);
   void run_stub(const Stub& stub, Slots slots);
+  void run_firmware_stub(const Stub& stub, Slots slots);
+  /// Returns null after an error.
+  const StubVariant* find_variant(const Stub& stub, Slots slots);
+  void finish_stub(const Stub& stub, const StubVariant& variant);
+  void sleep(const Transfer& duration, Slots slots);
   [[nodiscard]] std::byte* place_of(const Transfer& transfer, Slots slots) const;
   [[nodiscard]] bool matches(const StubVariant& variant, Slots slots) const;
   void apply(const Transfer& transfer, Slots slots) { apply_at(place_of(transfer, slots), transfer); }
@@ -61,6 +69,7 @@ class CallBridge {
   address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
   FrameBridge frames_;
   SignalTable* bus_ = nullptr;
+  Processor* processor_ = nullptr;
   bool skips_calls_ = false;
   Tick tick_ = 0;
   const Value* inputs_ = nullptr;

@@ -65,6 +65,8 @@ struct Transfer {
     kToFrame,
     /// A match moves nothing. A stub's variant applies only if the argument equals the constant.
     kMatch,
+    /// The argument is the time for which the caller sleeps.
+    kToSleep,
   };
 
   Kind kind = Kind::kFromConstant;
@@ -76,6 +78,8 @@ struct Transfer {
   SignalLink link;
   /// For a time, this is the number of nanoseconds in one unit.
   Value constant = 0;
+  /// For a sleep, this is the length of one count.
+  double nanoseconds = 0;
   Location source;
   FramePart part = FramePart::kId;
   /// For a frame's data, this is the size of the place, or 0 if the place is a pointer to the data.
@@ -94,9 +98,27 @@ struct EcuCall {
   std::vector<Transfer> after;
 };
 
+/// A handler with this number has no place in an interrupt controller.
+inline constexpr int kNoIrq = 496;
+
+/// These keys apply to tasks, events and receivers.
+struct InterruptPlan {
+  /// The handler is due only while this is not zero.
+  std::optional<Location> enabled;
+  int irq = kNoIrq;
+};
+
 struct EcuEvent {
   EcuCall call;
   Condition when;
+  InterruptPlan interrupt;
+};
+
+/// What a stub does to the processor, in this order.
+struct StubActions {
+  std::optional<bool> turns_interrupts_on;
+  bool waits_for_interrupt = false;
+  bool resets = false;
 };
 
 struct StubVariant {
@@ -105,6 +127,7 @@ struct StubVariant {
   std::optional<SignalLink> counter;
   /// The frame that the transfers build is sent on this bus.
   std::optional<std::uint32_t> transmits_on;
+  StubActions actions;
 };
 
 /// This call passes the frames of one bus to an ECU.
@@ -115,6 +138,7 @@ struct EcuReceiver {
   /// These variables are filled before the call. Their places are not relative to a slot.
   std::vector<Transfer> variables;
   EcuCall call;
+  InterruptPlan interrupt;
 
   [[nodiscard]] bool accepts(std::uint32_t message) const {
     return !messages || std::ranges::binary_search(*messages, message);
@@ -140,6 +164,11 @@ struct Redirection {
   std::uint64_t target = 0;
 };
 
+inline constexpr std::uint64_t kLowestRegister = 0x10000;
+inline constexpr std::string_view kLowAddressAdvice =
+    "Linux maps nothing below 0x10000; move the addresses with a -D flag, or define the register macros "
+    "again in a forced include";
+
 struct RegisterRange {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
@@ -149,7 +178,7 @@ struct RegisterRange {
   }
 };
 
-struct NvmBlock {
+struct MemoryBlock {
   /// The path to this location contains no pointer.
   Location location;
   std::uint32_t size = 0;
@@ -158,6 +187,47 @@ struct NvmBlock {
 struct EcuTask {
   EcuCall call;
   Rate rate;
+  InterruptPlan interrupt;
+};
+
+struct RegisterPlan {
+  RegisterRange range;
+  Value reads_one = 0;
+  Value reads_zero = 0;
+  Value write_one_clears = 0;
+  /// These are the offsets of functions in the library.
+  std::optional<std::uint64_t> on_read;
+  std::optional<std::uint64_t> on_write;
+};
+
+/// This handler runs when a pack or the code itself makes the interrupt pending.
+struct VectorPlan {
+  int irq = 0;
+  EcuCall call;
+};
+
+struct MainLoopPlan {
+  /// The start-up is over when main enters one of these loops. The list is sorted.
+  std::vector<std::uint32_t> numbers;
+  /// Otherwise, a return from main also ends the start-up.
+  bool must_be_entered = false;
+  /// The target names a function, and the number is that of its start.
+  bool is_named = false;
+};
+
+struct FirmwarePlan {
+  static constexpr std::uint64_t kDefaultClockHz = 48'000'000;
+
+  std::optional<EcuCall> main;
+  std::optional<std::uint64_t> clock_hz;
+  /// These are offsets in the library: of its `sils_link`, and of its list of SILS_AT_POWER_UP functions.
+  std::uint64_t link = 0;
+  RegisterRange power_up_functions;
+  MainLoopPlan main_loops;
+  /// These are the sections with the variables of the library, and of the glue.
+  std::vector<MemoryBlock> data;
+  std::vector<RegisterPlan> registers;
+  std::vector<VectorPlan> vectors;
 };
 
 struct EcuParameter {
@@ -200,7 +270,7 @@ struct EcuImage {
   std::uint64_t host_link = 0;
   std::vector<Redirection> redirections;
   std::vector<RegisterRange> registers;
-  std::vector<NvmBlock> nvm;
+  std::vector<MemoryBlock> nvm;
   /// The ECU has state on the heap or in thread storage, so only reloading the library resets the ECU.
   bool reset_by_reloading = false;
   std::optional<Probe> probe;
@@ -219,6 +289,7 @@ struct EcuPlan {
   std::vector<Stub> stubs;
   std::vector<EcuReceiver> receivers;
   std::optional<SignalLink> power;
+  std::optional<FirmwarePlan> firmware;
 
   /// Calls `visit` with each `SignalLink` through which the ECU's own code reads, or writes, a signal.
   void for_each_link(Transfer::Kind direction, const auto& visit) const {
@@ -231,6 +302,7 @@ struct EcuPlan {
     const auto visit_call = [&](const EcuCall& call) { visit_transfers(writes ? call.after : call.before); };
     for (const EcuBinding& binding : writes ? outputs : inputs) visit(binding.link);
     for (const EcuCall& call : init) visit_call(call);
+    if (firmware && firmware->main) visit_call(*firmware->main);
     for (const EcuEvent& event : events) visit_call(event.call);
     for (const EcuTask& task : tasks) visit_call(task.call);
     for (const EcuReceiver& receiver : receivers) visit_call(receiver.call);

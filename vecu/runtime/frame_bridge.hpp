@@ -21,16 +21,14 @@ class FrameBridge {
       return is_for(receiver, *transmission);
     });
   }
-  /// Calls `receive` for each frame of this tick that the receiver is to get; `fill` then gives its parts.
-  void for_each_arrived(const EcuReceiver& receiver, const auto& receive) {
-    const can::CanBus& bus = buses_[receiver.bus];
-    for (const can::Transmission* transmission : bus.arrived()) {
-      if (!is_for(receiver, *transmission)) continue;
-      // The frame is copied because the ECU gets a pointer into it.
-      incoming_ = transmission->frame;
-      receive();
+  /// Calls `receive` with each frame of this tick that the receiver is to get.
+  void for_each_arrived(const EcuReceiver& receiver, const auto& receive) const {
+    for (const can::Transmission* transmission : buses_[receiver.bus].arrived()) {
+      if (is_for(receiver, *transmission)) receive(transmission->frame);
     }
   }
+  /// `fill` then gives the frame's parts. The frame is copied because the ECU gets a pointer into it.
+  void set_incoming(const can::CanFrame& frame) { incoming_ = frame; }
   void fill(const Transfer& part, std::byte* place);
 
   /// `take` gathers the parts of a frame, which `transmit` then sends.

@@ -10,7 +10,7 @@ namespace {
 class LoadedEcu final : public kind::Loaded {
  public:
   explicit LoadedEcu(std::string_view body)
-      : plan_(wire::decode<EcuPlan>(body)), memory_(plan_.image, plan_.power.has_value()) {}
+      : plan_(wire::decode<EcuPlan>(body)), memory_(plan_.image, plan_.power || plan_.firmware) {}
 
   [[nodiscard]] std::unique_ptr<Component> create(const kind::RunContext& run) override {
     auto ecu = std::make_unique<VirtualEcu>(run.name, plan_, run.time, run.initial, memory_);

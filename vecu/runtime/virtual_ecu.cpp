@@ -29,10 +29,16 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
       bridge_(name, plan, *memory_, time, initial.size()),
       is_plant_(plan.phase == Phase::kPlant),
       has_extras_(plan.power || !plan.events.empty() || !plan.receivers.empty() ||
-                  !plan.image.registers.empty() || plan.image.glue) {
+                  !plan.image.registers.empty() || plan.image.glue || plan.firmware) {
+  if (plan.firmware) {
+    processor_ =
+        std::make_unique<Processor>(this->name(), plan, memory, time, static_cast<Processor::Code&>(*this));
+    bridge_.use_processor(*processor_);
+  }
   for (const EcuTask& task : plan.tasks) {
     auto* function = reinterpret_cast<void (*)()>(memory_->at(Location::Base::kLibrary, task.call.function));
-    tasks_.push_back({&task.call, function, task.rate.period_ticks, task.rate.offset_ticks,
+    has_extras_ = has_extras_ || task.interrupt.enabled;
+    tasks_.push_back({&task, function, task.rate.period_ticks, task.rate.offset_ticks,
                       static_cast<std::uint32_t>(tasks_.size() + 1)});
     next_due_ = std::min(next_due_, task.rate.offset_ticks);
   }
@@ -41,12 +47,13 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
     events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
   for (const EcuBinding& input : plan.inputs) memory_->prepare_to_write(input.location);
   for (const EcuPointer& pointer : plan.pointers) memory_->prepare_to_write(pointer.pointer);
-  for (const NvmBlock& block : plan.image.nvm) memory_->prepare_to_write(block.location);
+  for (const MemoryBlock& block : plan.image.nvm) memory_->prepare_to_write(block.location);
 }
 
 VirtualEcu::~VirtualEcu() {
   // The library's destructors are about to run, and may call stubs or touch registers.
   bridge_.disconnect();
+  if (processor_) processor_->disconnect();
   memory_->claim();
 }
 
@@ -73,19 +80,7 @@ void VirtualEcu::start(SignalTable& bus) {
   is_powered_ = has_power(bus.values());
   if (!is_powered_) return;
   bridge_.enter(0, bus.values());
-  run_init();
-}
-
-void VirtualEcu::for_each_due_task(Tick tick, const auto& run) {
-  Tick next_due = kNever;
-  for (Task& task : tasks_) {
-    if (task.next_due == tick) {
-      task.next_due += task.period_ticks;
-      run(task);
-    }
-    next_due = std::min(next_due, task.next_due);
-  }
-  next_due_ = next_due;
+  start_code(0);
 }
 
 void VirtualEcu::run_tasks(Tick tick) {
@@ -125,6 +120,10 @@ void VirtualEcu::step(Tick tick, const Value* inputs) {
 
 void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   bridge_.enter(tick, inputs);
+  if (processor_) {
+    step_firmware(tick, inputs);
+    return;
+  }
   const bool has_event = watch_events(inputs) || (!plan_->receivers.empty() && has_frames());
   const bool is_due = tick == next_due_;
   if (has_event) last_event_ = tick;
@@ -133,20 +132,17 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
     for_each_due_task(tick, [](const Task& /*task*/) {});
     return;
   }
-  if (!is_powered_) power_up();
+  if (!is_powered_) power_up(tick);
   if (is_due || has_event) {
-    set_activity(Activity::kRunning);
     memory_->claim();
     ports_.copy_in(inputs, bridge_.skips_calls());
     receive_frames();
     auto number = static_cast<std::uint32_t>(tasks_.size());
     for (const Event& event : events_) {
-      set_running_function(++number);
-      if (event.has_risen) bridge_.call(event.plan->call);
+      if (++number; event.has_risen && enter(number, event.plan->interrupt)) bridge_.call(event.plan->call);
     }
     for_each_due_task(tick, [this](const Task& task) {
-      set_running_function(task.number);
-      bridge_.call(*task.call);
+      if (enter(task.number, task.plan->interrupt)) bridge_.call(task.plan->call);
     });
     set_running_function(0);
   }
@@ -172,9 +168,25 @@ bool VirtualEcu::has_frames() {
 void VirtualEcu::receive_frames() {
   auto number = static_cast<std::uint32_t>(tasks_.size() + events_.size());
   for (const EcuReceiver& receiver : plan_->receivers) {
-    set_running_function(++number);
-    bridge_.frames().for_each_arrived(receiver, [&] { bridge_.receive(receiver); });
+    ++number;
+    bridge_.frames().for_each_arrived(receiver, [&](const can::CanFrame& frame) {
+      if (enter(number, receiver.interrupt)) bridge_.receive(receiver, frame);
+    });
   }
+}
+
+bool VirtualEcu::is_enabled(const InterruptPlan& interrupt) const {
+  if (!interrupt.enabled) return true;
+  const std::byte* address = memory_->address_of(*interrupt.enabled);
+  return address != nullptr &&
+         to_number(load_value(address, *interrupt.enabled), interrupt.enabled->type) != 0;
+}
+
+bool VirtualEcu::enter(std::size_t function, const InterruptPlan& interrupt) {
+  if (!is_enabled(interrupt)) return false;
+  set_activity(Activity::kRunning);
+  set_running_function(static_cast<std::uint32_t>(function));
+  return true;
 }
 
 void VirtualEcu::publish(bool skip_null) {
@@ -190,6 +202,7 @@ bool VirtualEcu::was_due(SignalId signal, Tick from, Tick until) const {
         [&](const Operand& operand) { is_watched = is_watched || operand.signal == signal; });
   }
   if (is_watched) return from < until;
+  if (processor_) return last_event_ >= from;
   return last_event_ >= from || std::ranges::any_of(plan_->tasks, [&](const EcuTask& task) {
            return task.rate.first_due_from(from) < until;
          });
@@ -198,7 +211,8 @@ bool VirtualEcu::was_due(SignalId signal, Tick from, Tick until) const {
 std::optional<Tick> VirtualEcu::next_due(Tick from) const {
   // With a shorter period, skipping the ticks between two runs costs more than it saves.
   constexpr Tick kShortestPeriod = 5;
-  if (std::ranges::any_of(tasks_, [](const Task& task) { return task.period_ticks < kShortestPeriod; }))
+  if (processor_ ||
+      std::ranges::any_of(tasks_, [](const Task& task) { return task.period_ticks < kShortestPeriod; }))
     return std::nullopt;
   return is_plant_ ? std::max(from, next_due_ - 1) : next_due_;
 }

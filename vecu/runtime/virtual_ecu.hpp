@@ -10,7 +10,7 @@
 namespace sils::runtime {
 
 /// Runs compiled software as a component. It is a controller, or a plant in C that runs in the plants' phase.
-class VirtualEcu final : public Component, private DirectStep {
+class VirtualEcu final : public Component, private DirectStep, private Processor::Code {
  public:
   /// `plan`, the signals' `initial` values and `memory` must outlive the component.
   VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase time, std::span<const Value> initial,
@@ -41,14 +41,17 @@ class VirtualEcu final : public Component, private DirectStep {
   [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uintptr_t address) const override {
     return memory_->offset_of(address);
   }
+  std::size_t report_threads(std::span<ThreadReport> reports) override {
+    return processor_ && !reports.empty() && processor_->report(reports.front()) ? 1 : 0;
+  }
 
  private:
   struct Task {
-    const EcuCall* call = nullptr;
+    const EcuTask* plan = nullptr;
     void (*function)() = nullptr;
     Tick period_ticks = 1;
     Tick next_due = 0;
-    /// See `running_function`. The events, the receivers and init are numbered after the tasks.
+    /// See `running_function`. After the tasks come the events, the receivers, init, main and the vectors.
     std::uint32_t number = 0;
   };
   struct Event {
@@ -72,18 +75,40 @@ class VirtualEcu final : public Component, private DirectStep {
   void run_several_tasks(Tick tick);
   void step_with_extras(Tick tick, const Value* inputs);
   /// Moves each task that is due on to its next time, and calls `run` with it.
-  void for_each_due_task(Tick tick, const auto& run);
+  void for_each_due_task(Tick tick, const auto& run) {
+    Tick next_due = kNever;
+    for (Task& task : tasks_) {
+      if (task.next_due == tick) {
+        task.next_due += task.period_ticks;
+        run(task);
+      }
+      next_due = std::min(next_due, task.next_due);
+    }
+    next_due_ = next_due;
+  }
   /// Returns true if the condition of any event has become true.
   bool watch_events(const Value* inputs);
   [[nodiscard]] bool has_frames();
   void receive_frames();
   void publish(bool skip_null);
+  [[nodiscard]] bool is_enabled(const InterruptPlan& interrupt) const;
+  /// Call this before a handler, with its number. Returns false if the handler is not enabled.
+  bool enter(std::size_t function, const InterruptPlan& interrupt);
+  [[nodiscard]] std::uint32_t number_of_init() const {
+    return static_cast<std::uint32_t>(tasks_.size() + events_.size() + plan_->receivers.size() + 1);
+  }
+
+  void step_firmware(Tick tick, const Value* inputs);
+  void request_interrupts(Tick tick);
+  void run_main() override;
+  void run_handler(const InterruptRequest& request) override;
 
   [[nodiscard]] bool has_power(const Value* inputs) const;
-  void power_up();
+  void power_up(Tick tick);
   void power_down();
   void prepare_memory(bool include_nvm);
-  void run_init();
+  void start_code(Tick tick);
+  void run_init() override;
   /// If either path contains a pointer, only the running ECU shows that an input overwrites a location.
   void refuse_overwritten(const Location& location, const std::byte* address) const;
   [[nodiscard]] std::byte* address_of_variable(std::uint32_t index) const;
@@ -94,13 +119,19 @@ class VirtualEcu final : public Component, private DirectStep {
   EcuMemory* memory_;
   EcuPorts ports_;
   CallBridge bridge_;
+  /// Only firmware has a processor.
+  std::unique_ptr<Processor> processor_;
+  /// This is the firmware's function that runs when its processor goes on.
+  std::uint32_t suspended_function_ = 0;
   std::vector<Task> tasks_;
   std::vector<Event> events_;
   std::vector<Parameter> parameters_;
   Tick next_due_ = kNever;
+  /// For firmware, this is the last tick in which any code ran.
   Tick last_event_ = -1;
   bool is_plant_;
-  /// The extras are power, events, frames, registers and glue. Without them, a step takes a faster path.
+  /// The extras are power, events, frames, registers, glue, enables and firmware. Without them, a step takes
+  /// a faster path.
   bool has_extras_;
   bool is_powered_ = false;
   SignalTable* bus_ = nullptr;

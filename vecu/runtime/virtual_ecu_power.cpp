@@ -7,11 +7,11 @@ bool VirtualEcu::has_power(const Value* inputs) const {
   return !plan_->power || to_double(inputs[plan_->power->signal], plan_->power->conversion.signal_type) != 0;
 }
 
-void VirtualEcu::power_up() {
+void VirtualEcu::power_up(Tick tick) {
   is_powered_ = true;
   if (memory_->reset()) ports_ = EcuPorts(name(), *plan_, *memory_);
   prepare_memory(false);
-  run_init();
+  start_code(tick);
 }
 
 void VirtualEcu::power_down() {
@@ -19,6 +19,7 @@ void VirtualEcu::power_down() {
   set_activity(std::min(activity(), Activity::kStopped));
   ports_.forget_outputs();
   bridge_.disconnect();
+  if (processor_) processor_->power_down();
   plan_->for_each_link(Transfer::Kind::kToSignal,
                        [this](const SignalLink& link) { bus_->write(link.signal, initial_[link.signal]); });
 }
@@ -44,10 +45,20 @@ void VirtualEcu::prepare_memory(bool include_nvm) {
   }
 }
 
-void VirtualEcu::run_init() {
+void VirtualEcu::start_code(Tick tick) {
   bridge_.connect(*bus_);
-  set_running_function(
-      static_cast<std::uint32_t>(tasks_.size() + events_.size() + plan_->receivers.size() + 1));
+  if (processor_) {
+    processor_->power_up(tick, !bridge_.skips_calls());
+  } else {
+    run_init();
+  }
+  suspended_function_ = running_function();
+  set_running_function(0);
+  publish(true);
+}
+
+void VirtualEcu::run_init() {
+  set_running_function(number_of_init());
   for (const EcuCall& call : plan_->init) bridge_.call(call);
   set_running_function(0);
   // The initial state of a plant is already its own.
@@ -72,7 +83,6 @@ void VirtualEcu::run_init() {
              "; write it with a SET step instead");
     }
   }
-  publish(true);
 }
 
 }  // namespace sils::runtime

@@ -61,14 +61,20 @@ ValueSpec read_signal_use(const JsonNode& node, Direction direction, const Signa
   return value;
 }
 
-ValueSpec read_time(const JsonNode& node) {
+/// Reads {"time": unit} or {"sleeps": unit}.
+ValueSpec read_time(const JsonNode& node, std::string_view key, Kind kind) {
   constexpr std::array<std::string_view, 4> kUnits = {"s", "ms", "us", "ns"};
   constexpr std::array<Number, 4> kNanoseconds = {1e9, 1e6, 1e3, 1};
-  node.allow_keys({"time", "member"});
-  const JsonNode& unit = node.at("time");
-  ValueSpec value{.kind = Kind::kTime, .member = node.string_at("member"), .origin = node.origin()};
-  value.number = unit.is(JsonNode::Kind::kString) ? kNanoseconds.at(unit.choice(kUnits, "unit of time"))
-                                                  : static_cast<Number>(read_nanoseconds(unit));
+  node.allow_keys({key, "member"});
+  const JsonNode& unit = node.at(key);
+  ValueSpec value{.kind = kind, .member = node.string_at("member"), .origin = node.origin()};
+  if (unit.is(JsonNode::Kind::kString)) {
+    value.number = kNanoseconds.at(unit.choice(kUnits, "unit of time"));
+  } else if (unit.is(JsonNode::Kind::kNumber)) {
+    // A sleep ends at a tick, so its unit need not be whole nanoseconds.
+    value.number = kind == Kind::kSleep ? unit.number() * kNanoseconds.front()
+                                        : static_cast<Number>(read_nanoseconds(unit));
+  }
   if (value.number <= 0) unit.fail_expected("s, ms, us, ns, or the seconds in one count");
   return value;
 }
@@ -78,7 +84,12 @@ ValueSpec read_stub_value(const JsonNode& node, Direction direction, const Signa
   if (node.is(JsonNode::Kind::kBoolean))
     return {.number = node.boolean() ? 1.0L : 0.0L, .origin = node.origin()};
   if (node.is(JsonNode::Kind::kString) && node.string().starts_with('&')) return read_address(node);
-  if (node.is(JsonNode::Kind::kObject) && node.find("time") != nullptr) return read_time(node);
+  if (node.is(JsonNode::Kind::kObject) && node.find("time") != nullptr)
+    return read_time(node, "time", Kind::kTime);
+  if (node.is(JsonNode::Kind::kObject) && node.find("sleeps") != nullptr) {
+    if (direction != Direction::kByPrototype) node.fail("only an argument can give the time to sleep");
+    return read_time(node, "sleeps", Kind::kSleep);
+  }
   return read_signal_use(node, direction, signals);
 }
 
@@ -96,8 +107,16 @@ std::vector<ValueSpec> read_stub_values(const JsonNode& node, Direction directio
 }
 
 StubVariantSpec read_variant(const JsonNode& node, const SignalCatalog& signals) {
-  node.allow_keys({"arguments", "returns", "calls"});
-  StubVariantSpec variant{.origin = node.origin()};
+  node.allow_keys({"arguments", "returns", "calls", "replace", "sleeps", "interrupts", "resets"});
+  if (const JsonNode* sleeps = node.find("sleeps");
+      sleeps != nullptr && !sleeps->is(JsonNode::Kind::kBoolean)) {
+    sleeps->fail(
+        R"(write true to sleep until an interrupt; a time is an argument, as in "arguments": [{"sleeps": "ms"}])");
+  }
+  StubVariantSpec variant{.actions = {{}, node.flag_at("sleeps"), node.flag_at("resets")},
+                          .origin = node.origin()};
+  if (const JsonNode* interrupts = node.find("interrupts"))
+    variant.actions.turns_interrupts_on = interrupts->boolean();
   for (const JsonNode& argument : node.items_at("arguments")) {
     variant.arguments.push_back(read_stub_values(argument, Direction::kByPrototype, signals));
   }
@@ -141,7 +160,10 @@ ValueSpec read_address(const JsonNode& node) {
 
 StubSpec read_stub(const JsonNode& node, const SignalCatalog& signals) {
   StubSpec stub{{node.key(), node.origin()}, {}};
-  for (const JsonNode& variant : node.one_or_many()) stub.variants.push_back(read_variant(variant, signals));
+  for (const JsonNode& variant : node.one_or_many()) {
+    stub.variants.push_back(read_variant(variant, signals));
+    stub.replaces = variant.flag_at("replace") || stub.replaces;
+  }
   if (stub.variants.empty()) node.fail("the list is empty; for a stub that does nothing, write {}");
   return stub;
 }

@@ -12,7 +12,7 @@ namespace sils::spec {
 
 /// What an argument, a result or a pointer is bound to.
 struct ValueSpec {
-  enum class Kind : std::uint8_t { kSignal, kNumber, kTime, kAddress, kVariable, kFramePart };
+  enum class Kind : std::uint8_t { kSignal, kNumber, kTime, kAddress, kVariable, kFramePart, kSleep };
   /// The direction of a stub's argument comes from the prototype, unless the target specifies it.
   enum class Direction : std::uint8_t { kToEcu, kFromEcu, kByPrototype };
 
@@ -44,12 +44,15 @@ struct StubVariantSpec {
   std::optional<ValueSpec> counter;
   /// If this is set, the arguments form a frame that is sent on this bus.
   std::optional<std::uint32_t> transmits_on;
+  runtime::StubActions actions;
   Origin origin;
 };
 
 struct StubSpec {
   build::Located name;
   std::vector<StubVariantSpec> variants;
+  /// The stub stands in for a function that the sources define.
+  bool replaces = false;
 };
 
 /// Reads `step`, `step()` or `step(&context, 3, Speed)`.

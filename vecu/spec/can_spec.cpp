@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "vecu/spec/firmware_spec.hpp"
+
 namespace sils::spec {
 namespace {
 
@@ -34,7 +36,7 @@ std::vector<ValueSpec> read_transmit_argument(const JsonNode& node) {
 }
 
 void read_transmit(const JsonNode& node, std::uint32_t bus, EcuSpec& spec) {
-  node.allow_keys({"function", "arguments", "returns"});
+  node.allow_keys({"function", "arguments", "returns", "replace"});
   StubVariantSpec variant{.transmits_on = bus, .origin = node.origin()};
   std::array<int, runtime::kFramePartNames.size()> mentions{};
   for (const JsonNode& argument : node.at("arguments").items()) {
@@ -70,12 +72,14 @@ void read_transmit(const JsonNode& node, std::uint32_t bus, EcuSpec& spec) {
         "another stub or bus already handles every call of this function; to tell the calls apart, give each "
         "entry a number among its arguments");
   }
+  stub->replaces = node.flag_at("replace") || stub->replaces;
   stub->variants.push_back(std::move(variant));
 }
 
-void read_receive(const JsonNode& node, const SignalCatalog& signals, CanPortSpec& port) {
+void read_receive(const JsonNode& node, const SignalCatalog& signals, const EcuSpec& spec,
+                  CanPortSpec& port) {
   const bool is_object = node.is(JsonNode::Kind::kObject);
-  if (is_object) node.allow_keys({"call", "frame"});
+  if (is_object) node.allow_keys({"call", "frame", "enabled", "irq"});
   CallSpec call = read_call(is_object ? node.at("call") : node, signals);
   for (ValueSpec& argument : call.arguments) {
     const std::string& name = argument.kind == Kind::kSignal ? signals[argument.signal].name : argument.path;
@@ -85,6 +89,7 @@ void read_receive(const JsonNode& node, const SignalCatalog& signals, CanPortSpe
   }
   port.receive = std::move(call);
   if (!is_object) return;
+  port.interrupt = read_interrupt(node, spec);
   for (const JsonNode& variable : node.members_at("frame")) {
     port.frame_variables.push_back(frame_part(variable.key(), variable.origin()));
     port.frame_variables.back().path = variable.nonempty_string();
@@ -113,7 +118,7 @@ CanPortSpec read_port(const JsonNode& node, const can::BusCatalog& buses, const 
     std::ranges::copy(bus.messages_of(port.node, name->origin()), std::back_inserter(port.sends));
   }
   if (const JsonNode* accepts = node.find("accepts")) port.accepts = read_messages(*accepts, bus);
-  if (const JsonNode* receive = node.find("receive")) read_receive(*receive, signals, port);
+  if (const JsonNode* receive = node.find("receive")) read_receive(*receive, signals, spec, port);
   if (const JsonNode* transmit = node.find("transmit")) {
     read_transmit(*transmit, port.bus, spec);
   } else if (!port.sends.empty()) {

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "bus/signal/condition_json.hpp"
+#include "vecu/spec/firmware_spec.hpp"
+#include "vecu/spec/memory_spec.hpp"
 
 namespace sils::spec {
 namespace {
@@ -44,9 +46,10 @@ std::vector<build::Located> read_texts(const JsonNode& component, std::string_vi
   return texts;
 }
 
-TaskSpec read_task(const JsonNode& node, const SignalCatalog& signals, TimeBase time) {
-  node.allow_keys({"call", "returns", "period", "offset"});
-  TaskSpec task{read_call_keys(node, signals), {read_ticks(node.at("period"), time), 0}};
+TaskSpec read_task(const JsonNode& node, const SignalCatalog& signals, TimeBase time, const EcuSpec& spec) {
+  node.allow_keys({"call", "returns", "period", "offset", "enabled", "irq"});
+  TaskSpec task{
+      read_call_keys(node, signals), {read_ticks(node.at("period"), time), 0}, read_interrupt(node, spec)};
   if (task.rate.period_ticks == 0) node.at("period").fail_expected("a period of at least one tick");
   if (const JsonNode* offset = node.find("offset")) {
     task.rate.offset_ticks = read_ticks(*offset, time);
@@ -55,68 +58,18 @@ TaskSpec read_task(const JsonNode& node, const SignalCatalog& signals, TimeBase 
   return task;
 }
 
-EventSpec read_event(const JsonNode& node, const SignalCatalog& signals) {
-  node.allow_keys({"call", "returns", "when"});
+EventSpec read_event(const JsonNode& node, const SignalCatalog& signals, const EcuSpec& spec) {
+  node.allow_keys({"call", "returns", "when", "enabled", "irq"});
   EventScope scope(signals);
-  return {read_call_keys(node, signals), read_condition(node.at("when"), scope)};
-}
-
-std::uint64_t read_memory_number(const JsonNode& node) {
-  return read_hexadecimal(node, std::int64_t{1} << 47U, "0x40000000");
-}
-
-runtime::RegisterRange read_register_range(const JsonNode& node, const EcuSpec& spec) {
-  constexpr std::uint64_t kLowestAddress = 0x10000;
-  constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 26U;
-  node.allow_keys({"address", "size"});
-  const runtime::RegisterRange range{read_memory_number(node.at("address")),
-                                     read_memory_number(node.at("size"))};
-  if (range.address < kLowestAddress) {
-    node.at("address").fail(
-        "Linux maps nothing below 0x10000; move the base address with a -D flag or a forced include");
-  }
-  if (range.size == 0 || range.size > kLargestSize)
-    node.at("size").fail_expected("a size from 1 byte to 64 MiB");
-  if (spec.recipe.profile.data_model == build::DataModel::kIlp32 &&
-      range.address + range.size > std::uint64_t{1} << 32U) {
-    node.fail("this range cannot be addressed with 32-bit pointers");
-  }
-  for (const runtime::RegisterRange& other : spec.registers) {
-    if (range.overlaps(other)) node.fail(fmt::format("this range overlaps the one at {:#x}", other.address));
-  }
-  return range;
-}
-
-runtime::Location read_register(const JsonNode& node, const EcuSpec& spec) {
-  node.allow_keys({"address", "type", "bit", "bits", "factor", "offset"});
-  runtime::Location location;
-  location.base = runtime::Location::Base::kAbsolute;
-  location.offset = read_memory_number(node.at("address"));
-  location.type = static_cast<Type>(node.at("type").choice(type_names(), "type"));
-  location.path = fmt::format("{:#x}", location.offset);
-  const unsigned size = size_in_bytes(location.type);
-  const auto holds_it = [&](const runtime::RegisterRange& range) {
-    return location.offset >= range.address && location.offset + size <= range.address + range.size;
-  };
-  if (std::ranges::none_of(spec.registers, holds_it)) {
-    node.at("address").fail(
-        fmt::format("the {} bytes at {} are not within a range of \"memory\"", size, location.path));
-  }
-  const JsonNode* bits = node.find("bits");
-  if (node.find("bit") == nullptr && bits == nullptr) return location;
-  if (is_float(location.type)) node.at("type").fail_expected("an integer type, since bits are named");
-  const std::int64_t width = std::int64_t{8} * size;
-  const std::int64_t first = node.at("bit").integer(0, width - 1);
-  location.offset += static_cast<std::uint64_t>(first / 8);
-  location.bit_offset = static_cast<std::uint8_t>(first % 8);
-  location.bit_count = static_cast<std::uint8_t>(bits != nullptr ? bits->integer(1, width - first) : 1);
-  return location;
+  return {read_call_keys(node, signals), read_condition(node.at("when"), scope), read_interrupt(node, spec)};
 }
 
 BindingSpec read_binding(const JsonNode& node, SignalId signal, const EcuSpec& spec) {
   if (!node.is(JsonNode::Kind::kObject)) return {signal, read_located(node), {}, {}};
-  if (node.find("address") != nullptr)
-    return {signal, {"", node.origin()}, read_scaling(node), read_register(node, spec)};
+  if (node.find("address") != nullptr) {
+    node.allow_keys({"address", "type", "bit", "bits", "factor", "offset"});
+    return {signal, {"", node.origin()}, read_scaling(node), read_register(node, spec.registers)};
+  }
   node.allow_keys({"symbol", "factor", "offset"}, {"address"});
   return {signal, read_located(node.at("symbol")), read_scaling(node), {}};
 }
@@ -124,6 +77,7 @@ BindingSpec read_binding(const JsonNode& node, SignalId signal, const EcuSpec& s
 void read_code(const JsonNode& component, EcuSpec& spec) {
   constexpr std::array<std::string_view, 2> kDataModels = {"lp64", "ilp32"};
   spec.recipe.sources = read_texts(component, "sources");
+  spec.recipe.exclude = read_texts(component, "exclude");
   spec.recipe.include = read_texts(component, "include");
   for (const build::Located& flag : read_texts(component, "flags")) spec.recipe.flags.push_back(flag.text);
   if (const JsonNode* model = component.find("data_model")) {
@@ -146,6 +100,11 @@ void read_memory(const JsonNode& component, EcuSpec& spec) {
   }
   for (const JsonNode& range : component.items_at("memory"))
     spec.registers.push_back(read_register_range(range, spec));
+  for (const JsonNode& symbol : component.members_at("symbols")) {
+    spec.symbols.push_back({symbol.key(), read_memory_number(symbol)});
+    // The PC's own linker script would define some of these names.
+    spec.recipe.link_flags.insert(spec.recipe.link_flags.end(), {"-Xlinker", "--wrap=" + symbol.key()});
+  }
   spec.nvm = read_texts(component, "nvm");
   spec.parameters = component.members_at("parameters");
 }
@@ -161,6 +120,7 @@ std::vector<const CallSpec*> EcuSpec::calls() const {
   for (const CanPortSpec& port : can_ports) {
     if (port.receive) all.push_back(&*port.receive);
   }
+  if (firmware.main) all.push_back(&*firmware.main);
   return all;
 }
 
@@ -200,10 +160,11 @@ std::vector<ValueSpec> EcuSpec::signal_uses() const {
 
 EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesystem::path& folder,
                       const SignalCatalog& signals, TimeBase time) {
-  component.allow_keys({"name",    "kind",       "description", "sources",  "include", "flags",
-                        "library", "data_model", "init",        "tasks",    "events",  "inputs",
-                        "outputs", "parameters", "instances",   "pointers", "stubs",   "memory",
-                        "power",   "nvm",        "can",         "encoding"});
+  component.allow_keys(
+      {"name",  "kind",   "description", "sources", "include", "flags",      "library",   "data_model",
+       "init",  "tasks",  "events",      "inputs",  "outputs", "parameters", "instances", "pointers",
+       "stubs", "memory", "power",       "nvm",     "can",     "encoding"},
+      {"exclude", "symbols", "main", "main_loop", "platform", "registers", "clock"});
   EcuSpec spec;
   spec.origin = component.origin();
   spec.phase = phase;
@@ -211,11 +172,12 @@ EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesys
   spec.recipe.folder = folder;
   read_code(component, spec);
   read_memory(component, spec);
+  read_firmware_keys(component, signals, spec);
   for (const JsonNode& call : list_at(component, "init")) spec.init.push_back(read_call(call, signals));
   for (const JsonNode& event : component.items_at("events"))
-    spec.events.push_back(read_event(event, signals));
+    spec.events.push_back(read_event(event, signals, spec));
   for (const JsonNode& task : component.items_at("tasks"))
-    spec.tasks.push_back(read_task(task, signals, time));
+    spec.tasks.push_back(read_task(task, signals, time, spec));
   for (const JsonNode& stub : component.members_at("stubs")) spec.stubs.push_back(read_stub(stub, signals));
   if (const JsonNode* power = component.find("power")) spec.power = signals.require(power->string(), *power);
   for (const JsonNode& input : component.members_at("inputs")) {

@@ -16,20 +16,50 @@ struct BindingSpec {
   std::optional<runtime::Location> address;
 };
 
+struct InterruptSpec {
+  /// Only its path or its address counts.
+  std::optional<BindingSpec> enabled;
+  /// At most one of these is set. The name is that of an enumerator.
+  std::optional<int> irq;
+  std::optional<build::Located> irq_name;
+};
+
 struct TaskSpec {
   CallSpec call;
   Rate rate;
+  InterruptSpec interrupt;
 };
 
 struct EventSpec {
   CallSpec call;
   /// A tolerance that depends on another component's binding is NaN until the rig is planned.
   Condition when;
+  InterruptSpec interrupt;
 };
 
 struct InstanceSpec {
   std::string name;
   build::Located type;
+};
+
+/// A symbol of the linker script is only an address.
+struct SymbolSpec {
+  std::string name;
+  std::uint64_t address = 0;
+};
+
+struct RegisterSpec {
+  /// The plan has no functions yet.
+  runtime::RegisterPlan plan;
+  std::optional<build::Located> on_read;
+  std::optional<build::Located> on_write;
+};
+
+struct FirmwareSpec {
+  std::optional<CallSpec> main;
+  std::optional<build::Located> main_loop;
+  std::optional<std::uint64_t> clock_hz;
+  std::vector<RegisterSpec> registers;
 };
 
 struct PointerSpec {
@@ -48,6 +78,7 @@ struct CanPortSpec {
   std::optional<CallSpec> receive;
   /// These variables are filled before the receive call.
   std::vector<ValueSpec> frame_variables;
+  InterruptSpec interrupt;
   Origin origin;
 
   [[nodiscard]] bool receives(std::uint32_t message) const {
@@ -78,8 +109,12 @@ struct EcuSpec {
   /// These nodes of the target's document give values by C path. The types are unknown until the code is
   /// built.
   std::span<const JsonNode> parameters;
+  std::vector<SymbolSpec> symbols;
+  FirmwareSpec firmware;
 
-  /// Returns the calls of init, the events, the tasks and the CAN ports, in that order.
+  /// Firmware has a main, or another key that needs a processor in simulated time.
+  [[nodiscard]] bool is_firmware() const { return recipe.rewriting.is_firmware; }
+  /// Returns the calls of init, the events, the tasks, the CAN ports and main, in that order.
   [[nodiscard]] std::vector<const CallSpec*> calls() const;
   /// Returns every use of a signal, as a `ValueSpec` with its direction and origin.
   [[nodiscard]] std::vector<ValueSpec> signal_uses() const;

@@ -70,7 +70,8 @@ class CoverageMeter {
       for (const std::string& id : case_ids) {
         if (fs::exists(profile_of(library, id))) profiles.push_back(profile_of(library, id));
       }
-      tools_.count(library, profiles, folder_.path() / std::to_string(number), counts);
+      tools_.count(library, profiles, folder_.path() / std::to_string(number), workspace_.target().folder(),
+                   counts);
     }
     std::erase_if(counts, [this](const auto& file) { return !filter_.holds(file.first); });
     return counts;

@@ -9,6 +9,8 @@
 
 #include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
+#include "vecu/build/rewriting_step.hpp"
+#include "vecu/rewrite/line_markers.hpp"
 
 namespace sils::adequacy {
 namespace {
@@ -194,9 +196,67 @@ class FunctionReader {
   std::set<const json*> claimed_;
 };
 
+/// Finds where the lines of a source come from, if `sils` has rewritten it after the preprocessor.
+class Origins {
+ public:
+  explicit Origins(fs::path folder) : folder_(std::move(folder)) {}
+
+  /// The path is empty for a line that no source has.
+  std::pair<fs::path, std::size_t> of(const fs::path& file, std::size_t line) {
+    if (!build::is_rewritten_source(file)) return {file, line};
+    auto markers = markers_.find(file);
+    if (markers == markers_.end()) markers = markers_.emplace(file, os::read_file(file)).first;
+    const rewrite::LineMarkers::Place place = markers->second.place_of(line);
+    return {place.file.empty() ? fs::path() : (folder_ / place.file).lexically_normal(), place.line};
+  }
+
+ private:
+  fs::path folder_;
+  std::map<fs::path, rewrite::LineMarkers> markers_;
+};
+
+/// Adds the counts of a file that the compiler read to those of the sources.
+void add_at_origins(const fs::path& file, const FileCounts& read, Origins& origins, CoverageCounts& counts) {
+  const auto move_to_origin = [&](std::size_t& line) -> FileCounts& {
+    const auto [source, own_line] = origins.of(file, line);
+    line = own_line;
+    return counts[source];
+  };
+  std::map<std::pair<FileCounts*, std::size_t>, std::uint64_t> lines;
+  for (auto [line, count] :
+       std::vector<std::pair<std::size_t, std::uint64_t>>(read.lines.begin(), read.lines.end())) {
+    FileCounts& source = move_to_origin(line);
+    // The preprocessor can divide one line into several.
+    lines[{&source, line}] = std::max(lines[{&source, line}], count);
+  }
+  for (const auto& [place, count] : lines) place.first->lines[place.second] += count;
+  for (auto [name, function] : read.functions) {
+    FileCounts::Function& sum = move_to_origin(function.line).functions[name];
+    sum = {function.line, sum.calls + function.calls};
+  }
+  for (const auto& [read_place, branch] : read.branches) {
+    Place place = read_place;
+    FileCounts::Branch& sum = move_to_origin(place.front()).branches[place];
+    sum = {branch.text, sum.times_true + branch.times_true, sum.times_false + branch.times_false};
+  }
+  for (const auto& [read_place, conditions] : read.decisions) {
+    Place place = read_place;
+    std::vector<FileCounts::Condition>& sum = move_to_origin(place.front()).decisions[place];
+    sum.resize(std::max(sum.size(), conditions.size()));
+    for (std::size_t index = 0; index < conditions.size(); ++index) {
+      const bool was_shown = sum[index].is_independence_shown;
+      sum[index] = conditions[index];
+      sum[index].is_independence_shown = sum[index].is_independence_shown || was_shown;
+    }
+  }
+  counts.erase(fs::path());
+}
+
 }  // namespace
 
-void add_llvm_export(const std::string& json_text, const std::string& lcov_text, CoverageCounts& counts) {
+void add_llvm_export(const std::string& json_text, const std::string& lcov_text, const fs::path& folder,
+                     CoverageCounts& sum) {
+  CoverageCounts counts;
   Sources sources;
   std::map<fs::path, std::set<std::size_t>> lines_of_functions;
   const json exported = json::parse(json_text);
@@ -215,6 +275,8 @@ void add_llvm_export(const std::string& json_text, const std::string& lcov_text,
     if (lines_of_functions[file].contains(line))
       counts[file].lines[line] += std::stoull(record.substr(record.find(',') + 1));
   }
+  Origins origins(folder);
+  for (const auto& [compiled, read] : counts) add_at_origins(compiled, read, origins, sum);
 }
 
 }  // namespace sils::adequacy

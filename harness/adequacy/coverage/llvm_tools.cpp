@@ -59,7 +59,7 @@ void LlvmTools::instrument(build::BuildRecipe& recipe, const fs::path& folder) c
 }
 
 void LlvmTools::count(const fs::path& library, const std::vector<fs::path>& profiles, const fs::path& stem,
-                      CoverageCounts& counts) const {
+                      const fs::path& folder, CoverageCounts& counts) const {
   // The empty profile makes all counts 0 if there is no other profile.
   std::string list = stem.native() + ".none\n";
   os::write_file(stem.native() + ".none", "");
@@ -73,7 +73,7 @@ void LlvmTools::count(const fs::path& library, const std::vector<fs::path>& prof
                       "--format", format},
                      stem);
   };
-  add_llvm_export(exported("text"), exported("lcov"), counts);
+  add_llvm_export(exported("text"), exported("lcov"), folder, counts);
 }
 
 }  // namespace sils::adequacy

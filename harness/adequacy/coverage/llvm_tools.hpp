@@ -15,7 +15,8 @@ class LlvmTools {
 
   /// Adds the counts from the library's raw profiles. Files that it writes have names that start with `stem`.
   void count(const std::filesystem::path& library, const std::vector<std::filesystem::path>& profiles,
-             const std::filesystem::path& stem, CoverageCounts& counts) const;
+             const std::filesystem::path& stem, const std::filesystem::path& folder,
+             CoverageCounts& counts) const;
 
  private:
   /// An example is "-19".

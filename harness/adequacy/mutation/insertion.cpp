@@ -107,6 +107,8 @@ std::vector<Mutant> insert_mutants(MutantList& list, build::BuildRecipe& recipe,
                                    const fs::path& products) {
   const build::Instrumentation added{folder / "sils_probe.c", {"-w"}, folder / "mirror"};
   recipe.instrumentation = added;
+  // An endless loop does not hang firmware, and a count of laps would make each waiting loop a busy one.
+  if (recipe.rewriting.is_firmware) list.laps.clear();
   os::write_file(added.probe, switch_probe_source(list));
   MutantInserter inserter(list, recipe, added, products);
   inserter.insert(group_for_insertion(list));

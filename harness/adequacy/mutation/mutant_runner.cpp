@@ -53,10 +53,14 @@ void MutantRunner::run_clean(run::CaseRunner& runner, CleanRun& clean, const run
   probing.request.reads_probes = true;
   trace::TraceDigest digest(probing.header);
   const run::Stopwatch stopwatch;
-  clean.probes =
-      runner.judge(probing, probing.wall_limit_seconds * kAllowanceForSwitches, clean.result, &digest).probes;
+  run::WorkerEnding ending =
+      runner.judge(probing, probing.wall_limit_seconds * kAllowanceForSwitches, clean.result, &digest);
+  clean.probes = std::move(ending.probes);
   clean.result.wall_seconds = stopwatch.seconds();
-  if (clean.result.outcome == verdict::Outcome::kPass && clean.result.trace_digest == plain.trace_digest)
+  // The switches can change how many laps a busy loop of firmware makes in a tick.
+  const bool may_differ = !ending.threads.empty();
+  if (clean.result.outcome == verdict::Outcome::kPass &&
+      (may_differ || clean.result.trace_digest == plain.trace_digest))
     return;
   throw InputError(
       fmt::format("{} gives a different trace after mutants are inserted, although none is switched on{}\n"

@@ -10,6 +10,7 @@
 #include "bus/base/wire.hpp"
 #include "bus/os/files.hpp"
 #include "vecu/build/compiler_confinement.hpp"
+#include "vecu/build/support_packs.hpp"
 
 namespace sils::adequacy {
 namespace {
@@ -60,7 +61,12 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
   }
   os::make_folders(folder);
   build::CompilerConfinement confinement(recipe, folder);
-  const std::vector<std::string> flags = flags_for_reading(recipe);
+  std::vector<std::string> flags = flags_for_reading(recipe);
+  if (recipe.rewriting.is_firmware) {
+    const build::SupportFiles support =
+        build::write_support_files(recipe.packs, recipe.flags, folder / "support");
+    flags.insert(flags.end(), support.flags.begin(), support.flags.end());
+  }
   std::vector<scan::Scan> scans(sources.size());
   std::atomic<std::size_t> next = 0;
   os::run_in_parallel(std::min<std::size_t>(sources.size(), os::available_cores()), [&] {
@@ -73,6 +79,9 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
                                                          printable(trim(result.output)));
       }
       scans[index] = wire::decode<scan::Scan>(os::read_file(output));
+      std::erase_if(scans[index].changes, [&](const scan::Change& change) {
+        return !change.variable && recipe.rewriting.replaced.contains(change.owner);
+      });
     }
   });
   for (const scan::Scan& found : scans) {

@@ -20,7 +20,10 @@ std::vector<std::string> errors_in(CXTranslationUnit unit) {
   std::vector<std::string> errors;
   for (unsigned index = 0; index < clang_getNumDiagnostics(unit); ++index) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit, index);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+    // Assembly has no mutants, and may be for another processor.
+    const bool is_about_assembly =
+        take(clang_getDiagnosticCategoryText(diagnostic)) == "Inline Assembly Issue";
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !is_about_assembly &&
         clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic)) == 0)
       errors.push_back(take(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)));
     clang_disposeDiagnostic(diagnostic);

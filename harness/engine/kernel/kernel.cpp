@@ -243,6 +243,16 @@ std::vector<std::string> Kernel::component_names() const {
   return names;
 }
 
+std::size_t Kernel::report_threads(std::span<ThreadReport> reports) {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    for (std::size_t added = members_[index].component->report_threads(reports.subspan(count)); added > 0;
+         --added)
+      reports[count++].component = static_cast<std::uint16_t>(index);
+  }
+  return count;
+}
+
 std::uint64_t Kernel::copy_variables(Value* values) {
   std::uint64_t sum = 0;
   for (const VariableState& variable : variables_)

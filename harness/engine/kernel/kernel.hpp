@@ -167,6 +167,8 @@ class Kernel {
   /// Finds the component whose library contains an address. It is safe in a signal handler.
   [[nodiscard]] std::optional<CodePlace> locate(std::uintptr_t address) const;
   [[nodiscard]] std::vector<std::string> component_names() const;
+  /// Works like `Component::report_threads`, for all components.
+  std::size_t report_threads(std::span<ThreadReport> reports);
 
  private:
   /// The members are destroyed in reverse order, so a library is unloaded immediately after its run.

@@ -52,11 +52,13 @@ _Unwind_Reason_Code record_frame(_Unwind_Context* frame, void* /*argument*/) {
   return _URC_NO_REASON;
 }
 
-Fault classify_fault(std::uintptr_t address, std::uintptr_t stack) {
+Fault classify_fault(std::uintptr_t address, std::uintptr_t stack, bool is_mapped) {
+  // The loader puts libraries and stacks above this address, also in a 32-bit process.
+  constexpr std::uintptr_t kEndOfRegisters = sizeof address == 4 ? 0xF000'0000 : 0xFFFF'FFFF;
   constexpr std::uintptr_t kNearby = std::uintptr_t{1} << 16U;
   if (address < kNearby) return Fault::kNullPointer;
-  return address + kNearby > stack && address < stack + (kNearby / 16) ? Fault::kStackOverflow
-                                                                       : Fault::kOther;
+  if (address + kNearby > stack && address < stack + (kNearby / 16)) return Fault::kStackOverflow;
+  return !is_mapped && address < kEndOfRegisters ? Fault::kUnmapped : Fault::kOther;
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* raw_context) {
@@ -66,10 +68,19 @@ void on_fatal_signal(int signal, siginfo_t* info, void* raw_context) {
   crash.report->frame_count = 0;
   if (signal == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR)) {
     const auto address = reinterpret_cast<std::uintptr_t>(info->si_addr);
-    crash.report->fault = classify_fault(address, static_cast<std::uintptr_t>(stack_pointer(context)));
-    if (address == static_cast<std::uintptr_t>(instruction_pointer(context))) return_to_caller(context);
+    crash.report->fault = classify_fault(address, static_cast<std::uintptr_t>(stack_pointer(context)),
+                                         info->si_code == SEGV_ACCERR && sizeof address == 4);
+    if (address == static_cast<std::uintptr_t>(instruction_pointer(context))) {
+      // The code has jumped to memory that has no code, so this is no overflow even if it is the stack.
+      if (crash.report->fault == Fault::kStackOverflow) crash.report->fault = Fault::kOther;
+      return_to_caller(context);
+    } else {
+      crash.report->fault_address = address;
+    }
   }
+  if (signal == SIGFPE && info->si_code == FPE_INTDIV) crash.report->fault = Fault::kDivision;
   _Unwind_Backtrace(record_frame, nullptr);
+  if (*crash.kernel && signal != protocol::kWatchdogSignal) report_threads(**crash.kernel, *crash.report);
   // fflush is not safe in a handler. But the report is complete, and the ECU's last output is worth the risk.
   static_cast<void>(std::fflush(stdout));
   // The action is back at its default, and takes effect as soon as the signal is unblocked.
@@ -96,6 +107,10 @@ void install_crash_handler(protocol::Report& report, const std::unique_ptr<Kerne
        {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, protocol::kWatchdogSignal}) {
     ::sigaction(signal, &action, nullptr);
   }
+}
+
+void report_threads(Kernel& kernel, protocol::Report& report) {
+  report.thread_count = static_cast<std::uint32_t>(kernel.report_threads(report.threads.reports));
 }
 
 void leave_watchdog_signal_to_children() { crash.exempt_process = ::getpid(); }

@@ -12,4 +12,7 @@ void install_crash_handler(protocol::Report& report, const std::unique_ptr<Kerne
 /// The watchdog signals the whole process group. This process then continues, to report how its child ended.
 void leave_watchdog_signal_to_children();
 
+/// Adds to the report where the threads of firmware wait.
+void report_threads(Kernel& kernel, protocol::Report& report);
+
 }  // namespace sils::engine

@@ -99,6 +99,7 @@ class Worker {
       report_error(*report_, ErrorKind::kSetup, error);
     } catch (const ComponentError& error) {
       report_error(*report_, ErrorKind::kComponent, error);
+      report_threads(*kernel_, *report_);
     }
     if (::__fpending(stdout) != 0) static_cast<void>(std::fflush(stdout));
     ::_exit(EXIT_SUCCESS);
@@ -136,6 +137,7 @@ class Worker {
     RingRecorder recorder(*report_, ring());
     player.play(recorder);
     kernel_->finish();
+    report_threads(*kernel_, *report_);
     report_->checksum = recorder.finish();
     if (const auto missed = player.missed_write()) {
       report_->missed_step = missed->step_index + 1;

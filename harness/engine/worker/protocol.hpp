@@ -112,7 +112,7 @@ struct Reply {
 };
 
 enum class ErrorKind : std::uint8_t { kNone, kSetup, kComponent };
-enum class Fault : std::uint8_t { kOther, kNullPointer, kStackOverflow };
+enum class Fault : std::uint8_t { kOther, kNullPointer, kStackOverflow, kUnmapped, kDivision };
 
 struct Frame {
   alignas(8) std::uint64_t offset = 0;
@@ -137,6 +137,7 @@ struct Text {  // NOLINT(*-member-init): the length says what counts
 /// Initialisation does not clear the arrays. Their lengths say which elements are valid.
 struct Report {  // NOLINT(*-member-init)
   static constexpr std::size_t kMostFrames = 64;
+  static constexpr std::size_t kMostThreads = 256;
 
   alignas(8) std::atomic<Tick> samples_written = 0;
   alignas(8) Tick missed_tick = 0;
@@ -144,6 +145,8 @@ struct Report {  // NOLINT(*-member-init)
   alignas(8) std::uint64_t checksum = 0;
   /// This is the position of a live case. For a live case, `has_ended` means that `until` became true.
   alignas(8) std::atomic<Tick> half_ticks = 0;
+  /// The code accessed this address, at which nothing is mapped.
+  alignas(8) std::uint64_t fault_address = 0;
   std::atomic<std::uint32_t> blocks_written = 0;
   std::atomic<std::uint32_t> can_frames_written = 0;
   /// `sils` writes only these fields during a case. The worker sleeps on them when a ring is full.
@@ -155,6 +158,7 @@ struct Report {  // NOLINT(*-member-init)
   std::uint32_t missed_step = 0;
   std::int32_t signal = 0;
   std::uint32_t frame_count = 0;
+  std::uint32_t thread_count = 0;
   ErrorKind error_kind = ErrorKind::kNone;
   Fault fault = Fault::kOther;
   std::array<Frame, kMostFrames> frames;
@@ -162,10 +166,15 @@ struct Report {  // NOLINT(*-member-init)
   Text<2048> error;
   /// Each component's name is followed by a line feed.
   Text<56'000> components;
+  /// The union keeps the reports from being initialised.
+  union Threads {
+    Threads() {}  // NOLINT(*-member-init,*-use-equals-default)
+    std::array<ThreadReport, kMostThreads> reports;
+  } threads;
 };
 
 /// After the report comes the ring of CAN frames, and then that of the samples.
-inline constexpr std::size_t kFrameRingOffset = std::size_t{1} << 16U;
+inline constexpr std::size_t kFrameRingOffset = std::size_t{1} << 17U;
 inline constexpr std::uint32_t kFrameRingSize = 4096;
 inline constexpr std::size_t kRingOffset = kFrameRingOffset + (kFrameRingSize * sizeof(can::CanFrame));
 static_assert(sizeof(Report) <= kFrameRingOffset && std::atomic<Tick>::is_always_lock_free);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bus/os/files.hpp"
+#include "harness/project/draft/register_search.hpp"
 #include "harness/project/target/secrets.hpp"
 #include "harness/project/target/workspace.hpp"
 #include "vecu/init/draft_files.hpp"
@@ -29,7 +30,7 @@ std::optional<std::string> find_fault(const fs::path& target_file) {
 
 }  // namespace
 
-Draft draft_target(const DraftOptions& options) {
+Draft draft_target(const DraftOptions& options, const DraftRunner& run) {
   const fs::path target_file = target_file_for(options.target);
   const fs::path folder = target_file.parent_path();
   const fs::path case_file = folder / "tests" / "smoke.json";
@@ -42,7 +43,8 @@ Draft draft_target(const DraftOptions& options) {
       {options.sources, options.include, options.flags, secrets_of_draft(target_file), options.encoding},
       target_file);
   init::Proposal proposal;
-  init::propose_calls(analysis, options.period_seconds, proposal);
+  (analysis.has_main ? init::propose_firmware : init::propose_calls)(analysis, options.period_seconds,
+                                                                     proposal);
   init::propose_stubs(analysis, proposal);
   init::propose_globals(analysis, proposal);
 
@@ -52,26 +54,38 @@ Draft draft_target(const DraftOptions& options) {
               proposal.count(init::Side::kOutput),
               proposal.stubs.size(),
               proposal.init,
+              proposal.main,
               {},
-              analysis.notes,
-              proposal.open_questions};
+              analysis.notes};
   for (const init::Proposal::Task& task : proposal.tasks) {
     draft.tasks.push_back(task.call + " every " + format_number(seconds_from_ns(task.timing.period_ns)) +
                           " s");
   }
-  os::write_file(target_file, init::target_text(analysis.recipe, proposal));
-  if (draft.output_count == 0) {
-    draft.open_questions.emplace_back(
-        "no output was found, so there is no case yet; bind one under \"outputs\"");
-  } else if (!draft.tasks.empty()) {
-    os::write_file(case_file, init::smoke_case_text(proposal));
+  const bool has_case = draft.output_count != 0 && (!draft.tasks.empty() || analysis.has_main);
+  const auto write_files = [&] {
+    os::write_file(target_file, init::target_text(analysis.recipe, proposal));
+    if (has_case) os::write_file(case_file, init::smoke_case_text(proposal));
+  };
+  write_files();
+  std::vector<std::string>& questions = proposal.open_questions;
+  if (draft.output_count == 0)
+    questions.emplace_back("no output was found, so there is no case yet; bind one under \"outputs\"");
+  if (has_case) {
     draft.case_file = display_path(case_file);
-    draft.open_questions.emplace_back(
-        "units, ranges and scaling are not in the code: every signal is a raw value");
+    questions.emplace_back("units, ranges and scaling are not in the code: every signal is a raw value");
   }
   const std::optional<std::string> fault = find_fault(target_file);
-  if (fault) draft.open_questions.push_back("the bindings of the draft do not work yet: " + *fault);
-  draft.is_ready = !fault && !draft.tasks.empty() && !draft.case_file.empty();
+  if (fault) questions.push_back("the bindings of the draft do not work yet: " + *fault);
+  draft.is_ready = !fault && has_case;
+  if (draft.is_ready) {
+    const DraftTrial trial = search_registers(proposal, [&] {
+      write_files();
+      return run(target_file, case_file);
+    });
+    if (!trial.fault.empty()) questions.push_back("the smoke test does not pass yet: " + trial.fault);
+    questions.insert(questions.end(), trial.warnings.begin(), trial.warnings.end());
+  }
+  draft.open_questions = std::move(questions);
   return draft;
 }
 

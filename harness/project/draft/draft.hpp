@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,15 +31,37 @@ struct Draft {
   std::size_t output_count = 0;
   std::size_t stub_count = 0;
   std::vector<std::string> init;
+  std::string main;
   std::vector<std::string> tasks;
   std::vector<std::string> notes;
   std::vector<std::string> open_questions;
-  /// A draft is ready if it has a task and a case, and builds and binds without changes.
+  /// A draft is ready if it has a task or main, has a case, and builds and binds without changes.
   bool is_ready = false;
 };
 
+/// What a run of the smoke test has shown.
+struct DraftTrial {
+  /// This is empty if the smoke test passed.
+  std::string fault;
+  /// If this is not 0, the code crashed on this address.
+  std::uint64_t unmapped_address = 0;
+  bool is_stuck_in_start_up = false;
+
+  /// The code waited in vain for a register. `place` tells that wait from others.
+  struct Poll {
+    std::uint64_t address = 0;
+    std::vector<std::uint64_t> place;
+
+    bool operator==(const Poll&) const = default;
+  };
+  std::vector<Poll> polls;
+  std::vector<std::string> warnings;
+};
+using DraftRunner =
+    std::function<DraftTrial(const std::filesystem::path& target, const std::filesystem::path& test)>;
+
 /// Writes a target and a smoke case for the sources. If the sources do not compile or a file already exists,
 /// it writes neither and throws `InputError`.
-Draft draft_target(const DraftOptions& options);
+Draft draft_target(const DraftOptions& options, const DraftRunner& run);
 
 }  // namespace sils::project

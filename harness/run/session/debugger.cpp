@@ -13,12 +13,21 @@
 namespace sils::run {
 namespace {
 
+/// Firmware that goes on in the middle of a function calls one of these soon.
+constexpr std::array kFirmwareHooks = {"sils_work", "sils_lap"};
+
+constexpr const char* kLeaveHook = R"(    if $pc == (long) &sils_work || $pc == (long) &sils_lap
+      finish
+    end
+)";
+
 /// The name of a static function is returned without its file, because gdb writes the file in another way.
 std::set<std::string> entry_points(const project::Target& target, const project::Rig& rig) {
   std::map<Phase, std::set<std::string>> names;
   for (const std::size_t component : rig.components) {
     const spec::EcuSpec* ecu = target.components[component].c_code();
     if (ecu == nullptr) continue;
+    if (ecu->firmware.main) names[ecu->phase].insert(kFirmwareHooks.begin(), kFirmwareHooks.end());
     const std::vector<const spec::CallSpec*> calls = ecu->calls();
     for (const spec::CallSpec* call : std::span(calls).subspan(ecu->init.size())) {
       const std::string& name = call->function.text;
@@ -46,11 +55,12 @@ commands
 {0}  commands {1}
     disable {1}
     printf "at %.9g s\n", *(double *) &sils_seconds
-  end
+{2}  end
   continue
 end
 )",
-                     breakpoints, fmt::join(numbers, " "));
+                     breakpoints, fmt::join(numbers, " "),
+                     functions.contains(kFirmwareHooks[0]) ? kLeaveHook : "");
 }
 
 }  // namespace

@@ -347,7 +347,8 @@ WorkerEnding Session::send(const engine::protocol::Order& order) {
 }
 
 std::string Session::describe(const WorkerEnding& ending) const {
-  const std::string backtrace = describe_backtrace(ending, test_.plan->plan);
+  const std::string backtrace =
+      describe_backtrace(ending.frames, test_.plan->plan) + advice_for_crash(ending);
   if (ending.timed_out) {
     return fmt::format("the ECU hung: the tick had not ended after {} s{}",
                        format_number(test_.wall_limit_seconds), backtrace);

@@ -4,6 +4,7 @@
 #include "bus/trace/trace_file.hpp"
 #include "harness/run/suite/observations.hpp"
 #include "harness/run/supervision/crash_report.hpp"
+#include "harness/run/supervision/thread_text.hpp"
 #include "verdict/judge.hpp"
 
 namespace sils::run {
@@ -78,13 +79,16 @@ WorkerEnding CaseRunner::judge(const project::TestCase& test, double wall_limit_
   verdict::Classification classification = verdict::classify(seen);
   result.outcome = classification.outcome;
   result.reason = std::move(classification.reason);
+  if (result.outcome != verdict::Outcome::kPass) result.reason += describe_threads(ending, test.plan->plan);
   result.evals = std::move(seen.evals);
   result.warnings = has_end_marker ? find_warnings(test, timeline, result.evals) : std::vector<std::string>();
+  if (result.outcome == verdict::Outcome::kPass)
+    std::ranges::move(find_thread_warnings(ending, test.plan->plan), std::back_inserter(result.warnings));
   result.rig = test.header.rig;
   result.time = test.header.time;
   result.samples = timeline.sample_count();
   if (ending.timed_out) {
-    result.stopped_at = describe_backtrace(ending, test.plan->plan);
+    result.stopped_at = describe_backtrace(ending.frames, test.plan->plan);
   } else if (!ending.failed_to_load && digest != nullptr) {
     result.trace_digest = digest->hex();
   }

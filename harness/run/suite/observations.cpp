@@ -5,6 +5,7 @@
 #include "bus/base/text.hpp"
 #include "harness/project/cases/profile_sentences.hpp"
 #include "harness/run/supervision/crash_report.hpp"
+#include "harness/run/supervision/thread_text.hpp"
 #include "verdict/wording.hpp"
 
 namespace sils::run {
@@ -90,10 +91,19 @@ void observe_process(const project::TestCase& test, const WorkerEnding& ending, 
   } else if (ending.error_kind == ErrorKind::kComponent) {
     seen.component_error = ending.error + "," + when();
   } else if (ended_by_signal(ending) && !ending.timed_out) {
-    seen.exception = describe_crash(ending) + "," + when() + describe_backtrace(ending, test.plan->plan);
+    seen.exception = describe_crash(ending) + "," + when() +
+                     describe_backtrace(ending.frames, test.plan->plan) + advice_for_crash(ending);
   } else {
     seen.early_exit =
         ending.has_ended ? "the samples do not end where the steps do" : describe_exit(ending) + when();
+  }
+}
+
+/// Firmware that is stuck in its start-up has idle outputs, which prove nothing.
+void leave_undecided(std::vector<verdict::JudgedEval>& evals) {
+  for (verdict::JudgedEval& eval : evals) {
+    if (!eval.result.window_is_inverted)
+      eval = {.message = "undecided: the firmware did not finish its start-up"};
   }
 }
 
@@ -115,6 +125,8 @@ verdict::Observations observe_run(const project::TestCase& test, const WorkerEnd
   if (const auto& expiry = timeline.expiry()) {
     seen.evals.push_back(describe_expiry(test, *expiry, timeline.sample_count() - 1));
   }
+  seen.unfinished_start_up = describe_unfinished_start_up(ending, test.plan->plan);
+  if (seen.unfinished_start_up) leave_undecided(seen.evals);
   return seen;
 }
 

@@ -8,6 +8,7 @@
 #include "bus/base/text.hpp"
 #include "bus/os/process.hpp"
 #include "vecu/debug/source_map.hpp"
+#include "vecu/runtime/ecu_plan.hpp"
 
 namespace sils::run {
 namespace {
@@ -43,10 +44,11 @@ std::string reason_for_abort(std::string_view output) {
   return {};
 }
 
-std::vector<debug::SourceFrame> source_frames(const WorkerEnding& ending, const engine::Plan& plan) {
+std::vector<debug::SourceFrame> source_frames(std::span<const engine::protocol::Frame> stack,
+                                              const engine::Plan& plan) {
   std::map<std::uint32_t, debug::SourceMap> maps;
   std::vector<debug::SourceFrame> frames;
-  for (const engine::protocol::Frame& frame : ending.frames) {
+  for (const engine::protocol::Frame& frame : stack) {
     const kind::Plan& component = plan.components[frame.component].own;
     const std::string& library = component.library;
     const debug::SourceMap& map = maps.try_emplace(frame.component, library).first->second;
@@ -63,9 +65,9 @@ std::vector<debug::SourceFrame> source_frames(const WorkerEnding& ending, const 
 
 }  // namespace
 
-std::string describe_backtrace(const WorkerEnding& ending, const engine::Plan& plan) {
+std::string describe_backtrace(std::span<const engine::protocol::Frame> stack, const engine::Plan& plan) {
   constexpr std::size_t kMostLines = 32;
-  std::vector<debug::SourceFrame> frames = source_frames(ending, plan);
+  std::vector<debug::SourceFrame> frames = source_frames(stack, plan);
   std::string text;
   std::size_t lines = 0;
   for (auto frame = frames.begin(); frame != frames.end() && lines < kMostLines; ++lines) {
@@ -86,7 +88,25 @@ std::string describe_crash(const WorkerEnding& ending) {
   std::string cause = signal == SIGABRT ? reason_for_abort(ending.output) : "";
   if (ending.fault == engine::protocol::Fault::kNullPointer) cause = "a null pointer was dereferenced";
   if (ending.fault == engine::protocol::Fault::kStackOverflow) cause = "stack overflow";
+  if (ending.fault == engine::protocol::Fault::kDivision)
+    cause = "an integer division by zero, or one that overflows";
+  if (ending.fault == engine::protocol::Fault::kUnmapped && ending.fault_address != 0)
+    cause = fmt::format("nothing is mapped at {:#x}", ending.fault_address);
   return os::describe_signal(signal) + (cause.empty() ? "" : ": " + cause);
+}
+
+std::string advice_for_crash(const WorkerEnding& ending) {
+  constexpr std::uint64_t kPageBytes = 4096;
+  if (ending.fault_address == 0) return {};
+  if (ending.fault == engine::protocol::Fault::kNullPointer) {
+    return fmt::format("\nThe address was {:#x}. If that is a register: {}", ending.fault_address,
+                       runtime::kLowAddressAdvice);
+  }
+  if (ending.fault != engine::protocol::Fault::kUnmapped) return {};
+  return fmt::format(
+      "\n"
+      R"(If that is a register, add this to the ECU's "memory": {{"address": "{:#x}", "size": {}}})",
+      ending.fault_address / kPageBytes * kPageBytes, kPageBytes);
 }
 
 std::string describe_exit(const WorkerEnding& ending) {

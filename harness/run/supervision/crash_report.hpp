@@ -7,11 +7,14 @@
 namespace sils::run {
 
 /// Lists the ECU's stack frames, innermost first. Each line has the form "  at function (file:line)".
-std::string describe_backtrace(const WorkerEnding& ending, const engine::Plan& plan);
+std::string describe_backtrace(std::span<const engine::protocol::Frame> stack, const engine::Plan& plan);
 
 /// Describes the fatal signal and its cause, as far as the worker and the runtime libraries reported them.
-/// The text has no addresses, so that identical runs give identical texts.
+/// The text has no addresses but those of registers, so that identical runs give identical texts.
 std::string describe_crash(const WorkerEnding& ending);
+
+/// Returns the way to map the address that the code crashed on, as a line of its own, or "".
+std::string advice_for_crash(const WorkerEnding& ending);
 
 /// Returns a text such as "the process exited with status 0".
 std::string describe_exit(const WorkerEnding& ending);

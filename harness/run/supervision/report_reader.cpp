@@ -183,6 +183,7 @@ void ReportReader::read_into(WorkerEnding& ending) const {
   ending.half_ticks = half_ticks();
   ending.signal = report.signal;
   ending.fault = report.fault;
+  ending.fault_address = report.fault_address;
   const engine::MissedWrite missed{report.missed_step, report.missed_tick};
   if (ending.error_kind > engine::protocol::ErrorKind::kComponent || missed.step_index > step_count_ ||
       missed.tick < 0 || missed.tick > samples_taken_) {
@@ -191,10 +192,23 @@ void ReportReader::read_into(WorkerEnding& ending) const {
     ending.missed_write = {missed.step_index - 1, missed.tick};
   }
   const std::size_t frame_count = std::min<std::size_t>(report.frame_count, Report::kMostFrames);
+  const auto has_code = [this](std::size_t component) {
+    return component < plan_->components.size() && !plan_->components[component].own.library.empty();
+  };
   for (const engine::protocol::Frame frame : std::span(report.frames).first(frame_count)) {
-    const bool has_code =
-        frame.component < plan_->components.size() && !plan_->components[frame.component].own.library.empty();
-    if (has_code) ending.frames.push_back(frame);
+    if (has_code(frame.component)) ending.frames.push_back(frame);
+  }
+  const std::size_t thread_count = std::min<std::size_t>(report.thread_count, Report::kMostThreads);
+  for (std::size_t index = 0; index < thread_count; ++index) {
+    // The copy cannot change after it is checked.
+    const ThreadReport thread = report.threads.reports.at(index);
+    const auto is_time = [this](Tick tick) { return tick >= 0 && tick <= 2 * plan_->time.longest_run(); };
+    if (has_code(thread.component) && is_time(thread.since) && is_time(thread.until) &&
+        is_time(thread.abandoned_since) && is_time(thread.abandoned_until)) {
+      ending.threads.push_back(thread);
+    } else {
+      ending.corrupted_report = true;
+    }
   }
 }
 

@@ -29,7 +29,10 @@ struct WorkerEnding {
   std::optional<engine::MissedWrite> missed_write;
   int signal = 0;
   engine::protocol::Fault fault = engine::protocol::Fault::kOther;
+  /// This is 0 unless the code read or wrote an address that is not mapped.
+  std::uint64_t fault_address = 0;
   std::vector<engine::protocol::Frame> frames;
+  std::vector<ThreadReport> threads;
   /// This is the end of what the worker printed.
   std::string output;
   /// A live case has not ended, but waits for its next order. Its position is the one that the worker

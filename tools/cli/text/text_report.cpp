@@ -130,6 +130,7 @@ void print_text(Terminal& terminal, const project::Draft& draft) {
                              counted(draft.input_count, "input"), counted(draft.output_count, "output"),
                              counted(draft.stub_count, "stub")));
   for (const std::string& call : draft.init) terminal.print(indented("init: " + call));
+  if (!draft.main.empty()) terminal.print(indented("main: " + draft.main));
   for (const std::string& task : draft.tasks) terminal.print(indented("task: " + task));
   for (const std::string& note : draft.notes) terminal.print(indented(note));
   if (!draft.case_file.empty()) {

@@ -76,7 +76,9 @@ TEST(Installation, LetsAGoogleTestStepAnEcu) {
       folder.shell("set -e; cmake --install '" + build_folder() + R"(' --prefix ../first; mv ../first moved
       cmake -G Ninja -S user -B user/build -D CMAKE_PREFIX_PATH="$PWD/moved"; cmake --build user/build; user/build/mine)"),
       0, {"[  PASSED  ] 1 test"}));
-  EXPECT_EQ(os::glob_files(folder.path(), "moved/include/**/*").size(), 1U);
+  EXPECT_THAT(os::glob_files(folder.path(), "moved/include/**/*"),
+              testing::ElementsAre(folder.path() / "moved/include/sils/firmware.h",
+                                   folder.path() / "moved/include/sils/simulation.hpp"));
 }
 
 }  // namespace

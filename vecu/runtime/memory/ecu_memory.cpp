@@ -19,7 +19,7 @@ void copy_words(const void* from, void* to, std::size_t count) {
 EcuMemory::EcuMemory(const EcuImage& image, bool can_reset)
     : image_(&image), keeps_copy_(can_reset && !image.reset_by_reloading), registers_(image.registers) {
   std::size_t nvm_bytes = 0;
-  for (const NvmBlock& block : image.nvm) nvm_bytes += block.size;
+  for (const MemoryBlock& block : image.nvm) nvm_bytes += block.size;
   nvm_.resize(nvm_bytes);
   load();
 }
@@ -31,7 +31,7 @@ std::byte* EcuMemory::at(Location::Base base, std::uint64_t offset) const {
 }
 
 bool EcuMemory::is_in_nvm(const std::byte* address) const {
-  return std::ranges::any_of(image_->nvm, [&](const NvmBlock& block) {
+  return std::ranges::any_of(image_->nvm, [&](const MemoryBlock& block) {
     return address >= start_of(block.location) && address < start_of(block.location) + block.size;
   });
 }
@@ -55,7 +55,7 @@ void EcuMemory::lock_unless_prepared() {
 bool EcuMemory::reset() {
   claim();
   std::byte* kept = nvm_.data();
-  for (const NvmBlock& block : image_->nvm) kept = std::copy_n(start_of(block.location), block.size, kept);
+  for (const MemoryBlock& block : image_->nvm) kept = std::copy_n(start_of(block.location), block.size, kept);
   if (image_->reset_by_reloading) {
     library_.reset();
     glue_.reset();
@@ -66,7 +66,7 @@ bool EcuMemory::reset() {
     copy_back(as_loaded_);
   }
   kept = nvm_.data();
-  for (const NvmBlock& block : image_->nvm) {
+  for (const MemoryBlock& block : image_->nvm) {
     std::copy_n(kept, block.size, start_of(block.location));
     kept += block.size;
   }
@@ -79,8 +79,9 @@ void EcuMemory::load() {
   if (image_->glue) glue_ = std::make_unique<LoadedLibrary>(*image_->glue, true);
   library_ = std::make_unique<LoadedLibrary>(image_->library, false, [this](LoadedLibrary& library) {
     for (const Redirection& redirection : image_->redirections) {
-      const LoadedLibrary& owner = redirection.base == Location::Base::kGlue ? *glue_ : library;
-      library.overwrite_pointer(redirection.word, owner.at(redirection.target));
+      const bool is_own = redirection.base == Location::Base::kLibrary;
+      library.overwrite_pointer(redirection.word, is_own ? library.at(redirection.target)
+                                                         : at(redirection.base, redirection.target));
     }
   });
   if (is_unlocked_) library_->unlock();

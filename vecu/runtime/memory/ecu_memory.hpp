@@ -31,6 +31,10 @@ class EcuMemory {
     return library_ ? library_->offset_of(address) : std::nullopt;
   }
   [[nodiscard]] bool is_in_nvm(const std::byte* address) const;
+  [[nodiscard]] bool is_register(std::uint64_t address) const {
+    return std::ranges::any_of(
+        image_->registers, [address](const RegisterRange& range) { return range.overlaps({address, 1}); });
+  }
 
   /// Call this before the ECU's code runs or its registers are accessed.
   void claim() { registers_.claim(); }

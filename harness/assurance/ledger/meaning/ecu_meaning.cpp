@@ -31,6 +31,7 @@ class EcuDescriber {
     add_bindings(rig);
     add_calls();
     add_stubs();
+    add_firmware();
     if (ecu_->power) add("power", project::canonical_string(name_of(*ecu_->power)));
     if (!ecu_->nvm.empty()) add("nvm", "some variables");
     std::multiset<std::string> values;
@@ -38,15 +39,16 @@ class EcuDescriber {
     add("parameter values", list(values));
     for (const spec::CanPortSpec& port : ecu_->can_ports) add_port(port);
     const std::string& name = ecu_->recipe.name;
-    add_other_keys(name, *node_, {"name",    "kind",     "description", "sources",   "include",  "flags",
-                                  "library", "encoding", "data_model",  "init",      "tasks",    "events",
-                                  "inputs",  "outputs",  "parameters",  "instances", "pointers", "stubs",
-                                  "memory",  "power",    "nvm",         "can"},
+    add_other_keys(name, *node_,
+                   {"name",       "kind",       "description", "sources",   "include",   "flags",  "library",
+                    "encoding",   "data_model", "init",        "tasks",     "events",    "inputs", "outputs",
+                    "parameters", "instances",  "pointers",    "stubs",     "memory",    "power",  "nvm",
+                    "can",        "exclude",    "main",        "main_loop", "registers", "symbols"},
                    parts_);
     for (const char* key : {"tasks", "events"}) {
       for (const JsonNode& call : node_->items_at(key)) {
         add_other_keys(fmt::format("{} {}[{}]", name, key, &call - node_->items_at(key).data()), call,
-                       {"call", "returns", "period", "offset", "when"}, parts_);
+                       {"call", "returns", "period", "offset", "when", "enabled", "irq"}, parts_);
       }
     }
     return std::move(parts_);
@@ -69,6 +71,7 @@ class EcuDescriber {
                            describe_scaling(value.scaling));
       case Kind::kNumber: return format_number(value.number);
       case Kind::kTime: return fmt::format("time in {} ns", format_number(value.number));
+      case Kind::kSleep: return fmt::format("sleep in {} ns", format_number(value.number));
       case Kind::kFramePart:
         return fmt::format("frame {}", runtime::kFramePartNames.at(static_cast<std::size_t>(value.part)));
       default: return "variable";
@@ -84,6 +87,36 @@ class EcuDescriber {
 
   [[nodiscard]] std::string describe(const spec::CallSpec& call) const {
     return "call" + describe(call.arguments) + (call.result ? " returns " + describe(*call.result) : "");
+  }
+
+  /// The text is empty for a handler without these keys. Names in the code appear only as a hash.
+  static std::string describe(const spec::InterruptSpec& interrupt) {
+    std::string text;
+    if (const std::optional<spec::BindingSpec>& enabled = interrupt.enabled) {
+      const runtime::Location place = enabled->address.value_or(runtime::Location());
+      text =
+          ", enabled by " +
+          hash_of({{enabled->path.text, fmt::format("{} {} {} {}", place.offset, static_cast<int>(place.type),
+                                                    place.bit_offset, place.bit_count)}});
+    }
+    if (interrupt.irq) text += fmt::format(", irq {}", *interrupt.irq);
+    if (interrupt.irq_name) text += ", irq " + hash_of({{interrupt.irq_name->text, ""}});
+    return text;
+  }
+
+  static std::string describe(const runtime::StubActions& actions) {
+    std::string text;
+    if (actions.turns_interrupts_on)
+      text = *actions.turns_interrupts_on ? " turns interrupts on" : " turns interrupts off";
+    return text + (actions.waits_for_interrupt ? " sleeps" : "") + (actions.resets ? " resets" : "");
+  }
+
+  void add_firmware() {
+    if (const std::optional<spec::CallSpec>& main = ecu_->firmware.main) add("main", describe(*main));
+    for (const char* key : {"main_loop", "registers", "symbols"}) {
+      if (const JsonNode* node = node_->find(key))
+        add(key, "hash " + hash_of({{key, project::canonical(*node)}}));
+    }
   }
 
   void add_bindings(const project::Rig& rig) {
@@ -109,7 +142,8 @@ class EcuDescriber {
       add(fmt::format("tasks[{}]", index),
           fmt::format("period {}, offset {}: {}",
                       format_number(target_->time.seconds(task.rate.period_ticks)),
-                      format_number(target_->time.seconds(task.rate.offset_ticks)), describe(task.call)));
+                      format_number(target_->time.seconds(task.rate.offset_ticks)),
+                      describe(task.call) + describe(task.interrupt)));
     }
     for (std::size_t index = 0; index < ecu_->events.size(); ++index) {
       const spec::EventSpec& event = ecu_->events[index];
@@ -119,7 +153,8 @@ class EcuDescriber {
         when += fmt::format(" [{} {}]", signal.tolerance ? format_number(*signal.tolerance) : "exact",
                             describe_enum(signal));
       });
-      add(fmt::format("events[{}]", index), fmt::format("when {}: {}", when, describe(event.call)));
+      add(fmt::format("events[{}]", index),
+          fmt::format("when {}: {}", when, describe(event.call) + describe(event.interrupt)));
     }
   }
 
@@ -135,8 +170,11 @@ class EcuDescriber {
         if (variant.counter) text += " counted in " + describe(variant.counter.value_or(spec::ValueSpec()));
         if (variant.transmits_on)
           text += " transmits on " + (*target_->buses)[variant.transmits_on.value_or(0)].plan.name;
+        text += describe(variant.actions);
       }
-      stubs.insert(fmt::format("{}", fmt::join(variants, " or ")));
+      // A replaced function is code that is not under test, so it counts which function that is.
+      stubs.insert(fmt::format("{}{}", fmt::join(variants, " or "),
+                               stub.replaces ? " replaces " + hash_of({{stub.name.text, ""}}) : ""));
     }
     add("stubs", list(stubs));
   }
@@ -151,7 +189,7 @@ class EcuDescriber {
     add("on bus " + bus.name,
         fmt::format("node {}, sends ({}), accepts ({}), {}", project::canonical_string(port.node),
                     names(port.sends), port.accepts ? names(*port.accepts) : "all",
-                    port.receive ? describe(*port.receive) : "no call"));
+                    port.receive ? describe(*port.receive) + describe(port.interrupt) : "no call"));
   }
 
   const spec::EcuSpec* ecu_;

@@ -1,0 +1,114 @@
+#include "harness/run/supervision/thread_text.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/run/supervision/crash_report.hpp"
+#include "vecu/debug/elf_file.hpp"
+
+namespace sils::run {
+namespace {
+
+/// Returns the name of the variable, or "" for a variable of `sils` itself.
+std::string variable_at(std::uint64_t offset, const std::string& library) {
+  const debug::ElfFile file(library);
+  for (const debug::ElfFile::Symbol& symbol : file.defined_symbols()) {
+    if (symbol.is_function || offset - symbol.address >= symbol.size || symbol.name.starts_with("sils_"))
+      continue;
+    const std::string name = debug::source_name_of(symbol.name);
+    return offset == symbol.address ? name : fmt::format("{} + {} bytes", name, offset - symbol.address);
+  }
+  return {};
+}
+
+std::string describe_reads(const ThreadReport& thread, const std::string& library) {
+  std::vector<std::string> names;
+  for (const std::uint64_t address : thread.reads) {
+    if (address == 0) break;
+    names.push_back((address & ThreadReport::kInLibrary) != 0
+                        ? variable_at(address & ~ThreadReport::kInLibrary, library)
+                        : fmt::format("{:#x}", address));
+  }
+  std::erase(names, "");
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string describe_state(const ThreadReport& thread, const engine::Plan& plan) {
+  using enum ThreadReport::State;
+  const auto seconds = [&](Tick tick) { return format_number(plan.time.seconds(tick)) + " s"; };
+  const std::string since = seconds(thread.since);
+  const std::string reads = describe_reads(thread, plan.components[thread.component].own.library);
+  switch (thread.state) {
+    case kSleeping:
+      return reads.empty() ? fmt::format("was sleeping since {}, until {}", since, seconds(thread.until))
+                           : fmt::format("was sleeping until {}, in a loop that reads {} since {}",
+                                         seconds(thread.until), reads, since);
+    case kWaitingForInterrupt: return "was waiting for an interrupt since " + since;
+    case kPolling:
+      return reads.empty() ? "was waiting in a loop since " + since
+                           : fmt::format("was waiting in a loop on {} since {}", reads, since);
+    case kWorking:
+      return fmt::format("was busy in a loop {}since {}", reads.empty() ? "" : "that reads " + reads + " ",
+                         since);
+    case kReturned: return "returned at " + since;
+    case kResetting: return "asked for a reset at " + since;
+    default: return {};
+  }
+}
+
+std::string describe_thread(const ThreadReport& thread, const engine::Plan& plan) {
+  const std::string state = describe_state(thread, plan);
+  if (state.empty()) return {};
+  std::vector<engine::protocol::Frame> stack;
+  for (const std::uint64_t offset : thread.frames) {
+    if (offset != 0) stack.push_back({offset, thread.component});
+  }
+  const char* thread_name = thread.is_in_init != 0 ? "init" : "main";
+  return fmt::format("{}: {}{} {}{}{}", plan.components[thread.component].name,
+                     thread.has_power != 0 ? "" : "before the power went off, ",
+                     thread.is_in_handler != 0 ? "an interrupt handler" : thread_name, state,
+                     thread.has_interrupts_off != 0 ? ", with interrupts off" : "",
+                     describe_backtrace(stack, plan));
+}
+
+std::string describe_abandoned_wait(const ThreadReport& thread, const engine::Plan& plan) {
+  if (thread.abandoned_register == 0) return {};
+  return fmt::format(
+      "{}: the start-up polled {:#x} from {} s to {} s, and went on although that register never changed",
+      plan.components[thread.component].name, thread.abandoned_register,
+      format_number(plan.time.seconds(thread.abandoned_since)),
+      format_number(plan.time.seconds(thread.abandoned_until)));
+}
+
+}  // namespace
+
+std::string describe_threads(const WorkerEnding& ending, const engine::Plan& plan) {
+  std::string text;
+  for (const ThreadReport& thread : ending.threads) {
+    for (const std::string& part : {describe_abandoned_wait(thread, plan), describe_thread(thread, plan)})
+      text += part.empty() ? "" : "\n" + part;
+  }
+  return text;
+}
+
+std::vector<std::string> find_thread_warnings(const WorkerEnding& ending, const engine::Plan& plan) {
+  std::vector<std::string> warnings;
+  for (const ThreadReport& thread : ending.threads) {
+    if (thread.abandoned_register != 0) warnings.push_back(describe_abandoned_wait(thread, plan));
+    if (thread.seems_to_hang != 0 && thread.has_power != 0)
+      warnings.push_back("the firmware seems to hang; " + describe_thread(thread, plan));
+  }
+  return warnings;
+}
+
+std::optional<std::string> describe_unfinished_start_up(const WorkerEnding& ending,
+                                                        const engine::Plan& plan) {
+  const auto stuck = std::ranges::find_if(ending.threads, &ThreadReport::is_stuck_in_start_up);
+  if (stuck == ending.threads.end()) return std::nullopt;
+  return fmt::format(
+      R"(the firmware of "{}" {} its start-up{}, so its outputs are idle and prove nothing. If the place below is in its main loop, name a function of that loop as "main_loop")",
+      plan.components[stuck->component].name,
+      stuck->has_started_before != 0 ? "did not get past" : "never got past",
+      stuck->has_started_before != 0 ? " after its last power-up or reset" : "");
+}
+
+}  // namespace sils::run

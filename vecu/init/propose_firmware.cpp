@@ -1,0 +1,89 @@
+// This file recognises firmware that runs from main, and proposes its handlers.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "bus/base/text.hpp"
+#include "bus/signal/signal_json.hpp"
+#include "vecu/init/proposal.hpp"
+
+namespace sils::init {
+namespace {
+
+constexpr double kUsualTimerSeconds = 0.001;
+
+/// Returns the functions that look like interrupt handlers, and that no other function calls.
+std::vector<const debug::Definition*> find_handlers(const CodeAnalysis& analysis) {
+  std::set<std::string_view> taken;
+  for (const rewrite::FunctionOutline& function : analysis.outline.functions) {
+    for (const rewrite::OutlineItem& item : function.items) taken.insert(item.callee);
+  }
+  std::vector<const debug::Definition*> handlers;
+  for (const debug::Definition& function : analysis.debug->index().functions) {
+    const bool is_run_by_pack = !analysis.recipe.packs.empty() && function.name == "SysTick_Handler";
+    if (!function.addresses.empty() && handler_kind(function.name) != HandlerKind::kNone && !is_run_by_pack &&
+        debug::prototype_of(function).parameters.empty() && taken.insert(function.name).second)
+      handlers.push_back(&function);
+  }
+  std::ranges::sort(handlers, {},
+                    [](const debug::Definition* handler) { return handler->addresses.front(); });
+  return handlers;
+}
+
+/// An example main only calls functions in its loop.
+bool does_more_than_step(const CodeAnalysis& analysis) {
+  const auto main = std::ranges::find(analysis.outline.functions, "main", &rewrite::FunctionOutline::name);
+  const auto does_more = [&](const rewrite::OutlineItem& loop) {
+    return loop.has_branches || (loop.statements > 1 && contains(analysis.text, "volatile"));
+  };
+  return main != analysis.outline.functions.end() && std::ranges::any_of(main->items, does_more);
+}
+
+}  // namespace
+
+bool is_super_loop(const CodeAnalysis& analysis) {
+  if (rewrite::find_main_loops(analysis.outline, "main").numbers.empty()) return false;
+  const auto shows_hardware = [&](const std::string& symbol) {
+    const std::string name = bind::stub_name_for(symbol, *analysis.declarations);
+    return processor_action_of(name, 0) || processor_action_of(name, 1);
+  };
+  const auto is_step = [&](const debug::Definition* function) {
+    return entry_kind(function->name) == EntryKind::kStep && !analysis.used.contains(function->symbol());
+  };
+  // A main that only calls a step function is an example, and says nothing about the period.
+  return !analysis.recipe.packs.empty() || !find_handlers(analysis).empty() ||
+         std::ranges::any_of(analysis.imports.missing, shows_hardware) || does_more_than_step(analysis) ||
+         std::ranges::none_of(defined_globals(analysis.debug->index().functions), is_step);
+}
+
+void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period_seconds,
+                      Proposal& proposal) {
+  proposal.main = "main";
+  std::vector<std::string> guessed;
+  std::vector<std::string> others;
+  for (const debug::Definition* handler : find_handlers(analysis)) {
+    const std::optional<TaskTiming> timing = timing_of(handler->name, analysis.text);
+    if (!timing && handler_kind(handler->name) != HandlerKind::kPeriodic) {
+      others.push_back(handler->qualified_name());
+      continue;
+    }
+    if (!timing && !period_seconds) guessed.push_back(handler->qualified_name());
+    const TaskTiming usual{nanoseconds_from(period_seconds.value_or(kUsualTimerSeconds)).value_or(0), 0};
+    proposal.tasks.push_back({handler->qualified_name(), timing.value_or(usual), ""});
+  }
+  if (!guessed.empty()) {
+    proposal.open_questions.push_back(
+        fmt::format("the code does not give the period of {}, so {} s is assumed", short_list(guessed),
+                    kUsualTimerSeconds));
+  }
+  if (analysis.debug->declaration("SystemInit") != nullptr && !analysis.used.contains("SystemInit"))
+    proposal.open_questions.emplace_back(
+        R"(the start-up code is not compiled; if it calls SystemInit, add that to "init")");
+  if (!others.empty()) {
+    proposal.open_questions.push_back(
+        R"(these interrupt handlers are never due; add those that you need to "tasks", "events" or "can": )" +
+        short_list(others));
+  }
+}
+
+}  // namespace sils::init

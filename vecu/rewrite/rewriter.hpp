@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "vecu/rewrite/outline.hpp"
+
+/// Changes a source after the preprocessor, so the user's files stay as they are.
+namespace sils::rewrite {
+
+struct Options {
+  /// The definitions of these functions are removed.
+  std::set<std::string> replaced;
+  /// Firmware gets the hooks of its time model, and calls in place of its inline assembly.
+  bool is_firmware = false;
+  /// If this is not empty, a call of this function counts as entering its loop 0.
+  std::string main_loop;
+
+  [[nodiscard]] bool changes_code() const { return is_firmware || !replaced.empty(); }
+};
+
+struct Rewritten {
+  std::string source;
+  Outline outline;
+};
+
+/// Functions in the files for which `is_system_file` returns true are left alone.
+Rewritten rewrite_source(std::string_view preprocessed, bool is_cxx, const Options& options,
+                         const std::function<bool(std::string_view)>& is_system_file);
+
+}  // namespace sils::rewrite

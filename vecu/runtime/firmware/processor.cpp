@@ -1,0 +1,281 @@
+// This file decides when the firmware's code runs, and when it waits.
+#include "vecu/runtime/firmware/processor.hpp"
+
+#include <cmath>
+
+namespace sils::runtime {
+namespace {
+
+constexpr std::size_t kMostTickFunctions = 64;
+
+std::uint64_t cycles_in(TimeBase time, std::uint64_t clock_hz) {
+  return std::max<std::uint64_t>(
+      1, static_cast<std::uint64_t>(std::llround(time.seconds(1) * static_cast<double>(clock_hz))));
+}
+
+}  // namespace
+
+Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
+                     Code& code)
+    : ecu_name_(&ecu_name),
+      plan_(&plan.firmware.value()),  // NOLINT(*-optional-access): the caller has checked it
+      memory_(&memory),
+      time_(time),
+      code_(&code),
+      clock_hz_(plan_->clock_hz.value_or(FirmwarePlan::kDefaultClockHz)),
+      cycles_in_tick_(cycles_in(time, clock_hz_)),
+      interrupts_(plan),
+      registers_(*plan_, memory),
+      loops_(*plan_, memory) {
+  tick_functions_.reserve(kMostTickFunctions);
+}
+
+void Processor::power_up(Tick tick, bool runs_code) {
+  runs_code_ = runs_code;
+  tick_ = power_up_tick_ = tick;
+  link_ = reinterpret_cast<sils_link*>(memory_->at(Location::Base::kLibrary, plan_->link));
+  *link_ = {.host = this, .calls = &host_calls()};
+  interrupts_.power_up();
+  registers_.power_up();
+  tick_functions_.clear();
+  is_hardware_ = has_finished_init_ = false;
+  is_powering_up_ = true;
+  start_up_.begin();
+  wait_ = {};
+  activation_ = {fiber_.top(), cycles_in_tick_, clock_hz_};
+  stop_watching_loops();
+  const auto* functions = memory_->at(Location::Base::kLibrary, plan_->power_up_functions.address);
+  for (std::uint64_t offset = 0; runs_code && offset < plan_->power_up_functions.size;
+       offset += sizeof(void*)) {
+    if (auto* function = load_as<void (*)()>(functions + offset)) run_as_hardware(function);
+  }
+  fiber_.restart([](void* self) { static_cast<Processor*>(self)->run_thread(); }, this);
+  resume();
+  is_powering_up_ = false;
+}
+
+void Processor::power_down() {
+  if (is_starting_up()) describe_wait(at_power_down_);
+  disconnect();
+  wait_ = {};
+}
+
+void Processor::disconnect() {
+  if (link_ != nullptr) *std::exchange(link_, nullptr) = {};
+}
+
+bool Processor::run_tick(Tick tick) {
+  if (tick != power_up_tick_) {
+    link_->cycles = 0;
+    start_up_.count_tick();
+  }
+  tick_ = tick;
+  for (void (*function)() : std::span(tick_functions_)) run_as_hardware(function);
+  const bool runs_code = is_ready() || error_;
+  if (runs_code) resume();
+  interrupts_.merge_repeats();
+  return runs_code;
+}
+
+bool Processor::is_ready() const {
+  switch (wait_.state) {
+    case State::kSleeping: return tick_ >= wait_.until || interrupts_.can_run_handler();
+    case State::kWaitingForInterrupt: return interrupts_.can_wake();
+    case State::kReturned: return interrupts_.can_run_handler();
+    case State::kResetting: return false;
+    default: return true;
+  }
+}
+
+void Processor::resume() {
+  if (!error_ && wait_.state != State::kResetting) fiber_.resume();
+  if (error_) std::rethrow_exception(error_);
+}
+
+/// An exception of the ECU's own is not caught, so that it ends the process with its stack intact.
+void Processor::run_catching(const auto& code) {
+  try {
+    code();
+  } catch (const ComponentError&) {
+    error_ = std::current_exception();
+  } catch (const SetupError&) {
+    error_ = std::current_exception();
+  }
+  if (error_) halt(State::kRunning);
+  finish_write();
+}
+
+void Processor::run_thread() {
+  run_catching([this] { code_->run_init(); });
+  has_finished_init_ = true;
+  // Main needs the inputs of its first tick.
+  if (is_powering_up_) fiber_.suspend();
+  if (plan_->main) run_catching([this] { code_->run_main(); });
+  if (!plan_->main_loops.must_be_entered || !runs_code_) start_up_.end(tick_);
+  note_first_wait();
+  for (const Wait wait{State::kReturned, tick_};;) pause(wait);
+}
+
+void Processor::pause(const Wait& wait) {
+  wait_ = wait;
+  stop_watching_loops();
+  fiber_.suspend();
+  wait_ = {};
+  activation_.most_cycles = link_->cycles + cycles_in_tick_;
+  activation_.outermost_laps = 0;
+  run_handlers();
+}
+
+void Processor::halt(State state) {
+  wait_ = {state, tick_};
+  // A hardware function can run on the worker's own stack. It then goes on, but the thread does not.
+  while (fiber_.is_running()) fiber_.suspend();
+}
+
+bool Processor::note_first_wait() {
+  if (!interrupts_.is_holding() || (!plan_->main && !has_finished_init_)) return false;
+  interrupts_.stop_holding();
+  activation_.spare_cycles = 0;
+  return run_handlers();
+}
+
+bool Processor::run_handlers() {
+  if (!interrupts_.has_requests() || !can_wait()) return false;
+  const std::uint64_t before = handlers_run_;
+  interrupts_.dispatch([this](const InterruptRequest& request) { run_handler(request); });
+  return handlers_run_ != before;
+}
+
+void Processor::run_handler(const InterruptRequest& request) {
+  const Tick first_tick = tick_;
+  const std::uint64_t first_cycle = link_->cycles;
+  const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+  const Activation interrupted =
+      std::exchange(activation_, {frame, first_cycle + cycles_in_tick_, clock_hz_});
+  stop_watching_loops();
+  run_catching([&] { code_->run_handler(request); });
+  stop_watching_loops();
+  ++handlers_run_;
+  // The handler's work is not taken from the code that it interrupted.
+  activation_ = interrupted;
+  activation_.most_cycles =
+      link_->cycles + (tick_ == first_tick
+                           ? interrupted.most_cycles - std::min(first_cycle, interrupted.most_cycles)
+                           : cycles_in_tick_);
+}
+
+void Processor::stop_watching_loops() {
+  loops_.stop();
+  update_watched_range();
+}
+
+void Processor::sleep_ns(std::int64_t nanoseconds) {
+  if (nanoseconds <= 0 || !can_wait()) return;
+  Wait wait{State::kSleeping, tick_,
+            tick_ + ((std::min(nanoseconds, kLongestTimeNs) + time_.step_ns - 1) / time_.step_ns)};
+  // A loop that reads the same object between its sleeps may be waiting for it.
+  const RepeatedSleep sleep{__builtin_frame_address(0), link_->last_volatile_read, tick_};
+  if (!interrupts_.is_in_handler()) start_up_.note_wait(0, 0, tick_);
+  RepeatedSleep& earlier = activation_.sleep;
+  if (sleep.read != 0 && sleep.read == earlier.read && sleep.frame == earlier.frame) {
+    wait.since = earlier.since;
+    wait.reads = {sleep.read};
+  } else {
+    earlier = sleep;
+  }
+  note_first_wait();
+  activation_.waits_in.reset();
+  while (tick_ < wait.until) pause(wait);
+  link_->last_volatile_read = 0;
+}
+
+void Processor::wait_for_interrupt() {
+  if (!can_wait()) return;
+  const Wait wait{State::kWaitingForInterrupt, tick_};
+  const std::uint64_t before = handlers_run_;
+  note_first_wait();
+  run_handlers();
+  while (handlers_run_ == before && !interrupts_.can_wake()) {
+    activation_.waits_in.reset();
+    pause(wait);
+  }
+}
+
+void Processor::set_interrupts_on(bool are_on) {
+  interrupts_.set_on(are_on);
+  run_handlers();
+}
+
+void Processor::reset() { halt(State::kResetting); }
+
+void Processor::fail(const std::string& message) {
+  if (!error_) error_ = std::make_exception_ptr(ComponentError(message));
+  halt(State::kRunning);
+}
+
+void Processor::end_lap(const sils_lap_frame& lap, unsigned loop) {
+  finish_write();
+  if (!can_wait() || !fiber_.holds(reinterpret_cast<std::uintptr_t>(&lap))) return;
+  run_handlers();
+  const LoopPlace place(lap, loop);
+  count_lap(place);
+  const bool was_comparing = loops_.is_comparing();
+  const bool is_idle = loops_.repeats(lap, place, activation_.stack_end);
+  if (loops_.is_comparing() != was_comparing) update_watched_range();
+  if (!is_idle && !is_out_of_work(place)) return;
+  if (activation_.waits_in != place) activation_.waits_since = tick_;
+  activation_.waits_in = place;
+  const Wait wait{is_idle ? State::kPolling : State::kWorking, activation_.waits_since, 0, loops_.reads()};
+  if (is_starting_up() && !interrupts_.is_in_handler())
+    start_up_.note_wait(polled_register(wait), loop, tick_);
+  // A calculation at start-up takes time, but the handlers wait until it is over.
+  const bool is_calculating = !is_idle && activation_.spare_cycles != 0;
+  if (is_calculating || !note_first_wait()) pause(wait);
+  loops_.start(lap, place, activation_.stack_end);
+  update_watched_range();
+}
+
+void Processor::count_lap(const LoopPlace& place) {
+  if ((place.number & SILS_ENDLESS_LOOP) != 0) activation_.is_trapped = !is_main_loop(place.number);
+  if (activation_.waits_in && place.is_outside(*activation_.waits_in)) activation_.waits_in.reset();
+  if (activation_.outermost_laps == 0 || place.is_outside(activation_.outermost)) {
+    activation_.outermost = place;
+    activation_.outermost_laps = 1;
+  } else if (place == activation_.outermost) {
+    activation_.outermost_laps = 2;
+  }
+}
+
+bool Processor::is_out_of_work(const LoopPlace& place) {
+  Activation& now = activation_;
+  if (link_->cycles < now.most_cycles) return false;
+  const bool is_handler = interrupts_.is_in_handler();
+  const bool is_calculating = !loops_.take_sign_of_polling() && (is_handler || is_starting_up());
+  now.spare_cycles -= is_calculating ? std::min(now.spare_cycles, cycles_in_tick_) : now.spare_cycles;
+  if (now.spare_cycles != 0) {
+    now.most_cycles += cycles_in_tick_;
+    return !is_handler && plan_->clock_hz;
+  }
+  // A short outer loop finishes its lap, so that the outputs do not show half of a calculation.
+  const bool is_in_short_loop = now.outermost_laps > 1 && now.outermost.is_outside(place);
+  return !is_in_short_loop || link_->cycles >= now.most_cycles + cycles_in_tick_;
+}
+
+void Processor::enter_loop(std::uint32_t loop) {
+  if (!can_wait() || interrupts_.is_in_handler() || !has_finished_init_ || !is_main_loop(loop)) return;
+  activation_.is_trapped = false;
+  start_up_.end(tick_);
+}
+
+bool Processor::is_main_loop(std::uint32_t loop) const {
+  return std::ranges::binary_search(plan_->main_loops.numbers, loop / SILS_LOOP_STEP * SILS_LOOP_STEP);
+}
+
+std::uintptr_t Processor::polled_register(const Wait& wait) const {
+  const auto* found = std::ranges::find_if(wait.reads, [this](std::uintptr_t address) {
+    return memory_->is_register(address) && !registers_.has_read_function({address, 1});
+  });
+  return found != wait.reads.end() ? *found : 0;
+}
+
+}  // namespace sils::runtime

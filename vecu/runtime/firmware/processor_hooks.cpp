@@ -1,0 +1,127 @@
+// This file answers the calls that come through the link.
+#include <limits>
+
+#include "vecu/runtime/firmware/processor.hpp"
+
+namespace sils::runtime {
+namespace {
+
+Processor& processor_at(void* host) { return *static_cast<Processor*>(host); }
+
+}  // namespace
+
+const sils_host_calls& Processor::host_calls() {
+  static const sils_host_calls calls = {
+      [](void* host, const sils_lap_frame* lap, unsigned loop) { processor_at(host).end_lap(*lap, loop); },
+      [](void* host, std::uintptr_t address, std::uintptr_t size, int is_volatile) {
+        processor_at(host).before_read({address, size}, is_volatile != 0);
+      },
+      [](void* host, std::uintptr_t address, std::uintptr_t size) {
+        processor_at(host).before_write({address, size});
+      },
+      [](void* host, std::uintptr_t address, std::uintptr_t size, void (*on_read)(std::uintptr_t),
+         void (*on_write)(std::uintptr_t)) {
+        Processor& self = processor_at(host);
+        if (!self.registers_.add({{address, size}, on_read, on_write}))
+          self.fail(*self.ecu_name_ + ": the code calls sils_watch too often");
+        self.update_watched_range();
+      },
+      [](void* host, sils_request request, std::int64_t first, int second, int third) {
+        return processor_at(host).answer(request, first, second, third);
+      }};
+  return calls;
+}
+
+void Processor::update_watched_range() {
+  // A block copy can start before the first register that acts.
+  constexpr std::uint64_t kReach = 4096;
+  const RegisterRange& bounds = registers_.bounds();
+  const std::uint64_t first = bounds.address - std::min(bounds.address, kReach);
+  const bool watches_all = loops_.is_comparing() || registers_.has_unfinished_write();
+  link_->first_watched = watches_all ? 0 : static_cast<std::uintptr_t>(first);
+  link_->watched_size = watches_all ? std::numeric_limits<std::uintptr_t>::max()
+                                    : static_cast<std::uintptr_t>(bounds.address + bounds.size - first);
+}
+
+void Processor::before_read(const RegisterRange& access, bool is_volatile) {
+  const bool acts = !is_hardware_ && registers_.acts_on(access);
+  // For the copy of a struct, GCC calls the hook of the write and then that of the read, and only then
+  // copies.
+  if (registers_.has_unfinished_write() && (is_volatile || acts || registers_.is_write_visible()))
+    finish_register_write();
+  const auto address = static_cast<std::uintptr_t>(access.address);
+  if (loops_.is_comparing() && !is_hardware_ && !fiber_.holds(address)) {
+    loops_.note_read(address, is_volatile);
+    if (acts) loops_.note_write(address, static_cast<std::uintptr_t>(access.size));
+  }
+  if (!acts) return;
+  run_as_hardware([&] { registers_.before_read(access); });
+}
+
+void Processor::before_write(const RegisterRange& access) {
+  finish_write();
+  if (!is_hardware_) start_up_.note_write(access, tick_);
+  const auto address = static_cast<std::uintptr_t>(access.address);
+  if (loops_.is_comparing() && !fiber_.holds(address))
+    loops_.note_write(address, static_cast<std::uintptr_t>(access.size));
+  if (is_hardware_ || !registers_.acts_on(access)) return;
+  registers_.before_write(access);
+  update_watched_range();
+}
+
+void Processor::finish_register_write() {
+  run_as_hardware([this] { registers_.finish_write(); });
+  update_watched_range();
+  run_handlers();
+}
+
+std::int64_t Processor::answer(sils_request request, std::int64_t first, int second, int third) {
+  finish_write();
+  std::byte* pointer = pointer_to(static_cast<std::uint64_t>(first));
+  switch (request) {
+    case SILS_ENTER_LOOP: enter_loop(static_cast<std::uint32_t>(first)); break;
+    case SILS_AT_EACH_TICK:
+      if (tick_functions_.size() == tick_functions_.capacity()) {
+        fail(*ecu_name_ + ": the code calls sils_at_each_tick too often");
+      } else {
+        tick_functions_.push_back(reinterpret_cast<void (*)()>(pointer));
+      }
+      break;
+    case SILS_TIME_NS: note_time_read(); return nanoseconds_since_power_up();
+    case SILS_CLOCK_HZ: return static_cast<std::int64_t>(clock_hz_);
+    case SILS_SLEEP_NS: sleep_ns(first); break;
+    case SILS_WAIT_FOR_INTERRUPT: wait_for_interrupt(); break;
+    case SILS_RESET: reset(); break;
+    case SILS_FAIL: fail(*ecu_name_ + ": " + reinterpret_cast<const char*>(pointer)); break;
+    case SILS_SET_INTERRUPTS_ON: set_interrupts_on(first != 0); break;
+    case SILS_INTERRUPTS_ARE_ON: return interrupts_.are_on() ? 1 : 0;
+    case SILS_SET_PRIORITY_LIMIT:
+      interrupts_.set_priority_limit(static_cast<int>(first));
+      run_handlers();
+      break;
+    case SILS_IRQ_GET:
+    case SILS_IRQ_SET: return answer_about_irq(request, first, second, third);
+    case SILS_ACTIVE_IRQ: return interrupts_.active_irq();
+  }
+  return 0;
+}
+
+std::int64_t Processor::answer_about_irq(sils_request request, std::int64_t irq, int property, int value) {
+  if (irq < SILS_FIRST_IRQ || irq > SILS_LAST_IRQ) {
+    fail(*ecu_name_ + ": there is no interrupt with the number " + std::to_string(irq));
+    return 0;
+  }
+  if (request == SILS_IRQ_GET) return interrupts_.get(static_cast<int>(irq), property);
+  interrupts_.set(static_cast<int>(irq), property, value);
+  run_handlers();
+  return 0;
+}
+
+std::int64_t Processor::nanoseconds_since_power_up() const {
+  const double share = static_cast<double>(std::min(link_->cycles, cycles_in_tick_ - 1)) /
+                       static_cast<double>(cycles_in_tick_);
+  return ((tick_ - power_up_tick_) * time_.step_ns) +
+         static_cast<std::int64_t>(share * static_cast<double>(time_.step_ns));
+}
+
+}  // namespace sils::runtime

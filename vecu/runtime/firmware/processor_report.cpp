@@ -1,0 +1,71 @@
+// This file says where the firmware waits.
+#include <unwind.h>
+
+#include "vecu/runtime/firmware/processor.hpp"
+
+namespace sils::runtime {
+namespace {
+
+struct Backtrace {
+  const EcuMemory* memory = nullptr;
+  /// These are the places that are still free.
+  std::span<std::uint64_t> frames;
+};
+
+_Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* argument) {
+  Backtrace& backtrace = *static_cast<Backtrace*>(argument);
+  if (backtrace.frames.empty()) return _URC_END_OF_STACK;
+  // A return address belongs to the instruction after the call, which may be on another line.
+  if (const auto offset = backtrace.memory->offset_of(_Unwind_GetIP(frame) - 1)) {
+    backtrace.frames.front() = *offset;
+    backtrace.frames = backtrace.frames.subspan(1);
+  }
+  return _URC_NO_REASON;
+}
+
+}  // namespace
+
+bool Processor::report(ThreadReport& report) {
+  if (link_ != nullptr) {
+    describe_wait(report);
+  } else {
+    report = at_power_down_;
+  }
+  report.has_power = link_ != nullptr ? 1 : 0;
+  start_up_.add_to(report);
+  const bool is_at_rest = link_ == nullptr || (!plan_->main && wait_.state == State::kReturned);
+  return report.is_stuck_in_start_up != 0 || report.abandoned_register != 0 || !is_at_rest;
+}
+
+bool Processor::seems_to_hang() const {
+  const bool is_in_handler = interrupts_.is_in_handler();
+  const bool knows_main_loop = !plan_->main_loops.is_named;
+  if (activation_.is_trapped && (is_in_handler || knows_main_loop)) return true;
+  const bool has_waited_long = wait_.since - power_up_tick_ < tick_ - wait_.since;
+  if (!has_waited_long || !activation_.waits_in ||
+      (wait_.state != State::kPolling && wait_.state != State::kWorking))
+    return false;
+  return is_in_handler ||
+         (knows_main_loop && !is_main_loop(activation_.waits_in->number) && polled_register(wait_) != 0);
+}
+
+void Processor::describe_wait(ThreadReport& report) {
+  report = {.since = wait_.since, .until = wait_.until, .state = wait_.state};
+  report.has_interrupts_off = interrupts_.are_on() ? 0 : 1;
+  report.is_in_handler = interrupts_.is_in_handler() ? 1 : 0;
+  report.is_in_init = has_finished_init_ ? 0 : 1;
+  report.seems_to_hang = seems_to_hang() ? 1 : 0;
+  auto* read = report.reads.begin();
+  for (const std::uintptr_t address : wait_.reads) {
+    if (const auto offset = memory_->offset_of(address)) {
+      *read++ = *offset | ThreadReport::kInLibrary;
+    } else if (memory_->is_register(address)) {
+      *read++ = address;
+    }
+  }
+  if (fiber_.is_running()) return;
+  Backtrace backtrace{memory_, report.frames};
+  fiber_.visit([](void* argument) { _Unwind_Backtrace(add_frame, argument); }, &backtrace);
+}
+
+}  // namespace sils::runtime

@@ -1,0 +1,148 @@
+#include "vecu/spec/firmware_spec.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "vecu/build/support_packs.hpp"
+#include "vecu/platform/include/sils/firmware.h"
+#include "vecu/spec/memory_spec.hpp"
+
+namespace sils::spec {
+namespace {
+
+/// Maps the parts of a pack's range that the target does not map itself.
+void add_unmapped_parts(runtime::RegisterRange range, std::vector<runtime::RegisterRange>& mapped) {
+  const auto other =
+      std::ranges::find_if(mapped, [&](const runtime::RegisterRange& one) { return one.overlaps(range); });
+  if (other == mapped.end()) {
+    mapped.push_back(range);
+    return;
+  }
+  const std::uint64_t start = other->address;
+  const std::uint64_t end = start + other->size;
+  if (range.address < start) add_unmapped_parts({range.address, start - range.address}, mapped);
+  if (end < range.address + range.size) add_unmapped_parts({end, range.address + range.size - end}, mapped);
+}
+
+void read_pack(const JsonNode& name, EcuSpec& spec) {
+  std::vector<std::string_view> names;
+  for (const build::SupportPack& pack : build::support_packs()) names.push_back(pack.name);
+  const build::SupportPack& pack = build::support_packs()[name.choice(names, "support pack")];
+  if (std::ranges::count(spec.recipe.packs, pack.name) != 0) name.fail("this pack is already listed");
+  spec.recipe.packs.emplace_back(pack.name);
+  for (const runtime::RegisterRange& range : pack.memory) add_unmapped_parts(range, spec.registers);
+}
+
+RegisterSpec read_acting_register(const JsonNode& node, const EcuSpec& spec) {
+  node.allow_keys({"address", "type", "reads_one", "reads_zero", "write_one_clears", "on_read", "on_write"});
+  const runtime::Location place = read_register(node, spec.registers);
+  if (is_float(place.type)) node.at("type").fail_expected("an integer type");
+  RegisterSpec entry{{{place.offset, size_in_bytes(place.type)}}};
+  const auto read_bits = [&](const char* key) -> Value {
+    const JsonNode* bits = node.find(key);
+    const auto all =
+        static_cast<std::int64_t>(~Value{0} >> std::max<std::uint64_t>(1, 64 - (8 * entry.plan.range.size)));
+    return bits != nullptr ? read_hexadecimal(*bits, all, "0x10") : 0;
+  };
+  runtime::RegisterPlan& plan = entry.plan;
+  plan.reads_one = read_bits("reads_one");
+  plan.reads_zero = read_bits("reads_zero");
+  plan.write_one_clears = read_bits("write_one_clears");
+  if (const Value both = plan.reads_one & plan.reads_zero; both != 0)
+    node.at("reads_zero").fail(fmt::format(R"(the bits {:#x} are also in "reads_one")", both));
+  if (const JsonNode* function = node.find("on_read"))
+    entry.on_read = {function->nonempty_string(), function->origin()};
+  if (const JsonNode* function = node.find("on_write"))
+    entry.on_write = {function->nonempty_string(), function->origin()};
+  for (const RegisterSpec& other : spec.firmware.registers) {
+    if (other.plan.range.overlaps(plan.range))
+      node.fail(fmt::format("this register overlaps the one at {:#x}", other.plan.range.address));
+  }
+  return entry;
+}
+
+std::uint64_t read_clock(const JsonNode& node) {
+  constexpr double kSlowest = 1e3;
+  constexpr double kFastest = 1e10;
+  if (node.real() < kSlowest || node.real() > kFastest) node.fail_expected("a rate in Hz, from 1e3 to 1e10");
+  return static_cast<std::uint64_t>(std::llround(node.real()));
+}
+
+bool acts_on_processor(const StubVariantSpec& variant) {
+  const auto sleeps = [](const std::vector<ValueSpec>& parts) {
+    return std::ranges::count(parts, ValueSpec::Kind::kSleep, &ValueSpec::kind) != 0;
+  };
+  const runtime::StubActions& actions = variant.actions;
+  return actions.turns_interrupts_on || actions.waits_for_interrupt || actions.resets ||
+         std::ranges::any_of(variant.arguments, sleeps);
+}
+
+/// Returns the place of a key that only firmware can have.
+std::optional<Origin> find_firmware_key(const JsonNode& component, const EcuSpec& spec) {
+  for (const char* key : {"main", "platform", "registers", "clock"}) {
+    if (const JsonNode* node = component.find(key)) return node->origin();
+  }
+  for (const StubSpec& stub : spec.stubs) {
+    const auto variant = std::ranges::find_if(stub.variants, acts_on_processor);
+    if (variant != stub.variants.end()) return variant->origin;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void read_firmware_keys(const JsonNode& component, const SignalCatalog& signals, EcuSpec& spec) {
+  FirmwareSpec& firmware = spec.firmware;
+  if (const JsonNode* main = component.find("main")) firmware.main = read_call(*main, signals);
+  if (const JsonNode* loop = component.find("main_loop")) {
+    if (!firmware.main) loop->fail(R"(this key needs "main")");
+    firmware.main_loop = {loop->nonempty_string(), loop->origin()};
+  }
+  if (const JsonNode* clock = component.find("clock")) firmware.clock_hz = read_clock(*clock);
+  if (const JsonNode* packs = component.find("platform")) {
+    for (const JsonNode& name : packs->one_or_many()) read_pack(name, spec);
+  }
+  for (const JsonNode& entry : component.items_at("registers"))
+    firmware.registers.push_back(read_acting_register(entry, spec));
+}
+
+InterruptSpec read_interrupt(const JsonNode& handler, const EcuSpec& spec) {
+  InterruptSpec interrupt;
+  if (const JsonNode* enabled = handler.find("enabled")) {
+    if (enabled->is(JsonNode::Kind::kObject)) {
+      enabled->allow_keys({"address", "type", "bit", "bits"});
+      interrupt.enabled = {0, {"", enabled->origin()}, {}, read_register(*enabled, spec.registers)};
+    } else {
+      interrupt.enabled = {0, {enabled->nonempty_string(), enabled->origin()}};
+    }
+  }
+  if (const JsonNode* irq = handler.find("irq")) {
+    if (irq->is(JsonNode::Kind::kString)) {
+      interrupt.irq_name = {irq->nonempty_string(), irq->origin()};
+    } else {
+      interrupt.irq = static_cast<int>(irq->integer(SILS_FIRST_IRQ + 1, SILS_LAST_IRQ));
+    }
+  }
+  return interrupt;
+}
+
+void settle_firmware(const JsonNode& component, EcuSpec& spec) {
+  rewrite::Options& rewriting = spec.recipe.rewriting;
+  for (const StubSpec& stub : spec.stubs) {
+    if (!stub.replaces) continue;
+    if (spec.library)
+      stub.name.origin.fail(R"("replace" needs the "sources", and cannot change a prebuilt library)");
+    rewriting.replaced.insert(stub.name.text);
+  }
+  const std::optional<Origin> key = find_firmware_key(component, spec);
+  if (!key) return;
+  if (spec.phase == Phase::kPlant) key->fail("only a vecu can be firmware, and this is a model");
+  if (spec.library)
+    key->fail(R"(firmware needs its "sources", because sils adds the hooks for time and registers to them)");
+  rewriting.is_firmware = spec.recipe.profile.is_firmware = true;
+  if (spec.firmware.main_loop) rewriting.main_loop = spec.firmware.main_loop->text;
+}
+
+}  // namespace sils::spec
