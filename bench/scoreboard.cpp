@@ -57,7 +57,9 @@ bool Scoreboard::report() const {
   all_met &= report_ratio("time: test suite with --fork / bare fork, loop and wait", "suite/sils_forking",
                           "suite/bare_fork", 0, 2.5);
   all_met &=
-      report_ratio("speed: CAN bus at 60% load / real time", "can/real_time", "can/busy_bus", 1000, kNoLimit);
+      report_ratio("speed: CAN bus at 60% load / real time", "real_time", "can/busy_bus", 1000, kNoLimit);
+  all_met &= report_ratio("speed: firmware with a polling main loop / real time", "real_time",
+                          "firmware/polling", 500, kNoLimit);
   for (const auto& [name, megabytes] : peak_megabytes_) {
     if (!name.starts_with("memory/")) continue;
     all_met &= print_line("peak MB of " + name, fmt::format("{:.1f}", megabytes),

@@ -20,7 +20,7 @@ bool print_line(const std::string& what, const std::string& value, const std::st
 class Scoreboard {
  public:
   /// `bus_seconds` is the simulated time of the bus benchmark.
-  explicit Scoreboard(double bus_seconds) : seconds_{{"can/real_time", {bus_seconds}}} {}
+  explicit Scoreboard(double bus_seconds) : seconds_{{"real_time", {bus_seconds}}} {}
 
   /// All runs of one `workload` must give the same digests. `workload` is empty for a program without
   /// digests.

@@ -59,6 +59,8 @@ Workloads::Workloads() {
   project::Workspace can(folder_.path() / "can");
   can.ecu(0);
   can.ecu(1);
+  fs::copy(source / "bench/firmware", folder_of("firmware"));
+  project::Workspace(folder_of("firmware")).ecu(0);
   fs::copy(folder_of("reference"), folder_of("limited"));
   for (const std::string file : {"controller.c", "plant.c"})
     fs::rename(folder_of("limited") / ("limited_" + file), folder_of("limited") / file);
@@ -125,6 +127,13 @@ CommandLine Workloads::busy_bus(Tick ticks) const {
                   fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
  "evals": [{{"op": "always", "that": {{"op": "between", "signal": "pt.load", "min": 60, "max": 63}}, "from": 0.1}},
            {{"op": "period", "message": "pt.ENGINE_0", "min": 0.009, "max": 0.011}}])",
+                              TimeBase().seconds(ticks)));
+}
+
+CommandLine Workloads::firmware(Tick ticks) const {
+  return run_case("firmware", "polling",
+                  fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
+ "evals": [{{"op": "always", "that": {{"op": "between", "signal": "Duty", "min": 499, "max": 509}}, "from": 0.1}}])",
                               TimeBase().seconds(ticks)));
 }
 

@@ -51,6 +51,8 @@ class Workloads {
   [[nodiscard]] CommandLine cruise_drive(Tick ticks) const;
   /// Runs one case that checks for a bus load of 60% and checks the cycle time of a message.
   [[nodiscard]] CommandLine busy_bus(Tick ticks) const;
+  /// Runs firmware with a 1 kHz handler and a polling main loop.
+  [[nodiscard]] CommandLine firmware(Tick ticks) const;
 
  private:
   [[nodiscard]] CommandLine run_case(const std::string& target, const std::string& id,
