@@ -11,8 +11,8 @@ namespace sils::rewrite {
 namespace {
 
 /// On a PC, these attributes are errors, or they break the calling convention.
-constexpr std::string_view kHandlerAttributes =
-    " interrupt __interrupt__ isr __isr__ signal __signal__ naked __naked__ ";
+constexpr std::string_view kChipAttributes =
+    " interrupt __interrupt__ isr __isr__ signal __signal__ naked __naked__ target __target__ long_call pcs ";
 
 std::optional<int> read_irq_number(std::string text) {
   std::erase_if(text, [](char letter) { return contains(" ()uUlL", std::string(1, letter)); });
@@ -29,6 +29,15 @@ bool can_call_hooks(const FunctionSource& function, const Tokens& tokens) {
     if (tokens.is_one_of(at, " constexpr consteval ")) return false;
   }
   return true;
+}
+
+/// Firmware puts a function among its data to run it from RAM, but a PC does not execute data.
+void keep_out_of_data(const FunctionSource& function, Tokens& tokens) {
+  const At limit = function.body ? *function.body : tokens.find(";", function.name, tokens.end());
+  for (At at = function.first; at < limit; ++at) {
+    if (tokens[at].starts_with("\".data"))
+      remove_attributes(" section __section__ ", function.first, limit, tokens);
+  }
 }
 
 /// The debug info leaves out an enum that no variable or parameter has as its type, so the tokens are read.
@@ -68,8 +77,9 @@ Rewritten rewrite_source(std::string_view preprocessed, bool is_cxx, const Optio
   Outline outline;
   AssemblyRewriter assembly(tokens);
   std::map<std::string, int> namesakes;
-  if (options.is_firmware) remove_attributes(kHandlerAttributes, 0, tokens.end(), tokens);
+  if (options.is_firmware) remove_attributes(kChipAttributes, 0, tokens.end(), tokens);
   for (const FunctionSource& function : find_functions(tokens)) {
+    if (options.is_firmware) keep_out_of_data(function, tokens);
     const std::string name(tokens[function.name]);
     const bool is_replaced = options.replaced.contains(name) ||
                              options.replaced.contains(fmt::format("{}{}{}", tokens[function.name - 2],

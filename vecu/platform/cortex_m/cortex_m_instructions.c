@@ -121,3 +121,17 @@ void asm_clrex(void) { is_exclusive = 0; }
 EXCLUSIVE_ACCESS(asm_ldrexb, asm_strexb, uint8_t)
 EXCLUSIVE_ACCESS(asm_ldrexh, asm_strexh, uint16_t)
 EXCLUSIVE_ACCESS(asm_ldrex, asm_strex, uint32_t)
+EXCLUSIVE_ACCESS(asm_ldaexb, asm_stlexb, uint8_t)
+EXCLUSIVE_ACCESS(asm_ldaexh, asm_stlexh, uint16_t)
+EXCLUSIVE_ACCESS(asm_ldaex, asm_stlex, uint32_t)
+
+/* With one core and no memory protection, ordered and unprivileged accesses are plain ones. */
+#define PLAIN_ACCESS(load, store, type)                    \
+  word load(const volatile type* place) { return *place; } \
+  void store(word value, volatile type* place) { *place = (type)value; }
+PLAIN_ACCESS(asm_ldab, asm_stlb, uint8_t)
+PLAIN_ACCESS(asm_ldah, asm_stlh, uint16_t)
+PLAIN_ACCESS(asm_lda, asm_stl, uint32_t)
+PLAIN_ACCESS(asm_ldrbt, asm_strbt, uint8_t)
+PLAIN_ACCESS(asm_ldrht, asm_strht, uint16_t)
+PLAIN_ACCESS(asm_ldrt, asm_strt, uint32_t)

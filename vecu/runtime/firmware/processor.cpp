@@ -32,7 +32,7 @@ Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, const Ecu
 
 void Processor::power_up(Tick tick, bool runs_code) {
   runs_code_ = runs_code;
-  tick_ = power_up_tick_ = tick;
+  tick_ = power_up_tick_ = masked_since_ = tick;
   link_ = reinterpret_cast<sils_link*>(memory_->at(Location::Base::kLibrary, plan_->link));
   *link_ = {.host = this, .calls = &host_calls()};
   interrupts_.power_up();
@@ -72,7 +72,10 @@ bool Processor::run_tick(Tick tick) {
   tick_ = tick;
   for (void (*function)() : std::span(tick_functions_)) run_as_hardware(function);
   const bool runs_code = is_ready() || error_;
+  const std::uint64_t handlers_before = handlers_run_;
   if (runs_code) resume();
+  if (interrupts_.are_on() || handlers_run_ != handlers_before || !interrupts_.can_wake())
+    masked_since_ = tick;
   interrupts_.merge_repeats();
   return runs_code;
 }

@@ -119,6 +119,7 @@ class Processor {
   [[nodiscard]] bool is_main_loop(std::uint32_t loop) const;
   /// Returns 0 if the wait reads no register, or only registers that compute their value.
   [[nodiscard]] std::uintptr_t polled_register(const Wait& wait) const;
+  [[nodiscard]] bool is_most_of_the_run(Tick since) const { return since - power_up_tick_ < tick_ - since; }
   [[nodiscard]] bool seems_to_hang() const;
 
   void before_read(const RegisterRange& access, bool is_volatile);
@@ -153,6 +154,8 @@ class Processor {
 
   Tick tick_ = 0;
   Tick power_up_tick_ = 0;
+  /// Since this tick, a handler has waited without a break because interrupts were off.
+  Tick masked_since_ = 0;
   Wait wait_;
   Activation activation_;
   std::uint64_t handlers_run_ = 0;

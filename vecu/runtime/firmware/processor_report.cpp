@@ -41,8 +41,8 @@ bool Processor::seems_to_hang() const {
   const bool is_in_handler = interrupts_.is_in_handler();
   const bool knows_main_loop = !plan_->main_loops.is_named;
   if (activation_.is_trapped && (is_in_handler || knows_main_loop)) return true;
-  const bool has_waited_long = wait_.since - power_up_tick_ < tick_ - wait_.since;
-  if (!has_waited_long || !activation_.waits_in ||
+  if (is_most_of_the_run(masked_since_)) return true;
+  if (!is_most_of_the_run(wait_.since) || !activation_.waits_in ||
       (wait_.state != State::kPolling && wait_.state != State::kWorking))
     return false;
   return is_in_handler ||

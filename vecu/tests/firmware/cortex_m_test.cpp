@@ -103,9 +103,12 @@ TEST_P(CortexM, ComputesTheDataInstructions) {
         note(SATURATE("ssat", 8, -200) == -128 && SATURATE("ssat", 32, 70000) == 70000 && SATURATE("usat", 8, 300) == 255);
         __asm volatile("ldrex %0, [%1]" : "=r"(old) : "r"(&word));
         note(store(old + 1, &word) == 0 && store(9, &word) == 1 && word == 5);
+        __asm volatile("stlb %1, %0" : "=Q"(*(volatile uint8_t*)&word) : "r"(0x107));
+        __asm volatile("ldrt %0, %1" : "=r"(old) : "Q"(word));
+        note(old == 7);
         for (;;);
       })");
-  EXPECT_TRUE(passed(folder.run({{}, {eq("Out", 1111)}})));
+  EXPECT_TRUE(passed(folder.run({{}, {eq("Out", 11111)}})));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, CortexM, testing::Values(kGcc, kClang, kGcc32));

@@ -179,6 +179,22 @@ TEST(PassingFirmware, GetsAWarningIfItHangsOrGaveUpOnARegister) {
   EXPECT_FALSE(mentions(printed("int main(void) { for (;;) { while (!in); out = 1; } }"), {"seems to hang"}));
 }
 
+TEST(PassingFirmware, GetsAWarningIfItsHandlersNeverRunAgain) {
+  const TargetFolder folder;
+  const auto warns = [&](const std::string& loop) {
+    folder.write_target(firmware(
+        fmt::format(
+            "void off(void), on(void); void Isr(void) {{ ++more; }} int main(void) {{ for (;;) {{ {} }} }}",
+            loop),
+        R"("stubs": {"on": {"interrupts": true}, "off": {"interrupts": false}})", every_tick("Isr")));
+    const Verdict verdict = folder.run(output_stays_zero());
+    EXPECT_TRUE(passed(verdict));
+    return mentions(verdict.json_text, {"the firmware seems to hang", "with interrupts off"});
+  };
+  EXPECT_TRUE(warns("if (in) on(); off();"));
+  EXPECT_FALSE(warns("on(); off();"));
+}
+
 TEST(WaitingThread, IsDescribedWhenAnotherEcuCrashes) {
   const TargetFolder folder;
   folder.write("other.c", "int ticks, *nothing; void Step(void) { if (++ticks == 3) *nothing = 1; }");

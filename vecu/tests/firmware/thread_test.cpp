@@ -158,6 +158,14 @@ TEST_P(FirmwareThread, OverflowsItsStackWithAnException) {
                        {"stack overflow", "at deeper (ecu.c:2)"}));
 }
 
+TEST_P(FirmwareThread, RunsFunctionsThatTheChipKeepsInRam) {
+  write_target(firmware(R"(void erase(void) __attribute__((section(".data.ram"), noinline));
+      void erase(void) { out += 1; }
+      __attribute__((long_call, noinline, target("thumb"), section(".data"))) void program(void) { out += 10; }
+      int main(void) { erase(); program(); for (;;); })"));
+  EXPECT_THAT(first_samples(folder, 1), ElementsAre(11));
+}
+
 TEST_P(FirmwareThread, KeepsTheStrictFlagsOfOldCode) {
   write_target(firmware(
       R"(static int add(a, b) int a; int b; { int sum; sum = a + b; while (!in) { } return sum; }
