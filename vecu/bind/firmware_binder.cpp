@@ -21,9 +21,10 @@ void add_data(const debug::ElfFile& file, runtime::Location::Base base, runtime:
   for (const debug::ElfFile::Section& section : file.loaded_sections()) {
     const std::string_view name = section.name;
     if (section.is_writable && file.is_writable(section.address) && !name.starts_with("sils_") &&
-        !name.starts_with("__llvm") && !name.starts_with(".got") && name != ".tbss")
+        !name.starts_with("__llvm") && !name.starts_with(".got") && name != ".tbss") {
       plan.data.push_back(
           {{.base = base, .offset = section.address}, static_cast<std::uint32_t>(section.size)});
+    }
   }
 }
 

@@ -77,6 +77,17 @@ std::optional<std::int64_t> take_seconds(std::string_view& text) {
   return seconds ? nanoseconds_from(*seconds) : std::nullopt;
 }
 
+std::optional<ProcessorAction> delay_of(std::string_view function, const Words& words) {
+  const bool has_unit = has_word(words, {"ms", "us", "s", "milliseconds", "microseconds", "seconds"});
+  if (!has_word(words, {"delay", "sleep", "usleep", "msleep", "udelay", "mdelay"}) &&
+      !(has_unit && has_word(words, {"wait"})))
+    return std::nullopt;
+  // Such a delay is shorter than a tick.
+  if (has_word(words, {"cycles", "loop", "loops", "nop", "nops"})) return ProcessorAction();
+  if (has_word(words, {"us", "microseconds", "usleep", "udelay"})) return ProcessorAction{{}, "us"};
+  return ProcessorAction{{}, function == "sleep" || has_word(words, {"s", "seconds"}) ? "s" : "ms"};
+}
+
 }  // namespace
 
 EntryKind entry_kind(std::string_view function) {
@@ -183,16 +194,7 @@ HandlerKind handler_kind(std::string_view function) {
 
 std::optional<ProcessorAction> processor_action_of(std::string_view function, std::size_t parameter_count) {
   const Words words = words_of(function);
-  if (parameter_count == 1) {
-    const bool has_unit = has_word(words, {"ms", "us", "s", "milliseconds", "microseconds", "seconds"});
-    if (!has_word(words, {"delay", "sleep", "usleep", "msleep", "udelay", "mdelay"}) &&
-        !(has_unit && has_word(words, {"wait"})))
-      return std::nullopt;
-    // Such a delay is shorter than a tick.
-    if (has_word(words, {"cycles", "loop", "loops", "nop", "nops"})) return ProcessorAction();
-    if (has_word(words, {"us", "microseconds", "usleep", "udelay"})) return ProcessorAction{{}, "us"};
-    return ProcessorAction{{}, function == "sleep" || has_word(words, {"s", "seconds"}) ? "s" : "ms"};
-  }
+  if (parameter_count == 1) return delay_of(function, words);
   if (function == "asm_wdr") return ProcessorAction();
   if (parameter_count != 0 || has_word(words, {"watchdog", "wdt", "wdg", "is", "get"})) return std::nullopt;
   const bool is_about_interrupts =

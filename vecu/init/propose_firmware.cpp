@@ -76,9 +76,10 @@ void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period
         fmt::format("the code does not give the period of {}, so {} s is assumed", short_list(guessed),
                     kUsualTimerSeconds));
   }
-  if (analysis.debug->declaration("SystemInit") != nullptr && !analysis.used.contains("SystemInit"))
+  if (analysis.debug->declaration("SystemInit") != nullptr && !analysis.used.contains("SystemInit")) {
     proposal.open_questions.emplace_back(
         R"(the start-up code is not compiled; if it calls SystemInit, add that to "init")");
+  }
   if (!others.empty()) {
     proposal.open_questions.push_back(
         R"(these interrupt handlers are never due; add those that you need to "tasks", "events" or "can": )" +
