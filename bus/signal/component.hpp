@@ -10,6 +10,7 @@
 
 #include "bus/base/setup_error.hpp"
 #include "bus/signal/direct_step.hpp"
+#include "bus/signal/firmware_warning.hpp"
 #include "bus/signal/signal_table.hpp"
 #include "bus/signal/thread_report.hpp"
 #include "bus/signal/time.hpp"
@@ -96,6 +97,8 @@ class Component {
   /// Says where each thread waits, as far as `reports` has room. Returns the number of reports. It must be
   /// safe in a signal handler.
   virtual std::size_t report_threads(std::span<ThreadReport> /*reports*/) { return 0; }
+  /// It must be safe in a signal handler.
+  [[nodiscard]] virtual std::span<const FirmwareWarning> warnings() const { return {}; }
 
  protected:
   void set_activity(Activity activity) { activity_ = activity; }

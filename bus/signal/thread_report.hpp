@@ -20,6 +20,10 @@ struct ThreadReport {
     kWorking,
     kReturned,
     kResetting,
+    /// In these states, another thread has the processor.
+    kSuspended,
+    kReady,
+    kBlocked,
   };
   static constexpr std::size_t kMostFrames = 16;
   static constexpr std::size_t kMostReads = 4;
@@ -38,12 +42,15 @@ struct ThreadReport {
   Tick abandoned_since = 0;
   Tick abandoned_until = 0;
   std::uint64_t abandoned_loop = 0;
+  /// A zero ends a shorter name.
+  std::array<char, 48> name{};
   std::uint16_t component = 0;
   State state = State::kRunning;
   /// These are flags, and not of type bool, because `sils` must be able to read any value.
   std::uint8_t has_interrupts_off = 0;
   std::uint8_t is_in_handler = 0;
   std::uint8_t is_in_init = 0;
+  std::uint8_t is_task = 0;
   std::uint8_t is_stuck_in_start_up = 0;
   /// The thread is in an endless loop that is not its main loop, or has waited for most of the run.
   std::uint8_t seems_to_hang = 0;

@@ -1,8 +1,9 @@
 # sils_embed(TARGET PATH/FUNCTION file...): makes PATH/FUNCTION.hpp, whose function finds those files by name. A skill
-# is found by the name of its folder.
+# is found by the name of its folder. FUNCTION_paths() lists the files, relative to the current source folder.
 function(sils_embed target path)
   cmake_path(GET path FILENAME function)
   set(signature "std::optional<std::string_view> ${function}(std::string_view name)")
+  set(listing "std::vector<std::string_view> ${function}_paths()")
   foreach(file IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH file)
     cmake_path(GET file FILENAME name)
@@ -15,12 +16,14 @@ function(sils_embed target path)
       "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[];\n")
     string(APPEND lookups "  if (name == \"${name}\") return ${symbol};\n")
     list(APPEND files "${file}")
+    cmake_path(RELATIVE_PATH file)
+    string(APPEND paths "\"${file}\", ")
   endforeach()
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${path}")
   file(CONFIGURE OUTPUT "${stem}.hpp" CONTENT
-    "#pragma once\n#include <optional>\n#include <string_view>\nnamespace sils {\n${signature};\n}\n")
+    "#pragma once\n#include <optional>\n#include <string_view>\n#include <vector>\nnamespace sils {\n${signature};\n${listing};\n}\n")
   file(CONFIGURE OUTPUT "${stem}.cpp" CONTENT
-    "#include \"${stem}.hpp\"\nnamespace sils {\n${data}${signature} {\n${lookups}  return {};\n}\n}\n")
+    "#include \"${stem}.hpp\"\nnamespace sils {\n${data}${signature} {\n${lookups}  return {};\n}\n${listing} { return {${paths}}; }\n}\n")
   # ccache does not see what the assembler includes.
   add_library(${function} OBJECT "${stem}.cpp")
   set_target_properties(${function} PROPERTIES CXX_COMPILER_LAUNCHER "")

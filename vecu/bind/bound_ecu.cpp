@@ -209,7 +209,9 @@ void BoundEcu::bind_calls(const spec::EcuSpec& spec, const SignalCatalog& signal
   std::ranges::move(firmware.warnings, std::back_inserter(warnings_));
   for (std::size_t index = 0; index < spec.stubs.size(); ++index) {
     plan_.stubs.push_back(binder.bind_stub(spec.stubs[index], linked_->stub_prototypes[index]));
+    plan_.stubs.back().unmodelled = spec.stubs[index].unmodelled;
   }
+  std::ranges::copy(linked_->unmodelled_stubs, std::back_inserter(plan_.stubs));
 }
 
 void BoundEcu::bind_ports(const spec::EcuSpec& spec, const SignalCatalog& signals) {

@@ -32,10 +32,11 @@ void add_data(const debug::ElfFile& file, runtime::Location::Base base, runtime:
 
 FirmwareBinder::FirmwareBinder(const spec::EcuSpec& spec, const LinkedEcu& linked)
     : spec_(&spec), linked_(&linked) {
-  if (std::ranges::count(spec.recipe.packs, build::kCortexM) == 0) return;
+  for (const build::NamedHandler& handler : linked.build.handlers) irqs_[handler.symbol] = handler.irq;
+  if (!spec.recipe.has_pack(build::kCortexM)) return;
   // CMSIS fixes these names, and names every other handler after its number.
-  irqs_ = {
-      {"NMI_Handler", -14}, {"SVC_Handler", -5}, {"PendSV_Handler", -2}, {"SysTick_Handler", kSysTickIrq}};
+  irqs_.insert(
+      {{"NMI_Handler", -14}, {"SVC_Handler", -5}, {"PendSV_Handler", -2}, {"SysTick_Handler", kSysTickIrq}});
   for (const rewrite::IrqName& irq : linked.build.outline.irq_names) {
     if (irq.number < 0 || !is_irq(irq)) continue;
     const std::string stem = irq.name.substr(0, irq.name.rfind('_'));
@@ -45,14 +46,16 @@ FirmwareBinder::FirmwareBinder(const spec::EcuSpec& spec, const LinkedEcu& linke
 
 runtime::InterruptPlan FirmwareBinder::bind_interrupt(const spec::InterruptSpec& interrupt,
                                                       const spec::CallSpec& handler) {
-  runtime::InterruptPlan plan;
+  runtime::InterruptPlan plan{.is_hardware = interrupt.is_hardware};
   if (const std::optional<spec::BindingSpec>& enabled = interrupt.enabled) {
     plan.enabled =
         enabled->address
             ? *enabled->address
             : require_number(resolve_path(enabled->path, linked_->scope), enabled->path.origin).location;
   }
-  const std::string name = unqualified(handler.function.text);
+  const std::vector<build::NamedHandler>& handlers = linked_->build.handlers;
+  const auto named = std::ranges::find(handlers, handler.function.text, &build::NamedHandler::name);
+  const std::string name = named != handlers.end() ? named->symbol : unqualified(handler.function.text);
   if (interrupt.irq) {
     plan.irq = *interrupt.irq;
   } else if (const std::optional<build::Located>& wanted = interrupt.irq_name) {
@@ -65,7 +68,7 @@ runtime::InterruptPlan FirmwareBinder::bind_interrupt(const spec::InterruptSpec&
     plan.irq = found->number;
   } else if (const auto found = irqs_.find(name); found != irqs_.end()) {
     plan.irq = found->second;
-  } else if (!irqs_.empty() && name.ends_with("_IRQHandler")) {
+  } else if (spec_->recipe.has_pack(build::kCortexM) && name.ends_with("_IRQHandler")) {
     warnings.push_back(
         fmt::format(R"(no enum gives the number of {}, so the NVIC does not control it; add "irq")", name));
   }
@@ -89,7 +92,9 @@ runtime::FirmwarePlan FirmwareBinder::bind_firmware() {
   if (plan.link == 0) spec_->origin.fail("the component's flags strip the symbols that firmware needs");
   for (const debug::ElfFile::Section& section : library.loaded_sections()) {
     if (section.name == "sils_at_power_up") plan.power_up_functions = {section.address, section.size};
+    if (section.name == "sils_tasks") plan.task_view = section.address;
   }
+  if (plan.task_view != 0) plan.task_names = linked_->build.task_names;
   add_data(library, runtime::Location::Base::kLibrary, plan);
   if (const auto& glue = linked_->image.glue)
     add_data(debug::ElfFile(glue->path), runtime::Location::Base::kGlue, plan);
@@ -114,16 +119,20 @@ runtime::MainLoopPlan FirmwareBinder::find_main_loops() const {
   if (!firmware.main) return {};
   if (const auto& added = spec_->recipe.instrumentation; added && added->main_loops)
     return *added->main_loops;
+  std::vector<std::uint32_t> task_loops = rewrite::find_task_loops(outline);
   if (!firmware.main_loop) {
+    // A loop of main is then the place where a scheduler that cannot start ends up.
+    if (std::ranges::any_of(build::packs_of(spec_->recipe), &build::SupportPack::has_scheduler))
+      return {{}, true, false, std::move(task_loops)};
     rewrite::MainLoops found = rewrite::find_main_loops(outline, unqualified(firmware.main->function.text));
-    return {std::move(found.numbers), found.must_be_entered};
+    return {std::move(found.numbers), found.must_be_entered, false, std::move(task_loops)};
   }
   const std::string& name = firmware.main_loop->text;
   if (std::ranges::count(outline.functions, name, &rewrite::FunctionOutline::name) == 0) {
     firmware.main_loop->origin.fail(fmt::format(R"(the ECU's code defines no function "{}"{})", name,
                                                 suggestion(name, names_of(outline.functions))));
   }
-  return {{rewrite::loop_number(name, 0)}, true, true};
+  return {{rewrite::loop_number(name, 0)}, true, true, std::move(task_loops)};
 }
 
 }  // namespace sils::bind

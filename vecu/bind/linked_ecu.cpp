@@ -10,6 +10,7 @@
 
 #include "vecu/bind/glue.hpp"
 #include "vecu/bind/imports.hpp"
+#include "vecu/build/support_packs.hpp"
 #include "vecu/runtime/memory/loaded_library.hpp"
 
 namespace sils::bind {
@@ -60,6 +61,7 @@ class Linker {
     for (const spec::SymbolSpec& symbol : spec_->symbols) add_symbol(symbol);
     for (const spec::InstanceSpec& instance : spec_->instances) add_instance(instance);
     for (const spec::StubSpec& stub : spec_->stubs) add_stub(stub);
+    add_unmodelled_stubs();
     supply_the_rest();
     for (const spec::CallSpec* call : calls) add_call(*call);
     if (!glue_.is_empty()) build_glue();
@@ -178,6 +180,19 @@ class Linker {
                     suggestion(stub.name.text, {imports_.missing.begin(), imports_.missing.end()})));
   }
 
+  void add_unmodelled_stubs() {
+    for (const std::string& name : take_unmodelled(recipe_, *result_.declarations, imports_.missing)) {
+      const debug::Definition* declared = result_.declarations->declaration(name);
+      const std::string added = glue_.add_stub(
+          spec_->stubs.size() + result_.unmodelled_stubs.size(),
+          declared != nullptr ? debug::prototype_of(*declared) : debug::CFunction(), spec_->origin);
+      glue_.export_as(added, name);
+      supply(name, added);
+      result_.unmodelled_stubs.push_back(
+          {name, {}, name == build::kCanTransmit ? std::string(build::kCanWithoutBus) : name});
+    }
+  }
+
   void supply_the_rest() {
     if (!imports_.missing.empty()) {
       spec_->origin.fail(describe_missing(recipe_.name, imports_.missing, *result_.declarations,
@@ -192,7 +207,10 @@ class Linker {
   }
 
   void add_call(const spec::CallSpec& call) {
-    const debug::CFunction function = debug().function(call.function.text, call.function.origin);
+    const std::vector<build::NamedHandler>& handlers = result_.build.handlers;
+    const auto handler = std::ranges::find(handlers, call.function.text, &build::NamedHandler::name);
+    const debug::CFunction function = debug().function(
+        handler != handlers.end() ? handler->symbol : call.function.text, call.function.origin);
     // An unused result may stay in its register, except in the x87 unit, whose stack would overflow.
     const bool is_simple = function.parameters.empty() && !call.result &&
                            (function.result.kind() == debug::CType::Kind::kVoid ||
@@ -216,6 +234,11 @@ class Linker {
   void finish_image() {
     runtime::EcuImage& image = result_.image;
     image.registers = spec_->registers;
+    image.chip_memory = spec_->chip_memory;
+    for (const debug::ElfFile::Section& section : debug().elf().loaded_sections()) {
+      if (section.name == "sils_nvm")
+        image.nvm.push_back({{.offset = section.address}, static_cast<std::uint32_t>(section.size)});
+    }
     image.reset_by_reloading = has_state_beyond_its_data(debug().elf(), imports_);
     for (const debug::ElfFile::SymbolUse& use : debug().elf().symbol_uses()) {
       if (const auto address = addresses_.find(use.name); address != addresses_.end()) {
@@ -260,6 +283,7 @@ class Linker {
       warnings.push_back(fmt::format("{} more warnings of undefined behaviour; sils verify lists all",
                                      undefined.size() - kMostShown));
     }
+    std::ranges::copy(result_.build.notes, std::back_inserter(warnings));
     if (const auto wide = too_wide_types(debug()); !wide.empty()) {
       warnings.push_back(
           fmt::format(R"({} {} 64 bits wide here, not 32; give the component "data_model": "ilp32")",
@@ -333,6 +357,22 @@ std::shared_ptr<const debug::DebugInfo> find_declarations(const build::BuildReci
   } catch (const InputError&) {
     return by_clang;
   }
+}
+
+std::vector<std::string> take_unmodelled(const build::BuildRecipe& recipe,
+                                         const debug::DebugInfo& declarations,
+                                         std::set<std::string>& missing) {
+  std::vector<std::string> names;
+  for (const build::SupportPack* pack : build::packs_of(recipe)) {
+    if (pack->unmodelled_prefix.empty()) continue;
+    std::ranges::copy_if(missing, std::back_inserter(names), [&](const std::string& name) {
+      const debug::Definition* declared = declarations.declaration(name);
+      return (name.starts_with(pack->unmodelled_prefix) || name == build::kCanTransmit) &&
+             (declared == nullptr || declared->is_function());
+    });
+  }
+  for (const std::string& name : names) missing.erase(name);
+  return names;
 }
 
 std::vector<std::string> too_wide_types(const debug::DebugInfo& debug) {

@@ -26,6 +26,8 @@ struct LinkedEcu {
   /// These are in the order of `EcuSpec::calls` and of `EcuSpec::stubs`.
   std::vector<Entry> calls;
   std::vector<debug::CFunction> stub_prototypes;
+  /// These stubs come after those of the target. They stand for the functions that a pack does not model.
+  std::vector<runtime::Stub> unmodelled_stubs;
   std::vector<std::string> warnings;
   /// The ECU imports these symbols from libraries other than its glue.
   std::set<std::string> system_imports;
@@ -43,6 +45,11 @@ std::shared_ptr<const debug::DebugInfo> find_declarations(const build::BuildReci
                                                           const build::BuildResult& build,
                                                           std::shared_ptr<const debug::DebugInfo> debug,
                                                           const std::filesystem::path& products);
+
+/// Removes the functions that the recipe's packs list as not modelled, and returns them.
+std::vector<std::string> take_unmodelled(const build::BuildRecipe& recipe,
+                                         const debug::DebugInfo& declarations,
+                                         std::set<std::string>& missing);
 
 /// Returns the typedefs whose names say 32 bits, but which are wider.
 std::vector<std::string> too_wide_types(const debug::DebugInfo& debug);

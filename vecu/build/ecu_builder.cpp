@@ -18,7 +18,7 @@
 #include "vecu/build/compiler_confinement.hpp"
 #include "vecu/build/rewriting_step.hpp"
 #include "vecu/build/source_encoding.hpp"
-#include "vecu/build/support_packs.hpp"
+#include "vecu/build/support_files.hpp"
 #include "vecu/build/undefined_behaviour.hpp"
 
 namespace sils::build {
@@ -148,28 +148,25 @@ class Builder {
     const os::Descriptor lock = os::lock_folder(products_);
     cache_ = std::make_unique<BuildCache>(
         products_, [this](const os::Command& command) { return confinement_->confine(command); });
+    if (recipe_->rewriting.is_firmware) support_ = write_support_files(*recipe_, products_ / "support");
     std::vector<BuildStep> steps;
-    if (recipe_->rewriting.is_firmware)
-      support_ = write_support_files(recipe_->packs, recipe_->flags, products_ / "support");
-    steps.reserve(sources_.size() + support_.sources.size());
+    steps.reserve(sources_.size() + support_.sources.size() + 1);
     for (const fs::path& source : sources_)
       steps.push_back(compile_step(source, steps.size() < own_source_count_));
-    for (const fs::path& source : support_.sources) steps.push_back(support_step(source));
-    std::vector<StepResult> results(steps.size());
-    std::atomic<std::size_t> next = 0;
-    os::run_in_parallel(std::min<std::size_t>(steps.size(), os::available_cores()), [&] {
-      for (std::size_t index = next++; index < steps.size(); index = next++)
-        results[index] = compile(steps[index]);
-    });
-    report(results, "compile");
-    const BuildStep link = link_step(steps);
-    results.push_back(cache_->run(link));
-    report({results.back()}, "link");
-    BuildResult result{link.output, {}, linker()};
+    for (const SupportSource& source : support_.sources) steps.push_back(support_step(source));
+    std::vector<StepResult> results = compile_all(steps);
+    BuildResult result{products_ / "ecu.so", {}, linker()};
     for (const BuildStep& step : std::span(steps).first(sources_.size())) {
       result.objects.push_back(step.output);
       if (step.rewriting) add_outline(step.output, result.outline);
     }
+    add_generated_code(result);
+    if (!result.task_names.empty()) {
+      steps.push_back(support_step(write_task_view(result.task_names, products_ / "support")));
+      results.push_back(compile_all({steps.back()}).front());
+    }
+    results.push_back(cache_->run(link_step(steps, result.library)));
+    report({results.back()}, "link");
     result.compiled_count = static_cast<std::size_t>(
         std::ranges::count_if(std::span(results).first(sources_.size()), &StepResult::ran));
     for (const StepResult& step : results) add_findings(step, result);
@@ -178,6 +175,30 @@ class Builder {
   }
 
  private:
+  std::vector<StepResult> compile_all(const std::vector<BuildStep>& steps) {
+    std::vector<StepResult> results(steps.size());
+    std::atomic<std::size_t> next = 0;
+    os::run_in_parallel(std::min<std::size_t>(steps.size(), os::available_cores()), [&] {
+      for (std::size_t index = next++; index < steps.size(); index = next++)
+        results[index] = compile(steps[index]);
+    });
+    report(results, "compile");
+    return results;
+  }
+
+  void add_generated_code(BuildResult& result) const {
+    const GeneratedCode& generated = support_.generated;
+    result.handlers = generated.handlers;
+    result.notes = generated.notes;
+    result.other_files_read.insert(generated.files_read.begin(), generated.files_read.end());
+    std::vector<std::string> names = generated.task_names;
+    append(names, recipe_->task_names);
+    if (recipe_->has_pack(kFreeRtos)) append(names, result.outline.task_names);
+    for (const std::string& name : names) {
+      if (std::ranges::count(result.task_names, name) == 0) result.task_names.push_back(name);
+    }
+  }
+
   void add_inputs(const StepRecord& record, BuildResult& result) const {
     const auto add_own = [this](const std::vector<fs::path>& paths, std::set<fs::path>& own) {
       for (const fs::path& path : paths) {
@@ -224,15 +245,9 @@ class Builder {
     return step;
   }
 
-  [[nodiscard]] BuildStep compile_step(const fs::path& source, bool is_own) const {
-    const Language language = language_of(source).value_or(Language::kC);
-    const Compiler& compiler = compilers_.at(language);
-    const std::string relative = source.lexically_relative(recipe_->folder).string();
-    BuildStep step =
-        start_step(compiler, products_ / (product_name(source.stem().string(), relative) + ".o"));
-    std::vector<std::string>& arguments = step.command.arguments;
-    append(arguments, default_compile_flags(compiler, language));
-    append(arguments, undefined_behaviour_flags(compiler));
+  /// Adds the target's include folders and flags, and returns those folders.
+  std::vector<fs::path> add_own_flags(std::vector<std::string>& arguments) const {
+    append(arguments, support_.first_flags);
     std::vector<fs::path> include_folders;
     for (const Located& folder : recipe_->include) {
       include_folders.push_back((recipe_->folder / folder.text).lexically_normal());
@@ -245,6 +260,19 @@ class Builder {
     append(arguments, recipe_->flags);
     if (hides_warnings()) std::erase(arguments, "-w");
     arguments.emplace_back("-fPIC");
+    return include_folders;
+  }
+
+  [[nodiscard]] BuildStep compile_step(const fs::path& source, bool is_own) const {
+    const Language language = language_of(source).value_or(Language::kC);
+    const Compiler& compiler = compilers_.at(language);
+    const std::string relative = source.lexically_relative(recipe_->folder).string();
+    BuildStep step =
+        start_step(compiler, products_ / (product_name(source.stem().string(), relative) + ".o"));
+    std::vector<std::string>& arguments = step.command.arguments;
+    append(arguments, default_compile_flags(compiler, language));
+    append(arguments, undefined_behaviour_flags(compiler));
+    const std::vector<fs::path> include_folders = add_own_flags(arguments);
     std::string name = relative.find_first_of("-@") == 0 ? "./" + relative : relative;
     if (const auto flags = analysis_flags(compiler); flags && !recipe_->is_quiet) {
       os::Command& analysis = step.analysis.emplace(step.command);
@@ -261,21 +289,37 @@ class Builder {
       append(arguments, added->flags);
     }
     if (is_own && recipe_->rewriting.changes_code()) {
-      add_rewriting(step, name, language, compiler, *recipe_);
+      add_rewriting(step, name, language, compiler, *recipe_, recipe_->rewriting);
       step.tool_identity += support_.identity;
     }
     return step;
   }
 
   /// Without debug info, the names of a support file do not mix with those of the ECU.
-  [[nodiscard]] BuildStep support_step(const fs::path& source) const {
+  [[nodiscard]] BuildStep support_step(const SupportSource& source) const {
     const Compiler& compiler = compilers_.at(Language::kC);
-    BuildStep step = start_step(compiler, with_suffix(source, ".o"));
+    const bool is_driver = source.kind == SupportSource::Kind::kDriver;
+    BuildStep step = start_step(compiler, with_suffix(source.file, ".o"));
     std::vector<std::string>& arguments = step.command.arguments;
-    append(arguments, {"-O2", "-std=gnu11", "-fPIC", "-fno-builtin", "-fno-sanitize=all", "-I",
-                       source.parent_path() / "include"});
+    if (is_driver) {
+      append(arguments, default_compile_flags(compiler, Language::kC));
+      add_own_flags(arguments);
+      append(arguments, {"-w", "-O2", "-g0"});
+    } else if (source.kind == SupportSource::Kind::kPorts) {
+      append(arguments, default_compile_flags(compiler, Language::kC));
+    } else {
+      append(arguments, {"-O2", "-fno-builtin"});
+    }
+    append(arguments, support_.include_flags);
+    append(arguments, {"-std=gnu11", "-fPIC", "-fno-sanitize=all"});
     append(arguments, reporting_flags(compiler, step));
-    append(arguments, {"-o", step.output.string(), "-c", source});
+    append(arguments, {"-o", step.output.string(), "-c", source.file});
+    if (is_driver) {
+      rewrite::Options options = recipe_->rewriting;
+      options.replaced.insert(recipe_->stubbed.begin(), recipe_->stubbed.end());
+      add_rewriting(step, source.file, Language::kC, compiler, *recipe_, options);
+    }
+    step.tool_identity += support_.identity;
     return step;
   }
 
@@ -323,8 +367,9 @@ class Builder {
     return result;
   }
 
-  [[nodiscard]] BuildStep link_step(const std::vector<BuildStep>& compile_steps) const {
-    BuildStep step = start_step(linker(), products_ / "ecu.so");
+  [[nodiscard]] BuildStep link_step(const std::vector<BuildStep>& compile_steps,
+                                    const fs::path& library) const {
+    BuildStep step = start_step(linker(), library);
     step.is_link = true;
     std::vector<std::string>& arguments = step.command.arguments;
     for (const BuildStep& compile : compile_steps) arguments.push_back(compile.output.string());
@@ -382,12 +427,14 @@ std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
   std::vector<fs::path> sources;
   for (const Located& pattern : recipe.sources) {
     for (const fs::path& file : require_matches(recipe.folder, pattern)) {
-      if (excluded.contains(file.lexically_normal())) continue;
+      if (excluded.contains(file.lexically_normal()) || pack_that_replaces(file, recipe) != nullptr) continue;
       if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
       if (std::ranges::count(sources, file) == 0) sources.push_back(file);
     }
   }
   if (sources.empty() && !excluded.empty()) recipe.exclude.front().origin.fail("this leaves no source");
+  if (sources.empty() && !recipe.sources.empty())
+    recipe.sources.front().origin.fail("the packs stand in for all of these sources, which leaves none");
   return sources;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <set>
@@ -44,6 +45,19 @@ struct Instrumentation {
   }
 };
 
+/// The target drives this counter of an OIL file.
+struct DrivenCounter {
+  Located name;
+  std::int64_t period_ns = 0;
+};
+
+/// A target calls this interrupt handler by `name`, and the code defines it as `symbol`.
+struct NamedHandler {
+  std::string name;
+  std::string symbol;
+  int irq = 0;
+};
+
 /// How an ECU's sources become a library. Paths are relative to `folder`.
 struct BuildRecipe {
   std::string name;
@@ -65,6 +79,14 @@ struct BuildRecipe {
   rewrite::Options rewriting;
   /// Only firmware has support packs.
   std::vector<std::string> packs;
+  std::optional<Located> oil;
+  std::vector<DrivenCounter> counters;
+  /// These tasks are shown beside those whose names the build finds.
+  std::vector<std::string> task_names;
+  /// The target has stubs of these names, which replace a pack's functions.
+  std::vector<std::string> stubbed;
+
+  [[nodiscard]] bool has_pack(std::string_view pack) const { return std::ranges::count(packs, pack) != 0; }
 };
 
 struct BuildResult {
@@ -84,6 +106,10 @@ struct BuildResult {
   std::set<std::string> undefined_behaviour;
   /// This is empty unless the code is firmware.
   rewrite::Outline outline;
+  /// The variable `os` shows these tasks, in this order.
+  std::vector<std::string> task_names;
+  std::vector<NamedHandler> handlers;
+  std::vector<std::string> notes;
 };
 
 /// Throws `InputError` for a pattern that matches no source.

@@ -30,7 +30,7 @@ void read_rewritten(os::Command& command, const std::string& source, const std::
 }  // namespace
 
 void add_rewriting(BuildStep& step, const std::string& source, Language language, const Compiler& compiler,
-                   const BuildRecipe& recipe) {
+                   const BuildRecipe& recipe, const rewrite::Options& options) {
   const bool is_cxx = language == Language::kCxx;
   const std::filesystem::path text_file = with_suffix(step.output, is_cxx ? ".ii" : ".i");
   const auto rewrite = [=, &compiler, &recipe, outline_file = with_suffix(step.output, ".outline")] {
@@ -41,22 +41,22 @@ void add_rewriting(BuildStep& step, const std::string& source, Language language
       return known[std::string(name)] = !os::is_inside(file, recipe.folder) && compiler.supplies(file);
     };
     const rewrite::Rewritten result =
-        rewrite::rewrite_source(os::read_file(text_file), is_cxx, recipe.rewriting, is_system_file);
+        rewrite::rewrite_source(os::read_file(text_file), is_cxx, options, is_system_file);
     os::write_file(text_file, result.source);
     os::write_file(outline_file, wire::encode(result.outline));
   };
   Rewriting& rewriting = step.rewriting.emplace(Rewriting{rewrite, step.command});
   read_rewritten(rewriting.compile, source, text_file, compiler);
   if (step.analysis) read_rewritten(*step.analysis, source, text_file, compiler);
-  if (recipe.rewriting.is_firmware)
+  if (options.is_firmware)
     std::ranges::copy(firmware_flags(compiler), std::back_inserter(rewriting.compile.arguments));
   std::vector<std::string>& arguments = step.command.arguments;
   std::ranges::replace(arguments, std::string("-c"), std::string("-E"));
   std::ranges::replace(arguments, step.output.string(), text_file.string());
   if (compiler.is_clang) arguments.emplace_back("-Wno-unused-command-line-argument");
-  step.tool_identity += fmt::format("{} replaces {}, loop {}, hooks {}", SILS_VERSION,
-                                    fmt::join(recipe.rewriting.replaced, " "), recipe.rewriting.main_loop,
-                                    fmt::join(rewriting.compile.arguments, " "));
+  step.tool_identity +=
+      fmt::format("{} replaces {}, loop {}, hooks {}", SILS_VERSION, fmt::join(options.replaced, " "),
+                  options.main_loop, fmt::join(rewriting.compile.arguments, " "));
 }
 
 bool is_rewritten_source(const std::filesystem::path& file) {
@@ -69,6 +69,7 @@ void add_outline(const std::filesystem::path& object, rewrite::Outline& outline)
     function.source = static_cast<std::uint32_t>(outline.functions.size());
   std::ranges::move(own.functions, std::back_inserter(outline.functions));
   std::ranges::move(own.assembly, std::back_inserter(outline.assembly));
+  std::ranges::move(own.task_names, std::back_inserter(outline.task_names));
   std::ranges::move(own.irq_names, std::back_inserter(outline.irq_names));
 }
 

@@ -8,7 +8,7 @@ namespace sils::build {
 /// Divides a step that compiles a source: the preprocessor runs, `sils` rewrites its output, and the compiler
 /// reads the result. `source` is the argument that names the source.
 void add_rewriting(BuildStep& step, const std::string& source, Language language, const Compiler& compiler,
-                   const BuildRecipe& recipe);
+                   const BuildRecipe& recipe, const rewrite::Options& options);
 
 /// Returns true for the file that the compiler reads in such a step. It has the preprocessor's line markers.
 bool is_rewritten_source(const std::filesystem::path& file);

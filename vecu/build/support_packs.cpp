@@ -1,49 +1,76 @@
 #include "vecu/build/support_packs.hpp"
 
-#include "bus/base/hasher.hpp"
-#include "bus/base/text.hpp"
-#include "bus/os/files.hpp"
-#include "vecu/build/platform_files.hpp"
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "vecu/build/osek_pack.hpp"
+#include "vecu/build/stm32_hal_pack.hpp"
 
 namespace sils::build {
+namespace {
+
+SupportPack cortex_m_pack() {
+  return {.name = kCortexM,
+          .folder = "cortex_m",
+          .memory = {{0xE000'0000, 0x2000}, {0xE000'E000, 0x1000}},
+          // The compilers for ARM have these two as their default.
+          .flags = {"-fshort-enums", "-funsigned-char"},
+          .macros = {"-D__ARM_ACLE=200", "-D__ARM_FEATURE_LDREX=7", "-D__ARM_ARCH=7", "-D__ARM_ARCH_7EM__=1",
+                     "-D__ARM_ARCH_ISA_THUMB=2", "-D__ARM_ARCH_PROFILE=77"},
+          .macro_prefix = "__ARM_ARCH"};
+}
+
+/// The heaps in MemMang are plain C, so they stay.
+bool is_freertos_port(const std::filesystem::path& source) {
+  const std::filesystem::path file = source.lexically_normal();
+  const auto portable = std::ranges::find(file, "portable");
+  if (portable == file.end() || file.parent_path().filename() == "MemMang") return false;
+  std::filesystem::path kernel;
+  std::for_each(file.begin(), portable, [&](const std::filesystem::path& part) { kernel /= part; });
+  // Other libraries have a folder of that name too.
+  return std::filesystem::exists(kernel / "tasks.c");
+}
+
+GeneratedCode configure_freertos(const BuildRecipe& recipe) {
+  const bool has_heap = std::ranges::any_of(find_sources(recipe), [](const std::filesystem::path& file) {
+    return file.stem().native().starts_with("heap_");
+  });
+  // Version 11 builds the idle task's name letter by letter, so the build does not find it.
+  return {.files = {{"include/sils_freertos_heap.h",
+                     fmt::format("#define SILS_FIRMWARE_HAS_HEAP {:d}\n", has_heap)}},
+          .task_names = {"IDLE"}};
+}
+
+SupportPack freertos_pack() {
+  return {.name = kFreeRtos,
+          .folder = "freertos",
+          .has_scheduler = true,
+          .replaces = is_freertos_port,
+          .generate = configure_freertos};
+}
+
+}  // namespace
 
 std::span<const SupportPack> support_packs() {
-  static const std::array packs = {SupportPack{
-      kCortexM,
-      {"include/arm_acle.h", "cortex_m.h", "cortex_m_instructions.c", "cortex_m_nvic.c", "cortex_m_timers.c"},
-      {{0xE000'0000, 0x2000}, {0xE000'E000, 0x1000}},
-      // The compilers for ARM have these two as their default.
-      {"-fshort-enums", "-funsigned-char"},
-      {"-D__ARM_ACLE=200", "-D__ARM_FEATURE_LDREX=7", "-D__ARM_ARCH=7", "-D__ARM_ARCH_7EM__=1",
-       "-D__ARM_ARCH_ISA_THUMB=2", "-D__ARM_ARCH_PROFILE=77"},
-      "__ARM_ARCH"}};
+  static const std::array packs = {cortex_m_pack(), freertos_pack(), osek_pack(), stm32_hal_pack()};
   return packs;
 }
 
-SupportFiles write_support_files(const std::vector<std::string>& packs,
-                                 const std::vector<std::string>& own_flags,
-                                 const std::filesystem::path& folder) {
-  SupportFiles support{.flags = {"-isystem", folder / "include"}};
-  std::vector<std::string_view> files = {"include/sils/firmware.h", "link.h", "access_hooks.c", "hooks.c",
-                                         "requests.c"};
+std::vector<const SupportPack*> packs_of(const BuildRecipe& recipe) {
+  std::vector<const SupportPack*> packs;
   for (const SupportPack& pack : support_packs()) {
-    if (std::ranges::count(packs, pack.name) == 0) continue;
-    files.insert(files.end(), pack.files.begin(), pack.files.end());
-    if (std::ranges::none_of(own_flags,
-                             [&](const std::string& flag) { return contains(flag, pack.macro_prefix); }))
-      support.flags.insert(support.flags.end(), pack.macros.begin(), pack.macros.end());
-    support.flags.insert(support.flags.end(), pack.flags.begin(), pack.flags.end());
+    if (recipe.has_pack(pack.name)) packs.push_back(&pack);
   }
-  Hasher hasher;
-  for (const std::string_view name : files) {
-    const std::filesystem::path file = folder / name;
-    const std::string_view text = platform_files(file.filename().native()).value_or("");
-    hasher.add_text(text);
-    if (!std::filesystem::exists(file) || os::read_file(file) != text) os::write_file(file, text);
-    if (name.ends_with(".c")) support.sources.push_back(file);
+  return packs;
+}
+
+const SupportPack* pack_that_replaces(const std::filesystem::path& source, const BuildRecipe& recipe) {
+  for (const SupportPack* pack : packs_of(recipe)) {
+    if (pack->replaces != nullptr && pack->replaces(source)) return pack;
   }
-  support.identity = hasher.hex();
-  return support;
+  return nullptr;
 }
 
 }  // namespace sils::build

@@ -5,39 +5,73 @@
 #include <string>
 #include <vector>
 
-#include "vecu/runtime/ecu_plan.hpp"
+#include "vecu/build/ecu_builder.hpp"
 
 namespace sils::build {
 
-/// A support pack is C code that comes with `sils`, and stands in for a part of the chip.
+/// What a pack makes from the target's keys and files.
+struct GeneratedCode {
+  struct File {
+    /// The path is relative to the pack's folder, and says how the file is used.
+    std::string path;
+    std::string text;
+  };
+
+  std::vector<File> files;
+  std::vector<std::string> task_names;
+  std::vector<NamedHandler> handlers;
+  /// These are shown as warnings of the component.
+  std::vector<std::string> notes;
+  std::vector<std::filesystem::path> files_read;
+};
+
+/// A support pack is C code that comes with `sils`, and stands in for a part of the chip or for its operating
+/// system. The place of a file in the pack's folder says how it is used:
+///
+/// | include/  | The firmware finds these headers after its own |
+/// | override/ | The firmware finds these headers before its own |
+/// | driver/   | These sources are built as the firmware's own are, but without debug info |
+/// | ports/    | These sources have debug info, so that a target can name their variables |
+///
+/// Any other source is plain C without hooks and without debug info.
 struct SupportPack {
   std::string_view name;
-  /// These are files of `vecu/platform`. The firmware's sources find those below include/.
-  std::vector<std::string_view> files;
+  /// This is a folder of `vecu/platform`.
+  std::string_view folder;
   std::vector<runtime::RegisterRange> memory;
+  /// Only code with hooks may write to this memory.
+  std::vector<runtime::ChipMemory> chip_memory;
   /// These come before the firmware's own flags.
   std::vector<std::string> flags;
   /// These flags are left out if one of the firmware's own flags contains `macro_prefix`.
   std::vector<std::string> macros;
   std::string_view macro_prefix;
+  /// This other pack is added if the target does not list it.
+  std::string_view needs;
+  bool needs_32_bits = false;
+  /// The start-up is not over before the pack's scheduler runs tasks.
+  bool has_scheduler = false;
+  /// A function that nobody defines, and whose name starts so, does nothing and is listed as not modelled.
+  std::string_view unmodelled_prefix;
+  /// Returns true for a source of the firmware that the pack stands in for. The function may be null.
+  bool (*replaces)(const std::filesystem::path& source) = nullptr;
+  /// Throws `InputError`. The function may be null.
+  GeneratedCode (*generate)(const BuildRecipe& recipe) = nullptr;
 };
 
 std::span<const SupportPack> support_packs();
+std::vector<const SupportPack*> packs_of(const BuildRecipe& recipe);
+/// Returns null if no pack of the recipe stands in for this source.
+const SupportPack* pack_that_replaces(const std::filesystem::path& source, const BuildRecipe& recipe);
 
 inline constexpr std::string_view kCortexM = "cortex-m";
+inline constexpr std::string_view kFreeRtos = "freertos";
+inline constexpr std::string_view kOsek = "osek";
+inline constexpr std::string_view kStm32Hal = "stm32-hal";
 
-/// The C files that every firmware needs, and those of its packs.
-struct SupportFiles {
-  std::vector<std::filesystem::path> sources;
-  /// Any compiler that reads the firmware needs these flags.
-  std::vector<std::string> flags;
-  /// The text changes with the content of the files.
-  std::string identity;
-};
-
-/// Writes the files below `folder`, as far as they are not there. `own_flags` are the firmware's.
-SupportFiles write_support_files(const std::vector<std::string>& packs,
-                                 const std::vector<std::string>& own_flags,
-                                 const std::filesystem::path& folder);
+/// The pack stm32-hal sends its frames through this stub. A frame that goes to no bus is listed with the
+/// text.
+inline constexpr std::string_view kCanTransmit = "sils_can_transmit";
+inline constexpr std::string_view kCanWithoutBus = R"(sending on a CAN peripheral that is not under "can")";
 
 }  // namespace sils::build

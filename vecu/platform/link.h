@@ -22,7 +22,17 @@ enum sils_request {
   SILS_SET_PRIORITY_LIMIT,
   SILS_IRQ_GET,
   SILS_IRQ_SET,
-  SILS_ACTIVE_IRQ
+  SILS_ACTIVE_IRQ,
+  SILS_AFTER_EACH_TICK,
+  SILS_WAS_RESET,
+  SILS_PRIORITY_LIMIT,
+  SILS_IRQ_SET_DEFAULT_HANDLER,
+  SILS_END_START_UP,
+  SILS_THREAD_CURRENT,
+  SILS_THREAD_DELETE,
+  SILS_THREAD_SWITCH,
+  SILS_THREAD_RESTART,
+  SILS_THREAD_SHOW_STATE
 };
 
 /* The end of a lap pushes the registers that a call must keep. The stack of the loop follows them. */
@@ -43,6 +53,8 @@ struct sils_host_calls {
   void (*watch)(void* host, uintptr_t address, uintptr_t size, void (*on_read)(uintptr_t),
                 void (*on_write)(uintptr_t));
   int64_t (*request)(void* host, enum sils_request request, int64_t first, int second, int third);
+  int (*create_thread)(void* host, const char* name, void (*function)(void*), void* argument);
+  void (*warn)(void* host, const char* message, const void* return_address);
 };
 
 /* The link is all zero until the worker connects, which is after the C++ constructors have run. */

@@ -161,4 +161,18 @@ MainLoops find_main_loops(const Outline& outline, const std::string& main) {
              : MainLoops();
 }
 
+std::vector<std::uint32_t> find_task_loops(const Outline& outline) {
+  std::set<std::uint32_t> loops;
+  for (const FunctionOutline& function : outline.functions) {
+    // A function with a name like ErrorTask is no error handler.
+    const std::string name = boost::algorithm::to_lower_copy(function.name);
+    const bool is_named_as_task = contains(name, "task") || contains(name, "thread");
+    if (is_error_handler(name) && !is_named_as_task) continue;
+    for (const OutlineItem& item : function.items) {
+      if (is_working_loop(item)) loops.insert(item.loop);
+    }
+  }
+  return {loops.begin(), loops.end()};
+}
+
 }  // namespace sils::rewrite

@@ -49,6 +49,8 @@ struct Outline {
   std::vector<FunctionOutline> functions;
   std::vector<AssemblyUse> assembly;
   std::vector<IrqName> irq_names;
+  /// The code gives these names to tasks of FreeRTOS.
+  std::vector<std::string> task_names;
 };
 
 /// Returns the number of a function's loop. The function's own start counts as its loop 0.
@@ -62,5 +64,7 @@ struct MainLoops {
 };
 
 MainLoops find_main_loops(const Outline& outline, const std::string& main);
+/// Returns the loops in which a task may stay for ever although it does not hang. The list is sorted.
+std::vector<std::uint32_t> find_task_loops(const Outline& outline);
 
 }  // namespace sils::rewrite

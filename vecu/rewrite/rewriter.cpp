@@ -57,6 +57,25 @@ std::vector<IrqName> find_irq_names(const Tokens& tokens) {
   return names;
 }
 
+/// The name is the second argument of xTaskCreate and its kin, or the first text in a CMSIS-RTOS definition.
+std::vector<std::string> find_task_names(const Tokens& tokens) {
+  std::vector<std::string> names;
+  const auto add_first_text = [&](At from, At limit) {
+    while (from < limit && !tokens.is_string(from)) ++from;
+    if (from < limit) names.emplace_back(tokens[from].substr(1, tokens[from].size() - 2));
+  };
+  for (At at = 0; at < tokens.end(); ++at) {
+    if (tokens[at].starts_with("xTaskCreate") && tokens[at + 1] == "(") {
+      const At comma = tokens.find(",", at + 2, tokens.last_of(at + 1));
+      add_first_text(comma, tokens.find(",", comma + 1, tokens.last_of(at + 1)));
+    } else if (tokens.is_one_of(at, " osThreadAttr_t osThreadDef_t ") && tokens.is_name(at + 1)) {
+      const At brace = at + (tokens[at + 2] == "=" ? 3 : 2);
+      if (tokens[brace] == "{") add_first_text(brace, tokens.last_of(brace));
+    }
+  }
+  return names;
+}
+
 /// The first line names the source, so it stays the first. The declarations count as a system header.
 std::string with_declarations(const std::string& source, bool is_cxx, const std::string& more) {
   const std::string first_line = source.substr(0, source.find('\n') + 1);
@@ -100,6 +119,7 @@ Rewritten rewrite_source(std::string_view preprocessed, bool is_cxx, const Optio
   }
   if (!options.is_firmware) return {tokens.edited_source()};
   outline.irq_names = find_irq_names(tokens);
+  outline.task_names = find_task_names(tokens);
   outline.assembly = assembly.take_uses();
   return {with_declarations(tokens.edited_source(), is_cxx, assembly.declarations()), std::move(outline)};
 }

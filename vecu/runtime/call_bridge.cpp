@@ -161,6 +161,10 @@ void CallBridge::sleep(const Transfer& duration, Slots slots) {
 const StubVariant* CallBridge::find_variant(const Stub& stub, Slots slots) {
   const auto variant =
       std::ranges::find_if(stub.variants, [&](const StubVariant& one) { return matches(one, slots); });
+  if (variant == stub.variants.end() && !stub.unmodelled.empty()) {
+    processor_->warnings().add(stub.unmodelled, 0, true);
+    return nullptr;
+  }
   if (variant == stub.variants.end()) {
     const Transfer& first = stub.variants.front().transfers.front();
     const std::byte* place = place_of(first, slots);

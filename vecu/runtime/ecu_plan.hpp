@@ -106,6 +106,8 @@ struct InterruptPlan {
   /// The handler is due only while this is not zero.
   std::optional<Location> enabled;
   int irq = kNoIrq;
+  /// A receiver that belongs to a peripheral is a hardware function, and no handler.
+  bool is_hardware = false;
 };
 
 struct EcuEvent {
@@ -148,6 +150,8 @@ struct EcuReceiver {
 struct Stub {
   std::string name;
   std::vector<StubVariant> variants;
+  /// If this is not empty, a call that matches no variant is listed under this text as not modelled.
+  std::string unmodelled;
 };
 
 /// This pointer is set before init.
@@ -176,6 +180,19 @@ struct RegisterRange {
   [[nodiscard]] bool overlaps(const RegisterRange& other) const {
     return address < other.address + other.size && other.address < address + size;
   }
+  /// Returns the smallest range that contains both.
+  [[nodiscard]] RegisterRange around(const RegisterRange& other) const {
+    if (size == 0 || other.size == 0) return size == 0 ? other : *this;
+    const std::uint64_t start = std::min(address, other.address);
+    return {start, std::max(address + size, other.address + other.size) - start};
+  }
+};
+
+/// Large memory of which firmware writes little, and only from code with hooks.
+struct ChipMemory {
+  RegisterRange range;
+  /// Flash starts with all bits set, and keeps its contents without power.
+  bool is_flash = false;
 };
 
 struct MemoryBlock {
@@ -213,6 +230,8 @@ struct MainLoopPlan {
   bool must_be_entered = false;
   /// The target names a function, and the number is that of its start.
   bool is_named = false;
+  /// These take the place of the main loops in any other thread. The list is sorted.
+  std::vector<std::uint32_t> task_loops;
 };
 
 struct FirmwarePlan {
@@ -228,6 +247,9 @@ struct FirmwarePlan {
   std::vector<MemoryBlock> data;
   std::vector<RegisterPlan> registers;
   std::vector<VectorPlan> vectors;
+  /// The variable at this offset in the library shows the tasks of these names.
+  std::uint64_t task_view = 0;
+  std::vector<std::string> task_names;
 };
 
 struct EcuParameter {
@@ -270,6 +292,8 @@ struct EcuImage {
   std::uint64_t host_link = 0;
   std::vector<Redirection> redirections;
   std::vector<RegisterRange> registers;
+  /// Each of these ranges is also one of the registers.
+  std::vector<ChipMemory> chip_memory;
   std::vector<MemoryBlock> nvm;
   /// The ECU has state on the heap or in thread storage, so only reloading the library resets the ECU.
   bool reset_by_reloading = false;

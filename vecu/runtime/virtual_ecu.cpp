@@ -45,7 +45,14 @@ VirtualEcu::VirtualEcu(const std::string& name, const EcuPlan& plan, TimeBase ti
   set_activity(Activity::kNotStarted);
   for (const EcuEvent& event : plan.events)
     events_.push_back({&event, margin_at(event.when, initial.data()) >= 0});
-  for (const EcuBinding& input : plan.inputs) memory_->prepare_to_write(input.location);
+  for (const EcuBinding& input : plan.inputs) {
+    memory_->prepare_to_write(input.location);
+    if (input.location.hops.empty()) {
+      note_write(input.location);
+    } else if (!plan.image.chip_memory.empty()) {
+      inputs_behind_pointers_.push_back(&input.location);
+    }
+  }
   for (const EcuPointer& pointer : plan.pointers) memory_->prepare_to_write(pointer.pointer);
   for (const MemoryBlock& block : plan.image.nvm) memory_->prepare_to_write(block.location);
 }
@@ -257,6 +264,7 @@ void VirtualEcu::write_variable(std::uint32_t index, Value value) {
                      "make it a parameter, or write it a tick after the power rises");
   }
   refuse_overwritten(setup_.variables[index], address);
+  note_write(setup_.variables[index]);
   store_value(address, setup_.variables[index], value);
 }
 

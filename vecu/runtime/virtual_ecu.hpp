@@ -42,7 +42,10 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
     return memory_->offset_of(address);
   }
   std::size_t report_threads(std::span<ThreadReport> reports) override {
-    return processor_ && !reports.empty() && processor_->report(reports.front()) ? 1 : 0;
+    return processor_ ? processor_->report(reports) : 0;
+  }
+  [[nodiscard]] std::span<const FirmwareWarning> warnings() const override {
+    return processor_ ? processor_->warnings().all() : std::span<const FirmwareWarning>();
   }
 
  private:
@@ -99,13 +102,15 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   }
 
   void step_firmware(Tick tick, const Value* inputs);
+  /// Call this for a place that `sils` writes, and that may be in the memory of a chip.
+  void note_write(const Location& location);
   void request_interrupts(Tick tick);
   void run_main() override;
   void run_handler(const InterruptRequest& request) override;
 
   [[nodiscard]] bool has_power(const Value* inputs) const;
   void power_up(Tick tick);
-  void power_down();
+  void power_down(bool is_reset = false);
   void prepare_memory(bool include_nvm);
   void start_code(Tick tick);
   void run_init() override;
@@ -126,6 +131,7 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   std::vector<Task> tasks_;
   std::vector<Event> events_;
   std::vector<Parameter> parameters_;
+  std::vector<const Location*> inputs_behind_pointers_;
   Tick next_due_ = kNever;
   /// For firmware, this is the last tick in which any code ran.
   Tick last_event_ = -1;

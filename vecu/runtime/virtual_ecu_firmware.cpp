@@ -6,7 +6,7 @@ namespace sils::runtime {
 void VirtualEcu::step_firmware(Tick tick, const Value* inputs) {
   watch_events(inputs);
   const bool is_on = has_power(inputs);
-  if (is_powered_ && (!is_on || processor_->resets_at(tick))) power_down();
+  if (is_powered_ && (!is_on || processor_->resets_at(tick))) power_down(is_on);
   if (!is_on) {
     for_each_due_task(tick, [](const Task& /*task*/) {});
     return;
@@ -16,12 +16,20 @@ void VirtualEcu::step_firmware(Tick tick, const Value* inputs) {
   // Main may set a pointer of a binding at any time in its start-up.
   const bool skips_null = bridge_.skips_calls() || processor_->is_starting_up();
   ports_.copy_in(inputs, skips_null);
+  for (const Location* input : inputs_behind_pointers_) note_write(*input);
+  processor_->begin_tick(tick);
   request_interrupts(tick);
   set_running_function(suspended_function_);
-  if (processor_->run_tick(tick)) last_event_ = tick;
+  if (processor_->run_tick()) last_event_ = tick;
   suspended_function_ = running_function();
   set_running_function(0);
   publish(processor_->is_starting_up());
+}
+
+void VirtualEcu::note_write(const Location& location) {
+  constexpr std::uint64_t kLargestNumber = 9;
+  memory_->registers().note_write(
+      {reinterpret_cast<std::uintptr_t>(memory_->address_of(location)), kLargestNumber});
 }
 
 void VirtualEcu::request_interrupts(Tick tick) {
@@ -30,8 +38,11 @@ void VirtualEcu::request_interrupts(Tick tick) {
   for (std::uint32_t index = 0; index < plan_->receivers.size(); ++index) {
     const EcuReceiver& receiver = plan_->receivers[index];
     bridge_.frames().for_each_arrived(receiver, [&](const can::CanFrame& frame) {
-      if (is_enabled(receiver.interrupt))
+      if (receiver.interrupt.is_hardware) {
+        processor_->run_as_hardware([&] { bridge_.receive(receiver, frame); });
+      } else if (is_enabled(receiver.interrupt)) {
         controller.add({Source::kReceiver, index, receiver.interrupt.irq, 1, tick, frame});
+      }
     });
   }
   for (std::uint32_t index = 0; index < events_.size(); ++index) {
@@ -73,6 +84,7 @@ void VirtualEcu::run_handler(const InterruptRequest& request) {
       if (plan_->firmware && enter(number_of_init() + 2 + index, {}))
         bridge_.call(plan_->firmware->vectors[index].call);
       break;
+    case InterruptRequest::Source::kPack:
     case InterruptRequest::Source::kNoHandler: break;
   }
   set_running_function(interrupted);

@@ -14,12 +14,12 @@ void VirtualEcu::power_up(Tick tick) {
   start_code(tick);
 }
 
-void VirtualEcu::power_down() {
+void VirtualEcu::power_down(bool is_reset) {
   is_powered_ = false;
   set_activity(std::min(activity(), Activity::kStopped));
   ports_.forget_outputs();
   bridge_.disconnect();
-  if (processor_) processor_->power_down();
+  if (processor_) processor_->power_down(is_reset);
   plan_->for_each_link(Transfer::Kind::kToSignal,
                        [this](const SignalLink& link) { bus_->write(link.signal, initial_[link.signal]); });
 }

@@ -53,6 +53,8 @@ struct StubSpec {
   std::vector<StubVariantSpec> variants;
   /// The stub stands in for a function that the sources define.
   bool replaces = false;
+  /// If this is not empty, a call that matches no variant is listed under this text as not modelled.
+  std::string unmodelled;
 };
 
 /// Reads `step`, `step()` or `step(&context, 3, Speed)`.

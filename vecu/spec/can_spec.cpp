@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "vecu/build/support_packs.hpp"
 #include "vecu/spec/firmware_spec.hpp"
 
 namespace sils::spec {
@@ -96,6 +97,37 @@ void read_receive(const JsonNode& node, const SignalCatalog& signals, const EcuS
   }
 }
 
+/// The pack stm32-hal has one function for each direction, whose first argument is the number of the unit.
+void read_peripheral(const JsonNode& node, EcuSpec& spec, CanPortSpec& port) {
+  constexpr std::array<std::string_view, 7> kNames = {"CAN",    "CAN1",   "CAN2",  "CAN3",
+                                                      "FDCAN1", "FDCAN2", "FDCAN3"};
+  const JsonNode& name = node.at("peripheral");
+  if (!spec.recipe.has_pack(build::kStm32Hal)) name.fail(R"(this key needs "platform": ["stm32-hal"])");
+  if (node.find("transmit") != nullptr || node.find("receive") != nullptr)
+    name.fail(R"(a peripheral takes the place of "transmit" and "receive")");
+  const std::string_view unit = kNames.at(name.choice(kNames, "CAN peripheral"));
+  const Origin& where = name.origin();
+  std::vector<ValueSpec> arguments = {
+      {.number = Number(unit == "CAN" ? 1 : unit.back() - '0'), .origin = where}};
+  for (const char* part : {"id", "data", "length", "extended", "fd"})
+    arguments.push_back(frame_part(part, where));
+  auto stub =
+      std::ranges::find(spec.stubs, build::kCanTransmit, [](const StubSpec& one) { return one.name.text; });
+  if (stub == spec.stubs.end()) {
+    stub = spec.stubs.insert(stub, {.name = {std::string(build::kCanTransmit), where},
+                                    .unmodelled = std::string(build::kCanWithoutBus)});
+  }
+  for (const StubVariantSpec& other : stub->variants) {
+    if (other.transmits_on && other.arguments.front().front().number == arguments.front().number)
+      name.fail("this peripheral is already connected to another bus");
+  }
+  StubVariantSpec& variant =
+      stub->variants.emplace_back(StubVariantSpec{.transmits_on = port.bus, .origin = where});
+  for (const ValueSpec& argument : arguments) variant.arguments.push_back({argument});
+  port.receive = {{"sils_can_receive", where}, std::move(arguments)};
+  port.interrupt.is_hardware = true;
+}
+
 std::vector<std::uint32_t> read_messages(const JsonNode& names, const can::BusSpec& bus) {
   std::vector<std::uint32_t> messages;
   for (const JsonNode& name : names.one_or_many())
@@ -106,7 +138,7 @@ std::vector<std::uint32_t> read_messages(const JsonNode& names, const can::BusSp
 
 CanPortSpec read_port(const JsonNode& node, const can::BusCatalog& buses, const SignalCatalog& signals,
                       EcuSpec& spec) {
-  node.allow_keys({"bus", "node", "sends", "transmit", "receive", "accepts"});
+  node.allow_keys({"bus", "node", "sends", "transmit", "receive", "accepts", "peripheral"});
   CanPortSpec port{.bus = buses.require_bus(node.at("bus").string(), node.at("bus").origin()),
                    .origin = node.origin()};
   const can::BusSpec& bus = buses[port.bus];
@@ -119,7 +151,9 @@ CanPortSpec read_port(const JsonNode& node, const can::BusCatalog& buses, const 
   }
   if (const JsonNode* accepts = node.find("accepts")) port.accepts = read_messages(*accepts, bus);
   if (const JsonNode* receive = node.find("receive")) read_receive(*receive, signals, spec, port);
-  if (const JsonNode* transmit = node.find("transmit")) {
+  if (node.find("peripheral") != nullptr) {
+    read_peripheral(node, spec, port);
+  } else if (const JsonNode* transmit = node.find("transmit")) {
     read_transmit(*transmit, port.bus, spec);
   } else if (!port.sends.empty()) {
     // Otherwise its messages would look like outputs of the ECU, but would never change.

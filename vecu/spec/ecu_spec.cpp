@@ -164,7 +164,8 @@ EcuSpec read_ecu_spec(const JsonNode& component, Phase phase, const std::filesys
       {"name",  "kind",   "description", "sources", "include", "flags",      "library",   "data_model",
        "init",  "tasks",  "events",      "inputs",  "outputs", "parameters", "instances", "pointers",
        "stubs", "memory", "power",       "nvm",     "can",     "encoding"},
-      {"exclude", "symbols", "main", "main_loop", "platform", "registers", "clock"});
+      {"exclude", "symbols", "main", "main_loop", "platform", "registers", "clock", "oil", "counters",
+       "task_names"});
   EcuSpec spec;
   spec.origin = component.origin();
   spec.phase = phase;

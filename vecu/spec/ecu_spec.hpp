@@ -22,6 +22,8 @@ struct InterruptSpec {
   /// At most one of these is set. The name is that of an enumerator.
   std::optional<int> irq;
   std::optional<build::Located> irq_name;
+  /// The function belongs to a peripheral, so it runs whatever the state of the interrupts is.
+  bool is_hardware = false;
 };
 
 struct TaskSpec {
@@ -104,6 +106,7 @@ struct EcuSpec {
   std::vector<StubSpec> stubs;
   std::vector<CanPortSpec> can_ports;
   std::vector<runtime::RegisterRange> registers;
+  std::vector<runtime::ChipMemory> chip_memory;
   std::optional<SignalId> power;
   std::vector<build::Located> nvm;
   /// These nodes of the target's document give values by C path. The types are unknown until the code is

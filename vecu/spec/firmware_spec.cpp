@@ -26,13 +26,55 @@ void add_unmapped_parts(runtime::RegisterRange range, std::vector<runtime::Regis
   if (end < range.address + range.size) add_unmapped_parts({end, range.address + range.size - end}, mapped);
 }
 
-void read_pack(const JsonNode& name, EcuSpec& spec) {
-  std::vector<std::string_view> names;
-  for (const build::SupportPack& pack : build::support_packs()) names.push_back(pack.name);
-  const build::SupportPack& pack = build::support_packs()[name.choice(names, "support pack")];
-  if (std::ranges::count(spec.recipe.packs, pack.name) != 0) name.fail("this pack is already listed");
+void add_pack(const build::SupportPack& pack, const JsonNode& where, EcuSpec& spec) {
+  if (spec.recipe.has_pack(pack.name)) return;
+  if (pack.needs_32_bits && spec.recipe.profile.data_model != build::DataModel::kIlp32)
+    where.fail(R"(this pack needs "data_model": "ilp32", because its headers keep addresses in 32 bits)");
   spec.recipe.packs.emplace_back(pack.name);
   for (const runtime::RegisterRange& range : pack.memory) add_unmapped_parts(range, spec.registers);
+  for (const runtime::ChipMemory& memory : pack.chip_memory) {
+    std::size_t part = spec.registers.size();
+    add_unmapped_parts(memory.range, spec.registers);
+    for (; part < spec.registers.size(); ++part)
+      spec.chip_memory.push_back({spec.registers[part], memory.is_flash});
+  }
+  for (const build::SupportPack& other : build::support_packs()) {
+    if (other.name == pack.needs) add_pack(other, where, spec);
+  }
+}
+
+void read_packs(const JsonNode& list, EcuSpec& spec) {
+  std::vector<std::string_view> names;
+  for (const build::SupportPack& pack : build::support_packs()) names.push_back(pack.name);
+  std::set<std::string_view> listed;
+  for (const JsonNode& name : list.one_or_many()) {
+    const build::SupportPack& pack = build::support_packs()[name.choice(names, "support pack")];
+    if (!listed.insert(pack.name).second) name.fail("this pack is already listed");
+    add_pack(pack, name, spec);
+  }
+  if (std::ranges::count_if(build::packs_of(spec.recipe), &build::SupportPack::has_scheduler) > 1)
+    list.fail("an ECU can have only one operating system");
+}
+
+void read_os_keys(const JsonNode& component, build::BuildRecipe& recipe) {
+  for (const char* key : {"oil", "counters"}) {
+    const JsonNode* node = component.find(key);
+    if (node != nullptr && !recipe.has_pack(build::kOsek))
+      node->fail(R"(this key needs "platform": ["osek"])");
+  }
+  if (const JsonNode* file = component.find("oil")) {
+    recipe.oil = {file->nonempty_string(), file->origin()};
+  } else if (recipe.has_pack(build::kOsek)) {
+    component.at("platform").fail(R"(the pack osek needs the application's OIL file as "oil")");
+  }
+  for (const JsonNode& counter : component.members_at("counters")) {
+    constexpr std::int64_t kShortestNs = 1000;
+    const std::int64_t period = nanoseconds_from(counter.real()).value_or(0);
+    if (period < kShortestNs) counter.fail_expected("the seconds of one count, at least 0.000001");
+    recipe.counters.push_back({{counter.key(), counter.origin()}, period});
+  }
+  for (const JsonNode& name : component.items_at("task_names"))
+    recipe.task_names.push_back(name.nonempty_string());
 }
 
 RegisterSpec read_acting_register(const JsonNode& node, const EcuSpec& spec) {
@@ -81,7 +123,7 @@ bool acts_on_processor(const StubVariantSpec& variant) {
 
 /// Returns the place of a key that only firmware can have.
 std::optional<Origin> find_firmware_key(const JsonNode& component, const EcuSpec& spec) {
-  for (const char* key : {"main", "platform", "registers", "clock"}) {
+  for (const char* key : {"main", "platform", "registers", "clock", "task_names"}) {
     if (const JsonNode* node = component.find(key)) return node->origin();
   }
   for (const StubSpec& stub : spec.stubs) {
@@ -101,9 +143,10 @@ void read_firmware_keys(const JsonNode& component, const SignalCatalog& signals,
     firmware.main_loop = {loop->nonempty_string(), loop->origin()};
   }
   if (const JsonNode* clock = component.find("clock")) firmware.clock_hz = read_clock(*clock);
-  if (const JsonNode* packs = component.find("platform")) {
-    for (const JsonNode& name : packs->one_or_many()) read_pack(name, spec);
-  }
+  if (const JsonNode* packs = component.find("platform")) read_packs(*packs, spec);
+  read_os_keys(component, spec.recipe);
+  if (!firmware.main && std::ranges::any_of(build::packs_of(spec.recipe), &build::SupportPack::has_scheduler))
+    component.at("platform").fail(R"(an operating system needs "main", the function that starts it)");
   for (const JsonNode& entry : component.items_at("registers"))
     firmware.registers.push_back(read_acting_register(entry, spec));
 }
@@ -131,6 +174,7 @@ InterruptSpec read_interrupt(const JsonNode& handler, const EcuSpec& spec) {
 void settle_firmware(const JsonNode& component, EcuSpec& spec) {
   rewrite::Options& rewriting = spec.recipe.rewriting;
   for (const StubSpec& stub : spec.stubs) {
+    spec.recipe.stubbed.push_back(stub.name.text);
     if (!stub.replaces) continue;
     if (spec.library)
       stub.name.origin.fail(R"("replace" needs the "sources", and cannot change a prebuilt library)");

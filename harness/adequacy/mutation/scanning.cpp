@@ -10,7 +10,7 @@
 #include "bus/base/wire.hpp"
 #include "bus/os/files.hpp"
 #include "vecu/build/compiler_confinement.hpp"
-#include "vecu/build/support_packs.hpp"
+#include "vecu/build/support_files.hpp"
 
 namespace sils::adequacy {
 namespace {
@@ -63,8 +63,8 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
   build::CompilerConfinement confinement(recipe, folder);
   std::vector<std::string> flags = flags_for_reading(recipe);
   if (recipe.rewriting.is_firmware) {
-    const build::SupportFiles support =
-        build::write_support_files(recipe.packs, recipe.flags, folder / "support");
+    const build::SupportFiles support = build::write_support_files(recipe, folder / "support");
+    flags.insert(flags.begin(), support.first_flags.begin(), support.first_flags.end());
     flags.insert(flags.end(), support.flags.begin(), support.flags.end());
   }
   std::vector<scan::Scan> scans(sources.size());

@@ -253,6 +253,18 @@ std::size_t Kernel::report_threads(std::span<ThreadReport> reports) {
   return count;
 }
 
+std::size_t Kernel::report_warnings(std::span<FirmwareWarning> warnings) const {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    for (const FirmwareWarning& warning : members_[index].component->warnings()) {
+      if (count == warnings.size()) return count;
+      warnings[count] = warning;
+      warnings[count++].component = static_cast<std::uint16_t>(index);
+    }
+  }
+  return count;
+}
+
 std::uint64_t Kernel::copy_variables(Value* values) {
   std::uint64_t sum = 0;
   for (const VariableState& variable : variables_)

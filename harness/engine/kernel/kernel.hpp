@@ -169,6 +169,8 @@ class Kernel {
   [[nodiscard]] std::vector<std::string> component_names() const;
   /// Works like `Component::report_threads`, for all components.
   std::size_t report_threads(std::span<ThreadReport> reports);
+  /// Copies the warnings of all components, as far as there is room. Returns their number.
+  std::size_t report_warnings(std::span<FirmwareWarning> warnings) const;
 
  private:
   /// The members are destroyed in reverse order, so a library is unloaded immediately after its run.

@@ -111,6 +111,7 @@ void install_crash_handler(protocol::Report& report, const std::unique_ptr<Kerne
 
 void report_threads(Kernel& kernel, protocol::Report& report) {
   report.thread_count = static_cast<std::uint32_t>(kernel.report_threads(report.threads.reports));
+  report.warning_count = static_cast<std::uint32_t>(kernel.report_warnings(report.warnings.list));
 }
 
 void leave_watchdog_signal_to_children() { crash.exempt_process = ::getpid(); }

@@ -138,6 +138,7 @@ struct Text {  // NOLINT(*-member-init): the length says what counts
 struct Report {  // NOLINT(*-member-init)
   static constexpr std::size_t kMostFrames = 64;
   static constexpr std::size_t kMostThreads = 256;
+  static constexpr std::size_t kMostWarnings = 256;
 
   alignas(8) std::atomic<Tick> samples_written = 0;
   alignas(8) Tick missed_tick = 0;
@@ -159,6 +160,7 @@ struct Report {  // NOLINT(*-member-init)
   std::int32_t signal = 0;
   std::uint32_t frame_count = 0;
   std::uint32_t thread_count = 0;
+  std::uint32_t warning_count = 0;
   ErrorKind error_kind = ErrorKind::kNone;
   Fault fault = Fault::kOther;
   std::array<Frame, kMostFrames> frames;
@@ -171,10 +173,14 @@ struct Report {  // NOLINT(*-member-init)
     Threads() {}  // NOLINT(*-member-init,*-use-equals-default)
     std::array<ThreadReport, kMostThreads> reports;
   } threads;
+  union Warnings {
+    Warnings() {}  // NOLINT(*-member-init,*-use-equals-default)
+    std::array<FirmwareWarning, kMostWarnings> list;
+  } warnings;
 };
 
 /// After the report comes the ring of CAN frames, and then that of the samples.
-inline constexpr std::size_t kFrameRingOffset = std::size_t{1} << 17U;
+inline constexpr std::size_t kFrameRingOffset = std::size_t{1} << 18U;
 inline constexpr std::uint32_t kFrameRingSize = 4096;
 inline constexpr std::size_t kRingOffset = kFrameRingOffset + (kFrameRingSize * sizeof(can::CanFrame));
 static_assert(sizeof(Report) <= kFrameRingOffset && std::atomic<Tick>::is_always_lock_free);

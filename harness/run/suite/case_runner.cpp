@@ -84,6 +84,7 @@ WorkerEnding CaseRunner::judge(const project::TestCase& test, double wall_limit_
   result.warnings = has_end_marker ? find_warnings(test, timeline, result.evals) : std::vector<std::string>();
   if (result.outcome == verdict::Outcome::kPass)
     std::ranges::move(find_thread_warnings(ending, test.plan->plan), std::back_inserter(result.warnings));
+  std::ranges::move(describe_warnings(ending, test.plan->plan), std::back_inserter(result.warnings));
   result.rig = test.header.rig;
   result.time = test.header.time;
   result.samples = timeline.sample_count();

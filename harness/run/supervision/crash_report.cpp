@@ -44,6 +44,8 @@ std::string reason_for_abort(std::string_view output) {
   return {};
 }
 
+}  // namespace
+
 std::vector<debug::SourceFrame> source_frames(std::span<const engine::protocol::Frame> stack,
                                               const engine::Plan& plan) {
   std::map<std::uint32_t, debug::SourceMap> maps;
@@ -62,8 +64,6 @@ std::vector<debug::SourceFrame> source_frames(std::span<const engine::protocol::
   }
   return frames;
 }
-
-}  // namespace
 
 std::string describe_backtrace(std::span<const engine::protocol::Frame> stack, const engine::Plan& plan) {
   constexpr std::size_t kMostLines = 32;

@@ -3,8 +3,13 @@
 #include <string>
 
 #include "harness/run/supervision/worker_process.hpp"
+#include "vecu/debug/source_map.hpp"
 
 namespace sils::run {
+
+/// Returns the places in the sources, the innermost first. Code without debug info has none.
+std::vector<debug::SourceFrame> source_frames(std::span<const engine::protocol::Frame> stack,
+                                              const engine::Plan& plan);
 
 /// Lists the ECU's stack frames, innermost first. Each line has the form "  at function (file:line)".
 std::string describe_backtrace(std::span<const engine::protocol::Frame> stack, const engine::Plan& plan);

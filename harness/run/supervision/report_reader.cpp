@@ -210,6 +210,10 @@ void ReportReader::read_into(WorkerEnding& ending) const {
       ending.corrupted_report = true;
     }
   }
+  const std::size_t warning_count = std::min<std::size_t>(report.warning_count, Report::kMostWarnings);
+  ending.warnings.assign(report.warnings.list.begin(), report.warnings.list.begin() + warning_count);
+  std::erase_if(ending.warnings,
+                [&](const FirmwareWarning& warning) { return !has_code(warning.component); });
 }
 
 }  // namespace sils::run

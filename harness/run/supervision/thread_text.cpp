@@ -1,12 +1,19 @@
 #include "harness/run/supervision/thread_text.hpp"
 
+#include <map>
+
 #include <fmt/format.h>
 
+#include "bus/base/text.hpp"
 #include "harness/run/supervision/crash_report.hpp"
 #include "vecu/debug/elf_file.hpp"
 
 namespace sils::run {
 namespace {
+
+std::string text_in(std::span<const char> letters) {
+  return printable(std::string(letters.begin(), std::ranges::find(letters, '\0')));
+}
 
 /// Returns the name of the variable, or "" for a variable of `sils` itself.
 std::string variable_at(std::uint64_t offset, const std::string& library) {
@@ -51,8 +58,29 @@ std::string describe_state(const ThreadReport& thread, const engine::Plan& plan)
                          since);
     case kReturned: return "returned at " + since;
     case kResetting: return "asked for a reset at " + since;
+    case kSuspended: return "was suspended, and had not run since " + since;
+    case kReady: return "was ready, and had not run since " + since;
+    case kBlocked: return "was waiting, and had not run since " + since;
     default: return {};
   }
+}
+
+/// A scheduler has many tasks, so each gets one line, which starts at the task's own function.
+std::string describe_calls(std::span<const engine::protocol::Frame> stack, const engine::Plan& plan) {
+  constexpr std::size_t kMostCalls = 4;
+  const std::vector<debug::SourceFrame> frames = source_frames(stack, plan);
+  std::vector<std::string> calls;
+  for (auto frame = frames.rbegin(); frame != frames.rend() && calls.size() < kMostCalls; ++frame) {
+    calls.push_back(fmt::format("{} ({}:{})", frame->function,
+                                std::filesystem::path(frame->file).filename().string(), frame->line));
+  }
+  return calls.empty() ? "" : fmt::format(", in {}", fmt::join(calls, " > "));
+}
+
+std::string name_of_thread(const ThreadReport& thread) {
+  if (thread.is_in_handler != 0) return "an interrupt handler";
+  if (thread.is_task != 0) return "the task " + text_in(thread.name);
+  return thread.is_in_init != 0 ? "init" : "main";
 }
 
 std::string describe_thread(const ThreadReport& thread, const engine::Plan& plan) {
@@ -62,12 +90,11 @@ std::string describe_thread(const ThreadReport& thread, const engine::Plan& plan
   for (const std::uint64_t offset : thread.frames) {
     if (offset != 0) stack.push_back({offset, thread.component});
   }
-  const char* thread_name = thread.is_in_init != 0 ? "init" : "main";
   return fmt::format("{}: {}{} {}{}{}", plan.components[thread.component].name,
-                     thread.has_power != 0 ? "" : "before the power went off, ",
-                     thread.is_in_handler != 0 ? "an interrupt handler" : thread_name, state,
-                     thread.has_interrupts_off != 0 ? ", with interrupts off" : "",
-                     describe_backtrace(stack, plan));
+                     thread.has_power != 0 ? "" : "before the power went off, ", name_of_thread(thread),
+                     state, thread.has_interrupts_off != 0 ? ", with interrupts off" : "",
+                     thread.state >= ThreadReport::State::kSuspended ? describe_calls(stack, plan)
+                                                                     : describe_backtrace(stack, plan));
 }
 
 std::string describe_abandoned_wait(const ThreadReport& thread, const engine::Plan& plan) {
@@ -96,6 +123,29 @@ std::vector<std::string> find_thread_warnings(const WorkerEnding& ending, const 
     if (thread.abandoned_register != 0) warnings.push_back(describe_abandoned_wait(thread, plan));
     if (thread.seems_to_hang != 0 && thread.has_power != 0)
       warnings.push_back("the firmware seems to hang; " + describe_thread(thread, plan));
+  }
+  return warnings;
+}
+
+std::vector<std::string> describe_warnings(const WorkerEnding& ending, const engine::Plan& plan) {
+  std::vector<std::string> warnings;
+  std::map<std::uint16_t, std::vector<std::string>> unmodelled;
+  for (const FirmwareWarning& warning : ending.warnings) {
+    if (warning.is_unmodelled_call != 0) {
+      unmodelled[warning.component].push_back(text_in(warning.text));
+      continue;
+    }
+    std::string text = plan.components[warning.component].name + ": " + text_in(warning.text);
+    const std::array<engine::protocol::Frame, 1> place{{{warning.place, warning.component}}};
+    if (const auto frames = source_frames(std::span(place).first(warning.place != 0 ? 1 : 0), plan);
+        !frames.empty())
+      text +=
+          fmt::format(", in {} ({}:{})", frames.front().function, frames.front().file, frames.front().line);
+    if (std::ranges::count(warnings, text) == 0) warnings.push_back(std::move(text));
+  }
+  for (const auto& [component, names] : unmodelled) {
+    warnings.push_back(fmt::format("{}: these calls are not modelled, so they did nothing and returned 0: {}",
+                                   plan.components[component].name, fmt::join(names, ", ")));
   }
   return warnings;
 }

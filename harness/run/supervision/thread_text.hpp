@@ -16,4 +16,7 @@ std::vector<std::string> find_thread_warnings(const WorkerEnding& ending, const 
 /// Returns nothing if all firmware got past its start-up.
 std::optional<std::string> describe_unfinished_start_up(const WorkerEnding& ending, const engine::Plan& plan);
 
+/// Returns the warnings of the firmware's packs. The calls that are not modelled share one for each ECU.
+std::vector<std::string> describe_warnings(const WorkerEnding& ending, const engine::Plan& plan);
+
 }  // namespace sils::run

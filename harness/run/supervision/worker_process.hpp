@@ -33,6 +33,7 @@ struct WorkerEnding {
   std::uint64_t fault_address = 0;
   std::vector<engine::protocol::Frame> frames;
   std::vector<ThreadReport> threads;
+  std::vector<FirmwareWarning> warnings;
   /// This is the end of what the worker printed.
   std::string output;
   /// A live case has not ended, but waits for its next order. Its position is the one that the worker

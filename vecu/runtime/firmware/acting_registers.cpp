@@ -40,12 +40,6 @@ void call_for_each_word(void (*function)(std::uintptr_t), const RegisterRange& w
     function(static_cast<std::uintptr_t>(word));
 }
 
-RegisterRange around(const RegisterRange& left, const RegisterRange& right) {
-  if (left.size == 0) return right;
-  const std::uint64_t start = std::min(left.address, right.address);
-  return {start, std::max(left.address + left.size, right.address + right.size) - start};
-}
-
 }  // namespace
 
 ActingRegisters::ActingRegisters(const FirmwarePlan& plan, const EcuMemory& memory) : memory_(&memory) {
@@ -59,14 +53,14 @@ void ActingRegisters::power_up() {
   bounds_ = {};
   for (const Register& entry : registers_) {
     apply_fixed_bits(*entry.plan);
-    bounds_ = around(bounds_, entry.plan->range);
+    bounds_ = bounds_.around(entry.plan->range);
   }
 }
 
 bool ActingRegisters::add(const Watch& watch) {
   if (watches_.size() == kMostWatches) return false;
   watches_.push_back(watch);
-  bounds_ = around(bounds_, watch.range);
+  bounds_ = bounds_.around(watch.range);
   return true;
 }
 

@@ -56,19 +56,20 @@ sils_enter_fiber:
 
 namespace sils::runtime {
 
-Fiber::Fiber()
-    : memory_(static_cast<std::byte*>(::mmap(
-          nullptr, kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0))) {
+Fiber::Fiber(std::size_t bytes)
+    : bytes_(bytes),
+      memory_(static_cast<std::byte*>(::mmap(
+          nullptr, bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0))) {
   if (memory_ == MAP_FAILED ||
-      ::mprotect(memory_ + kGuardBytes, kBytes - kGuardBytes, PROT_READ | PROT_WRITE) != 0)
+      ::mprotect(memory_ + kGuardBytes, bytes_ - kGuardBytes, PROT_READ | PROT_WRITE) != 0)
     throw SetupError("there is no memory for the firmware's stack");
 }
 
-Fiber::~Fiber() { ::munmap(memory_, kBytes); }
+Fiber::~Fiber() { ::munmap(memory_, bytes_); }
 
 void Fiber::restart(Function body, void* argument) {
   constexpr std::ptrdiff_t kKeptRegisters = sizeof(void*) == 8 ? 6 : 4;
-  auto* words = reinterpret_cast<void**>(memory_ + kBytes) - kKeptRegisters - 1;
+  auto* words = reinterpret_cast<void**>(memory_ + bytes_) - kKeptRegisters - 1;
   for (std::ptrdiff_t index = 0; index < kKeptRegisters; ++index) words[index] = nullptr;
   words[0] = reinterpret_cast<void*>(body);
   words[1] = argument;

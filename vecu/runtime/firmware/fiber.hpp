@@ -11,7 +11,7 @@ class Fiber {
   using Function = void (*)(void* argument);
 
   /// Throws `SetupError` if there is no memory for the stack.
-  Fiber();
+  explicit Fiber(std::size_t bytes);
   Fiber(const Fiber&) = delete;
   Fiber(Fiber&&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -27,16 +27,16 @@ class Fiber {
   void visit(Function errand, void* argument);
 
   [[nodiscard]] bool is_running() const { return is_running_; }
-  [[nodiscard]] const std::byte* top() const { return memory_ + kBytes; }
+  [[nodiscard]] const std::byte* top() const { return memory_ + bytes_; }
   [[nodiscard]] bool holds(std::uintptr_t address) const {
-    return address - reinterpret_cast<std::uintptr_t>(memory_) < kBytes;
+    return address - reinterpret_cast<std::uintptr_t>(memory_) < bytes_;
   }
 
  private:
   /// The lowest part is a guard that cannot be accessed.
-  static constexpr std::size_t kBytes = std::size_t{8} << 20U;
   static constexpr std::size_t kGuardBytes = std::size_t{1} << 16U;
 
+  std::size_t bytes_;
   std::byte* memory_;
   void* own_stack_pointer_ = nullptr;
   void* host_stack_pointer_ = nullptr;

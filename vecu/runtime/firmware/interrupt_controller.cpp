@@ -63,11 +63,22 @@ void InterruptController::set(int irq, int property, int value) {
   }
 }
 
+void InterruptController::set_default_handler(int irq, void (*handler)()) {
+  if (std::ranges::any_of(plan_->tasks, [irq](const EcuTask& task) { return task.interrupt.irq == irq; }))
+    return;
+  line_of(irq).default_handler = handler;
+  for (InterruptRequest& request : requests_) {
+    if (request.irq == irq && (request.source == Source::kNoHandler || request.source == Source::kPack))
+      request.source = handler != nullptr ? Source::kPack : Source::kNoHandler;
+  }
+}
+
 void InterruptController::raise(int irq, int times) {
   const std::vector<VectorPlan>& vectors =
       plan_->firmware->vectors;  // NOLINT(*-optional-access): it is firmware
   const auto vector = std::ranges::find(vectors, irq, &VectorPlan::irq);
-  requests_.push_back({vector != vectors.end() ? Source::kVector : Source::kNoHandler,
+  const Source fallback = line_of(irq).default_handler != nullptr ? Source::kPack : Source::kNoHandler;
+  requests_.push_back({vector != vectors.end() ? Source::kVector : fallback,
                        static_cast<std::uint32_t>(vector - vectors.begin()), irq, times});
 }
 
@@ -79,7 +90,7 @@ InterruptController::Requests::const_iterator InterruptController::next(int limi
   for (auto request = requests_.begin(); request != requests_.end(); ++request) {
     const Line& line = line_of(request->irq);
     const bool is_held = request->source == Source::kNoHandler ||
-                         (holds_listed_handlers_ && request->source != Source::kVector);
+                         (holds_listed_handlers_ && request->source < Source::kVector);
     if (is_held || !line.is_enabled || line.priority >= std::min(limit, active_priority_)) continue;
     if (best == requests_.end() || rank(*request) < rank(*best)) best = request;
   }

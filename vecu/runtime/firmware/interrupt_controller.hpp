@@ -12,7 +12,8 @@ namespace sils::runtime {
 
 /// A handler that is due, and has not run yet.
 struct InterruptRequest {
-  enum class Source : std::uint8_t { kTask, kEvent, kReceiver, kVector, kNoHandler };
+  /// The target lists the first three kinds of handler.
+  enum class Source : std::uint8_t { kTask, kEvent, kReceiver, kVector, kPack, kNoHandler };
 
   Source source = Source::kTask;
   /// This is a position in the plan's list for that source.
@@ -60,11 +61,14 @@ class InterruptController {
   void set_on(bool are_on) { are_on_ = are_on; }
   [[nodiscard]] bool are_on() const { return are_on_; }
   void set_priority_limit(int limit) { priority_limit_ = limit; }
+  [[nodiscard]] int priority_limit() const { return priority_limit_; }
   [[nodiscard]] int active_irq() const { return std::min(active_irq_, SILS_LAST_IRQ); }
   [[nodiscard]] bool is_in_handler() const { return active_priority_ != kThreadPriority; }
   /// The number must be valid.
   [[nodiscard]] int get(int irq, int property) const;
   void set(int irq, int property, int value);
+  void set_default_handler(int irq, void (*handler)());
+  [[nodiscard]] auto default_handler(int irq) const -> void (*)() { return line_of(irq).default_handler; }
   /// Call this at the end of a tick. An interrupt that had to wait then runs only once.
   void merge_repeats() {
     for (InterruptRequest& request : requests_) request.times = 1;
@@ -77,6 +81,7 @@ class InterruptController {
   struct Line {
     int priority = SILS_LOWEST_PRIORITY;
     int subpriority = 0;
+    void (*default_handler)() = nullptr;
     bool is_enabled = true;
     bool is_active = false;
   };

@@ -15,7 +15,7 @@ std::uint64_t cycles_in(TimeBase time, std::uint64_t clock_hz) {
 
 }  // namespace
 
-Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
+Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, EcuMemory& memory, TimeBase time,
                      Code& code)
     : ecu_name_(&ecu_name),
       plan_(&plan.firmware.value()),  // NOLINT(*-optional-access): the caller has checked it
@@ -24,10 +24,13 @@ Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, const Ecu
       code_(&code),
       clock_hz_(plan_->clock_hz.value_or(FirmwarePlan::kDefaultClockHz)),
       cycles_in_tick_(cycles_in(time, clock_hz_)),
+      threads_(*plan_),
       interrupts_(plan),
       registers_(*plan_, memory),
       loops_(*plan_, memory) {
   tick_functions_.reserve(kMostTickFunctions);
+  functions_after_tick_.reserve(kMostTickFunctions);
+  for (const RegisterPlan& entry : plan_->registers) memory.registers().note_write(entry.range);
 }
 
 void Processor::power_up(Tick tick, bool runs_code) {
@@ -37,24 +40,28 @@ void Processor::power_up(Tick tick, bool runs_code) {
   *link_ = {.host = this, .calls = &host_calls()};
   interrupts_.power_up();
   registers_.power_up();
+  threads_.power_up(memory_->at(Location::Base::kLibrary, plan_->task_view));
+  chosen_thread_.reset();
   tick_functions_.clear();
+  functions_after_tick_.clear();
   is_hardware_ = has_finished_init_ = false;
   is_powering_up_ = true;
   start_up_.begin();
   wait_ = {};
-  activation_ = {fiber_.top(), cycles_in_tick_, clock_hz_};
+  activation_ = {fiber().top(), cycles_in_tick_, clock_hz_};
   stop_watching_loops();
   const auto* functions = memory_->at(Location::Base::kLibrary, plan_->power_up_functions.address);
   for (std::uint64_t offset = 0; runs_code && offset < plan_->power_up_functions.size;
        offset += sizeof(void*)) {
     if (auto* function = load_as<void (*)()>(functions + offset)) run_as_hardware(function);
   }
-  fiber_.restart([](void* self) { static_cast<Processor*>(self)->run_thread(); }, this);
+  fiber().restart([](void* self) { static_cast<Processor*>(self)->run_thread(); }, this);
   resume();
   is_powering_up_ = false;
 }
 
-void Processor::power_down() {
+void Processor::power_down(bool is_reset) {
+  was_reset_ = is_reset;
   if (is_starting_up()) describe_wait(at_power_down_);
   disconnect();
   wait_ = {};
@@ -64,19 +71,25 @@ void Processor::disconnect() {
   if (link_ != nullptr) *std::exchange(link_, nullptr) = {};
 }
 
-bool Processor::run_tick(Tick tick) {
+void Processor::begin_tick(Tick tick) {
   if (tick != power_up_tick_) {
     link_->cycles = 0;
     start_up_.count_tick();
   }
   tick_ = tick;
+}
+
+bool Processor::run_tick() {
   for (void (*function)() : std::span(tick_functions_)) run_as_hardware(function);
   const bool runs_code = is_ready() || error_;
   const std::uint64_t handlers_before = handlers_run_;
   if (runs_code) resume();
   if (interrupts_.are_on() || handlers_run_ != handlers_before || !interrupts_.can_wake())
-    masked_since_ = tick;
+    masked_since_ = tick_;
   interrupts_.merge_repeats();
+  for (void (*function)() : std::span(functions_after_tick_)) run_as_hardware(function);
+  if (error_) std::rethrow_exception(error_);
+  threads_.show(tick_);
   return runs_code;
 }
 
@@ -91,7 +104,11 @@ bool Processor::is_ready() const {
 }
 
 void Processor::resume() {
-  if (!error_ && wait_.state != State::kResetting) fiber_.resume();
+  if (!error_ && wait_.state != State::kResetting) fiber().resume();
+  while (std::exchange(is_switching_, false)) {
+    enter_chosen_thread();
+    fiber().resume();
+  }
   if (error_) std::rethrow_exception(error_);
 }
 
@@ -112,7 +129,7 @@ void Processor::run_thread() {
   run_catching([this] { code_->run_init(); });
   has_finished_init_ = true;
   // Main needs the inputs of its first tick.
-  if (is_powering_up_) fiber_.suspend();
+  if (is_powering_up_) fiber().suspend();
   if (plan_->main) run_catching([this] { code_->run_main(); });
   if (!plan_->main_loops.must_be_entered || !runs_code_) start_up_.end(tick_);
   note_first_wait();
@@ -122,17 +139,18 @@ void Processor::run_thread() {
 void Processor::pause(const Wait& wait) {
   wait_ = wait;
   stop_watching_loops();
-  fiber_.suspend();
+  fiber().suspend();
   wait_ = {};
   activation_.most_cycles = link_->cycles + cycles_in_tick_;
   activation_.outermost_laps = 0;
   run_handlers();
+  threads_.note_run(tick_);
 }
 
 void Processor::halt(State state) {
   wait_ = {state, tick_};
   // A hardware function can run on the worker's own stack. It then goes on, but the thread does not.
-  while (fiber_.is_running()) fiber_.suspend();
+  while (fiber().is_running()) fiber().suspend();
 }
 
 bool Processor::note_first_wait() {
@@ -146,6 +164,7 @@ bool Processor::run_handlers() {
   if (!interrupts_.has_requests() || !can_wait()) return false;
   const std::uint64_t before = handlers_run_;
   interrupts_.dispatch([this](const InterruptRequest& request) { run_handler(request); });
+  switch_if_chosen();
   return handlers_run_ != before;
 }
 
@@ -156,7 +175,13 @@ void Processor::run_handler(const InterruptRequest& request) {
   const Activation interrupted =
       std::exchange(activation_, {frame, first_cycle + cycles_in_tick_, clock_hz_});
   stop_watching_loops();
-  run_catching([&] { code_->run_handler(request); });
+  run_catching([&] {
+    if (request.source == InterruptRequest::Source::kPack) {
+      interrupts_.default_handler(request.irq)();
+    } else {
+      code_->run_handler(request);
+    }
+  });
   stop_watching_loops();
   ++handlers_run_;
   // The handler's work is not taken from the code that it interrupted.
@@ -177,9 +202,9 @@ void Processor::sleep_ns(std::int64_t nanoseconds) {
   Wait wait{State::kSleeping, tick_,
             tick_ + ((std::min(nanoseconds, kLongestTimeNs) + time_.step_ns - 1) / time_.step_ns)};
   // A loop that reads the same object between its sleeps may be waiting for it.
-  const RepeatedSleep sleep{__builtin_frame_address(0), link_->last_volatile_read, tick_};
+  const Activation::RepeatedSleep sleep{__builtin_frame_address(0), link_->last_volatile_read, tick_};
   if (!interrupts_.is_in_handler()) start_up_.note_wait(0, 0, tick_);
-  RepeatedSleep& earlier = activation_.sleep;
+  Activation::RepeatedSleep& earlier = activation_.sleep;
   if (sleep.read != 0 && sleep.read == earlier.read && sleep.frame == earlier.frame) {
     wait.since = earlier.since;
     wait.reads = {sleep.read};
@@ -218,7 +243,7 @@ void Processor::fail(const std::string& message) {
 
 void Processor::end_lap(const sils_lap_frame& lap, unsigned loop) {
   finish_write();
-  if (!can_wait() || !fiber_.holds(reinterpret_cast<std::uintptr_t>(&lap))) return;
+  if (!can_wait() || !fiber().holds(reinterpret_cast<std::uintptr_t>(&lap))) return;
   run_handlers();
   const LoopPlace place(lap, loop);
   count_lap(place);
@@ -267,11 +292,15 @@ bool Processor::is_out_of_work(const LoopPlace& place) {
 void Processor::enter_loop(std::uint32_t loop) {
   if (!can_wait() || interrupts_.is_in_handler() || !has_finished_init_ || !is_main_loop(loop)) return;
   activation_.is_trapped = false;
-  start_up_.end(tick_);
+  if (!plan_->main_loops.is_named || std::ranges::count(plan_->main_loops.numbers, loop) != 0)
+    start_up_.end(tick_);
 }
 
 bool Processor::is_main_loop(std::uint32_t loop) const {
-  return std::ranges::binary_search(plan_->main_loops.numbers, loop / SILS_LOOP_STEP * SILS_LOOP_STEP);
+  const std::uint32_t number = loop / SILS_LOOP_STEP * SILS_LOOP_STEP;
+  const bool is_in_task = !threads_.is_main_current() && !interrupts_.is_in_handler();
+  return std::ranges::binary_search(plan_->main_loops.numbers, number) ||
+         (is_in_task && std::ranges::binary_search(plan_->main_loops.task_loops, number));
 }
 
 std::uintptr_t Processor::polled_register(const Wait& wait) const {

@@ -4,15 +4,16 @@
 #include <string>
 
 #include "vecu/runtime/firmware/acting_registers.hpp"
-#include "vecu/runtime/firmware/fiber.hpp"
 #include "vecu/runtime/firmware/interrupt_controller.hpp"
 #include "vecu/runtime/firmware/loop_watch.hpp"
 #include "vecu/runtime/firmware/start_up.hpp"
+#include "vecu/runtime/firmware/thread_table.hpp"
+#include "vecu/runtime/firmware/warning_log.hpp"
 
 namespace sils::runtime {
 
-/// Runs firmware in simulated time. Init, main and the handlers share one stack, as on a microcontroller: a
-/// handler runs on top of the code that it interrupts.
+/// Runs firmware in simulated time. Init and main share a stack, and each task of a scheduler has its own. As
+/// on a microcontroller, a handler runs on top of the code that it interrupts.
 class Processor {
  public:
   /// These functions run on the processor's stack, and may throw `ComponentError` or `SetupError`.
@@ -32,24 +33,35 @@ class Processor {
   };
 
   /// The plan must be that of firmware. The arguments must outlive the processor.
-  Processor(const std::string& ecu_name, const EcuPlan& plan, const EcuMemory& memory, TimeBase time,
-            Code& code);
+  Processor(const std::string& ecu_name, const EcuPlan& plan, EcuMemory& memory, TimeBase time, Code& code);
 
   /// Runs init until it returns or waits. Without `runs_code`, no pack starts. Throws what the code throws.
   void power_up(Tick tick, bool runs_code);
-  void power_down();
+  /// `is_reset` says that the power stays on.
+  void power_down(bool is_reset);
   /// The code's hooks do nothing from now on.
   void disconnect();
-  /// Runs the handlers and the thread. Returns false if no code ran. Throws what the code throws.
-  bool run_tick(Tick tick);
+  /// Call this first in each tick. Hardware functions can run after it.
+  void begin_tick(Tick tick);
+  /// Runs the handlers and the threads. Returns false if no code ran. Throws what the code throws.
+  bool run_tick();
+  /// The work of a hardware function takes no time.
+  void run_as_hardware(const auto& code) {
+    const bool was_hardware = std::exchange(is_hardware_, true);
+    const std::uint64_t cycles = link_->cycles;
+    code();
+    link_->cycles = cycles;
+    is_hardware_ = was_hardware;
+  }
 
   [[nodiscard]] InterruptController& interrupts() { return interrupts_; }
   [[nodiscard]] bool resets_at(Tick tick) const {
     return wait_.state == State::kResetting && tick > wait_.since;
   }
   [[nodiscard]] bool is_starting_up() const { return !start_up_.is_over(); }
-  /// Returns false if there is nothing to say. It is safe in a signal handler.
-  bool report(ThreadReport& report);
+  /// Works like `Component::report_threads`.
+  std::size_t report(std::span<ThreadReport> reports);
+  [[nodiscard]] WarningLog& warnings() { return warnings_; }
 
   // The code calls the following functions, through its stubs and through sils/firmware.h.
 
@@ -73,34 +85,13 @@ class Processor {
     Tick until = 0;
     LoopWatch::Addresses reads{};
   };
-  struct RepeatedSleep {
-    const void* frame = nullptr;
-    std::uintptr_t read = 0;
-    Tick since = 0;
-  };
-  /// This belongs to the thread, or to one run of a handler.
-  struct Activation {
-    const std::byte* stack_end = nullptr;
-    /// At this number of cycles, the work of the tick is used.
-    std::uint64_t most_cycles = 0;
-    /// A calculation that should not be cut may use this many more cycles.
-    std::uint64_t spare_cycles = 0;
-    /// The code has stayed in this loop since that tick.
-    std::optional<LoopPlace> waits_in;
-    Tick waits_since = 0;
-    /// This is the outermost loop that has ended a lap in this tick, and its number of laps.
-    LoopPlace outermost;
-    unsigned outermost_laps = 0;
-    RepeatedSleep sleep;
-    /// The code is in an endless loop that is not the main loop.
-    bool is_trapped = false;
-  };
 
   static const sils_host_calls& host_calls();
 
   [[noreturn]] void run_thread();
   void resume();
-  [[nodiscard]] bool can_wait() const { return fiber_.is_running() && !is_hardware_; }
+  [[nodiscard]] Fiber& fiber() const { return threads_.current().fiber; }
+  [[nodiscard]] bool can_wait() const { return fiber().is_running() && !is_hardware_; }
   [[nodiscard]] bool is_ready() const;
   /// Gives up the rest of the tick, and then runs the handlers that are due.
   void pause(const Wait& wait);
@@ -111,6 +102,13 @@ class Processor {
   void run_catching(const auto& code);
   void halt(State state);
   void stop_watching_loops();
+
+  int create_thread(std::string_view name, void (*function)(void*), void* argument);
+  void answer_about_thread(sils_request request, std::int64_t number, int state);
+  void switch_if_chosen();
+  void enter_chosen_thread();
+  void go_on_after_switch();
+  [[noreturn]] void run_task();
 
   void end_lap(const sils_lap_frame& lap, unsigned loop);
   void count_lap(const LoopPlace& place);
@@ -125,30 +123,31 @@ class Processor {
   void before_read(const RegisterRange& access, bool is_volatile);
   void before_write(const RegisterRange& access);
   void finish_register_write();
-  void run_as_hardware(const auto& code) {
-    const bool was_hardware = std::exchange(is_hardware_, true);
-    code();
-    is_hardware_ = was_hardware;
-  }
   void update_watched_range();
   std::int64_t answer(sils_request request, std::int64_t first, int second, int third);
+  /// Ends the run if there is no such interrupt.
+  bool require_irq(std::int64_t irq);
   std::int64_t answer_about_irq(sils_request request, std::int64_t irq, int property, int value);
   [[nodiscard]] std::int64_t nanoseconds_since_power_up() const;
+  void add_tick_function(std::vector<void (*)()>& list, std::byte* function);
+  bool report_current(ThreadReport& report);
   void describe_wait(ThreadReport& report);
+  void describe_stack(Thread& thread, ThreadReport& report) const;
 
   const std::string* ecu_name_;
   const FirmwarePlan* plan_;
-  const EcuMemory* memory_;
+  EcuMemory* memory_;
   TimeBase time_;
   Code* code_;
   std::uint64_t clock_hz_;
   std::uint64_t cycles_in_tick_;
 
-  Fiber fiber_;
+  ThreadTable threads_;
   InterruptController interrupts_;
   ActingRegisters registers_;
   LoopWatch loops_;
   std::vector<void (*)()> tick_functions_;
+  std::vector<void (*)()> functions_after_tick_;
   /// The link is null while the power is off.
   sils_link* link_ = nullptr;
 
@@ -159,6 +158,10 @@ class Processor {
   Wait wait_;
   Activation activation_;
   std::uint64_t handlers_run_ = 0;
+  /// This thread gets the processor when no handler runs any more.
+  std::optional<int> chosen_thread_;
+  bool is_switching_ = false;
+  bool was_reset_ = false;
   bool is_hardware_ = false;
   bool is_powering_up_ = false;
   bool has_finished_init_ = false;
@@ -166,6 +169,7 @@ class Processor {
 
   bool runs_code_ = true;
   StartUp start_up_;
+  WarningLog warnings_;
   ThreadReport at_power_down_;
 };
 

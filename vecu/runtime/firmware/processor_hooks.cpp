@@ -28,6 +28,15 @@ const sils_host_calls& Processor::host_calls() {
       },
       [](void* host, sils_request request, std::int64_t first, int second, int third) {
         return processor_at(host).answer(request, first, second, third);
+      },
+      [](void* host, const char* name, void (*function)(void*), void* argument) {
+        return processor_at(host).create_thread(name != nullptr ? name : "", function, argument);
+      },
+      [](void* host, const char* message, const void* return_address) {
+        Processor& self = processor_at(host);
+        // A return address belongs to the instruction after the call, which may be on another line.
+        const auto place = self.memory_->offset_of(reinterpret_cast<std::uintptr_t>(return_address) - 1);
+        self.warnings_.add(message, place.value_or(0));
       }};
   return calls;
 }
@@ -35,7 +44,7 @@ const sils_host_calls& Processor::host_calls() {
 void Processor::update_watched_range() {
   // A block copy can start before the first register that acts.
   constexpr std::uint64_t kReach = 4096;
-  const RegisterRange& bounds = registers_.bounds();
+  const RegisterRange bounds = registers_.bounds().around(memory_->registers().tracked_bounds());
   const std::uint64_t first = bounds.address - std::min(bounds.address, kReach);
   const bool watches_all = loops_.is_comparing() || registers_.has_unfinished_write();
   link_->first_watched = watches_all ? 0 : static_cast<std::uintptr_t>(first);
@@ -50,7 +59,7 @@ void Processor::before_read(const RegisterRange& access, bool is_volatile) {
   if (registers_.has_unfinished_write() && (is_volatile || acts || registers_.is_write_visible()))
     finish_register_write();
   const auto address = static_cast<std::uintptr_t>(access.address);
-  if (loops_.is_comparing() && !is_hardware_ && !fiber_.holds(address)) {
+  if (loops_.is_comparing() && !is_hardware_ && !fiber().holds(address)) {
     loops_.note_read(address, is_volatile);
     if (acts) loops_.note_write(address, static_cast<std::uintptr_t>(access.size));
   }
@@ -60,9 +69,10 @@ void Processor::before_read(const RegisterRange& access, bool is_volatile) {
 
 void Processor::before_write(const RegisterRange& access) {
   finish_write();
+  memory_->registers().note_write(access);
   if (!is_hardware_) start_up_.note_write(access, tick_);
   const auto address = static_cast<std::uintptr_t>(access.address);
-  if (loops_.is_comparing() && !fiber_.holds(address))
+  if (loops_.is_comparing() && !fiber().holds(address))
     loops_.note_write(address, static_cast<std::uintptr_t>(access.size));
   if (is_hardware_ || !registers_.acts_on(access)) return;
   registers_.before_write(access);
@@ -80,13 +90,8 @@ std::int64_t Processor::answer(sils_request request, std::int64_t first, int sec
   std::byte* pointer = pointer_to(static_cast<std::uint64_t>(first));
   switch (request) {
     case SILS_ENTER_LOOP: enter_loop(static_cast<std::uint32_t>(first)); break;
-    case SILS_AT_EACH_TICK:
-      if (tick_functions_.size() == tick_functions_.capacity()) {
-        fail(*ecu_name_ + ": the code calls sils_at_each_tick too often");
-      } else {
-        tick_functions_.push_back(reinterpret_cast<void (*)()>(pointer));
-      }
-      break;
+    case SILS_AT_EACH_TICK: add_tick_function(tick_functions_, pointer); break;
+    case SILS_AFTER_EACH_TICK: add_tick_function(functions_after_tick_, pointer); break;
     case SILS_TIME_NS: note_time_read(); return nanoseconds_since_power_up();
     case SILS_CLOCK_HZ: return static_cast<std::int64_t>(clock_hz_);
     case SILS_SLEEP_NS: sleep_ns(first); break;
@@ -101,16 +106,40 @@ std::int64_t Processor::answer(sils_request request, std::int64_t first, int sec
       break;
     case SILS_IRQ_GET:
     case SILS_IRQ_SET: return answer_about_irq(request, first, second, third);
+    case SILS_IRQ_SET_DEFAULT_HANDLER:
+      if (require_irq(second)) interrupts_.set_default_handler(second, reinterpret_cast<void (*)()>(pointer));
+      break;
     case SILS_ACTIVE_IRQ: return interrupts_.active_irq();
+    case SILS_PRIORITY_LIMIT: return interrupts_.priority_limit();
+    case SILS_WAS_RESET: return was_reset_ ? 1 : 0;
+    case SILS_END_START_UP:
+      if (!plan_->main_loops.is_named) start_up_.end(tick_);
+      break;
+    case SILS_THREAD_CURRENT: return threads_.current_number();
+    case SILS_THREAD_DELETE:
+    case SILS_THREAD_SWITCH:
+    case SILS_THREAD_RESTART:
+    case SILS_THREAD_SHOW_STATE: answer_about_thread(request, first, second); break;
   }
   return 0;
 }
 
-std::int64_t Processor::answer_about_irq(sils_request request, std::int64_t irq, int property, int value) {
-  if (irq < SILS_FIRST_IRQ || irq > SILS_LAST_IRQ) {
-    fail(*ecu_name_ + ": there is no interrupt with the number " + std::to_string(irq));
-    return 0;
+void Processor::add_tick_function(std::vector<void (*)()>& list, std::byte* function) {
+  if (list.size() == list.capacity()) {
+    fail(*ecu_name_ + ": the code calls sils_at_each_tick or sils_after_each_tick too often");
+  } else {
+    list.push_back(reinterpret_cast<void (*)()>(function));
   }
+}
+
+bool Processor::require_irq(std::int64_t irq) {
+  if (irq >= SILS_FIRST_IRQ && irq <= SILS_LAST_IRQ) return true;
+  fail(*ecu_name_ + ": there is no interrupt with the number " + std::to_string(irq));
+  return false;
+}
+
+std::int64_t Processor::answer_about_irq(sils_request request, std::int64_t irq, int property, int value) {
+  if (!require_irq(irq)) return 0;
   if (request == SILS_IRQ_GET) return interrupts_.get(static_cast<int>(irq), property);
   interrupts_.set(static_cast<int>(irq), property, value);
   run_handlers();

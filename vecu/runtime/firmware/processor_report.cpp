@@ -25,7 +25,22 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* argument) {
 
 }  // namespace
 
-bool Processor::report(ThreadReport& report) {
+std::size_t Processor::report(std::span<ThreadReport> reports) {
+  if (reports.empty() || !report_current(reports.front())) return 0;
+  std::size_t count = 1;
+  for (const auto& thread : threads_.all().subspan(1)) {
+    if (link_ == nullptr || !thread->exists || thread.get() == &threads_.current() || count == reports.size())
+      continue;
+    constexpr std::array kStates = {State::kSuspended, State::kReady, State::kBlocked, State::kReady};
+    ThreadReport& report = reports[count++] = {.since = thread->left_at, .state = kStates.at(thread->state)};
+    report.has_power = 1;
+    report.seems_to_hang = !thread->starts_anew && thread->activation.is_trapped ? 1 : 0;
+    describe_stack(*thread, report);
+  }
+  return count;
+}
+
+bool Processor::report_current(ThreadReport& report) {
   if (link_ != nullptr) {
     describe_wait(report);
   } else {
@@ -63,9 +78,15 @@ void Processor::describe_wait(ThreadReport& report) {
       *read++ = address;
     }
   }
-  if (fiber_.is_running()) return;
+  describe_stack(threads_.current(), report);
+}
+
+void Processor::describe_stack(Thread& thread, ThreadReport& report) const {
+  report.is_task = &thread != threads_.all().front().get() ? 1 : 0;
+  thread.name.copy(report.name.data(), report.name.size());
+  if (thread.fiber.is_running() || (thread.starts_anew && &thread != &threads_.current())) return;
   Backtrace backtrace{memory_, report.frames};
-  fiber_.visit([](void* argument) { _Unwind_Backtrace(add_frame, argument); }, &backtrace);
+  thread.fiber.visit([](void* argument) { _Unwind_Backtrace(add_frame, argument); }, &backtrace);
 }
 
 }  // namespace sils::runtime

@@ -17,7 +17,7 @@ void copy_words(const void* from, void* to, std::size_t count) {
 }  // namespace
 
 EcuMemory::EcuMemory(const EcuImage& image, bool can_reset)
-    : image_(&image), keeps_copy_(can_reset && !image.reset_by_reloading), registers_(image.registers) {
+    : image_(&image), keeps_copy_(can_reset && !image.reset_by_reloading), registers_(image) {
   std::size_t nvm_bytes = 0;
   for (const MemoryBlock& block : image.nvm) nvm_bytes += block.size;
   nvm_.resize(nvm_bytes);

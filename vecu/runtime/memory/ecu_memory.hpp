@@ -38,6 +38,7 @@ class EcuMemory {
 
   /// Call this before the ECU's code runs or its registers are accessed.
   void claim() { registers_.claim(); }
+  [[nodiscard]] RegisterSpace& registers() { return registers_; }
   /// Call this before anything is written to a location.
   void prepare_to_write(const Location& location);
   /// Protects the constants again, unless one was prepared since the last `restore`.

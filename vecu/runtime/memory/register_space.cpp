@@ -28,8 +28,12 @@ AddressSpace& address_space() {
 
 std::size_t page_bytes() { return static_cast<std::size_t>(::getpagesize()); }
 
-std::span<std::byte> bytes_of(const RegisterRange& range) {
-  return {pointer_to(range.address), static_cast<std::size_t>(range.size)};
+RegisterBlock::Kind kind_of(const RegisterRange& range, const EcuImage& image) {
+  for (const ChipMemory& memory : image.chip_memory) {
+    if (memory.range.address == range.address)
+      return memory.is_flash ? RegisterBlock::Kind::kFlash : RegisterBlock::Kind::kPeripherals;
+  }
+  return RegisterBlock::Kind::kPlain;
 }
 
 bool map_page(std::uint64_t page) {
@@ -45,11 +49,13 @@ std::string hexadecimal(std::uint64_t address) {
 
 }  // namespace
 
-RegisterSpace::RegisterSpace(std::vector<RegisterRange> ranges) : ranges_(std::move(ranges)) {
+RegisterSpace::RegisterSpace(const EcuImage& image) {
   address_sanitizer::close_spare_pages();
-  if (ranges_.empty()) return;
+  if (image.registers.empty()) return;
   AddressSpace& shared = address_space();
-  for (const RegisterRange& range : ranges_) {
+  for (const RegisterRange& range : image.registers) {
+    const RegisterBlock& block = blocks_.emplace_back(range, kind_of(range, image));
+    if (block.kind() != RegisterBlock::Kind::kPlain) chip_bounds_ = chip_bounds_.around(range);
     for (std::uint64_t page = range.address - (range.address % page_bytes());
          page < range.address + range.size; page += page_bytes()) {
       if (!shared.page_users.contains(page) && !map_page(page)) {
@@ -62,26 +68,31 @@ RegisterSpace::RegisterSpace(std::vector<RegisterRange> ranges) : ranges_(std::m
     }
   }
   for (RegisterSpace* other : shared.spaces) {
-    if (!overlaps(*other)) continue;
-    other->make_room_to_swap();
-    make_room_to_swap();
-    is_resident_ = false;
+    if (overlaps(*other)) share_with(*other);
   }
   shared.spaces.push_back(this);
-  claim();
+  for (const RegisterBlock& block : blocks_) {
+    if (!neighbours_.empty() || block.kind() == RegisterBlock::Kind::kFlash) block.make_blank();
+  }
 }
 
 RegisterSpace::~RegisterSpace() {
-  if (ranges_.empty()) return;
+  if (blocks_.empty()) return;
   // A page may stay mapped for another space. A space that is created later must find these bytes zero.
-  if (is_resident_) clear();
+  for (const RegisterBlock& block : blocks_) {
+    if (is_resident_) std::fill_n(pointer_to(block.range().address), block.range().size, std::byte{0});
+  }
+  for (RegisterSpace* other : neighbours_) std::erase(other->neighbours_, this);
   std::erase(address_space().spaces, this);
   unmap();
 }
 
 void RegisterSpace::clear() {
   claim();
-  for (const RegisterRange& range : ranges_) std::ranges::fill(bytes_of(range), std::byte{0});
+  for (const RegisterBlock& block : blocks_) {
+    if (block.kind() != RegisterBlock::Kind::kFlash) block.make_blank();
+  }
+  has_unnoted_writes_ = true;
 }
 
 std::vector<std::span<std::byte>> RegisterSpace::pages() const {
@@ -92,34 +103,40 @@ std::vector<std::span<std::byte>> RegisterSpace::pages() const {
 }
 
 bool RegisterSpace::overlaps(const RegisterSpace& other) const {
-  return std::ranges::any_of(ranges_, [&](const RegisterRange& own) {
-    return std::ranges::any_of(other.ranges_,
-                               [&](const RegisterRange& theirs) { return own.overlaps(theirs); });
+  return std::ranges::any_of(blocks_, [&](const RegisterBlock& own) {
+    return std::ranges::any_of(
+        other.blocks_, [&](const RegisterBlock& theirs) { return own.range().overlaps(theirs.range()); });
   });
 }
 
-void RegisterSpace::make_room_to_swap() {
-  std::size_t total = 0;
-  for (const RegisterRange& range : ranges_) total += bytes_of(range).size();
-  swapped_.resize(total);
+void RegisterSpace::share_with(RegisterSpace& other) {
+  if (other.is_resident_) other.swap_out();
+  neighbours_.push_back(&other);
+  other.neighbours_.push_back(this);
+  // A block of another kind does not leave the blank lines behind that this one expects.
+  for (RegisterBlock& own : blocks_) {
+    for (RegisterBlock& theirs : other.blocks_) {
+      if (own.kind() == theirs.kind()) continue;
+      own.note_write(theirs.range());
+      theirs.note_write(own.range());
+    }
+  }
 }
 
 void RegisterSpace::swap_in() {
-  for (RegisterSpace* other : address_space().spaces) {
-    if (other != this && other->is_resident_ && overlaps(*other)) other->swap_out();
+  for (RegisterSpace* other : neighbours_) {
+    if (other->is_resident_) other->swap_out();
   }
-  const std::byte* saved = swapped_.data();
-  for (const RegisterRange& range : ranges_) {
-    std::copy_n(saved, bytes_of(range).size(), bytes_of(range).data());
-    saved += bytes_of(range).size();
-  }
+  for (const RegisterBlock& block : blocks_) block.swap_in();
   is_resident_ = true;
 }
 
 void RegisterSpace::swap_out() {
-  std::byte* saved = swapped_.data();
-  for (const RegisterRange& range : ranges_) saved = std::ranges::copy(bytes_of(range), saved).out;
-  is_resident_ = false;
+  for (RegisterBlock& block : blocks_) {
+    if (has_unnoted_writes_) block.find_writes();
+    block.swap_out();
+  }
+  is_resident_ = has_unnoted_writes_ = false;
 }
 
 void RegisterSpace::unmap() {

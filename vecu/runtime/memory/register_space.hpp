@@ -4,18 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "vecu/runtime/ecu_plan.hpp"
+#include "vecu/runtime/memory/register_block.hpp"
 
 namespace sils::runtime {
 
-/// An ECU's registers, mapped at their real addresses and zero at first.
+/// An ECU's registers, mapped at their real addresses. They are zero at first, and flash is erased.
 ///
 /// Two ECUs may have registers at one address. Each then keeps its own contents, and `claim` swaps them in.
 /// Addresses belong to the process, so all spaces must be used from one thread.
 class RegisterSpace {
  public:
   /// Throws `SetupError` if the process uses one of the addresses for something else.
-  explicit RegisterSpace(std::vector<RegisterRange> ranges);
+  explicit RegisterSpace(const EcuImage& image);
   RegisterSpace(const RegisterSpace&) = delete;
   RegisterSpace(RegisterSpace&&) = delete;
   RegisterSpace& operator=(const RegisterSpace&) = delete;
@@ -26,21 +26,32 @@ class RegisterSpace {
   void claim() {
     if (!is_resident_) swap_in();
   }
+  /// Clears all but the flash.
   void clear();
+  /// Call this for each write within these bounds. They are empty unless the space shares a chip's memory.
+  [[nodiscard]] RegisterRange tracked_bounds() const {
+    return neighbours_.empty() ? RegisterRange() : chip_bounds_;
+  }
+  void note_write(const RegisterRange& access) {
+    if (!chip_bounds_.overlaps(access)) return;
+    for (RegisterBlock& block : blocks_) block.note_write(access);
+  }
   [[nodiscard]] std::vector<std::span<std::byte>> pages() const;
 
  private:
   [[nodiscard]] bool overlaps(const RegisterSpace& other) const;
-  void make_room_to_swap();
+  void share_with(RegisterSpace& other);
   void swap_in();
   void swap_out();
   void unmap();
 
-  std::vector<RegisterRange> ranges_;
+  std::vector<RegisterBlock> blocks_;
+  RegisterRange chip_bounds_;
   std::vector<std::uint64_t> pages_;
-  /// This saves the contents of all ranges while another space is resident. It is empty if no other space
-  /// overlaps.
-  std::vector<std::byte> swapped_;
+  /// These spaces overlap this one.
+  std::vector<RegisterSpace*> neighbours_;
+  /// Constructors run without hooks, so they may have written anywhere.
+  bool has_unnoted_writes_ = true;
   bool is_resident_ = true;
 };
 
