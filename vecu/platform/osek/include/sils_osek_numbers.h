@@ -1,0 +1,12 @@
+/* The numbers that the OS shares with the generator of its tables. */
+#ifndef SILS_OSEK_NUMBERS_H
+#define SILS_OSEK_NUMBERS_H
+
+/* Tasks and ISRs share one scale of levels, on which a higher number is more urgent. Tasks have the levels 1
+   to SILS_OS_SCHEDULER_LEVEL. An ISR has SILS_OS_HIGHEST_LEVEL minus its priority in <sils/firmware.h>. */
+enum { SILS_OS_SCHEDULER_LEVEL = 255, SILS_OS_LOWEST_ISR_LEVEL = 256, SILS_OS_HIGHEST_LEVEL = 511 };
+
+/* No chip has interrupts with these numbers. The OS has one of its own, for its clock and for pre-emption. */
+enum { SILS_OS_FIRST_IRQ = 244, SILS_OS_OWN_IRQ = 494 };
+
+#endif
