@@ -1,7 +1,81 @@
 #include "vecu/build/osek_pack.hpp"
 
-namespace sils::build {
+#include <fmt/format.h>
 
-SupportPack osek_pack() { return {.name = kOsek, .folder = "osek", .has_scheduler = true}; }
+#include "bus/os/paths.hpp"
+#include "vecu/oil/generator.hpp"
+
+namespace sils::build {
+namespace {
+
+/// Applications include Os.h under the names of their own kernel. The headers are generated, because some
+/// file systems cannot hold both Os.h and os.h.
+constexpr std::array kOtherNamesOfOsHeader = {"os.h", "osek.h",   "tpl_os.h",
+                                              "ee.h", "kernel.h", "kernel_id.h"};
+
+std::map<std::string, std::string> macros_in(const std::vector<std::string>& flags) {
+  std::map<std::string, std::string> macros;
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    if (!flags[index].starts_with("-D")) continue;
+    const std::string macro =
+        flags[index] == "-D" && index + 1 < flags.size() ? flags[index + 1] : flags[index].substr(2);
+    const std::size_t sign = macro.find('=');
+    macros[macro.substr(0, sign)] = sign == std::string::npos ? "1" : macro.substr(sign + 1);
+  }
+  return macros;
+}
+
+/// An OIL file may include only what a compiler may read, as an error shows a part of the file.
+auto access_check(const BuildRecipe& recipe) {
+  return [&recipe, hidden = std::optional<std::vector<std::filesystem::path>>()](
+             const std::filesystem::path& file, const Origin& origin) mutable {
+    if (!hidden) hidden = recipe.secrets.find ? recipe.secrets.find() : std::vector<std::filesystem::path>();
+    const std::filesystem::path real = os::real_path(file);
+    const auto hides = [&](const std::filesystem::path& place) {
+      return os::is_inside(real, os::real_path(place));
+    };
+    if (hides("/proc") || std::ranges::any_of(*hidden, hides))
+      origin.fail(
+          "an OIL file cannot include cases, the ledger, the target file, requirements, .sils or .git");
+  };
+}
+
+oil::Configuration read_oil(const BuildRecipe& recipe) {
+  const Located& name = recipe.oil.value();  // NOLINT(*-optional-access): the pack requires the key
+  const std::filesystem::path file = (recipe.folder / name.text).lexically_normal();
+  if (std::error_code error; !std::filesystem::is_regular_file(file, error))
+    name.origin.fail(fmt::format(R"(there is no file "{}")", name.text));
+  oil::ReadOptions options{{}, macros_in(recipe.flags), recipe.encoding, access_check(recipe)};
+  for (const Located& folder : recipe.include) options.include_folders.push_back(recipe.folder / folder.text);
+  for (const std::string& folder : include_folders_in(recipe.flags))
+    options.include_folders.push_back(recipe.folder / folder);
+  std::vector<oil::DrivenCounter> counters;
+  counters.reserve(recipe.counters.size());
+  for (const DrivenCounter& counter : recipe.counters)
+    counters.push_back(
+        {{counter.name.text, counter.name.origin}, static_cast<std::uint64_t>(counter.period_ns)});
+  return oil::read_configuration(file, options, counters);
+}
+
+GeneratedCode configure_osek(const BuildRecipe& recipe) {
+  const oil::Configuration configuration = read_oil(recipe);
+  GeneratedCode code{.files = {{"include/sils_osek_objects.h", oil::generate_header(configuration)},
+                               {"sils_osek_tables.c", oil::generate_tables(configuration)},
+                               {"ports/sils_osek_handlers.c", oil::generate_handlers(configuration)}},
+                     .task_names = names_of(configuration.tasks),
+                     .notes = configuration.notes,
+                     .files_read = configuration.files};
+  for (const char* header : kOtherNamesOfOsHeader)
+    code.files.push_back({fmt::format("include/{}", header), "#include \"Os.h\"\n"});
+  for (const oil::Isr& isr : configuration.isrs)
+    code.handlers.push_back({isr.name, oil::handler_symbol(isr), oil::irq_of_isr(code.handlers.size())});
+  return code;
+}
+
+}  // namespace
+
+SupportPack osek_pack() {
+  return {.name = kOsek, .folder = "osek", .has_scheduler = true, .generate = configure_osek};
+}
 
 }  // namespace sils::build
