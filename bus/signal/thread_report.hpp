@@ -51,6 +51,8 @@ struct ThreadReport {
   std::uint8_t is_in_handler = 0;
   std::uint8_t is_in_init = 0;
   std::uint8_t is_task = 0;
+  /// This is for a thread that does not have the processor.
+  std::uint8_t has_run = 0;
   std::uint8_t is_stuck_in_start_up = 0;
   /// The thread is in an endless loop that is not its main loop, or has waited for most of the run.
   std::uint8_t seems_to_hang = 0;

@@ -44,6 +44,7 @@ std::string describe_state(const ThreadReport& thread, const engine::Plan& plan)
   const auto seconds = [&](Tick tick) { return format_number(plan.time.seconds(tick)) + " s"; };
   const std::string since = seconds(thread.since);
   const std::string reads = describe_reads(thread, plan.components[thread.component].own.library);
+  const std::string last_run = thread.has_run != 0 ? "last ran at " + since : "never ran";
   switch (thread.state) {
     case kSleeping:
       return reads.empty() ? fmt::format("was sleeping since {}, until {}", since, seconds(thread.until))
@@ -58,9 +59,10 @@ std::string describe_state(const ThreadReport& thread, const engine::Plan& plan)
                          since);
     case kReturned: return "returned at " + since;
     case kResetting: return "asked for a reset at " + since;
-    case kSuspended: return "was suspended, and had not run since " + since;
-    case kReady: return "was ready, and had not run since " + since;
-    case kBlocked: return "was waiting, and had not run since " + since;
+    case kRunning: return thread.is_task != 0 && thread.is_in_handler == 0 ? "was running" : "";
+    case kSuspended: return "was suspended, and " + last_run;
+    case kReady: return "was ready, and " + last_run;
+    case kBlocked: return "was waiting, and " + last_run;
     default: return {};
   }
 }

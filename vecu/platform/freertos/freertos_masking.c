@@ -63,7 +63,7 @@ void sils_freertos_unmask_for_task(void) {
 
 enum sils_thread_state sils_freertos_inspect(void* control_block) {
   is_inspecting = 1;
-  const enum sils_thread_state state = sils_freertos_state_of(control_block);
+  const enum sils_thread_state state = (enum sils_thread_state)sils_freertos_state_of(control_block);
   is_inspecting = 0;
   return state;
 }

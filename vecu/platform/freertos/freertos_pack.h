@@ -15,7 +15,8 @@ int sils_freertos_has_cortex_m(void);
 void sils_freertos_unmask_for_task(void);
 /* Asks the kernel without a critical section, for a hardware function. */
 enum sils_thread_state sils_freertos_inspect(void* control_block);
-enum sils_thread_state sils_freertos_state_of(void* control_block);
+/* Returns an `enum sils_thread_state`. The firmware's flags may give that type another size. */
+int sils_freertos_state_of(void* control_block);
 
 /* The task's state can only have changed if one of its two lists has changed. */
 void sils_freertos_follow(int thread, void* control_block, void* const* state_list, void* const* event_list);

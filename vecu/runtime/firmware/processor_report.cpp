@@ -27,13 +27,17 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* argument) {
 
 std::size_t Processor::report(std::span<ThreadReport> reports) {
   if (reports.empty() || !report_current(reports.front())) return 0;
+  // A pack need not have shown the states in the middle of a tick, and a crash has its own place.
+  if (wait_.state == State::kRunning) return 1;
   std::size_t count = 1;
   for (const auto& thread : threads_.all().subspan(1)) {
     if (link_ == nullptr || !thread->exists || thread.get() == &threads_.current() || count == reports.size())
       continue;
     constexpr std::array kStates = {State::kSuspended, State::kReady, State::kBlocked, State::kReady};
-    ThreadReport& report = reports[count++] = {.since = thread->left_at, .state = kStates.at(thread->state)};
+    ThreadReport& report =
+        reports[count++] = {.since = thread->left_at.value_or(0), .state = kStates.at(thread->state)};
     report.has_power = 1;
+    report.has_run = thread->left_at ? 1 : 0;
     report.seems_to_hang = !thread->starts_anew && thread->activation.is_trapped ? 1 : 0;
     describe_stack(*thread, report);
   }

@@ -5,13 +5,12 @@ namespace sils::runtime {
 
 int Processor::create_thread(std::string_view name, void (*function)(void*), void* argument) {
   finish_write();
-  const std::optional<int> number = threads_.create(name, function, argument, tick_);
+  const std::optional<int> number = threads_.create(name, function, argument);
   if (!number) {
     fail(*ecu_name_ + ": the code has more than " + std::to_string(SILS_MOST_THREADS - 1) + " tasks");
-  } else if (!threads_.find(*number)->row && !plan_->task_names.empty()) {
-    const bool is_listed = std::ranges::count(plan_->task_names, name) != 0;
+  } else if (threads_.is_ambiguous(name)) {
     warnings_.add("the variable os does not show the task \"" + std::string(name) +
-                  (is_listed ? "\" a second time" : R"("; add that name to "task_names")"));
+                  "\", because the kernel has cut its name, and the names of several tasks start so");
   }
   return number.value_or(SILS_MAIN_THREAD);
 }

@@ -6,6 +6,7 @@ namespace {
 constexpr std::size_t kMainStackBytes = std::size_t{8} << 20U;
 /// All stacks must fit in 32 bits of addresses.
 constexpr std::size_t kTaskStackBytes = std::size_t{1} << 20U;
+constexpr std::size_t kShortestCutName = 4;
 
 TaskView::State shown_state(sils_thread_state state) {
   if (state == SILS_THREAD_SUSPENDED) return TaskView::State::kSuspended;
@@ -27,8 +28,7 @@ void ThreadTable::power_up(std::byte* view) {
   current_->starts_anew = false;
 }
 
-std::optional<int> ThreadTable::create(std::string_view name, void (*function)(void*), void* argument,
-                                       Tick tick) {
+std::optional<int> ThreadTable::create(std::string_view name, void (*function)(void*), void* argument) {
   auto place = std::ranges::find_if(threads_, [](const auto& thread) { return !thread->exists; });
   if (place == threads_.end()) {
     if (threads_.size() == SILS_MOST_THREADS) return std::nullopt;
@@ -39,7 +39,7 @@ std::optional<int> ThreadTable::create(std::string_view name, void (*function)(v
   thread.name = thread.row ? plan_->task_names[*thread.row] : name;
   thread.function = function;
   thread.argument = argument;
-  thread.left_at = tick;
+  thread.left_at.reset();
   thread.last_tick = -1;
   thread.exists = thread.starts_anew = true;
   set_state(thread, SILS_THREAD_SUSPENDED);
@@ -59,13 +59,18 @@ Thread* ThreadTable::find(std::int64_t number) const {
   return thread != nullptr && thread->exists ? thread : nullptr;
 }
 
-/// A kernel may cut a long name. That is harmless as long as only one name starts so.
+bool ThreadTable::is_ambiguous(std::string_view name) const {
+  const auto starts_so = [name](const std::string& other) { return other.starts_with(name); };
+  return name.size() >= kShortestCutName && std::ranges::count(plan_->task_names, name) == 0 &&
+         std::ranges::count_if(plan_->task_names, starts_so) > 1;
+}
+
 std::optional<std::size_t> ThreadTable::find_row(std::string_view name) const {
   const std::vector<std::string>& names = plan_->task_names;
-  const auto starts_so = [name](const std::string& other) { return other.starts_with(name); };
   auto found = std::ranges::find(names, name);
-  if (found == names.end() && !name.empty() && std::ranges::count_if(names, starts_so) == 1)
-    found = std::ranges::find_if(names, starts_so);
+  // A kernel may cut a long name.
+  if (found == names.end() && name.size() >= kShortestCutName && !is_ambiguous(name))
+    found = std::ranges::find_if(names, [name](const std::string& other) { return other.starts_with(name); });
   const auto row = static_cast<std::size_t>(found - names.begin());
   if (found == names.end() ||
       std::ranges::any_of(threads_, [row](const auto& one) { return one->row == row; }))

@@ -31,7 +31,7 @@ struct Thread {
   void* argument = nullptr;
   /// This is valid while another thread has the processor.
   Activation activation;
-  Tick left_at = 0;
+  std::optional<Tick> left_at;
   sils_thread_state state = SILS_THREAD_SUSPENDED;
   /// This is the thread's position among the plan's task names.
   std::optional<std::size_t> row;
@@ -49,11 +49,14 @@ class ThreadTable {
   /// Leaves only the main thread. `view` is the place of the variable `os`, if the plan has task names.
   void power_up(std::byte* view);
   /// Returns nothing if there are too many threads.
-  std::optional<int> create(std::string_view name, void (*function)(void*), void* argument, Tick tick);
+  std::optional<int> create(std::string_view name, void (*function)(void*), void* argument);
   void remove(Thread& thread);
   /// Returns null if no thread has this number.
   [[nodiscard]] Thread* find(std::int64_t number) const;
   [[nodiscard]] std::span<const std::unique_ptr<Thread>> all() const { return threads_; }
+
+  /// Returns true if this is no task name of the plan, but the start of several.
+  [[nodiscard]] bool is_ambiguous(std::string_view name) const;
 
   [[nodiscard]] Thread& current() const { return *current_; }
   [[nodiscard]] int current_number() const { return current_number_; }

@@ -51,7 +51,7 @@ void sils_freertos_add_task(void* control_block) {
 
 void sils_freertos_remove_task(void* control_block) { sils_freertos_forget(start_of(control_block)->thread); }
 
-enum sils_thread_state sils_freertos_state_of(void* control_block) {
+int sils_freertos_state_of(void* control_block) {
   const eTaskState state = eTaskGetState(control_block);
   if (state == eBlocked) return SILS_THREAD_WAITING;
   return state == eRunning || state == eReady ? SILS_THREAD_READY : SILS_THREAD_SUSPENDED;
