@@ -119,11 +119,14 @@ Configuration read_configuration(const std::filesystem::path& file, const ReadOp
   Configuration configuration{.files = tokens.files};
   refuse_unsupported(root, os);
   require_distinct_names(root);
+  const std::vector<Node*> versions = root.all("OIL_VERSION");
+  configuration.is_plain_osek = !versions.empty() && versions.front()->value.starts_with("2.");
   read_os(os, configuration);
   read_application_modes(root, configuration);
   read_scheduling(root, os.flag_at("USERESSCHEDULER", true), configuration);
-  if (configuration.tasks.empty()) root.origin.fail("the file has no TASK");
   read_timing(root, driven_counters, configuration);
+  if (configuration.tasks.empty() && configuration.isrs.empty() && configuration.alarms.empty())
+    root.origin.fail("the file has no TASK, ISR or ALARM");
   note_protection(root, os, configuration.notes);
   note_what_is_passed_over(root, tokens, configuration.notes);
   return configuration;

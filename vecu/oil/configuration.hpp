@@ -101,6 +101,8 @@ struct ScheduleTable : Timer {
 
 struct Configuration {
   bool has_extended_status = false;
+  /// The file's OIL_VERSION is that of OSEK, and not that of AUTOSAR.
+  bool is_plain_osek = false;
   /// These are the hooks that are turned on, by their names in C.
   std::vector<Object> hooks;
   std::vector<Object> modes;

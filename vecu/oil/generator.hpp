@@ -12,6 +12,11 @@ std::string generate_tables(const Configuration& configuration);
 /// Returns the C file that has an interrupt handler for each ISR.
 std::string generate_handlers(const Configuration& configuration);
 
+/// The macros TASK, ISR and ALARMCALLBACK define functions of these names.
+inline std::string symbol_of(const Task& task) { return "OsTask_" + task.name; }
+inline std::string symbol_of(const Isr& isr) { return "OsIsr_" + isr.function; }
+inline std::string symbol_of(const Action& action) { return action.callback + "_callback"; }
+
 /// The ISR at this position has this interrupt number.
 int irq_of_isr(std::size_t position);
 /// Returns the name of the ISR's interrupt handler.

@@ -16,16 +16,16 @@ class ObjectsHeader {
     add_positions(configuration.alarms);
     add_positions(configuration.tables);
     for (const Event& event : configuration.events) add_constant(event.name, event.mask);
-    for (const Task& task : configuration.tasks) add_function("OsTask_" + task.name);
+    for (const Task& task : configuration.tasks) add_function(symbol_of(task));
     for (std::size_t position = 0; position < configuration.isrs.size(); ++position) {
       const Isr& isr = configuration.isrs[position];
       // An ISR of category 1 has no identifier, and may be a plain function of that name.
       if (isr.category == 2) add_constant(isr.name, position);
-      add_function("OsIsr_" + isr.function);
+      add_function(symbol_of(isr));
       macros_ += fmt::format("#define SILS_OS_IRQ_{} {}\n", isr.name, irq_of_isr(position));
     }
     for (const Alarm& alarm : configuration.alarms) {
-      if (alarm.action.kind == Action::Kind::kCallback) add_function("OsCallback_" + alarm.action.callback);
+      if (alarm.action.kind == Action::Kind::kCallback) add_function(symbol_of(alarm.action));
     }
     for (const Counter& counter : configuration.counters) add_counter(counter);
   }

@@ -106,7 +106,7 @@ class Parser {
     const std::string& kind = peek().text;
     if (!is_in_list(kind, " IMPLEMENTATION CPU OSEK ") || peek().kind != Token::Kind::kWord) {
       if (kind == "OIL_VERSION") {
-        read_node();
+        root_.children.push_back(read_node());
       } else {
         read_object();
       }

@@ -61,7 +61,10 @@ Task read_task(Node& node, const Configuration& configuration) {
 Isr read_isr(Node& node, const Configuration& configuration) {
   Isr isr{{node.value, node.origin}, node.value};
   if (const Node* handler = node.find("HANDLER")) isr.function = function_name(*handler);
-  isr.category = static_cast<int>(node.require("CATEGORY").number(1, 2));
+  // ERIKA gives the handler of a processor's trap no category.
+  isr.category = node.find("TRAP") != nullptr && node.find("CATEGORY") == nullptr
+                     ? 1
+                     : static_cast<int>(node.require("CATEGORY").number(1, 2));
   isr.priority = static_cast<std::uint32_t>(node.number_at("PRIORITY", 0, kLargestValue, 0));
   isr.resources = read_references(node, "RESOURCE", configuration.resources);
   if (isr.category == 1 && !isr.resources.empty())

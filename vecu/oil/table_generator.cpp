@@ -41,7 +41,8 @@ class TableWriter {
   }
 
   std::string write() {
-    std::size_t job_count = 0;
+    // C has no empty arrays.
+    std::size_t job_count = 1;
     for (const Task& task : os_->tasks) job_count += task.activations;
     std::string members;
     members += add_list("task", "task", os_->tasks);
@@ -51,9 +52,8 @@ class TableWriter {
     members += add_list("alarm", "alarm", os_->alarms);
     members += add_list("schedule_table", "table", os_->tables);
     for (const Object& hook : os_->hooks) {
-      declarations_ += fmt::format("#pragma weak {}\n", hook.name);
-      members += fmt::format("    .hooks[SILS_OS_{0}] = {{{1}, (sils_os_function){0}, 0}},\n", hook.name,
-                             described("the " + hook.name, hook.origin));
+      members += fmt::format("    .hooks[SILS_OS_{}] = {{{}, {}, 0}},\n", hook.name,
+                             described("the " + hook.name, hook.origin), refer_to(hook.name));
     }
     return fmt::format(R"(/* sils generated this file from the OIL file. */
 #include <sils_osek_tables.h>
@@ -62,10 +62,10 @@ class TableWriter {
 static struct sils_os_job jobs[{}];
 {}
 const struct sils_os_configuration sils_os = {{
-{}    .jobs = jobs, .has_extended_status = {}, .mode_count = {}, .os_level = {}}};
+{}    .jobs = jobs, .has_extended_status = {}, .is_plain_osek = {}, .mode_count = {}, .os_level = {}}};
 )",
-                       declarations_, job_count, lists_, members, os_->has_extended_status, os_->modes.size(),
-                       highest_os_level());
+                       declarations_, job_count, lists_, members, os_->has_extended_status,
+                       os_->is_plain_osek, os_->modes.size(), highest_os_level());
   }
 
  private:
@@ -105,9 +105,9 @@ const struct sils_os_configuration sils_os = {{
     return "sils_os_code_" + symbol;
   }
 
-  std::string code(std::string_view macro, const std::string& prefix, const std::string& name,
+  std::string code(std::string_view macro, const std::string& symbol, const std::string& name,
                    const Origin& origin, bool may_be_plain) {
-    const std::string function = refer_to(prefix + name);
+    const std::string function = refer_to(symbol);
     return fmt::format("{{{}, {}, {}}}", described(fmt::format("the {}({})", macro, name), origin), function,
                        may_be_plain ? refer_to(name) : "0");
   }
@@ -120,15 +120,15 @@ const struct sils_os_configuration sils_os = {{
     return fmt::format(
         R"(.name = "{}", .code = {}, .own_level = {}, .running_level = {}, .most_activations = {}, )"
         ".is_extended = {}, .autostart_modes = {}U",
-        task.name, code("TASK", "OsTask_", task.name, task.origin, false), level_of(task), running_level,
-        task.activations, !task.events.empty(), task.autostart);
+        task.name, code("TASK", symbol_of(task), task.name, task.origin, false), level_of(task),
+        running_level, task.activations, !task.events.empty(), task.autostart);
   }
 
   std::string entry(const Isr& isr) {
     declarations_ += fmt::format("void {}(void);\n", handler_symbol(isr));
     const bool may_be_plain = isr.category == 1 || isr.function != isr.name;
     return fmt::format(R"(.name = "{}", .code = {}, .category = {}, .level = {}, .handler = {})", isr.name,
-                       code("ISR", "OsIsr_", isr.function, isr.origin, may_be_plain), isr.category,
+                       code("ISR", symbol_of(isr), isr.function, isr.origin, may_be_plain), isr.category,
                        level_of(isr), handler_symbol(isr));
   }
 
@@ -155,7 +155,7 @@ const struct sils_os_configuration sils_os = {{
       case Action::Kind::kCallback: break;
     }
     return fmt::format("{{.kind = SILS_OS_CALL_BACK, .callback = {}}}",
-                       code("ALARMCALLBACK", "OsCallback_", action.callback, origin, true));
+                       code("ALARMCALLBACK", symbol_of(action), action.callback, origin, true));
   }
 
   static std::string timer(const Timer& timer, std::string_view kind) {

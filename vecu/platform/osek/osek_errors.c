@@ -167,6 +167,7 @@ static const char* why_forbidden(int kind) {
 StatusType sils_os_check(const struct sils_os_call* call) {
   const struct service* service = &services[call->service];
   const struct sils_os_context* caller = sils_os_caller();
+  sils_os_keep_priorities();
   if (caller->kind != IN_MAIN && sils_os_has_disabled_interrupts(caller))
     return sils_os_error(call, E_OS_DISABLEDINT, "the caller has disabled or suspended interrupts");
   if ((service->callers & caller->kind) == 0)

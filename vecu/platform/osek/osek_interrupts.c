@@ -59,9 +59,13 @@ void sils_os_start_interrupts(void) {
   sils_set_interrupts_on(1);
 }
 
+void sils_os_keep_priorities(void) {
+  if (sils_os_is_started() && sils_irq_get(SILS_OS_OWN_IRQ, SILS_IRQ_PRIORITY) != SILS_LOWEST_PRIORITY)
+    set_priorities();
+}
+
 void sils_os_raise_own_interrupt(void) {
-  // When firmware changes the grouping of an NVIC, that pack sets all priorities again.
-  if (sils_irq_get(SILS_OS_OWN_IRQ, SILS_IRQ_PRIORITY) != SILS_LOWEST_PRIORITY) set_priorities();
+  sils_os_keep_priorities();
   sils_irq_set(SILS_OS_OWN_IRQ, SILS_IRQ_PENDING, 1);
 }
 
@@ -101,6 +105,7 @@ void SuspendAllInterrupts(void) { turn_all_off(&sils_os_caller()->suspend_all_co
 void ResumeAllInterrupts(void) { turn_all_on(&sils_os_caller()->suspend_all_count); }
 
 void SuspendOSInterrupts(void) {
+  sils_os_keep_priorities();
   ++sils_os_caller()->suspend_os_count;
   ++os_off_count;
   sils_os_apply_lock();

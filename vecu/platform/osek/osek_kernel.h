@@ -76,6 +76,8 @@ bool sils_os_has_disabled_interrupts(const struct sils_os_context* context);
 /* Undoes the context's calls that disabled interrupts. Returns false if there were none. */
 bool sils_os_restore_interrupts(struct sils_os_context* context);
 void sils_os_start_interrupts(void);
+/* When firmware changes the grouping of an NVIC, that pack sets all priorities again. This undoes it. */
+void sils_os_keep_priorities(void);
 void sils_os_raise_own_interrupt(void);
 
 /* osek_scheduler.c */

@@ -21,7 +21,7 @@ static void start(struct sils_os_schedule_table* table, uint64_t ticks_from_now)
 static void stop(struct sils_os_schedule_table* table) {
   table->status = SCHEDULETABLE_STOPPED;
   table->timer.is_set = table->is_synchronising = false;
-  table->deviation = 0;
+  table->deviation = table->start_change = 0;
   table->next_table = NULL;
 }
 
@@ -33,18 +33,33 @@ static uint64_t adjust(struct sils_os_schedule_table* table, const struct sils_o
   if (change < -(int64_t)point->most_shortened) change = -(int64_t)point->most_shortened;
   if (change < 0 && (int64_t)delay + change < 1) change = delay == 0 ? 0 : 1 - (int64_t)delay;
   table->deviation -= change;
-  show_running(table);
   return (uint64_t)((int64_t)delay + change);
+}
+
+/* Returns the delay to the end of the round. The delay after that takes as much of the change as it can. */
+static uint64_t adjust_next_round(struct sils_os_schedule_table* table, uint64_t final_delay) {
+  const struct sils_os_expiry_point* first = (table->next_table ? table->next_table : table)->points;
+  const uint64_t whole_delay = adjust(table, first, final_delay + first->offset);
+  const uint64_t delay = whole_delay < final_delay ? whole_delay : final_delay;
+  table->start_change = (int64_t)(whole_delay - delay) - first->offset;
+  return delay;
 }
 
 static void end_round(struct sils_os_schedule_table* table) {
   struct sils_os_schedule_table* next = table->next_table;
+  const int64_t change = table->start_change;
+  table->start_change = 0;
   if (next) {
     next->is_synchronising = table->is_synchronising;
     next->deviation = table->deviation;
+    next->status = table->status;
   }
   if (next || !table->repeats) stop(table);
-  if (next || table->repeats) start(next ? next : table, 0);
+  if (!next && !table->repeats) return;
+  if (!next) next = table;
+  const int64_t delay = next->points[0].offset + change;
+  next->next_point = 0;
+  sils_os_set_timer(&next->timer, delay > 0 ? (uint64_t)delay : 0);
 }
 
 void sils_os_expire_table(struct sils_os_schedule_table* table) {
@@ -52,12 +67,14 @@ void sils_os_expire_table(struct sils_os_schedule_table* table) {
     end_round(table);
     return;
   }
+  // The change to the delay before this point has now taken effect.
+  show_running(table);
   const struct sils_os_expiry_point* point = &table->points[table->next_point++];
   uint64_t delay = table->duration - point->offset;
   if (table->next_point != table->point_count) {
     delay = adjust(table, point + 1, point[1].offset - point->offset);
   } else if (table->next_table || table->repeats) {
-    delay = adjust(table, (table->next_table ? table->next_table : table)->points, delay);
+    delay = adjust_next_round(table, delay);
   }
   sils_os_set_timer(&table->timer, delay);
   for (unsigned index = 0; index < point->action_count; ++index)
@@ -181,6 +198,7 @@ StatusType SyncScheduleTable(ScheduleTableType ScheduleTableID, TickType Value) 
   if (!is_started(table)) return sils_os_error(&call, E_OS_STATE, does_not_run);
   if (table->status == SCHEDULETABLE_WAITING) start(table, table->duration - Value);
   table->is_synchronising = true;
+  table->start_change = 0;
   table->deviation = deviation_from(table, Value);
   show_running(table);
   return E_OK;
@@ -193,7 +211,7 @@ StatusType SetScheduleTableAsync(ScheduleTableType ScheduleTableID) {
   struct sils_os_schedule_table* table = &sils_os.tables[ScheduleTableID];
   if (!table->timer.is_set) return sils_os_error(&call, E_OS_STATE, does_not_run);
   table->is_synchronising = false;
-  table->deviation = 0;
+  table->deviation = table->start_change = 0;
   show_running(table);
   return E_OK;
 }

@@ -133,7 +133,8 @@ static void run_task(void* argument) {
 }
 
 void sils_os_create_threads(void) {
-  for (struct sils_os_task* task = sils_os.tasks; task != sils_os.tasks + sils_os.task_count; ++task) {
+  for (unsigned id = 0; id < sils_os.task_count; ++id) {
+    struct sils_os_task* task = &sils_os.tasks[id];
     task->context.kind = IN_TASK;
     task->context.own_level = task->own_level;
     task->thread = sils_thread_create(task->name, run_task, task);

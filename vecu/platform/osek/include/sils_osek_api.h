@@ -57,6 +57,11 @@ typedef unsigned char OSServiceIdType;
 
 #define INVALID_TASK ((TaskType)255)
 #define INVALID_ISR ((ISRType)255)
+/* No standard has these four, but several kernels do. */
+#define INVALID_RESOURCE ((ResourceType)0xFFFF)
+#define INVALID_COUNTER ((CounterType)0xFFFF)
+#define INVALID_ALARM ((AlarmType)0xFFFF)
+#define INVALID_SCHEDULETABLE ((ScheduleTableType)0xFFFF)
 
 enum { SUSPENDED, READY, RUNNING, WAITING };
 enum {
@@ -122,7 +127,10 @@ void StartupHook(void);
 void ShutdownHook(StatusType Error);
 void PreTaskHook(void);
 void PostTaskHook(void);
+/* Some applications in C leave the parameter out, which a prototype would forbid. */
+#ifdef __cplusplus
 void ErrorHook(StatusType Error);
+#endif
 
 #include "sils_osek_errors.h"
 
@@ -136,9 +144,10 @@ void ErrorHook(StatusType Error);
 #define DeclareApplicationMode(name) struct sils_os_declared
 #define DeclareISR(name) struct sils_os_declared
 
-#define TASK(name) SILS_OS_FUNCTION(OsTask_, name, "TASK")
-#define ISR(name) SILS_OS_FUNCTION(OsIsr_, name, "ISR")
-#define ALARMCALLBACK(name) SILS_OS_FUNCTION(OsCallback_, name, "ALARMCALLBACK")
+#define TASK(name) SILS_OS_FUNCTION(OsTask_##name, "TASK(" #name ")")
+#define ISR(name) SILS_OS_FUNCTION(OsIsr_##name, "ISR(" #name ")")
+/* Applications for Trampoline also define a callback under this name, without the macro. */
+#define ALARMCALLBACK(name) SILS_OS_FUNCTION(name##_callback, "ALARMCALLBACK(" #name ")")
 /* These are the names in ERIKA. */
 #define ISR1(name) ISR(name)
 #define ISR2(name) ISR(name)
@@ -148,9 +157,9 @@ void ErrorHook(StatusType Error);
 
 /* The generated header defines SILS_OS_HAS_FUNCTION with a comma, which moves SILS_OS_ACCEPT to the second
    place. A function that the OIL file lacks would never run, so it does not compile. */
-#define SILS_OS_FUNCTION(prefix, name, kind)                                   \
-  SILS_OS_SECOND(SILS_OS_HAS_##prefix##name SILS_OS_ACCEPT, SILS_OS_REFUSE, ~) \
-  (kind "(" #name ") is not in the OIL file") void prefix##name(void)
+#define SILS_OS_FUNCTION(function, text)                                   \
+  SILS_OS_SECOND(SILS_OS_HAS_##function SILS_OS_ACCEPT, SILS_OS_REFUSE, ~) \
+  (text " is not in the OIL file") void function(void)
 #define SILS_OS_SECOND(...) SILS_OS_SECOND_OF(__VA_ARGS__)
 #define SILS_OS_SECOND_OF(first, second, ...) second
 #define SILS_OS_ACCEPT(message)

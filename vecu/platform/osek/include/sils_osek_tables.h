@@ -140,6 +140,8 @@ struct sils_os_schedule_table {
   bool is_synchronising;
   /* The table is this many ticks ahead of the synchronisation count. */
   int64_t deviation;
+  /* Synchronisation adds this to the delay before the first point of the next round. */
+  int64_t start_change;
 };
 
 /* One activation of a task that is ready. */
@@ -159,6 +161,7 @@ enum sils_os_hook {
 
 struct sils_os_configuration {
   bool has_extended_status;
+  bool is_plain_osek;
   unsigned mode_count;
   /* The OS holds back the interrupts up to this level. Only ISRs of category 1 are above it. */
   int os_level;
