@@ -293,5 +293,34 @@ TEST_F(Init, MapsTheRegistersOfAStepFunctionAndTakesNoExampleMainAsFirmware) {
   EXPECT_EQ(drafted("memory"), json::parse(R"([{"address": "0x40012000", "size": 4096}])"));
 }
 
+TEST_F(Init, FindsFreeRtosAndLeavesOutItsPort) {
+  folder.copy_from_repository("vecu/tests/firmware/scheduler");
+  folder.write("portable/GCC/port.c", "#error This is the port for the chip.\n");
+  folder.write("code/main.c", R"(#include "FreeRTOS.h"
+      #include "task.h"
+      int level_in, lamp_out;
+      void copy(void* unused) { for (;;) { lamp_out = level_in; vTaskDelay(1); } }
+      int main(void) { xTaskCreate(copy, "copy", 0, 1); vTaskStartScheduler(); for (;;); })");
+  EXPECT_TRUE(mentions(draft_and_run({"portable"}), {"the pack freertos is added", "left out: port.c"}));
+  EXPECT_EQ(drafted("sources"), json::parse(R"(["code/main.c", "tasks.c"])"));
+  EXPECT_TRUE(passed(folder.run({{set("level_in", 5), wait_time(0.002)}, {eq("lamp_out", 5)}})));
+}
+
+TEST_F(Init, FindsTheOilFileAndLeavesOutTheVendorsKernel) {
+  folder.write("code/app.oil",
+               R"(OIL_VERSION = "2.5"; CPU app { OS os { STATUS = EXTENDED; }; APPMODE normal {};
+      TASK Start { PRIORITY = 1; SCHEDULE = FULL; ACTIVATION = 1; AUTOSTART = TRUE { APPMODE = normal; }; };
+      ISR Button { CATEGORY = 2; }; };)");
+  folder.write("code/kernel/start.c", "void StartOS(int mode) { vendor_start(mode); }\n");
+  folder.write("code/kernel/port.c", "#error This is the port for the chip.\n");
+  folder.write("code/main.c", R"(#include "Os.h"
+      TASK(Start) { TerminateTask(); }
+      ISR(Button) { ActivateTask(Start); }
+      int main(void) { StartOS(OSDEFAULTAPPMODE); })");
+  EXPECT_TRUE(mentions(draft_and_run(), {"the pack osek is added", "left out: port.c, start.c", "Button"}));
+  EXPECT_EQ(drafted("oil"), "code/app.oil");
+  EXPECT_EQ(drafted("outputs"), json::parse(R"({"running_task": "os.running"})"));
+}
+
 }  // namespace
 }  // namespace sils::test

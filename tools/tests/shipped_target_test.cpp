@@ -12,7 +12,7 @@ namespace {
 
 class ShippedTarget : public testing::TestWithParam<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(All, ShippedTarget, testing::Values("cruise", "window"));
+INSTANTIATE_TEST_SUITE_P(All, ShippedTarget, testing::Values("cruise", "window", "wiper"));
 
 TEST_P(ShippedTarget, PassesItsSuite) {
   const TargetFolder folder;

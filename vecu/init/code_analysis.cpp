@@ -12,6 +12,7 @@
 #include "bus/os/products_folder.hpp"
 #include "vecu/bind/linked_ecu.hpp"
 #include "vecu/build/support_packs.hpp"
+#include "vecu/init/pack_choice.hpp"
 #include "vecu/init/proposal.hpp"
 
 namespace sils::init {
@@ -42,12 +43,16 @@ class CodeAnalyser {
     for (const std::string& source : options.sources) add_sources(resolved(source));
     if (recipe().sources.empty())
       throw InputError("there is no C or C++ source among the files and folders given");
+    read_text();
   }
 
   CodeAnalysis run() {
     // Only a build as firmware shows the loops of main.
     if (defines_main(analysis_.text)) {
       build_as_firmware(true);
+      choose_packs(search_roots_, analysis_);
+      read_text();
+      if (recipe().has_pack(build::kStm32Hal)) add_cortex_m();
       // The code may not compile without the pack's flags.
       if (contains(analysis_.text, "NVIC_") || contains(analysis_.text, "SysTick")) add_cortex_m();
       analyse(true);
@@ -66,8 +71,8 @@ class CodeAnalyser {
 
   /// Returns false if the pack is already there.
   bool add_cortex_m() {
-    if (!recipe().packs.empty()) return false;
-    recipe().packs.emplace_back(build::kCortexM);
+    if (recipe().has_pack(build::kCortexM)) return false;
+    recipe().packs.emplace(recipe().packs.begin(), build::kCortexM);
     analysis_.notes.emplace_back("the pack cortex-m is added: the code is for a Cortex-M");
     build_as_firmware(true);
     use_32_bits("a Cortex-M has 32-bit addresses");
@@ -92,6 +97,12 @@ class CodeAnalyser {
     }
     analysis_.declarations = bind::find_declarations(recipe(), build, analysis_.debug, products());
     analysis_.imports = bind::find_imports(analysis_.debug->elf(), build, calls_main);
+    analysis_.unmodelled =
+        bind::take_unmodelled(recipe(), *analysis_.declarations, analysis_.imports.missing);
+    analysis_.headers.clear();
+    std::ranges::copy_if(build.sources_read, std::back_inserter(analysis_.headers),
+                         [](const fs::path& file) { return !build::language_of(file); });
+    analysis_.handlers = build.handlers;
     analysis_.outline = std::move(build.outline);
     for (const fs::path& file : build.objects) note_uses(debug::ElfFile(file, debug::ElfFile::Kind::kObject));
   }
@@ -110,8 +121,12 @@ class CodeAnalyser {
 
   bool add_include(const fs::path& folder) { return add_once(recipe().include, relative(folder)); }
 
-  void add_source(const fs::path& file) {
-    if (add_once(recipe().sources, relative(file))) analysis_.text += os::read_file(file) + "\n";
+  void add_source(const fs::path& file) { add_once(recipe().sources, relative(file)); }
+
+  void read_text() {
+    analysis_.text.clear();
+    for (const build::Located& source : recipe().sources)
+      analysis_.text += os::read_file(folder_ / source.text) + "\n";
   }
 
   void add_sources(const fs::path& path) {
@@ -155,6 +170,10 @@ class CodeAnalyser {
     const auto mentions = [&](std::string_view text) { return errors.find(text) != std::string_view::npos; };
     if (const auto header = missing_header(errors))
       return *header == "arm_acle.h" ? add_cortex_m() : find_header(*header);
+    if (mentions("select first the target STM32")) {
+      const std::optional<std::string> device = find_stm32_device(search_roots_);
+      return device && add_flag("-D" + *device, "the project is for this STM32");
+    }
     if (mentions("\"ilp32\"") && recipe().profile.data_model == build::DataModel::kLp64) {
       use_32_bits("the code stops with an #error on a 64-bit long");
       return true;

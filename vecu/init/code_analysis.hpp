@@ -30,10 +30,14 @@ struct CodeAnalysis {
   /// The code is firmware that runs from `main`.
   bool has_main = false;
   rewrite::Outline outline;
+  /// A pack lists these functions as not modelled, so they need no stubs.
+  std::vector<std::string> unmodelled;
+  std::vector<build::NamedHandler> handlers;
   /// The code itself uses these symbols. Uses in an example `main` do not count.
   std::set<std::string, std::less<>> used;
   /// The text contains all sources, one after another.
   std::string text;
+  std::vector<std::filesystem::path> headers;
   /// The notes tell the user what the analysis decided.
   std::vector<std::string> notes;
 };

@@ -75,6 +75,7 @@ Json ecu_json(const build::BuildRecipe& recipe, const Proposal& proposal) {
   set_unless_empty(ecu, "instances", object_of(proposal.instances));
   set_unless_empty(ecu, "pointers", object_of(proposal.pointers));
   set_unless_empty(ecu, "platform", recipe.packs);
+  if (recipe.oil) ecu["oil"] = recipe.oil->text;
   add_hardware(proposal, ecu);
   if (proposal.main.empty()) {
     ecu["init"] = proposal.init;

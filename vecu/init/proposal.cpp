@@ -54,6 +54,16 @@ bool is_bound(const std::string& object, const Proposal& proposal) {
          std::ranges::any_of(proposal.pointers, is_pointed_at);
 }
 
+/// The variables of a kernel, a pack or the HAL are no inputs or outputs of the application.
+bool is_of_platform(const debug::Definition& variable, const CodeAnalysis& analysis) {
+  const std::string type = debug::CType::of(variable.die).spelling();
+  const std::filesystem::path file = analysis.recipe.folder / variable.unit;
+  if (analysis.recipe.packs.empty()) return false;
+  return variable.name == "os" || variable.name == "hal" || variable.name == "SystemCoreClock" ||
+         type.ends_with("TypeDef") || type.starts_with("Static") || type.starts_with("osStatic") ||
+         std::filesystem::exists(file.parent_path() / "include" / "FreeRTOS.h");
+}
+
 /// This is the fallback without a naming convention: a written variable is an output, and a variable that is
 /// only read is an input.
 bool bind_by_use(const debug::Definition& variable, const CodeAnalysis& analysis,
@@ -76,7 +86,8 @@ void bind_static_state(const CodeAnalysis& analysis, Proposal& proposal) {
   std::vector<std::string> names;
   for (const debug::Definition& variable : analysis.debug->index().variables) {
     const debug::CType type = debug::CType::of(variable.die);
-    if (variable.is_external || variable.is_in_function || variable.addresses.empty() || type.is_const())
+    if (variable.is_external || variable.is_in_function || variable.addresses.empty() || type.is_const() ||
+        is_of_platform(variable, analysis))
       continue;
     names.push_back(variable.qualified_name());
     for (const Leaf& leaf : leaves_of(type)) {
@@ -95,12 +106,15 @@ void bind_static_state(const CodeAnalysis& analysis, Proposal& proposal) {
 }  // namespace
 
 std::string Proposal::add_signal(const std::string& wanted_name, const debug::CType& type, Side side) {
-  Signal signal{.name = signal_name_for(wanted_name),
-                .type = type.scalar().value_or(Type::kF64),
-                .enumeration = type.enumerators()};
-  for (int number = 2; !signal_names.insert(signal.name).second; ++number) {
-    signal.name = fmt::format("{}_{}", signal_name_for(wanted_name), number);
-  }
+  return add_signal(
+      {.name = wanted_name, .type = type.scalar().value_or(Type::kF64), .enumeration = type.enumerators()},
+      side);
+}
+
+std::string Proposal::add_signal(Signal signal, Side side) {
+  const std::string wanted_name = signal.name = signal_name_for(signal.name);
+  for (int number = 2; !signal_names.insert(signal.name).second; ++number)
+    signal.name = fmt::format("{}_{}", wanted_name, number);
   ports.push_back({signal, side});
   return signal.name;
 }
@@ -138,7 +152,8 @@ void propose_globals(const CodeAnalysis& analysis, Proposal& proposal) {
   std::vector<const debug::Definition*> others;
   for (const debug::Definition* variable : defined_globals(analysis.debug->index().variables)) {
     const debug::CType type = debug::CType::of(variable->die);
-    if (type.is_const() || leaves_of(type).empty() || is_bound(variable->qualified_name(), proposal))
+    if (type.is_const() || leaves_of(type).empty() || is_bound(variable->qualified_name(), proposal) ||
+        is_of_platform(*variable, analysis))
       continue;
     // _U and _Y follow Embedded Coder's convention only on a struct. TargetLink appends a block's name, and U
     // is a common name for an output.
@@ -161,6 +176,11 @@ void propose_globals(const CodeAnalysis& analysis, Proposal& proposal) {
     (is_bound_now ? guessed : unbound).push_back(variable->qualified_name());
   }
   if (proposal.count(Side::kOutput) == 0) bind_static_state(analysis, proposal);
+  if (proposal.count(Side::kOutput) == 0 && has_scheduler(analysis)) {
+    const debug::CType view = debug::CType::of(analysis.debug->variable("sils_tasks.c::os", {}, {}).die);
+    proposal.outputs.emplace_back(
+        proposal.add_signal("running_task", view.members().front().type, Side::kOutput), "os.running");
+  }
   if (!guessed.empty()) {
     proposal.open_questions.push_back(
         "variables that the code writes are treated as outputs, and variables that it only reads as "

@@ -5,6 +5,7 @@
 
 #include "bus/base/text.hpp"
 #include "bus/signal/signal_json.hpp"
+#include "vecu/build/support_packs.hpp"
 #include "vecu/init/proposal.hpp"
 
 namespace sils::init {
@@ -20,7 +21,10 @@ std::vector<const debug::Definition*> find_handlers(const CodeAnalysis& analysis
   }
   std::vector<const debug::Definition*> handlers;
   for (const debug::Definition& function : analysis.debug->index().functions) {
-    const bool is_run_by_pack = !analysis.recipe.packs.empty() && function.name == "SysTick_Handler";
+    const bool is_run_by_pack =
+        (analysis.recipe.has_pack(build::kCortexM) && function.name == "SysTick_Handler") ||
+        analysis.recipe.has_pack(build::kStm32Hal) ||
+        std::ranges::count(analysis.handlers, function.name, &build::NamedHandler::symbol) != 0;
     if (!function.addresses.empty() && handler_kind(function.name) != HandlerKind::kNone && !is_run_by_pack &&
         debug::prototype_of(function).parameters.empty() && taken.insert(function.name).second)
       handlers.push_back(&function);
@@ -41,7 +45,12 @@ bool does_more_than_step(const CodeAnalysis& analysis) {
 
 }  // namespace
 
+bool has_scheduler(const CodeAnalysis& analysis) {
+  return std::ranges::any_of(build::packs_of(analysis.recipe), &build::SupportPack::has_scheduler);
+}
+
 bool is_super_loop(const CodeAnalysis& analysis) {
+  if (has_scheduler(analysis)) return true;
   if (rewrite::find_main_loops(analysis.outline, "main").numbers.empty()) return false;
   const auto shows_hardware = [&](const std::string& symbol) {
     const std::string name = bind::stub_name_for(symbol, *analysis.declarations);
@@ -60,7 +69,7 @@ void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period
                       Proposal& proposal) {
   proposal.main = "main";
   std::vector<std::string> guessed;
-  std::vector<std::string> others;
+  std::vector<std::string> others = names_of(analysis.handlers);
   for (const debug::Definition* handler : find_handlers(analysis)) {
     const std::optional<TaskTiming> timing = timing_of(handler->name, analysis.text);
     if (!timing && handler_kind(handler->name) != HandlerKind::kPeriodic) {
@@ -80,6 +89,7 @@ void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period
     proposal.open_questions.emplace_back(
         R"(the start-up code is not compiled; if it calls SystemInit, add that to "init")");
   }
+  if (analysis.recipe.has_pack(build::kStm32Hal)) propose_hal_ties(analysis, proposal);
   if (!others.empty()) {
     proposal.open_questions.push_back(
         R"(these interrupt handlers are never due; add those that you need to "tasks", "events" or "can": )" +
