@@ -1,8 +1,8 @@
 #include "calibration.h"
 
 Wiper_Calibration wiper_cal = {
-    /* Five samples, 5 ms apart, span 20 ms. */
-    .debounce_samples = 5,
+    /* These samples, 1 ms apart, span 20 ms. With fewer, a short gap could be missed. */
+    .debounce_samples = 21,
 
     .town_speed = KMH(10),
     .road_speed = KMH(60),
