@@ -68,6 +68,7 @@ struct Candidates {
       if (wildcard == std::string::npos) sources.insert(recipe.folder / pattern.text);
       for (const fs::path& file : os::glob_files(recipe.folder, pattern.text)) sources.insert(file);
     }
+    if (recipe.oil) sources.insert(recipe.folder / recipe.oil->text);
     for (const build::Located& folder : recipe.include) {
       // Headers elsewhere may be the system's, or a vendor's.
       if (os::is_inside((recipe.folder / folder.text).lexically_normal(), recipe.folder))
