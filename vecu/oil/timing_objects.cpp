@@ -51,6 +51,8 @@ Action read_task_action(Node& node, const Configuration& configuration) {
 }
 
 Action read_alarm_action(Node& node, const Configuration& configuration) {
+  // This is the name in FreeOSEK.
+  if (node.value == "INCREMENT") node.value = "INCREMENTCOUNTER";
   const auto kind = static_cast<Action::Kind>(
       node.choice({"ACTIVATETASK", "SETEVENT", "ALARMCALLBACK", "INCREMENTCOUNTER"}));
   if (kind == Action::Kind::kCallback)
@@ -176,8 +178,8 @@ void note_idle_counters(Configuration& configuration) {
         std::ranges::any_of(configuration.alarms, increments))
       continue;
     configuration.notes.push_back(counter.origin.message(fmt::format(
-        R"(nothing drives the counter {0}, so its alarms and schedule tables never expire; add "counters": )"
-        R"({{"{0}": SECONDS}} to the component, or give it TYPE = SOFTWARE if the code increments it)",
+        R"(time does not drive the counter {0}, so its alarms and schedule tables expire only if the code )"
+        R"(increments it; add "counters": {{"{0}": SECONDS}} to the component, or give it TYPE = SOFTWARE)",
         counter.name)));
   }
 }

@@ -145,7 +145,8 @@ class Preprocessor {
       read(file, origin, depth + 1);
       return;
     }
-    if (is_quoted && is_needed) {
+    // The generator of TOPPERS writes implementation.oil itself.
+    if (is_quoted && is_needed && name != "implementation.oil") {
       origin.fail(fmt::format(R"(no file "{}" is beside this one, or in the component's "include" folders)",
                               printable(name)));
     }

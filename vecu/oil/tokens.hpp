@@ -37,7 +37,7 @@ struct Tokens {
   std::vector<Token> list;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> shown_files;
-  /// These files were included with <>, and were not found.
+  /// These files of the vendor's were not found.
   std::set<std::string> missing_files;
 
   [[nodiscard]] Origin origin(const Token& token) const {

@@ -21,7 +21,7 @@ static void start_tick(void) {
   has_ticked = true;
   is_new_tick = tick_ns >= due_ns;
   if (is_new_tick) {
-    sils_os_raise_own_interrupt();
+    sils_os_raise(SILS_OS_CLOCK_IRQ);
   } else {
     clock_ns = tick_ns;
   }
@@ -100,11 +100,18 @@ void sils_os_advance_clock(void) {
   if (is_new_tick) {
     is_new_tick = false;
     interrupted_level = sils_os_running ? sils_os_running->context.level : 0;
-    do handle_next_expiry();
-    while (due_ns <= previous_tick_ns);
+    handle_next_expiry();
+    while (due_ns <= previous_tick_ns) handle_next_expiry();
   }
   while (due_ns <= tick_ns && sils_os_ready_level() <= interrupted_level) handle_next_expiry();
   if (due_ns > tick_ns && sils_os_ready_level() <= interrupted_level) clock_ns = tick_ns;
+}
+
+void sils_os_handle_clock_interrupt(void) {
+  sils_os_lock();
+  sils_os_advance_clock();
+  sils_os_unlock();
+  sils_os_reschedule();
 }
 
 static void increment(struct sils_os_counter* counter) {

@@ -13,8 +13,9 @@ static int resource_level;
 static int applied_level = NOTHING_MASKED;
 
 static void set_priorities(void) {
-  sils_irq_set(SILS_OS_OWN_IRQ, SILS_IRQ_PRIORITY, SILS_LOWEST_PRIORITY);
-  sils_irq_set(SILS_OS_OWN_IRQ, SILS_IRQ_SUBPRIORITY, LAST_SUBPRIORITY);
+  sils_irq_set(SILS_OS_SWITCH_IRQ, SILS_IRQ_PRIORITY, SILS_LOWEST_PRIORITY);
+  sils_irq_set(SILS_OS_SWITCH_IRQ, SILS_IRQ_SUBPRIORITY, LAST_SUBPRIORITY);
+  sils_irq_set(SILS_OS_CLOCK_IRQ, SILS_IRQ_PRIORITY, SILS_OS_HIGHEST_LEVEL - sils_os.os_level);
   for (unsigned id = 0; id < sils_os.isr_count; ++id)
     sils_irq_set(SILS_OS_FIRST_IRQ + (int)id, SILS_IRQ_PRIORITY,
                  SILS_OS_HIGHEST_LEVEL - sils_os.isrs[id].level);
@@ -43,6 +44,11 @@ int sils_os_mask_level(int level) {
   return previous;
 }
 
+static void enable(int irq, sils_os_function handler) {
+  sils_irq_set_default_handler(irq, handler);
+  sils_irq_set(irq, SILS_IRQ_ENABLED, 1);
+}
+
 void sils_os_start_interrupts(void) {
   // Other handlers count as category 2, but the pack for a chip may have given them the highest priority.
   for (int irq = SILS_FIRST_IRQ + 1; irq < SILS_OS_FIRST_IRQ; ++irq) {
@@ -50,23 +56,21 @@ void sils_os_start_interrupts(void) {
   }
   set_priorities();
   sils_os_apply_lock();
-  sils_irq_set_default_handler(SILS_OS_OWN_IRQ, sils_os_handle_own_interrupt);
-  sils_irq_set(SILS_OS_OWN_IRQ, SILS_IRQ_ENABLED, 1);
-  for (unsigned id = 0; id < sils_os.isr_count; ++id) {
-    sils_irq_set_default_handler(SILS_OS_FIRST_IRQ + (int)id, sils_os.isrs[id].handler);
-    sils_irq_set(SILS_OS_FIRST_IRQ + (int)id, SILS_IRQ_ENABLED, 1);
-  }
+  enable(SILS_OS_CLOCK_IRQ, sils_os_handle_clock_interrupt);
+  enable(SILS_OS_SWITCH_IRQ, sils_os_handle_switch_interrupt);
+  for (unsigned id = 0; id < sils_os.isr_count; ++id)
+    enable(SILS_OS_FIRST_IRQ + (int)id, sils_os.isrs[id].handler);
   sils_set_interrupts_on(1);
 }
 
 void sils_os_keep_priorities(void) {
-  if (sils_os_is_started() && sils_irq_get(SILS_OS_OWN_IRQ, SILS_IRQ_PRIORITY) != SILS_LOWEST_PRIORITY)
+  if (sils_os_is_started() && sils_irq_get(SILS_OS_SWITCH_IRQ, SILS_IRQ_PRIORITY) != SILS_LOWEST_PRIORITY)
     set_priorities();
 }
 
-void sils_os_raise_own_interrupt(void) {
+void sils_os_raise(int irq) {
   sils_os_keep_priorities();
-  sils_irq_set(SILS_OS_OWN_IRQ, SILS_IRQ_PENDING, 1);
+  sils_irq_set(irq, SILS_IRQ_PENDING, 1);
 }
 
 static void turn_all_off(unsigned* own_count) {

@@ -78,7 +78,7 @@ bool sils_os_restore_interrupts(struct sils_os_context* context);
 void sils_os_start_interrupts(void);
 /* When firmware changes the grouping of an NVIC, that pack sets all priorities again. This undoes it. */
 void sils_os_keep_priorities(void);
-void sils_os_raise_own_interrupt(void);
+void sils_os_raise(int irq);
 
 /* osek_scheduler.c */
 
@@ -93,7 +93,7 @@ void sils_os_wake(struct sils_os_task* task);
 int sils_os_ready_level(void);
 /* Lets a more urgent task run: at once in a task, and after the last handler otherwise. */
 void sils_os_reschedule(void);
-void sils_os_handle_own_interrupt(void);
+void sils_os_handle_switch_interrupt(void);
 /* Ends the running task, and then activates the successor, which may be null. It does not return. */
 void sils_os_terminate(struct sils_os_task* successor);
 void sils_os_wait(void);
@@ -115,6 +115,7 @@ void sils_os_set_event(struct sils_os_task* task, EventMaskType mask);
 
 void sils_os_start_clock(void);
 void sils_os_stop_clock(void);
+void sils_os_handle_clock_interrupt(void);
 /* Lets the alarms and tables expire that are due. The OS must be locked. */
 void sils_os_advance_clock(void);
 uint64_t sils_os_ticks(const struct sils_os_counter* counter);

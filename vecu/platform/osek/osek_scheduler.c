@@ -83,15 +83,11 @@ void sils_os_reschedule(void) {
   if (sils_active_irq() == SILS_FIRST_IRQ) {
     preempt();
   } else {
-    sils_os_raise_own_interrupt();
+    sils_os_raise(SILS_OS_SWITCH_IRQ);
   }
 }
 
-/* This interrupt has the lowest priority, so it runs when all other handlers have ended. */
-void sils_os_handle_own_interrupt(void) {
-  sils_os_lock();
-  sils_os_advance_clock();
-  sils_os_unlock();
+void sils_os_handle_switch_interrupt(void) {
   if (must_preempt()) preempt();
 }
 

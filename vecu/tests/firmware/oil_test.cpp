@@ -83,7 +83,7 @@ TEST_F(Oil, ReadsFilesAsEditorsAndOtherKernelsWriteThem) {
 TEST_F(Oil, NotesWhatWouldSilentlyHaveNoEffect) {
   const std::string text = R"(TASK T { PRIORITY = 1; TIMING_PROTECTION = TRUE { EXECUTIONBUDGET = 3; }; };
     COUNTER Crank {}; ALARM A { COUNTER = Crank; ACTION = ACTIVATETASK { TASK = T; }; };)";
-  EXPECT_THAT(read(text).notes, ElementsAre(HasSubstr("app.oil:2: nothing drives the counter Crank"),
+  EXPECT_THAT(read(text).notes, ElementsAre(HasSubstr("app.oil:2: time does not drive the counter Crank"),
                                             HasSubstr("never run: TIMING_PROTECTION")));
   counters = {{{"Crank"}, 5}};
   EXPECT_EQ(read(text).notes.size(), 1);

@@ -33,6 +33,24 @@ TEST(OsekClock, CountsMillisecondsAtEveryStep) {
   }
 }
 
+TEST(OsekClock, ShowsAnIsrTheCounterOfItsTickAndTakesAnIncrementOfZeroInPlainOsek) {
+  const TargetFolder folder;
+  folder.write_target(osek_firmware(folder, R"(ISR Sample { CATEGORY = 2; PRIORITY = 9; };
+      ALARM A { COUNTER = SystemCounter; ACTION = ALARMCALLBACK { ALARMCALLBACKNAME = "back"; }; };)",
+                                    R"(int main(void) { StartOS(OSDEFAULTAPPMODE); }
+      void back(void) { step("back"); }
+      ISR(Sample) {
+        TickType ticks; GetCounterValue(SystemCounter, &ticks); number(ticks);
+        if (ticks == 0) SetRelAlarm(A, 0, 2);
+        if (ticks == 3) finish();
+      })",
+                                    R"("platform": ["osek"])", every_tick("Sample")));
+  folder.replace("app.oil", "CPU", R"(OIL_VERSION = "2.5"; CPU)");
+  const std::string result = run_scenario(folder, 0, 0.005);
+  EXPECT_TRUE(has_steps(result, "0 back 1 2 back 3"));
+  EXPECT_TRUE(mentions(result, {"takes the increment 0 as 1", "ecu.c:7"}));
+}
+
 constexpr const char* kTimingObjects = R"(OS os { STATUS = EXTENDED; };
 TASK First { PRIORITY = 1; AUTOSTART = TRUE; }; TASK A { PRIORITY = 2; }; TASK W { PRIORITY = 3; EVENT = E; }; EVENT E;
 COUNTER Soft { MAXALLOWEDVALUE = 9; MINCYCLE = 2; TYPE = SOFTWARE; }; COUNTER Chained { MAXALLOWEDVALUE = 5; };

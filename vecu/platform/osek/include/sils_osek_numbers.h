@@ -6,7 +6,9 @@
    to SILS_OS_SCHEDULER_LEVEL. An ISR has SILS_OS_HIGHEST_LEVEL minus its priority in <sils/firmware.h>. */
 enum { SILS_OS_SCHEDULER_LEVEL = 255, SILS_OS_LOWEST_ISR_LEVEL = 256, SILS_OS_HIGHEST_LEVEL = 511 };
 
-/* No chip has interrupts with these numbers. The OS has one of its own, for its clock and for pre-emption. */
-enum { SILS_OS_FIRST_IRQ = 244, SILS_OS_OWN_IRQ = 494 };
+/* No chip has interrupts with these numbers. The last two are the OS's own. Its clock is above all ISRs of
+   category 2, so they see the counters of their tick. It switches tasks when all other handlers have ended.
+ */
+enum { SILS_OS_FIRST_IRQ = 243, SILS_OS_CLOCK_IRQ = 493, SILS_OS_SWITCH_IRQ = 494 };
 
 #endif
