@@ -13,12 +13,32 @@ bool is_hal_source(const std::filesystem::path& source) {
          (!is_of_application || name.ends_with("_template"));
 }
 
+/// These ranges serve all families.
+std::vector<runtime::ChipMemory> chip_memory() {
+  return {{{0x0800'0000, 0x20'0000}, true},
+          // The factory's data: the size of the flash, the unique number, and calibration values.
+          {{0x0BFA'0000, 0x1000}},
+          {{0x1FF0'0000, 0x10'0000}},
+          {{0x4000'0000, 0x9'0000}},
+          // The bit-band aliases, and peripherals of the L5.
+          {{0x4200'0000, 0x60'0000}},
+          {{0x4402'0000, 0x2000}},
+          {{0x4800'0000, 0x3'0000}},
+          {{0x5000'0000, 0x7'0000}},
+          // The H7 has these.
+          {{0x5200'0000, 0x1'0000}},
+          {{0x5800'0000, 0x3'0000}},
+          {{0x5C00'1000, 0x1000}},
+          // The unit for debugging, in which firmware stops its watchdogs.
+          {{0xE004'2000, 0x3000}}};
+}
+
 }  // namespace
 
 SupportPack stm32_hal_pack() {
   return {.name = kStm32Hal,
           .folder = "stm32_hal",
-          .chip_memory = {{{0x0800'0000, 0x20'0000}, true}, {{0x4000'0000, 0x8'0000}}},
+          .chip_memory = chip_memory(),
           .needs = kCortexM,
           .needs_32_bits = true,
           .unmodelled_prefix = "HAL_",
