@@ -125,10 +125,15 @@ std::optional<Token> Lexer::next_in_line() {
 
 std::string Lexer::rest_of_line() {
   skip_blanks(true);
-  std::string_view line = rest_.substr(0, rest_.find('\n'));
-  const std::size_t after_name = line.starts_with('"') ? line.find('"', 1) : 0;
-  line = line.substr(0, std::min(line.find("//", after_name), line.find("/*", after_name)));
-  advance(line.size());
+  bool is_quoted = false;
+  std::size_t length = 0;
+  for (; length < rest_.size() && rest_[length] != '\n'; ++length) {
+    const std::string_view pair = rest_.substr(length, 2);
+    if (!is_quoted && (pair == "//" || pair == "/*")) break;
+    if (pair.front() == '"') is_quoted = !is_quoted;
+  }
+  const std::string_view line = rest_.substr(0, length);
+  advance(length);
   return std::string(trim(line));
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t kDeepestBlock = 32;
 constexpr std::size_t kMostNodes = 100'000;
-constexpr std::size_t kMostDefinitions = 2000;
+/// Each definition is held against each object of its kind. This bounds that work.
+constexpr std::size_t kMostDefaultSteps = 5'000'000;
 
 /// In the IMPLEMENTATION section, a node is a definition: its key is the attribute's, and its value is the
 /// default. Its children are the values that the attribute can have, and their children are definitions
@@ -157,9 +158,6 @@ class Parser {
 
   Node read_definition() {
     Node definition = start_node("the type of an attribute");
-    if (++definition_count_ > kMostDefinitions)
-      definition.origin.fail(
-          fmt::format("IMPLEMENTATION may define at most {} attributes", kMostDefinitions));
     if (peek().text == "WITH_AUTO") ++position_;
     if (take("[")) {
       while (!take("]")) {
@@ -176,8 +174,15 @@ class Parser {
     return definition;
   }
 
+  void count_default_steps(std::size_t steps, const Origin& origin) {
+    default_steps_ += steps;
+    if (default_steps_ > kMostDefaultSteps)
+      origin.fail("IMPLEMENTATION has too many definitions for so many objects");
+  }
+
   /// A later definition takes precedence. A default counts as read, as the user did not write it.
   void add_defaults(Node& node, const std::vector<Node>& definitions) {
+    count_default_steps(definitions.size() + node.children.size(), node.origin);
     std::map<std::string, std::vector<std::size_t>> positions;
     for (std::size_t index = 0; index < node.children.size(); ++index)
       positions[node.children[index].key].push_back(index);
@@ -191,6 +196,7 @@ class Parser {
       }
       const auto found = positions.find(definition->key);
       if (found == positions.end()) continue;
+      count_default_steps(definition->children.size() * found->second.size(), node.origin);
       for (const Node& choice : definition->children) {
         for (const std::size_t index : found->second) {
           if (node.children[index].value == choice.key) add_defaults(node.children[index], choice.children);
@@ -203,7 +209,7 @@ class Parser {
   std::size_t position_ = 0;
   std::size_t depth_ = 0;
   std::size_t node_count_ = 0;
-  std::size_t definition_count_ = 0;
+  std::size_t default_steps_ = 0;
   Node root_;
   std::map<std::string, std::size_t> positions_;
   std::map<std::string, std::vector<Node>> definitions_;

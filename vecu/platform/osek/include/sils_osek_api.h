@@ -124,12 +124,12 @@ void ShutdownOS(StatusType Error);
 
 /* The application defines the hooks that its OIL file turns on. */
 void StartupHook(void);
-void ShutdownHook(StatusType Error);
 void PreTaskHook(void);
 void PostTaskHook(void);
 /* Some applications in C leave the parameter out, which a prototype would forbid. */
 #ifdef __cplusplus
 void ErrorHook(StatusType Error);
+void ShutdownHook(StatusType Error);
 #endif
 
 #include "sils_osek_errors.h"
