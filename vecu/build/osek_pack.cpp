@@ -34,9 +34,10 @@ auto access_check(const BuildRecipe& recipe) {
     const auto hides = [&](const std::filesystem::path& place) {
       return os::is_inside(real, os::real_path(place));
     };
-    if (hides("/proc") || std::ranges::any_of(*hidden, hides))
+    if (hides("/proc") || std::ranges::any_of(*hidden, hides)) {
       origin.fail(
           "an OIL file cannot include cases, the ledger, the target file, requirements, .sils or .git");
+    }
   };
 }
 
@@ -51,9 +52,10 @@ oil::Configuration read_oil(const BuildRecipe& recipe) {
     options.include_folders.push_back(recipe.folder / folder);
   std::vector<oil::DrivenCounter> counters;
   counters.reserve(recipe.counters.size());
-  for (const DrivenCounter& counter : recipe.counters)
+  for (const DrivenCounter& counter : recipe.counters) {
     counters.push_back(
         {{counter.name.text, counter.name.origin}, static_cast<std::uint64_t>(counter.period_ns)});
+  }
   return oil::read_configuration(file, options, counters);
 }
 

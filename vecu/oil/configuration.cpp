@@ -15,9 +15,10 @@ constexpr std::size_t kMostKeysInNote = 30;
 
 void refuse_unsupported(Node& root, Node& os) {
   for (const char* kind : {"MESSAGE", "NETWORKMESSAGE", "IPDU", "IOC"}) {
-    for (const Node* object : root.all(kind))
+    for (const Node* object : root.all(kind)) {
       object->origin.fail(fmt::format("the pack osek has no communication services, so it cannot run {} {}",
                                       kind, object->value));
+    }
   }
   const auto refuse_cores = [](const Node& node) {
     node.origin.fail(fmt::format("the pack osek runs one core, but this {} asks for more", node.key));

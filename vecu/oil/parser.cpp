@@ -186,18 +186,19 @@ class Parser {
     std::map<std::string, std::vector<std::size_t>> positions;
     for (std::size_t index = 0; index < node.children.size(); ++index)
       positions[node.children[index].key].push_back(index);
-    for (auto definition = definitions.rbegin(); definition != definitions.rend(); ++definition) {
+    for (std::size_t count = definitions.size(); count != 0; --count) {
+      const Node& definition = definitions[count - 1];
       const bool has_default =
-          !definition->value.empty() && !is_in_list(definition->value, " NO_DEFAULT AUTO ");
-      if (has_default && !positions.contains(definition->key)) {
+          !definition.value.empty() && !is_in_list(definition.value, " NO_DEFAULT AUTO ");
+      if (has_default && !positions.contains(definition.key)) {
         count_node(node.origin);
-        positions[definition->key].push_back(node.children.size());
-        node.children.push_back({definition->key, definition->value, definition->origin, {}, true});
+        positions[definition.key].push_back(node.children.size());
+        node.children.push_back({definition.key, definition.value, definition.origin, {}, true});
       }
-      const auto found = positions.find(definition->key);
+      const auto found = positions.find(definition.key);
       if (found == positions.end()) continue;
-      count_default_steps(definition->children.size() * found->second.size(), node.origin);
-      for (const Node& choice : definition->children) {
+      count_default_steps(definition.children.size() * found->second.size(), node.origin);
+      for (const Node& choice : definition.children) {
         for (const std::size_t index : found->second) {
           if (node.children[index].value == choice.key) add_defaults(node.children[index], choice.children);
         }

@@ -71,9 +71,10 @@ Isr read_isr(Node& node, const Configuration& configuration) {
     node.origin.fail(fmt::format("{} has category 1, so it cannot have a RESOURCE", isr.name));
   for (const std::size_t position : isr.resources) {
     const Resource& resource = configuration.resources[position];
-    if (resource.is_internal || configuration.resources[resource.root].name == kSchedulerResource)
+    if (resource.is_internal || configuration.resources[resource.root].name == kSchedulerResource) {
       node.origin.fail(
           fmt::format("{} is an ISR, so it cannot have the resource {}", isr.name, resource.name));
+    }
   }
   return isr;
 }
@@ -89,9 +90,10 @@ void choose_masks(Configuration& configuration) {
       for (const std::size_t other : task.events) taken |= events[other].mask;
     }
     events[index].mask = ~taken & (taken + 1);
-    if (events[index].mask == 0)
+    if (events[index].mask == 0) {
       events[index].origin.fail(
           fmt::format("no bit is left for {}; an event mask has 32 bits", events[index].name));
+    }
   }
 }
 

@@ -18,9 +18,10 @@ Counter read_counter(Node& node) {
       static_cast<std::uint32_t>(node.number_at("MAXALLOWEDVALUE", 1, kLargestValue, counter.most));
   counter.ticks_per_base = static_cast<std::uint32_t>(node.number_at("TICKSPERBASE", 0, kLargestValue, 1));
   counter.least_cycle = static_cast<std::uint32_t>(node.number_at("MINCYCLE", 0, counter.most, 1));
-  if (const Node* type = node.find("TYPE"))
+  if (const Node* type = node.find("TYPE")) {
     counter.type =
         type->choice({"SOFTWARE", "HARDWARE"}) == 0 ? Counter::Type::kSoftware : Counter::Type::kHardware;
+  }
   return counter;
 }
 
@@ -117,9 +118,10 @@ void read_points(Node& node, ScheduleTable& table, const Configuration& configur
   for (const char* key : {"EXPIRY_POINT", "EXPIRE_POINT"}) {
     for (Node* part : objects_of(node, key)) {
       const ExpiryPoint point = read_point(*part, table.duration, configuration);
-      if (!points.emplace(point.offset, point).second)
+      if (!points.emplace(point.offset, point).second) {
         part->origin.fail(
             fmt::format("another expiry point of {} has the offset {}", table.name, point.offset));
+      }
     }
   }
   if (points.empty()) node.origin.fail(fmt::format("SCHEDULETABLE {} needs an EXPIRY_POINT", table.name));
@@ -133,9 +135,10 @@ void read_synchronisation(Node& node, ScheduleTable& table, const Counter& count
       settings->require("SYNC_STRATEGY").choice({"NONE", "IMPLICIT", "EXPLICIT"}));
   table.precision = ticks_in(settings->find_any({"PRECISION", "EXPLICIT_PRECISION"}), kLargestValue);
   if (table.synchronisation == ScheduleTable::Synchronisation::kImplicit &&
-      table.duration != counter.most + 1ULL)
+      table.duration != counter.most + 1ULL) {
     settings->origin.fail(
         "with IMPLICIT synchronisation, the duration must be the counter's MAXALLOWEDVALUE + 1");
+  }
 }
 
 void read_table_autostart(Node& node, ScheduleTable& table, const Configuration& configuration) {

@@ -190,9 +190,10 @@ class Preprocessor {
     }
     const bool is_negated = words.size() > 1 && words.size() < 4 && words.front() == "!";
     const std::optional<bool> result = evaluate(std::span(words).subspan(is_negated ? 1 : 0));
-    if (!result)
+    if (!result) {
       lexer.origin().fail(
           "a condition must be X, defined(X), X == Y or X != Y, and the first two may follow a !");
+    }
     return *result != is_negated;
   }
 

@@ -19,9 +19,10 @@ static StatusType set_alarm(const struct sils_os_call* call, TickType value, Tic
     return sils_os_error(call, E_OS_VALUE, "the increment is 0");
   if (value > counter->base.maxallowedvalue)
     return sils_os_error(call, E_OS_VALUE, sils_os_value_is_too_large);
-  if (cycle != 0 && (cycle < counter->base.mincycle || cycle > counter->base.maxallowedvalue))
+  if (cycle != 0 && (cycle < counter->base.mincycle || cycle > counter->base.maxallowedvalue)) {
     return sils_os_error(call, E_OS_VALUE,
                          "the cycle is not between the counter's MINCYCLE and MAXALLOWEDVALUE");
+  }
   if (alarm->timer.is_set) return sils_os_error(call, E_OS_STATE, "the alarm is already set");
   if (is_relative && value == 0) {
     sils_warn("SetRelAlarm takes the increment 0 as 1, but OSEK lets your kernel treat it differently",

@@ -33,6 +33,7 @@ static const struct service services[] = {
     SERVICE(ClearEvent, IN_TASK, NO_OBJECT, 0),
     SERVICE(GetEvent, OBSERVERS, A_TASK, SECOND_IS_POINTER),
     SERVICE(WaitEvent, IN_TASK, NO_OBJECT, 0),
+    SERVICE(GetActiveApplicationMode, OBSERVERS | IN_MAIN | IN_STARTUP_HOOK | IN_SHUTDOWN_HOOK, NO_OBJECT, 0),
     SERVICE(StartOS, IN_MAIN, NO_OBJECT, 0),
     SERVICE(ShutdownOS, 0, NO_OBJECT, 0),
     SERVICE(GetAlarmBase, OBSERVERS, AN_ALARM, SECOND_IS_POINTER),

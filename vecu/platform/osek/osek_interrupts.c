@@ -16,9 +16,10 @@ static void set_priorities(void) {
   sils_irq_set(SILS_OS_SWITCH_IRQ, SILS_IRQ_PRIORITY, SILS_LOWEST_PRIORITY);
   sils_irq_set(SILS_OS_SWITCH_IRQ, SILS_IRQ_SUBPRIORITY, LAST_SUBPRIORITY);
   sils_irq_set(SILS_OS_CLOCK_IRQ, SILS_IRQ_PRIORITY, SILS_OS_HIGHEST_LEVEL - sils_os.os_level);
-  for (unsigned id = 0; id < sils_os.isr_count; ++id)
+  for (unsigned id = 0; id < sils_os.isr_count; ++id) {
     sils_irq_set(SILS_OS_FIRST_IRQ + (int)id, SILS_IRQ_PRIORITY,
                  SILS_OS_HIGHEST_LEVEL - sils_os.isrs[id].level);
+  }
 }
 
 /* The limit is set only when it changes, so that the OS leaves the firmware's own limit alone. */

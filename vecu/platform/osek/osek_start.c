@@ -23,7 +23,11 @@ SILS_AT_POWER_UP(power_up_os);
 
 bool sils_os_is_started(void) { return is_started; }
 
-AppModeType GetActiveApplicationMode(void) { return active_mode; }
+AppModeType GetActiveApplicationMode(void) {
+  const struct sils_os_call call = CALL(GetActiveApplicationMode, 0);
+  sils_os_check(&call);
+  return active_mode;
+}
 
 static void autostart(uint32_t mode) {
   for (unsigned id = 0; id < sils_os.task_count; ++id) {

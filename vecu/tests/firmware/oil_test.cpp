@@ -70,7 +70,7 @@ TEST_F(Oil, ReadsFilesAsEditorsAndOtherKernelsWriteThem) {
   const std::string hard = "\x95\x5C";
   for (const std::string& text :
        Strings{"\xEF\xBB\xBF// \xE8\xA1\xA8\r\nCPU c {\r\n TASK T { PRIORITY = 7; };\r\n};\r\n\x1A",
-               "CPU c { // " + hard + "\n TASK T { PRIORITY = 7 : \"" + hard + "\"; }; /* " + hard + "*/ };",
+               fmt::format("CPU c {{ // {0}\n TASK T {{ PRIORITY = 7 : \"{0}\"; }}; /* {0}*/ }};", hard),
                "OSEK OSEK { TASK T { PRIORITY = 7; TYPE = BASIC; } RESOURCE R; }",
                "#define BASE 7\n#define LEVEL \\\n BASE // why\nTASK T {\n#if !defined(BASE)\n don't \"\n#if "
                "1\n#else\n#endif\n"

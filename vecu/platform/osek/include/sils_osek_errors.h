@@ -42,9 +42,9 @@ enum {
   OSServiceId_NextScheduleTable,
   OSServiceId_SyncScheduleTable,
   OSServiceId_SetScheduleTableAsync,
-  OSServiceId_GetScheduleTableStatus,
-  OSServiceId_GetElapsedCounterValue = OSServiceId_GetElapsedValue
+  OSServiceId_GetScheduleTableStatus
 };
+#define OSServiceId_GetElapsedCounterValue OSServiceId_GetElapsedValue
 
 struct sils_os_call {
   unsigned char service;
