@@ -17,6 +17,7 @@ bool is_hal_source(const std::filesystem::path& source) {
 std::vector<runtime::ChipMemory> chip_memory() {
   return {{{0x0800'0000, 0x20'0000}, true},
           // The factory's data: the size of the flash, the unique number, and calibration values.
+          {{0x08FF'F000, 0x1000}},
           {{0x0BFA'0000, 0x1000}},
           {{0x1FF0'0000, 0x10'0000}},
           {{0x4000'0000, 0x9'0000}},

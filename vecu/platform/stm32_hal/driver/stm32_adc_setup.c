@@ -3,6 +3,7 @@
 #ifdef HAL_ADC_MODULE_ENABLED
 
 #define INTERNAL_REFERENCE_VOLTS 1.21F
+#define VOLTS_AT_30_DEGREES (IS_F1_KIND ? 1.41F : 0.76F)
 
 struct meaning {
   uint32_t constant;
@@ -140,6 +141,10 @@ void sils_adc_set_up(struct adc* adc, const ADC_HandleTypeDef* handle) {
   }
 }
 
+static int is_temperature_sensor(uint32_t constant) {
+  return constant == ADC_CHANNEL_TEMPSENSOR || constant == ADC_CHANNEL_TEMPSENSOR_ADC1;
+}
+
 static uint8_t prepare_channel(struct adc* adc, uint32_t constant, uint32_t sampling) {
 #define WHOLE_ROW(n) {ADC_SAMPLETIME_##n##CYCLES, 2 * (n)},
 #define HALF_ROW(n) {ADC_SAMPLETIME_##n##CYCLES_5, (2 * (n)) + 1},
@@ -149,6 +154,7 @@ static uint8_t prepare_channel(struct adc* adc, uint32_t constant, uint32_t samp
   adc->model.conversion_ns[channel] = (float)(cycles * adc->repeats * adc->cycle_ns);
   float* volts = &adc->model.wires->in[channel];
   if (constant == ADC_CHANNEL_VREFINT && *volts == 0) *volts = INTERNAL_REFERENCE_VOLTS;
+  if (is_temperature_sensor(constant) && *volts == 0) *volts = VOLTS_AT_30_DEGREES;
   return (uint8_t)channel;
 }
 
@@ -218,12 +224,23 @@ void sils_adc_set_injected(struct adc* adc, const ADC_HandleTypeDef* handle,
 }
 #endif
 
-/* The factory has measured the internal reference with this supply. */
+/* The factory has measured the internal reference, and the temperature sensor at 30 and at 110 or 130
+ * degrees. */
 static void store_calibration(void) {
-#ifdef VREFINT_CAL_ADDR
-  *(volatile uint16_t*)VREFINT_CAL_ADDR =
-      (uint16_t)((INTERNAL_REFERENCE_VOLTS * 1000 / VREFINT_CAL_VREF * (IS_H7 ? 65535 : 4095)) + 0.5F);
+#if IS_F1_KIND
+  const uintptr_t places[] = {0x1FFFF7BA, 0x1FFFF7B8, 0x1FFFF7C2};
+#elif defined(TEMPSENSOR_CAL1_ADDR) && defined(VREFINT_CAL_ADDR)
+  const uintptr_t places[] = {(uintptr_t)VREFINT_CAL_ADDR, (uintptr_t)TEMPSENSOR_CAL1_ADDR,
+                              (uintptr_t)TEMPSENSOR_CAL2_ADDR};
+#else
+  const uintptr_t first = IS_F7 && UID_BASE == 0x1FF0F420 ? 0x1FF0F44A : (UID_BASE & ~0xFFU) + 0x2A;
+  const uintptr_t places[] = {first, first + 2, first + 4};
 #endif
+  const float supply = IS_F1_KIND || IS_F4_KIND || IS_H7 ? 3.3F : 3.0F;
+  const float rise = (IS_F1_KIND ? -0.0043F : 0.0025F) * (IS_F1_KIND || IS_F4_KIND || IS_H7 ? 80 : 100);
+  const float volts[] = {INTERNAL_REFERENCE_VOLTS, VOLTS_AT_30_DEGREES, VOLTS_AT_30_DEGREES + rise};
+  for (unsigned index = 0; !IS_F1 && places[0] > 0xFF && index < COUNT_OF(places); ++index)
+    *(volatile uint16_t*)places[index] = (uint16_t)(volts[index] / supply * (IS_H7 ? 65535 : 4095));
 }
 SILS_AT_POWER_UP(store_calibration);
 

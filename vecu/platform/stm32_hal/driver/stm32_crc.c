@@ -109,9 +109,12 @@ HAL_StatusTypeDef HAL_CRC_Init(Handle* handle) {
   const CRC_InitTypeDef* init = &handle->Init;
   change_control(~0U, init->InputDataInversionMode | init->OutputDataInversionMode);
   polynomial = DEFAULT_POLYNOMIAL;
+  // The small chips of the F0 have a fixed polynomial.
+#if !IS_F0 || defined(CRC_POL_POL)
   if (init->DefaultPolynomialUse != 0 &&
       HAL_CRCEx_Polynomial_Set(handle, init->GeneratingPolynomial, init->CRCLength) != HAL_OK)
     return HAL_ERROR;
+#endif
   remainder_so_far = start_value = init->DefaultInitValueUse != 0 ? init->InitValue : ~0U;
 #endif
   handle->State = HAL_CRC_STATE_READY;

@@ -85,6 +85,35 @@ HAL_StatusTypeDef HAL_UART_Init(Handle* handle) {
   return HAL_OK;
 }
 
+static HAL_StatusTypeDef init_single_wire(Handle* handle, const void* caller) {
+  sils_warn("a UART on a single wire is modelled with two wires: it does not hear its own bytes", caller);
+  return HAL_UART_Init(handle);
+}
+
+HAL_StatusTypeDef HAL_HalfDuplex_Init(Handle* handle) { return init_single_wire(handle, CALLER); }
+
+HAL_StatusTypeDef HAL_LIN_Init(Handle* handle, uint32_t break_length) {
+  (void)break_length;
+  return init_single_wire(handle, CALLER);
+}
+
+static HAL_StatusTypeDef choose_direction(const Handle* handle, uint32_t direction) {
+  sils_uart_control(&uart_of(handle)->model, direction, SERIAL_RE | SERIAL_TE);
+  return HAL_OK;
+}
+
+HAL_StatusTypeDef HAL_HalfDuplex_EnableTransmitter(Handle* handle) {
+  return choose_direction(handle, SERIAL_TE);
+}
+HAL_StatusTypeDef HAL_HalfDuplex_EnableReceiver(Handle* handle) {
+  return choose_direction(handle, SERIAL_RE);
+}
+
+HAL_StatusTypeDef HAL_RS485Ex_Init(Handle* handle, uint32_t polarity, uint32_t lead_time, uint32_t lag_time) {
+  (void)polarity, (void)lead_time, (void)lag_time;
+  return HAL_UART_Init(handle);
+}
+
 HAL_StatusTypeDef HAL_UART_DeInit(Handle* handle) {
   if (handle == 0) return HAL_ERROR;
   sils_uart_turn_on(&uart_of(handle)->model, 0);

@@ -34,7 +34,7 @@
   X(LPUART1, lpuart1, SILS_LPUART1, IRQ(IS_H7 ? 142 : IS_G4 ? 91 : 70, 29, 66))
 
 /* A bxCAN has four interrupts in a row, except in the F0. */
-#define BXCAN_UNITS(X) X(1, IRQ(19, 30, 0)) X(2, 63) X(3, 104)
+#define BXCAN_UNITS(X) X(1, IRQ(19, 30, 0)) X(2, IS_L4 ? 86 : 63) X(3, IS_F7 ? 104 : 74)
 
 #define FDCAN_UNITS(X) /* The number, and the interrupts of the two lines. */ \
   X(1, IRQ(IS_H7 ? 19 : 21, 21, 39), IRQ(IS_H7 ? 21 : 22, 22, 40)) \
@@ -59,6 +59,7 @@
   X(RCC_FDCANCLKSOURCE_HSE) X(RCC_FDCANCLKSOURCE_PLL) X(RCC_FDCANCLKSOURCE_PLL2) X(RCC_FDCANCLKSOURCE_PCLK1) \
   X(FLASH_TYPEPROGRAM_BYTE) X(FLASH_TYPEPROGRAM_HALFWORD) X(FLASH_TYPEPROGRAM_WORD) \
   X(FLASH_TYPEPROGRAM_DOUBLEWORD) X(FLASH_TYPEPROGRAM_FLASHWORD) X(ADC_EOC_SINGLE_CONV) X(ADC_CHANNEL_VREFINT) \
+  X(ADC_CHANNEL_TEMPSENSOR) X(ADC_CHANNEL_TEMPSENSOR_ADC1) \
   X(ADC_INJECTED_SOFTWARE_START) X(ADC1_2_EXTERNALTRIG_T8_TRGO) X(ADC1_2_EXTERNALTRIGINJEC_T8_CC4)
 
 #define ADC_RANKS(X) \
@@ -80,7 +81,8 @@ enum { MISSING = 0x7EEEEEEE };
 #define DECLARE_CLOCK(name) static inline int __HAL_RCC_##name##_IS_CLK_ENABLED(void) { return 1; }
 /* Some headers have a macro for a clock, but not the bit that it names. */
 #define DECLARE_UNIT(base, bit, clock) \
-  enum { base = 0, RCC_APB1ENR_##bit = 0, RCC_APB2ENR_##bit = 0, RCC_AHB1ENR_##bit = 0, RCC_AHBENR_##bit = 0 }; \
+  enum { base = 0, RCC_APB1ENR_##bit = 0, RCC_APB2ENR_##bit = 0, RCC_AHB1ENR_##bit = 0, RCC_AHBENR_##bit = 0, \
+         RCC_APB1ENR1_##bit = 0, RCC_APBENR1_##bit = 0 }; \
   DECLARE_CLOCK(clock)
 #define DECLARE_TIMER(n, ...) DECLARE_UNIT(TIM##n##_BASE, TIM##n##EN, TIM##n)
 #define DECLARE_GPIO(n, ...) DECLARE_UNIT(GPIO##n##_BASE, GPIO##n##EN, GPIO##n)

@@ -1,0 +1,2 @@
+/* This chip has FDCAN. */
+#define HAL_FDCAN_MODULE_ENABLED
