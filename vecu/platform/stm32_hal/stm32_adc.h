@@ -4,6 +4,8 @@
 
 #include "stm32_timer.h"
 
+#pragma GCC visibility push(hidden)
+
 enum { CONVERTER_CHANNELS = 32, CONVERTER_RANKS = 32 };
 enum { CONVERTED = 1, CONVERTED_SEQUENCE = 2, CONVERTED_INJECTED = 4 };
 
@@ -50,5 +52,7 @@ void sils_adc_stop(struct chip_adc* adc, struct chip_adc_group* group);
 void sils_adc_hurry(struct chip_adc* adc, struct chip_adc_group* group);
 uint32_t sils_adc_read(struct chip_adc* adc);
 void sils_adc_trigger(unsigned timer, uint32_t triggers);
+
+#pragma GCC visibility pop
 
 #endif

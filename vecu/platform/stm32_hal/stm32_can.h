@@ -4,6 +4,8 @@
 
 #include "stm32_chip.h"
 
+#pragma GCC visibility push(hidden)
+
 struct chip_frame {
   uint32_t id;
   uint8_t length, is_extended, is_fd, switches_rate, is_remote;
@@ -82,5 +84,7 @@ struct chip_filter_list {
   unsigned other_frames;
 };
 int sils_can_match_list(const struct chip_filter_list* list, struct chip_frame* frame);
+
+#pragma GCC visibility pop
 
 #endif

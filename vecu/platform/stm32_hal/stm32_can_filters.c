@@ -7,9 +7,8 @@ static unsigned filters_in(const struct chip_bank* bank) {
 
 static int matches_filter(const struct chip_bank* bank, unsigned filter, const struct chip_frame* frame) {
   const uint32_t wide = frame->is_extended ? frame->id << 3U | 4U : frame->id << 21U;
-  if (bank->is_wide)
-    return bank->is_list ? (bank->word[filter] & ~1U) == wide
-                         : ((bank->word[0] ^ wide) & bank->word[1] & ~1U) == 0;
+  if (bank->is_wide && bank->is_list) return (bank->word[filter] & ~1U) == wide;
+  if (bank->is_wide) return ((bank->word[0] ^ wide) & bank->word[1] & ~1U) == 0;
   // A narrow filter has the first 11 bits of the identifier, RTR, IDE, and the next three bits.
   const uint32_t narrow = (wide >> 16U & 0xFFE0U) | (frame->is_extended ? 8U : 0U) | (wide >> 18U & 7U);
   if (bank->is_list) return (bank->word[filter / 2] >> (16 * (filter % 2)) & 0xFFFFU) == narrow;

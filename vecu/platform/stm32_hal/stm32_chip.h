@@ -7,6 +7,9 @@
 #include <sils/stm32.h>
 #include <stddef.h>
 
+/* This makes the calls between the files direct. */
+#pragma GCC visibility push(hidden)
+
 #define NS_IN_SECOND 1e9
 #define CHIP_NO_IRQ SILS_FIRST_IRQ
 /* Returns the struct that has this member. */
@@ -44,6 +47,7 @@ void sils_chip_deliver(void);
 void sils_chip_check_handler(int irq);
 
 void sils_chip_copy(void* to, const void* from, size_t size);
+int sils_chip_is_filled(const uint8_t* bytes, size_t size, uint8_t value);
 
 /* A window is the registers of one peripheral. `show` returns what a read gives, and `take` follows a write.
  */
@@ -57,6 +61,9 @@ struct chip_window {
 void sils_chip_add_window(const struct chip_window* window);
 /* Returns null if no window has the address. */
 const struct chip_window* sils_chip_window_at(uintptr_t address);
+/* Returns the unit of the window that begins at this address, and has that function. Otherwise the case ends.
+ */
+void* sils_chip_unit_at(uintptr_t base, void (*take)(void*, unsigned, uint32_t));
 
 /* A stream moves items between memory and a peripheral. It is a DMA channel, or the loop of a blocking call.
  */
@@ -78,5 +85,7 @@ void sils_stream_start(struct chip_stream* stream, void* memory, uint32_t length
 void sils_stream_put(struct chip_stream* stream, uint32_t item);
 uint32_t sils_stream_get(struct chip_stream* stream);
 static inline int sils_stream_is_on(const struct chip_stream* stream) { return stream != 0 && stream->is_on; }
+
+#pragma GCC visibility pop
 
 #endif

@@ -65,34 +65,41 @@ static int can_reach_handler(void) {
   return 0;
 }
 
-/* Returns 1 if it has stopped early for a handler. */
-static int fire_events(double until) {
-  while (first_event != 0 && first_event->due <= until) {
-    struct chip_event* event = first_event;
-    sils_chip_cancel(event);
-    if (event->due > sils_chip_now) sils_chip_now = event->due;
-    is_firing = 1;
-    event->fire(event);
-    is_firing = 0;
-    const int has_more = sils_chip_now < until || (event->is_scheduled && event->due <= until);
-    const int stops = has_more && can_reach_handler();
-    sils_chip_deliver();
-    if (stops) return 1;
+/* Returns the event, or null if none is due until then. */
+static inline const struct chip_event* fire_next(double until) {
+  struct chip_event* event = first_event;
+  if (event == 0 || event->due > until) {
+    if (until > sils_chip_now) sils_chip_now = until;
+    return 0;
   }
-  if (until > sils_chip_now) sils_chip_now = until;
-  return 0;
+  first_event = event->next;
+  event->next = 0;
+  event->is_scheduled = 0;
+  if (event->due > sils_chip_now) sils_chip_now = event->due;
+  is_firing = 1;
+  event->fire(event);
+  is_firing = 0;
+  return event;
 }
 
 static void go_on(void) {
-  do {
+  while (fire_next(horizon) != 0) {
     is_following_work = 0;
-  } while (fire_events(horizon));
+    sils_chip_deliver();
+  }
   is_following_work = 0;
 }
 
 static void advance(double until) {
   if (until > horizon) horizon = until;
-  if (fire_events(until)) sils_irq_set(GO_ON_IRQ, SILS_IRQ_PENDING, 1);
+  for (const struct chip_event* event = fire_next(until); event != 0; event = fire_next(until)) {
+    const int has_more = sils_chip_now < until || (event->is_scheduled && event->due <= until);
+    const int stops = has_more && can_reach_handler();
+    sils_chip_deliver();
+    if (!stops) continue;
+    sils_irq_set(GO_ON_IRQ, SILS_IRQ_PENDING, 1);
+    return;
+  }
 }
 
 void sils_chip_follow_work(void) {

@@ -4,6 +4,8 @@
 
 #include "stm32_chip.h"
 
+#pragma GCC visibility push(hidden)
+
 enum { PINS_IN_PORT = 16, ALL_PINS = 0xFFFF };
 
 /* Each mask has one bit for each pin. */
@@ -31,5 +33,7 @@ void sils_port_drive(struct chip_port* port, uint32_t pins);
 
 void sils_lines_connect(const struct chip_port* port, unsigned pin);
 void sils_lines_trigger(uint32_t rising, uint32_t falling);
+
+#pragma GCC visibility pop
 
 #endif

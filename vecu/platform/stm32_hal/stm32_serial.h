@@ -4,6 +4,8 @@
 
 #include "stm32_chip.h"
 
+#pragma GCC visibility push(hidden)
+
 /* In all families, these are bits of a UART's status. From IDLE on, CR1 has their interrupts at the same
  * place. */
 enum { SERIAL_ORE = 8, SERIAL_IDLE = 0x10, SERIAL_RXNE = 0x20, SERIAL_TC = 0x40, SERIAL_TXE = 0x80 };
@@ -62,5 +64,7 @@ struct chip_spi {
 uint32_t sils_spi_shift(struct chip_spi* spi, uint32_t frame);
 void sils_spi_start(struct chip_spi* spi);
 void sils_spi_stop(struct chip_spi* spi);
+
+#pragma GCC visibility pop
 
 #endif

@@ -1,10 +1,15 @@
-/* The model of a DMA channel. */
+/* Moving data without hooks, and the model of a DMA channel. */
 #include "stm32_chip.h"
 
 /* Calls of memcpy have hooks, and a hook may run a handler. */
 void sils_chip_copy(void* to, const void* from, size_t size) {
   for (size_t index = 0; index < size; ++index)
     ((volatile uint8_t*)to)[index] = ((const uint8_t*)from)[index];
+}
+
+int sils_chip_is_filled(const uint8_t* bytes, size_t size, uint8_t value) {
+  while (size > 0 && bytes[size - 1] == value) --size;
+  return size == 0;
 }
 
 void sils_stream_start(struct chip_stream* stream, void* memory, uint32_t length) {

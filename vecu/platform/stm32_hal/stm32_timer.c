@@ -46,7 +46,8 @@ static void match(struct chip_timer* timer, unsigned channel) {
   if (mode == COMPARE_TOGGLES) timer->compare_levels ^= 1U << channel;
   // With centred counting, one bit of CMS allows the flag on the way down, and the other on the way up.
   const uint32_t direction = is_down(timer) ? 0x20 : 0x40;
-  if (!is_centred(timer) || (timer->reg[TIMER_CR1] & direction) != 0) timer->happened |= TIMER_CC1 << channel;
+  if (!is_centred(timer) || (timer->reg[TIMER_CR1] & direction) != 0)
+    timer->happened |= (uint32_t)TIMER_CC1 << channel;
 }
 
 static void load_shadows(struct chip_timer* timer) {
@@ -158,9 +159,27 @@ static uint32_t awaited_flags(const struct chip_timer* timer) {
   for (unsigned channel = 0; timer->reg[TIMER_CCER] >> (4 * channel) != 0 && channel < timer->channels;
        ++channel) {
     const int shows_level = is_one_pulse || sils_timer_compare_mode(timer, channel) - 1U < COMPARE_TOGGLES;
-    if (sils_timer_enables(timer, channel) != 0 && shows_level) flags |= TIMER_CC1 << channel;
+    if (sils_timer_enables(timer, channel) != 0 && shows_level) flags |= (uint32_t)TIMER_CC1 << channel;
   }
   return flags;
+}
+
+/* The next period is plain if it begins now, and if it is like each later one. */
+static void find_plain_period(struct chip_timer* timer, uint32_t awaited) {
+  const uint32_t* reg = timer->reg;
+  timer->plain_period = 0;
+  if (awaited != TIMER_UPDATE || timer->counted != 0 || timer->top != reg[TIMER_ARR] ||
+      timer->prescaler != reg[TIMER_PSC])
+    return;
+  if ((reg[TIMER_CR1] & (TIMER_UDIS | TIMER_OPM | TIMER_DIR | TIMER_CMS)) != 0) return;
+  if ((reg[TIMER_CNT] | reg[TIMER_CCER] | reg[TIMER_RCR] | timer->repeats | timer->triggers) != 0) return;
+  const double period = timer->event.due - timer->origin;
+  if (period != (double)(int64_t)period || timer->origin != (double)(int64_t)timer->origin) return;
+  timer->plain_period = period;
+  timer->plain_flags = TIMER_UPDATE;
+  for (unsigned channel = 0; channel < timer->channels; ++channel) {
+    if (!sils_timer_is_input(timer, channel)) timer->plain_flags |= (uint32_t)TIMER_CC1 << channel;
+  }
 }
 
 void sils_timer_go_on(struct chip_timer* timer) {
@@ -173,17 +192,27 @@ void sils_timer_go_on(struct chip_timer* timer) {
   const uint64_t wrap = until_wrap(timer);
   timer->until_event = wrap;
   for (unsigned channel = 0; flags >> (channel + 1) != 0; ++channel) {
-    const uint64_t steps = (flags & TIMER_CC1 << channel) != 0 ? until_match(timer, channel, wrap) : NEVER;
+    const uint64_t steps =
+        (flags & (uint32_t)TIMER_CC1 << channel) != 0 ? until_match(timer, channel, wrap) : NEVER;
     if (steps < timer->until_event) timer->until_event = steps;
   }
   const double steps = timer->counted + (double)(int64_t)timer->until_event;
   // The clock's rate divides last, so that a period of whole nanoseconds is exact.
   sils_chip_schedule(&timer->event,
                      timer->origin + (steps * (timer->prescaler + 1.0) * NS_IN_SECOND / timer->hertz));
+  find_plain_period(timer, flags);
 }
 
 static void fire(struct chip_event* event) {
   struct chip_timer* timer = CHIP_OWNER(event, struct chip_timer, event);
+  // A time base interrupts very often, so it takes a short way to the same result.
+  if (timer->plain_period != 0 && (timer->reg[TIMER_SR] & TIMER_UPDATE) == 0) {
+    timer->reg[TIMER_SR] |= timer->plain_flags;
+    timer->origin = event->due;
+    sils_chip_schedule(event, event->due + timer->plain_period);
+    sils_chip_raise(timer->update_irq);
+    return;
+  }
   take_steps(timer, timer->until_event);
   if (event->due == (double)(int64_t)event->due) {
     timer->origin = event->due;
@@ -209,7 +238,7 @@ uint32_t sils_timer_read(struct chip_timer* timer, unsigned index) {
   }
   const uint32_t value = timer->reg[index];
   // Reading a captured value clears its flag.
-  if (index - TIMER_CCR1 < timer->channels && sils_timer_is_input(timer, index - TIMER_CCR1))
+  if (index >= TIMER_CCR1 && index < TIMER_BDTR && sils_timer_is_input(timer, index - TIMER_CCR1))
     timer->reg[TIMER_SR] &= ~((uint32_t)TIMER_CC1 << (index - TIMER_CCR1));
   sils_chip_deliver();
   return value;
@@ -261,6 +290,12 @@ void sils_timer_write(struct chip_timer* timer, unsigned index, uint32_t value) 
   sils_timer_follow_inputs(timer);
   sils_timer_go_on(timer);
   sils_chip_deliver();
+}
+
+uint32_t sils_timer_take_flags(struct chip_timer* timer) {
+  const uint32_t flags = timer->reg[TIMER_SR] & timer->reg[TIMER_DIER] & (TIMER_UPDATE | TIMER_ALL_CC);
+  timer->reg[TIMER_SR] &= ~flags;
+  return flags;
 }
 
 void sils_timer_set_clock(struct chip_timer* timer, double hertz) {

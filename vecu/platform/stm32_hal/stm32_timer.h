@@ -4,6 +4,8 @@
 
 #include "stm32_chip.h"
 
+#pragma GCC visibility push(hidden)
+
 enum {
   TIMER_CR1,
   TIMER_CR2,
@@ -19,7 +21,10 @@ enum {
   TIMER_ARR,
   TIMER_RCR,
   TIMER_CCR1,
-  TIMER_BDTR = TIMER_CCR1 + 4,
+  TIMER_CCR2,
+  TIMER_CCR3,
+  TIMER_CCR4,
+  TIMER_BDTR,
   TIMER_REGISTERS
 };
 /* These are the bits of CR1, and one of BDTR. */
@@ -58,6 +63,9 @@ struct chip_timer {
   /* The counter has made `counted` steps since `origin`, and the event is `until_event` steps later. */
   double origin, counted;
   uint64_t until_event;
+  /* If a timer only raises its update interrupt, these are the time and the flags of each period. */
+  double plain_period;
+  uint32_t plain_flags;
   uint32_t happened;
   /* These are the triggers that an ADC waits for. */
   uint32_t triggers;
@@ -71,6 +79,8 @@ struct chip_timer {
 void sils_timer_add(struct chip_timer* timer);
 uint32_t sils_timer_read(struct chip_timer* timer, unsigned index);
 void sils_timer_write(struct chip_timer* timer, unsigned index, uint32_t value);
+/* Returns the flags that ask for an interrupt, and clears them. */
+uint32_t sils_timer_take_flags(struct chip_timer* timer);
 void sils_timer_set_clock(struct chip_timer* timer, double hertz);
 void sils_timer_send_triggers(unsigned number, uint32_t triggers);
 
@@ -107,5 +117,7 @@ enum {
 static inline uint32_t sils_timer_compare_mode(const struct chip_timer* timer, unsigned channel) {
   return sils_timer_mode(timer, channel) >> 4U;
 }
+
+#pragma GCC visibility pop
 
 #endif

@@ -88,7 +88,7 @@ static void take_edge(struct chip_timer* timer, unsigned input, int is_rising) {
     if (++timer->edges[channel] < 1U << (mode >> 2U & 3U)) continue;
     timer->edges[channel] = 0;
     timer->reg[TIMER_CCR1 + channel] = timer->reg[TIMER_CNT];
-    timer->happened |= TIMER_CC1 << channel;
+    timer->happened |= (uint32_t)TIMER_CC1 << channel;
   }
   const uint32_t reset_by_input = TIMER_RESET_MODE | (5 + input) << 4U;
   if (input < 2 && (timer->reg[TIMER_SMCR] & 0x310077U) == reset_by_input &&

@@ -76,8 +76,13 @@ class Stm32Hal : public testing::TestWithParam<std::string> {
   }
 
   void run_and_check() const {
+    folder_.write_case("no-handler", {{wait_time(0.01), set("ecu.hal.gpioa.in[0]", 0), wait_time(0.01)},
+                                      {seen(0, 0)},
+                                      R"("parameters": {"ecu.variant": 3})"});
     const Verdicts verdicts = folder_.run_all();
-    ASSERT_EQ(verdicts.size(), warnings_.size());
+    ASSERT_EQ(verdicts.size(), warnings_.size() + 1);
+    EXPECT_TRUE(
+        ended_as(verdicts.at("no-handler"), "COMPONENT_ERROR", {"the interrupt 6 is enabled", "no handler"}));
     for (const auto& [id, warnings] : warnings_) {
       const Verdict& verdict = verdicts.at(id);
       ASSERT_NE(verdict.outcome, "ENV_ERROR") << verdict.reason;

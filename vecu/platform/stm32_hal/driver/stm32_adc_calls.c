@@ -37,17 +37,19 @@ HAL_StatusTypeDef HAL_ADC_UnRegisterCallback(Handle* handle, HAL_ADC_CallbackIDT
 #define COUNT_ADC(n, ...) +(ADC##n##_BASE != 0)
 static struct adc adcs[0 ADC_UNITS(COUNT_ADC)];
 
-/* The status register comes first, and has these flags. */
-#if HAS_F1_ADC || IS_F4_KIND
-#define STATUS_OF(model) \
-  (((model)->flags & (model)->awaited) != 0 ? 2U : 0U) | ((model)->flags & CONVERTED_INJECTED)
-#define FLAGS_CLEARED_BY(value) \
-  (((value) & 2U) == 0 ? CONVERTED | CONVERTED_SEQUENCE : 0U) | (~(value) & CONVERTED_INJECTED)
-#else
-#define STATUS_OF(model) \
-  1U | ((model)->flags & 3U) << 2U | (((model)->flags & CONVERTED_INJECTED) != 0 ? 0x60U : 0U)
-#define FLAGS_CLEARED_BY(value) ((value) >> 2U & 3U) | (((value) & 0x60U) != 0 ? CONVERTED_INJECTED : 0U)
-#endif
+/* The status register comes first. */
+static uint32_t status_of(const struct chip_adc* model) {
+  const uint32_t injected = model->flags & CONVERTED_INJECTED;
+  if (HAS_F1_ADC || IS_F4_KIND) return ((model->flags & model->awaited) != 0 ? 2U : 0U) | injected;
+  return 1U | (model->flags & 3U) << 2U | (injected != 0 ? 0x60U : 0U);
+}
+
+/* In the older ADCs a zero clears a flag, and in the newer ones a one does. */
+static unsigned flags_cleared_by(uint32_t value) {
+  if (HAS_F1_ADC || IS_F4_KIND)
+    return ((value & 2U) == 0 ? CONVERTED | CONVERTED_SEQUENCE : 0U) | (~value & CONVERTED_INJECTED);
+  return (value >> 2U & 3U) | ((value & 0x60U) != 0 ? CONVERTED_INJECTED : 0U);
+}
 
 static uint32_t show(void* unit, unsigned offset, uint32_t stored) {
   struct chip_adc* model = unit;
@@ -58,12 +60,12 @@ static uint32_t show(void* unit, unsigned offset, uint32_t stored) {
 #endif
   if (offset != 0) return stored;
   sils_adc_hurry(model, &model->regular);
-  return STATUS_OF(model);
+  return status_of(model);
 }
 
 static void take(void* unit, unsigned offset, uint32_t value) {
   struct chip_adc* model = unit;
-  if (offset == 0) model->flags &= ~(FLAGS_CLEARED_BY(value));
+  if (offset == 0) model->flags &= ~flags_cleared_by(value);
   if (offset != 0) sils_driver_ignore_write("an ADC", offset);
 }
 

@@ -142,7 +142,8 @@ void sils_adc_set_up(struct adc* adc, const ADC_HandleTypeDef* handle) {
 }
 
 static int is_temperature_sensor(uint32_t constant) {
-  return constant == ADC_CHANNEL_TEMPSENSOR || constant == ADC_CHANNEL_TEMPSENSOR_ADC1;
+  static const struct meaning sensors[] = {{ADC_CHANNEL_TEMPSENSOR, 1}, {ADC_CHANNEL_TEMPSENSOR_ADC1, 1}};
+  return LOOK_UP(sensors, constant, 0) != 0;
 }
 
 static uint8_t prepare_channel(struct adc* adc, uint32_t constant, uint32_t sampling) {

@@ -213,9 +213,10 @@ HAL_StatusTypeDef HAL_CAN_DeInit(Handle* handle) {
 HAL_StatusTypeDef HAL_CAN_ConfigFilter(Handle* handle, CAN_FilterTypeDef* filter) {
   if (!is_initialised(handle)) return refuse(handle, HAL_CAN_ERROR_NOT_INITIALIZED);
   const int is_shared = CAN2_BASE != 0 && can_of(handle)->model.number != 3;
-  if (is_shared)
+  if (is_shared) {
     first_bank_of_can2 =
         filter->SlaveStartFilterBank < SHARED_BANKS ? filter->SlaveStartFilterBank : SHARED_BANKS;
+  }
   if (filter->FilterBank >= (is_shared ? SHARED_BANKS : OWN_BANKS)) {
     sils_warn("the CAN controller does not have this filter bank", CALLER);
     return HAL_OK;

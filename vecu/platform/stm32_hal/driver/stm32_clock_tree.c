@@ -138,7 +138,8 @@ static double pll_divided_by(uint32_t divider) {
   double source = (RCC->PLLCFGR & RCC_PLLCFGR_PLLSRC) == RCC_PLLSOURCE_HSI ? hsi() : small_oscillator();
   if (sils_tree_pll_uses_hse()) source = HSE_VALUE;
   divider *= FIELD_OF(RCC->PLLCFGR, RCC_PLLCFGR_PLLM) + (IS_F4_KIND ? 0 : 1);
-  return divider != 0 ? source * FIELD_OF(RCC->PLLCFGR, RCC_PLLCFGR_PLLN) / divider : 0;
+  const uint32_t factor = FIELD_OF(RCC->PLLCFGR, RCC_PLLCFGR_PLLN);
+  return divider != 0 ? source * factor / divider : 0;
 }
 
 #if IS_F4_KIND

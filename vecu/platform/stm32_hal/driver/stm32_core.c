@@ -101,6 +101,21 @@ void HAL_PWR_EnterSLEEPMode(uint32_t regulator, uint8_t entry) {
   asm_wfi();
 }
 
+static void report_missing_handler(void) {
+  char message[160];
+  (void)snprintf(
+      message, sizeof message,
+      "the interrupt %d is enabled and has come, but the sources have no handler for it; the chip would hang",
+      sils_active_irq());
+  sils_fail(message);
+}
+
+static void catch_interrupts(void) {
+  const int most_interrupts = 168;
+  for (int irq = 0; irq < most_interrupts; ++irq) sils_irq_set_default_handler(irq, report_missing_handler);
+}
+SILS_AT_POWER_UP(catch_interrupts);
+
 static uint32_t unique_id(unsigned word) { return 0x53494C30U + word; }
 uint32_t HAL_GetUIDw0(void) { return unique_id(0); }
 uint32_t HAL_GetUIDw1(void) { return unique_id(1); }

@@ -23,11 +23,11 @@ static int is_of_dma2(uintptr_t address) { return DMA2_BASE != 0 && address - DM
 static int irq_of(uintptr_t address) {
   const int is_second = is_of_dma2(address);
   if (is_stream(address)) {
-    const int stream = (int)(address % 0x400 - 0x10) / 0x18;
+    const int stream = (int)((address % 0x400) - 0x10) / 0x18;
     if (is_second) return stream < 5 ? 56 + stream : 63 + stream;
     return stream < 7 ? 11 + stream : 47;
   }
-  const int index = (int)(address % 0x400 - 8) / 20;
+  const int index = (int)((address % 0x400) - 8) / 20;
   if (IS_H7) return 129 + index;
   if (IS_L5) return (is_second ? 80 : 29) + index;
   if (IS_M0 && is_second) return IS_F0 && index < 2 ? 10 : 11;

@@ -107,8 +107,8 @@ extern volatile char sils_driver_barrier;
 #define sils_driver_finish_write() (sils_driver_barrier = 0)
 
 void sils_driver_watch(struct chip_window window);
-/* Returns the unit of the window at this address, which must have that function. */
-void* sils_driver_unit(const volatile void* instance, void (*take)(void*, unsigned, uint32_t));
+#define sils_driver_unit(instance, take) \
+  (sils_driver_finish_write(), sils_chip_unit_at((uintptr_t)(instance), take))
 /* Returns its first argument, and warns if that is 0. */
 int sils_driver_has_clock(int is_enabled, const char* peripheral);
 void sils_driver_ignore_write(const char* peripheral, unsigned offset);

@@ -1,7 +1,5 @@
-/* The FDCAN controllers. The H7 divides its message RAM as the firmware says, and the others have fixed
- * sizes. */
-#include "../stm32_can.h"
-#include "stm32_driver.h"
+/* The calls of the HAL for an FDCAN. */
+#include "stm32_fdcan.h"
 
 #if defined(HAL_FDCAN_MODULE_ENABLED) && defined(FDCAN_RX_FIFO0)
 
@@ -54,133 +52,9 @@ EMPTY_CALLBACK(HAL_FDCAN_HighPriorityMessageCallback, Handle)
 EMPTY_CALLBACK(HAL_FDCAN_MspInit, Handle)
 EMPTY_CALLBACK(HAL_FDCAN_MspDeInit, Handle)
 
-#if IS_H7
-enum { DEPTH = 64, MAILBOXES = 32, STANDARD_FILTERS = 128, EXTENDED_FILTERS = 64 };
-#else
-enum { DEPTH = 3, MAILBOXES = 3, STANDARD_FILTERS = 28, EXTENDED_FILTERS = 8 };
-#endif
-
-struct fdcan {
-  struct chip_can model;
-  struct chip_frame frames[3][DEPTH], mailboxes[MAILBOXES];
-  struct chip_filter standard[STANDARD_FILTERS], extended[EXTENDED_FILTERS];
-  struct chip_filter_list lists[2];
-  int irq[2];
-  /* These have the bits of IR. */
-  uint32_t flags, interrupts, on_second_line;
-  /* These have one bit for each mailbox. */
-  uint32_t sent, aborted, tells_of_sent, tells_of_aborted;
-  /* These mailboxes are the FIFO or queue for sending. */
-  unsigned first_queued, queued_count, next_queued;
-};
-
-#define COUNT_FDCAN(n, ...) +(FDCAN##n##_BASE != 0)
-static struct fdcan controllers[0 FDCAN_UNITS(COUNT_FDCAN)];
 static const uint8_t length_of_code[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 20, 24, 32, 48, 64};
 
-static int accept(struct chip_can* model, struct chip_frame* frame) {
-  return sils_can_match_list(&((struct fdcan*)model)->lists[frame->is_extended], frame);
-}
-
-static void raise_interrupts(const struct fdcan* can, uint32_t flags) {
-  flags &= can->interrupts;
-  if ((flags & ~can->on_second_line) != 0) sils_chip_raise(can->irq[0]);
-  if ((flags & can->on_second_line) != 0) sils_chip_raise(can->irq[1]);
-}
-
-#define FLAG_IF(bits, flag) ((uint32_t)((bits) != 0) * (uint32_t)(flag))
-
-#define FIFO_FLAGS(happened, prefix, new, lost)               \
-  (FLAG_IF((happened) & NODE_NEW, prefix##_##new) |           \
-   FLAG_IF((happened) & NODE_WATERMARK, prefix##_WATERMARK) | \
-   FLAG_IF((happened) & NODE_FULL, prefix##_FULL) | FLAG_IF((happened) & NODE_LOST, prefix##_##lost))
-#define RECEIVING_FLAGS(happened, n) FIFO_FLAGS(happened, FDCAN_IT_RX_FIFO##n, NEW_MESSAGE, MESSAGE_LOST)
-#define EVENT_FLAGS(happened) FIFO_FLAGS(happened, FDCAN_IT_TX_EVT_FIFO, NEW_DATA, ELT_LOST)
-
-static void notify(struct chip_can* model, uint32_t happened, uint32_t mailboxes) {
-  struct fdcan* can = (struct fdcan*)model;
-  const uint32_t sent = FLAG_IF(happened & NODE_SENT, mailboxes);
-  const uint32_t aborted = FLAG_IF(happened & NODE_ABORTED, mailboxes);
-  const uint32_t flags = RECEIVING_FLAGS(happened, 0) | RECEIVING_FLAGS(happened >> 4U, 1) |
-                         EVENT_FLAGS(happened >> 8U) |
-                         FLAG_IF(sent & can->tells_of_sent, FDCAN_IT_TX_COMPLETE) |
-                         FLAG_IF(aborted & can->tells_of_aborted, FDCAN_IT_TX_ABORT_COMPLETE) |
-                         FLAG_IF(happened & NODE_EMPTY, FDCAN_IT_TX_FIFO_EMPTY) |
-                         FLAG_IF(happened & NODE_PRIORITY, FDCAN_IT_RX_HIGH_PRIORITY_MSG);
-  can->sent |= sent;
-  can->aborted |= aborted;
-  can->flags |= flags;
-  raise_interrupts(can, flags);
-}
-
-static void set_interrupts(struct fdcan* can, uint32_t interrupts) {
-  const uint32_t added = interrupts & ~can->interrupts;
-  can->interrupts = interrupts;
-  raise_interrupts(can, can->flags & added);
-  sils_chip_deliver();
-}
-
-static uint32_t free_queued(const struct fdcan* can) {
-  return can->queued_count == 0
-             ? 0
-             : (~0U >> (32 - can->queued_count) << can->first_queued) & ~can->model.pending;
-}
-
-/* The chip gives 0 for a queue. */
-static uint32_t free_level(const struct fdcan* can) {
-  return can->model.sends_in_order ? (uint32_t)__builtin_popcount(free_queued(can)) : 0;
-}
-
-#define AT(name) offsetof(FDCAN_GlobalTypeDef, name)
-
-static uint32_t show(void* unit, unsigned offset, uint32_t stored) {
-  const struct fdcan* can = unit;
-  switch (offset) {
-    case AT(CCCR): return can->model.is_started ? 0 : 3;
-    case AT(IR): return can->flags;
-    case AT(IE): return can->interrupts;
-    case AT(RXF0S): return can->model.fifo[0].count;
-    case AT(RXF1S): return can->model.fifo[1].count;
-    case AT(TXFQS): return free_level(can) | (free_queued(can) == 0 ? 1U << 21U : 0);
-    case AT(TXBRP): return can->model.pending;
-    case AT(TXBTO): return can->sent;
-    default: return stored;
-  }
-}
-
-static void take(void* unit, unsigned offset, uint32_t value) {
-  struct fdcan* can = unit;
-  if (offset == AT(IR)) {
-    can->flags &= ~value;
-  } else if (offset == AT(IE)) {
-    set_interrupts(can, value);
-  } else if (offset != AT(CCCR) || value != show(unit, offset, 0)) {
-    sils_driver_ignore_write("an FDCAN", offset);
-  }
-}
-
-static void add_controller(uintptr_t base, struct sils_can* wires, unsigned number, int first_irq,
-                           int second_irq) {
-  if (base == 0) return;
-  struct fdcan* can = &controllers[(number - 1) % COUNT_OF(controllers)];
-  can->irq[0] = first_irq;
-  can->irq[1] = second_irq;
-  can->model.wires = wires;
-  can->model.number = number;
-  can->model.accept = accept;
-  can->model.notify = notify;
-  can->model.mailbox = can->mailboxes;
-  can->lists[0] = (struct chip_filter_list){.filters = can->standard, .id_mask = ~0U};
-  can->lists[1] = (struct chip_filter_list){.filters = can->extended, .id_mask = ~0U};
-  sils_can_add(&can->model);
-  sils_driver_watch((struct chip_window){base, sizeof(FDCAN_GlobalTypeDef), can, show, take});
-}
-
-static void start_fdcan(void){
-#define ADD_FDCAN(n, ...) add_controller(FDCAN##n##_BASE, &hal.can##n, n, __VA_ARGS__);
-    FDCAN_UNITS(ADD_FDCAN)} SILS_AT_POWER_UP(start_fdcan);
-
-static struct fdcan* can_of(const Handle* handle) { return sils_driver_unit(handle->Instance, take); }
+static struct fdcan* can_of(const Handle* handle) { return sils_fdcan_unit(handle->Instance); }
 static int is_initialised(const Handle* handle) {
   return handle->State == HAL_FDCAN_STATE_READY || handle->State == HAL_FDCAN_STATE_BUSY;
 }
@@ -208,9 +82,10 @@ static void divide_message_ram(struct fdcan* can, const FDCAN_InitTypeDef* init)
   can->queued_count = MAILBOXES;
 #endif
   can->next_queued = 0;
-  for (unsigned fifo = 0; fifo < COUNT_OF(depths); ++fifo)
+  for (unsigned fifo = 0; fifo < COUNT_OF(depths); ++fifo) {
     can->model.fifo[fifo] =
         (struct chip_fifo){.frames = can->frames[fifo], .depth = at_most(depths[fifo], DEPTH)};
+  }
   can->lists[0].count = at_most(init->StdFiltersNbr, STANDARD_FILTERS);
   can->lists[1].count = at_most(init->ExtFiltersNbr, EXTENDED_FILTERS);
   memset(can->standard, 0, sizeof can->standard);
@@ -346,7 +221,7 @@ HAL_StatusTypeDef HAL_FDCAN_AddMessageToTxFifoQ(Handle* handle, FDCAN_TxHeaderTy
   REQUIRE_STARTED();
   struct fdcan* can = can_of(handle);
   if (can->queued_count == 0) return refuse(handle, HAL_FDCAN_ERROR_PARAM);
-  const uint32_t free_mailboxes = free_queued(can);
+  const uint32_t free_mailboxes = sils_fdcan_free_queued(can);
   if (free_mailboxes == 0) return refuse(handle, HAL_FDCAN_ERROR_FIFO_FULL);
   const uint32_t later = free_mailboxes & ~0U << (can->first_queued + can->next_queued);
   const unsigned index = (unsigned)__builtin_ctz(later != 0 ? later : free_mailboxes);
@@ -444,7 +319,7 @@ uint32_t HAL_FDCAN_IsTxBufferMessagePending(Handle* handle, uint32_t mailboxes) 
 uint32_t HAL_FDCAN_GetRxFifoFillLevel(Handle* handle, uint32_t fifo) {
   return can_of(handle)->model.fifo[fifo != FDCAN_RX_FIFO0].count;
 }
-uint32_t HAL_FDCAN_GetTxFifoFreeLevel(Handle* handle) { return free_level(can_of(handle)); }
+uint32_t HAL_FDCAN_GetTxFifoFreeLevel(Handle* handle) { return sils_fdcan_free_level(can_of(handle)); }
 uint32_t HAL_FDCAN_GetError(Handle* handle) { return handle->ErrorCode; }
 HAL_FDCAN_StateTypeDef HAL_FDCAN_GetState(Handle* handle) { return handle->State; }
 
@@ -466,7 +341,7 @@ HAL_StatusTypeDef HAL_FDCAN_ActivateNotification(Handle* handle, uint32_t interr
   struct fdcan* can = can_of(handle);
   can->tells_of_sent |= FLAG_IF(interrupts & FDCAN_IT_TX_COMPLETE, mailboxes);
   can->tells_of_aborted |= FLAG_IF(interrupts & FDCAN_IT_TX_ABORT_COMPLETE, mailboxes);
-  set_interrupts(can, can->interrupts | interrupts);
+  sils_fdcan_set_interrupts(can, can->interrupts | interrupts);
   return HAL_OK;
 }
 

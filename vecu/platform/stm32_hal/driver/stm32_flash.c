@@ -24,7 +24,7 @@
 #define TWO_BANKS (FLASH_OPTR_DBANK | FLASH_OPTR_DUALBANK | FLASH_OPTR_DUAL_BANK)
 #define NO_READ_PROTECTION 0xAAU
 
-enum { KILOBYTE = 1024, MOST_KILOBYTES = 2048 };
+enum { KILOBYTE = 1024, MOST_KILOBYTES = 2048, ERASED_AT_ONCE = 256 };
 
 static int is_unlocked;
 static uint32_t flash_bytes;
@@ -119,21 +119,16 @@ static HAL_StatusTypeDef check_access(uint32_t address, uint32_t size) {
   return HAL_OK;
 }
 
-static int is_filled(const uint8_t* bytes, uint32_t size, uint8_t value) {
-  while (size > 0 && bytes[size - 1] == value) --size;
-  return size == 0;
-}
-
 /* The F0, F1 and F3 program two bytes at a time. */
 static HAL_StatusTypeDef program(uint32_t address, const uint8_t* bytes, uint32_t size) {
   const uint32_t unit = IS_F1_KIND ? 2 : size;
   if (check_access(address, size) != HAL_OK) return HAL_ERROR;
-  if (address % (CAN_OVERWRITE ? 1 : unit) != 0)
+  if (address % unit != 0 && !CAN_OVERWRITE)
     return refuse("the code programs the flash at an address that is not aligned");
   for (uint32_t done = 0; done < size; ++done) {
     uint8_t* cell = (uint8_t*)(uintptr_t)(address + done);
-    if (!CAN_OVERWRITE && done % unit == 0 && !is_filled(cell, unit, 0xFF) &&
-        !is_filled(bytes + done, unit, 0))
+    if (!CAN_OVERWRITE && done % unit == 0 && !sils_chip_is_filled(cell, unit, 0xFF) &&
+        !sils_chip_is_filled(bytes + done, unit, 0))
       return refuse("the code programs flash that is not erased");
     *cell &= bytes[done];
   }
@@ -155,7 +150,11 @@ HAL_StatusTypeDef HAL_FLASH_Program(uint32_t type, uint32_t address, Data data) 
 
 static HAL_StatusTypeDef erase(uint32_t offset, uint32_t size) {
   if (check_access(FLASH_START + offset, size) != HAL_OK) return HAL_ERROR;
-  memset((void*)(uintptr_t)(FLASH_START + offset), 0xFF, size);
+  // Memory that has been written costs time when several ECUs take turns.
+  for (uint32_t done = 0; done < size; done += ERASED_AT_ONCE) {
+    uint8_t* part = (uint8_t*)(uintptr_t)(FLASH_START + offset + done);
+    if (!sils_chip_is_filled(part, ERASED_AT_ONCE, 0xFF)) memset(part, 0xFF, ERASED_AT_ONCE);
+  }
   return HAL_OK;
 }
 

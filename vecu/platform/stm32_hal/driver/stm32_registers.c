@@ -10,13 +10,13 @@ static void before_read(uintptr_t address) {
   const struct chip_window* window = sils_chip_window_at(address);
   if (window == 0) return;
   const uint32_t stored = WORD_AT(address);
-  const uint32_t shown = window->show(window->unit, address - window->base, stored);
+  const uint32_t shown = window->show(window->unit, (unsigned)(address - window->base), stored);
   if (shown != stored) WORD_AT(address) = shown;
 }
 
 static void after_write(uintptr_t address) {
   const struct chip_window* window = sils_chip_window_at(address);
-  if (window != 0) window->take(window->unit, address - window->base, WORD_AT(address));
+  if (window != 0) window->take(window->unit, (unsigned)(address - window->base), WORD_AT(address));
 }
 
 void sils_driver_watch(struct chip_window window) {
@@ -43,15 +43,6 @@ void sils_driver_watch_bits(uintptr_t base, uintptr_t size) {
   const int has_aliases = !IS_M0 && !IS_F7 && !IS_H7 && !IS_L5 && base - PERIPHERALS < 0x30000;
   if (has_aliases)
     sils_watch(BIT_ALIASES + ((base - PERIPHERALS) * 32), size * 32, before_bit_read, after_bit_write);
-}
-
-void* sils_driver_unit(const volatile void* instance, void (*take)(void*, unsigned, uint32_t)) {
-  sils_driver_finish_write();
-  const struct chip_window* window = sils_chip_window_at((uintptr_t)instance);
-  if (window != 0 && window->take == take) return window->unit;
-  sils_fail(instance == 0 ? "the code calls the HAL with a handle that has no Instance"
-                          : "the code calls the HAL with an Instance that the pack stm32-hal does not know");
-  __builtin_trap();
 }
 
 int sils_driver_has_clock(int is_enabled, const char* peripheral) {

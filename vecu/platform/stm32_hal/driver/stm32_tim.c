@@ -316,9 +316,10 @@ HAL_StatusTypeDef HAL_TIM_ConfigClockSource(Handle* handle, TIM_ClockConfigTypeD
 HAL_StatusTypeDef HAL_TIM_SlaveConfigSynchro(Handle* handle, TIM_SlaveConfigTypeDef* settings) {
   // The trigger of a pin shares its polarity with the channel of that pin.
   const uint32_t channel = (settings->InputTrigger - 0x50) / 4;
-  if (channel <= TIM_CHANNEL_2)
+  if (channel <= TIM_CHANNEL_2) {
     change(handle, TIMER_CCER, (uint32_t)(TIMER_CCP | TIMER_CCNP) << channel,
            settings->TriggerPolarity << channel);
+  }
   return change(handle, TIMER_SMCR, ~0U, settings->SlaveMode | settings->InputTrigger);
 }
 
@@ -343,15 +344,9 @@ uint32_t HAL_TIM_ReadCapturedValue(Handle* handle, uint32_t channel) {
   return is_modelled(channel) ? sils_timer_read(&timer_of(handle)->model, TIMER_CCR1 + (channel / 4)) : 0;
 }
 
-static int take_flag(struct chip_timer* model, uint32_t flag) {
-  const int is_set = (model->reg[TIMER_SR] & model->reg[TIMER_DIER] & flag) != 0;
-  if (is_set) model->reg[TIMER_SR] &= ~flag;
-  return is_set;
-}
-
-static void serve_channels(Handle* handle, struct chip_timer* model) {
+static void serve_channels(Handle* handle, const struct chip_timer* model, uint32_t flags) {
   for (unsigned index = 0; index < 4; ++index) {
-    if (!take_flag(model, (uint32_t)TIMER_CC1 << index)) continue;
+    if ((flags & (uint32_t)TIMER_CC1 << index) == 0) continue;
     handle->Channel = (HAL_TIM_ActiveChannel)(1U << index);
     if (sils_timer_is_input(model, index)) {
       CALLBACK(IC_CaptureCallback)(handle);
@@ -365,10 +360,12 @@ static void serve_channels(Handle* handle, struct chip_timer* model) {
 
 void HAL_TIM_IRQHandler(Handle* handle) {
   // Timers share interrupts, so a handler may ask one that is not set up yet.
-  if (handle->Instance == 0) return;
-  struct chip_timer* model = &timer_of(handle)->model;
-  if ((model->reg[TIMER_DIER] & TIMER_ALL_CC) != 0) serve_channels(handle, model);
-  if (take_flag(model, TIMER_UPDATE)) CALLBACK(PeriodElapsedCallback)(handle);
+  const TIM_TypeDef* instance = handle->Instance;
+  if (instance == 0) return;
+  struct timer* timer = sils_driver_unit(instance, take);
+  const uint32_t flags = sils_timer_take_flags(&timer->model);
+  if (flags > TIMER_UPDATE) serve_channels(handle, &timer->model, flags);
+  if ((flags & TIMER_UPDATE) != 0) CALLBACK(PeriodElapsedCallback)(handle);
 }
 
 #endif

@@ -44,9 +44,10 @@ static void take_key(uint32_t key) {
   if (key == KEY_START && !independent.event.is_scheduled) load_independent();
   if (key != KEY_REFRESH || !independent.event.is_scheduled) return;
   if (independent.window < independent.reload &&
-      independent.event.due - sils_chip_now > (independent.window + 1) * independent_count_ns())
+      independent.event.due - sils_chip_now > (independent.window + 1) * independent_count_ns()) {
     reset_by(RESET_BY_IWDG,
              "the watchdog IWDG has reset the ECU, because it was refreshed before its window");
+  }
   load_independent();
 }
 
@@ -104,7 +105,7 @@ static void load_window(uint32_t count) {
   // The newer chips have a wider field for the prescaler, at another place.
   window.count_ns = (4096U << ((window.configuration >> 7U & 3U) | (window.configuration >> 11U & 7U))) *
                     NS_IN_SECOND / sils_rcc_clocks().apb1;
-  window.reset_time = sils_chip_now + (((double)count - LAST_COUNT + 1) * window.count_ns);
+  window.reset_time = sils_chip_now + (((int)count - LAST_COUNT + 1) * window.count_ns);
   window.event.fire = expire_window;
   sils_chip_schedule(&window.event, window.reset_time - window.count_ns);
 }
@@ -124,9 +125,10 @@ static void take_window(void* unit, unsigned offset, uint32_t value) {
   if (offset == STATUS && (value & 1U) == 0) window.is_waking = 0;
   if (offset != CONTROL || ((value & ACTIVE) == 0 && !window.event.is_scheduled)) return;
   if ((value & COUNT) < LAST_COUNT ||
-      (window.event.is_scheduled && window_count() > (window.configuration & COUNT)))
+      (window.event.is_scheduled && window_count() > (window.configuration & COUNT))) {
     reset_by(RESET_BY_WWDG,
              "the watchdog WWDG has reset the ECU, because it was refreshed before its window");
+  }
   load_window(value & COUNT);
 }
 

@@ -54,6 +54,8 @@ void run_pins(void) {
   HAL_Delay(4);
   seen[4] = HAL_GetTick();
   if (variant == 2) HAL_PCD_Start(0);
+  if (variant == 3) HAL_GPIO_Init(GPIOA, &(GPIO_InitTypeDef){1, GPIO_MODE_IT_FALLING, GPIO_PULLUP});
+  enable(EXTI0_IRQn);
   for (;;) {
     const GPIO_PinState door = HAL_GPIO_ReadPin(GPIOA, 1 << 3);
     HAL_GPIO_WritePin(GPIOB, 1 << 5 | 1 << 7, door);

@@ -13,7 +13,7 @@
 
 typedef volatile uint32_t Register;
 typedef enum {
-  SysTick_IRQn = -1, WWDG_IRQn = 0, EXTI3_IRQn = 9, DMA1_First_IRQn = 11, DMA1_Second_IRQn, ADC_IRQn = 18,
+  SysTick_IRQn = -1, WWDG_IRQn = 0, EXTI0_IRQn = 6, EXTI3_IRQn = 9, DMA1_First_IRQn = 11, DMA1_Second_IRQn, ADC_IRQn = 18,
   CAN_FIRST_IRQn = F4_OR_G4(19, 21), CAN_SECOND_IRQn, TIM2_IRQn = 28, TIM3_IRQn, SPI1_IRQn = 35, USART1_IRQn = 37
 } IRQn_Type;
 #define __NVIC_PRIO_BITS 4U
