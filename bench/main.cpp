@@ -56,6 +56,7 @@ std::vector<TimedCommand> list_timed_commands(const Workloads& work) {
       {"cruise/suite_8_jobs_under_load", work.cruise_suite(8), "suites", 1, "cruise suite", kLoaded},
       {"can/busy_bus", work.busy_bus(kBusTicks), "ticks", kBusTicks, "busy bus"},
       {"firmware/polling", work.firmware(kBusTicks), "ticks", kBusTicks, "firmware"},
+      {"firmware/osek", work.wiper(kBusTicks), "ticks", kBusTicks, "wiper"},
       {"memory/1e6_ticks", work.sils_loop(kLinear, 1'000'000), "ticks", 1'000'000, "", kWatched},
       {"memory/1e8_ticks", work.sils_loop(kLinear, 100'000'000), "ticks", 100'000'000, "", kWatched},
   };

@@ -61,6 +61,10 @@ Workloads::Workloads() {
   can.ecu(1);
   fs::copy(source / "bench/firmware", folder_of("firmware"));
   project::Workspace(folder_of("firmware")).ecu(0);
+  fs::copy(source / "cases/wiper", folder_of("wiper"), fs::copy_options::recursive);
+  project::Workspace wiper(folder_of("wiper"));
+  wiper.ecu(0);
+  wiper.ecu(1);
   fs::copy(folder_of("reference"), folder_of("limited"));
   for (const std::string file : {"controller.c", "plant.c"})
     fs::rename(folder_of("limited") / ("limited_" + file), folder_of("limited") / file);
@@ -134,6 +138,14 @@ CommandLine Workloads::firmware(Tick ticks) const {
   return run_case("firmware", "polling",
                   fmt::format(R"("wall_limit": 600, "steps": [{{"type": "WAIT_TIME", "value": {}}}],
  "evals": [{{"op": "always", "that": {{"op": "between", "signal": "Duty", "min": 499, "max": 509}}, "from": 0.1}}])",
+                              TimeBase().seconds(ticks)));
+}
+
+CommandLine Workloads::wiper(Tick ticks) const {
+  return run_case("wiper", "wiping",
+                  fmt::format(R"("wall_limit": 600,
+ "steps": [{{"type": "SET", "signal": "WiperSwitch", "value": "LOW"}}, {{"type": "WAIT_TIME", "value": {}}}],
+ "evals": [{{"op": "always", "that": {{"op": "eq", "signal": "wiper_state", "expected": "WIPING"}}, "from": 0.1}}])",
                               TimeBase().seconds(ticks)));
 }
 

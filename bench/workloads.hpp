@@ -53,6 +53,8 @@ class Workloads {
   [[nodiscard]] CommandLine busy_bus(Tick ticks) const;
   /// Runs firmware with a 1 kHz handler and a polling main loop.
   [[nodiscard]] CommandLine firmware(Tick ticks) const;
+  /// Runs the wiper, which switches between its OSEK tasks in each tick.
+  [[nodiscard]] CommandLine wiper(Tick ticks) const;
 
  private:
   [[nodiscard]] CommandLine run_case(const std::string& target, const std::string& id,

@@ -85,8 +85,13 @@ try_compile(SILS_HAS_ILP32 SOURCE_FROM_CONTENT ilp32.cpp "#include <cerrno>\n#in
 # sils_make_ilp32(TARGET): SSE keeps its arithmetic the same as the 64-bit worker's.
 function(sils_make_ilp32 target)
   target_compile_options(${target} PRIVATE -m32 -msse2 -mfpmath=sse)
+  # For 32 bits, GCC copies even a small struct with "rep movs", and finds each global through a call.
+  set(strategy vector_loop:256:noalign,libcall:-1:noalign)
+  target_compile_options(${target} PRIVATE -fno-pic
+    "$<$<CXX_COMPILER_ID:GNU>:-mmemcpy-strategy=${strategy};-mmemset-strategy=${strategy}>")
   target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
-  target_link_options(${target} PRIVATE -m32)
+  # The program stays where Linux would load it as position-independent code, and so leaves a chip's flash free.
+  target_link_options(${target} PRIVATE -m32 -no-pie LINKER:-Ttext-segment=0x56555000)
   # The same sources are linted once, as 64-bit code.
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

@@ -40,6 +40,12 @@ bool is_filled_from_frames(const runtime::Location& location, const runtime::Ecu
   });
 }
 
+bool is_in_task_view(const runtime::Location& location, const runtime::EcuPlan& plan) {
+  // The word of the running task comes first, and then two words for each task.
+  return plan.firmware && !plan.firmware->task_names.empty() &&
+         is_inside(location, {.offset = plan.firmware->task_view}, 4 + (8 * plan.firmware->task_names.size()));
+}
+
 bool is_in_nvm(const runtime::Location& location, const runtime::EcuPlan& plan) {
   return std::ranges::any_of(plan.image.nvm, [&](const runtime::MemoryBlock& block) {
     return is_inside(location, block.location, block.size);
@@ -107,6 +113,7 @@ EcuVariable BoundEcu::variable(const build::Located& path) const {
   EcuVariable variable{object.location, {}, refuse_write(object, linked_->scope)};
   const std::string overwritten = refuse_overwritten(object.location);
   if (variable.write_refusal.empty()) variable.write_refusal = overwritten;
+  if (is_in_task_view(object.location, plan_)) variable.write_refusal = "it only shows the state of the tasks";
   variable.is_input = !overwritten.empty() || is_filled_from_frames(object.location, plan_);
   variable.is_in_nvm = is_in_nvm(object.location, plan_);
   variable.signal.name = path.text;

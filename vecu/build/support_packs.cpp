@@ -14,7 +14,7 @@ namespace {
 SupportPack cortex_m_pack() {
   return {.name = kCortexM,
           .folder = "cortex_m",
-          .memory = {{0xE000'0000, 0x2000}, {0xE000'E000, 0x1000}},
+          .chip_memory = {{{0xE000'0000, 0x2000}}, {{0xE000'E000, 0x1000}}},
           // The compilers for ARM have these two as their default.
           .flags = {"-fshort-enums", "-funsigned-char"},
           .macros = {"-D__ARM_ACLE=200", "-D__ARM_FEATURE_LDREX=7", "-D__ARM_ARCH=7", "-D__ARM_ARCH_7EM__=1",

@@ -38,8 +38,7 @@ struct SupportPack {
   std::string_view name;
   /// This is a folder of `vecu/platform`.
   std::string_view folder;
-  std::vector<runtime::RegisterRange> memory;
-  /// Only code with hooks may write to this memory.
+  /// Code without hooks may write to this memory only at power-up, or to a register that is being accessed.
   std::vector<runtime::ChipMemory> chip_memory;
   /// These come before the firmware's own flags.
   std::vector<std::string> flags;

@@ -31,7 +31,6 @@ void add_pack(const build::SupportPack& pack, const JsonNode& where, EcuSpec& sp
   if (pack.needs_32_bits && spec.recipe.profile.data_model != build::DataModel::kIlp32)
     where.fail(R"(this pack needs "data_model": "ilp32", because its headers keep addresses in 32 bits)");
   spec.recipe.packs.emplace_back(pack.name);
-  for (const runtime::RegisterRange& range : pack.memory) add_unmapped_parts(range, spec.registers);
   for (const runtime::ChipMemory& memory : pack.chip_memory) {
     std::size_t part = spec.registers.size();
     add_unmapped_parts(memory.range, spec.registers);

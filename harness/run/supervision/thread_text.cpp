@@ -47,6 +47,7 @@ std::string describe_state(const ThreadReport& thread, const engine::Plan& plan)
   const std::string last_run = thread.has_run != 0 ? "last ran at " + since : "never ran";
   switch (thread.state) {
     case kSleeping:
+      if (thread.until >= plan.time.longest_run()) return "stopped for ever at " + since;
       return reads.empty() ? fmt::format("was sleeping since {}, until {}", since, seconds(thread.until))
                            : fmt::format("was sleeping until {}, in a loop that reads {} since {}",
                                          seconds(thread.until), reads, since);

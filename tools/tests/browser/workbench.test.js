@@ -64,6 +64,19 @@ test("a person drives, calibrates, goes back and saves a draft", async (context)
   await shows(page, "#time", "0.400 s");
 });
 
+test("a person plots the tasks of an operating system", async (context) => {
+  const target = new Target(context, "wiper");
+  const page = await visit(context, await target.serve());
+  for (const name of [/^os /, /^task /, /^Control /])
+    await page.locator("#tree summary", { hasText: name }).click();
+  await page.locator("#tree button", { hasText: /^running$/ }).click();
+  await page.locator('#tree button[title*="Control.state"]').click();
+  for (let tick = 0; tick < 22; tick += 1) await page.click("#step");
+  await shows(page, ".plot header", /Control\.state.*SUSPENDED/);
+  await page.click("#step");
+  await shows(page, ".plot header", /os\.running.*Status/);
+});
+
 test("a failure opens at its violation beside its baseline, and a person decides", async (context) => {
   const target = new Target(context);
   target.writeHostile("0");

@@ -18,7 +18,7 @@ static uint64_t counted_ns;
 /* This is the part of a cycle that has not been counted yet, in billionths. */
 static uint64_t cycle_fraction;
 static uint64_t undivided_cycles;
-static uint64_t cycles_in_tick;
+static uint64_t tick_start_ns;
 static uint32_t control;
 static uint32_t reload;
 static uint32_t count;
@@ -26,9 +26,14 @@ static int has_wrapped;
 static int is_counting_cycles;
 static uint32_t cycle_count;
 
+static const uint64_t billion = 1000000000;
+
+static uint64_t core_hertz(void) {
+  return &SystemCoreClock != 0 && SystemCoreClock != 0 ? SystemCoreClock : sils_clock_hz();
+}
+
 static uint64_t take_elapsed_cycles(void) {
-  const uint64_t billion = 1000000000;
-  const uint64_t hertz = &SystemCoreClock != 0 && SystemCoreClock != 0 ? SystemCoreClock : sils_clock_hz();
+  const uint64_t hertz = core_hertz();
   const uint64_t elapsed_ns = sils_time_ns() - counted_ns;
   counted_ns += elapsed_ns;
   cycle_fraction += elapsed_ns % billion * hertz;
@@ -54,7 +59,6 @@ static uint64_t count_down(uint64_t counts) {
 static void advance(void) {
   const uint64_t most_interrupts = 10000;
   uint64_t counts = take_elapsed_cycles();
-  cycles_in_tick += counts;
   if (is_counting_cycles) cycle_count += (uint32_t)counts;
   if ((control & ENABLE) == 0) return;
   if ((control & CLKSOURCE) == 0) {
@@ -71,14 +75,15 @@ static void advance(void) {
 
 static void start_tick(void) {
   advance();
-  cycles_in_tick = 0;
+  tick_start_ns = counted_ns;
 }
 
 static void set_control(uint32_t value) {
   control = value & (ENABLE | TICKINT | CLKSOURCE);
   // The first period starts with the tick. Otherwise each interrupt would come almost a tick late.
-  if ((control & ENABLE) != 0 && (control & TICKINT) != 0 && count == 0)
-    count_down(cycles_in_tick / ((control & CLKSOURCE) != 0 ? 1 : REFERENCE_DIVIDER));
+  if ((control & ENABLE) == 0 || (control & TICKINT) == 0 || count != 0) return;
+  const uint64_t cycles_in_tick = (((counted_ns - tick_start_ns) * core_hertz()) + billion - 1) / billion;
+  count_down(cycles_in_tick / ((control & CLKSOURCE) != 0 ? 1 : REFERENCE_DIVIDER));
 }
 
 static void show(uintptr_t address) {

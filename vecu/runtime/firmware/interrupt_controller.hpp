@@ -81,6 +81,7 @@ class InterruptController {
   struct Line {
     int priority = SILS_LOWEST_PRIORITY;
     int subpriority = 0;
+    std::optional<std::uint32_t> vector;
     void (*default_handler)() = nullptr;
     bool is_enabled = true;
     bool is_active = false;

@@ -55,6 +55,7 @@ void Processor::power_up(Tick tick, bool runs_code) {
        offset += sizeof(void*)) {
     if (auto* function = load_as<void (*)()>(functions + offset)) run_as_hardware(function);
   }
+  memory_->registers().expect_unnoted_writes();
   fiber().restart([](void* self) { static_cast<Processor*>(self)->run_thread(); }, this);
   resume();
   is_powering_up_ = false;
@@ -87,7 +88,8 @@ bool Processor::run_tick() {
   if (interrupts_.are_on() || handlers_run_ != handlers_before || !interrupts_.can_wake())
     masked_since_ = tick_;
   interrupts_.merge_repeats();
-  for (void (*function)() : std::span(functions_after_tick_)) run_as_hardware(function);
+  // A peripheral that is being reset does not finish its work.
+  if (wait_.state != State::kResetting) std::ranges::for_each(functions_after_tick_, [this](auto* one) { run_as_hardware(one); });
   if (error_) std::rethrow_exception(error_);
   threads_.show(tick_);
   return runs_code;
@@ -305,7 +307,7 @@ bool Processor::is_main_loop(std::uint32_t loop) const {
 
 std::uintptr_t Processor::polled_register(const Wait& wait) const {
   const auto* found = std::ranges::find_if(wait.reads, [this](std::uintptr_t address) {
-    return memory_->is_register(address) && !registers_.has_read_function({address, 1});
+    return memory_->is_register(address) && !memory_->is_flash(address) && !registers_.has_read_function({address, 1});
   });
   return found != wait.reads.end() ? *found : 0;
 }

@@ -64,6 +64,8 @@ void Processor::before_read(const RegisterRange& access, bool is_volatile) {
     if (acts) loops_.note_write(address, static_cast<std::uintptr_t>(access.size));
   }
   if (!acts) return;
+  // A function that computes the register's value may have no hooks.
+  memory_->registers().note_write(access);
   run_as_hardware([&] { registers_.before_read(access); });
 }
 

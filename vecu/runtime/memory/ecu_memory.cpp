@@ -84,6 +84,8 @@ void EcuMemory::load() {
                                                          : at(redirection.base, redirection.target));
     }
   });
+  // Constructors run before the hooks are connected.
+  registers_.expect_unnoted_writes();
   if (is_unlocked_) library_->unlock();
   activate_mutant();
   save_new_memory();

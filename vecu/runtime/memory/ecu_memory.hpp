@@ -36,6 +36,12 @@ class EcuMemory {
         image_->registers, [address](const RegisterRange& range) { return range.overlaps({address, 1}); });
   }
 
+  [[nodiscard]] bool is_flash(std::uint64_t address) const {
+    return std::ranges::any_of(image_->chip_memory, [address](const ChipMemory& memory) {
+      return memory.is_flash && memory.range.overlaps({address, 1});
+    });
+  }
+
   /// Call this before the ECU's code runs or its registers are accessed.
   void claim() { registers_.claim(); }
   [[nodiscard]] RegisterSpace& registers() { return registers_; }

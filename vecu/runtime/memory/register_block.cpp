@@ -73,7 +73,9 @@ void RegisterBlock::swap_out() {
 }
 
 void RegisterBlock::swap_in() const {
-  for (const Run& run : runs_) std::ranges::copy(run.saved, pointer_to(run.range.address));
+  for (const Run& run : runs_) {
+    if (!run.saved.empty()) std::memcpy(pointer_to(run.range.address), run.saved.data(), run.saved.size());
+  }
 }
 
 }  // namespace sils::runtime

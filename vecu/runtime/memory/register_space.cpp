@@ -92,7 +92,6 @@ void RegisterSpace::clear() {
   for (const RegisterBlock& block : blocks_) {
     if (block.kind() != RegisterBlock::Kind::kFlash) block.make_blank();
   }
-  has_unnoted_writes_ = true;
 }
 
 std::vector<std::span<std::byte>> RegisterSpace::pages() const {

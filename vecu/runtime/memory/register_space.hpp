@@ -36,6 +36,8 @@ class RegisterSpace {
     if (!chip_bounds_.overlaps(access)) return;
     for (RegisterBlock& block : blocks_) block.note_write(access);
   }
+  /// Call this after code without hooks may have written anywhere.
+  void expect_unnoted_writes() { has_unnoted_writes_ = true; }
   [[nodiscard]] std::vector<std::span<std::byte>> pages() const;
 
  private:
@@ -50,8 +52,7 @@ class RegisterSpace {
   std::vector<std::uint64_t> pages_;
   /// These spaces overlap this one.
   std::vector<RegisterSpace*> neighbours_;
-  /// Constructors run without hooks, so they may have written anywhere.
-  bool has_unnoted_writes_ = true;
+  bool has_unnoted_writes_ = false;
   bool is_resident_ = true;
 };
 

@@ -43,6 +43,33 @@ TEST_P(CortexM, RunsSysTickAtTheRateThatTheFirmwareSets) {
   EXPECT_THAT(first_samples(folder, 7), ElementsAre(0, 0, 0, 0, 2, 6, 10));
 }
 
+TEST_P(CortexM, StartsSysTickWithTheTickAlsoAfterAChangeOfTheClock) {
+  write_firmware(R"(uint32_t SystemCoreClock = 8000000;
+      void SysTick_Handler(void) { ++out; }
+      int main(void) { for (more = 0; more < 500; ++more); start_systick(8000); SystemCoreClock = 72000000; start_systick(72000); for (;;) WFI(); })");
+  EXPECT_THAT(first_samples(folder, 4), ElementsAre(0, 1, 2, 3));
+}
+
+TEST_P(CortexM, KeepsTheRegistersOfTwoEcusApart) {
+  folder.write("other.c", R"(int out; int main(void) {
+      volatile unsigned char* priority = (volatile unsigned char*)0xE000E405; volatile int* plain = (volatile int*)0xE0000F00;
+      for (;;) { out = *priority + *plain; *plain = 100; } })");
+  folder.write("core.h", kCoreHeader);
+  EcuTarget target = firmware(R"(#include "core.h"
+      void Isr(void) { ++WORD(0xE0000F00); out = (int)WORD(0xE0000F00); }
+      int main(void) { prioritise(UART_IRQn, 3); for (;;) WFI(); })",
+                              R"("platform": ["cortex-m"])", every_tick("Isr"));
+  target.outputs = R"("Out": "out")";
+  for (const char* keys : {R"("platform": ["cortex-m"])", R"("memory": [{"address": "0xE0000000", "size": 61440}])"}) {
+    target.components = fmt::format(
+        R"({{"name": "other", "kind": "vecu", "sources": ["other.c"], "main": "main", {}, {}, "outputs": {{"More": "out"}}}})",
+        data_model(), keys);
+    write_target(target);
+    EXPECT_THAT(first_samples(folder, 3), ElementsAre(1, 2, 3));
+    EXPECT_THAT(first_of(folder.samples("More"), 3), testing::Each(100));
+  }
+}
+
 TEST_P(CortexM, RunsAListedHandlerOnlyWhileTheNvicEnablesIt) {
   write_firmware(R"(void TIMER_IRQHandler(void) { ++out; more = (int)get_ipsr(); }
       int main(void) { for (;;) { if (in && out < 2) enable(TIMER_IRQn); else disable(TIMER_IRQn); } })",

@@ -3,6 +3,10 @@
 #ifndef SILS_REENT_H
 #define SILS_REENT_H
 
+/* Firmware relies on getting static_assert from this header, as it does with newlib-nano. */
+#include <assert.h>
+#include <stddef.h>
+
 struct _reent {
   int _errno;
 };

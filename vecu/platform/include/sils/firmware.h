@@ -19,7 +19,7 @@ extern "C" {
 /* Until the power goes off, this hardware function runs in each tick, before the interrupt handlers. */
 void sils_at_each_tick(void (*function)(void));
 
-/* The same, at the end of each tick, before the outputs are copied. */
+/* The same, at the end of each tick, before the outputs are copied. A reset leaves these out. */
 void sils_after_each_tick(void (*function)(void));
 
 /* Until the power goes off, these hardware functions run before each read and after each write in the range.
