@@ -304,7 +304,7 @@ class Builder {
     if (is_driver) {
       append(arguments, default_compile_flags(compiler, Language::kC));
       add_own_flags(arguments);
-      append(arguments, {"-w", "-O2", "-g0"});
+      append(arguments, {"-w", "-O2", "-g0", "-fno-stack-protector"});
     } else if (source.kind == SupportSource::Kind::kPorts) {
       append(arguments, default_compile_flags(compiler, Language::kC));
     } else {

@@ -1,23 +1,21 @@
 /* With -fsanitize=thread, the compiler calls these functions before each access to memory. */
 #include <stddef.h>
 
-#include "link.h"
+#include "own_link.h"
 
 #pragma GCC visibility push(hidden)
 
-extern struct sils_link sils_link;
-
 static int is_watched(const volatile void* address) {
-  return (uintptr_t)address - sils_link.first_watched < sils_link.watched_size;
+  return (uintptr_t)address - own_link()->first_watched < own_link()->watched_size;
 }
 
 static void before_read(const volatile void* address, size_t size, int is_volatile) {
-  if (is_volatile) sils_link.last_volatile_read = (uintptr_t)address;
-  if (is_watched(address)) sils_link.calls->read(sils_link.host, (uintptr_t)address, size, is_volatile);
+  if (is_volatile) own_link()->last_volatile_read = (uintptr_t)address;
+  if (is_watched(address)) own_link()->calls->read(own_link()->host, (uintptr_t)address, size, is_volatile);
 }
 
 static void before_write(const volatile void* address, size_t size) {
-  if (is_watched(address)) sils_link.calls->write(sils_link.host, (uintptr_t)address, size);
+  if (is_watched(address)) own_link()->calls->write(own_link()->host, (uintptr_t)address, size);
 }
 
 #define ACCESS_HOOKS(kind, size, is_volatile)                                                \

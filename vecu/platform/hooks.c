@@ -1,5 +1,5 @@
 /* sils adds calls of these functions to a firmware's sources. */
-#include "link.h"
+#include "own_link.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -8,15 +8,15 @@ struct sils_link sils_link __attribute__((section("sils_own_data")));
 static void (*no_function)(void) __attribute__((used, section("sils_at_power_up")));
 
 /* Each function starts with this call. */
-void sils_work(unsigned cycles) { sils_link.cycles += cycles; }
+void sils_work(unsigned cycles) { own_link()->cycles += cycles; }
 
 void sils_enter_loop(unsigned loop) {
-  if (sils_link.calls) sils_link.calls->request(sils_link.host, SILS_ENTER_LOOP, loop, 0, 0);
+  if (own_link()->calls) own_link()->calls->requests[SILS_ENTER_LOOP](own_link()->host, loop, 0, 0);
 }
 
 __attribute__((used)) void sils_end_lap(unsigned cycles, unsigned loop, const struct sils_lap_frame* frame) {
-  sils_link.cycles += cycles;
-  if (sils_link.calls) sils_link.calls->lap(sils_link.host, frame, loop);
+  own_link()->cycles += cycles;
+  if (own_link()->calls) own_link()->calls->lap(own_link()->host, frame, loop);
 }
 
 /* Each lap of a loop ends with sils_lap(cycles, loop). C cannot read the caller's registers. */

@@ -32,7 +32,8 @@ enum sils_request {
   SILS_THREAD_DELETE,
   SILS_THREAD_SWITCH,
   SILS_THREAD_RESTART,
-  SILS_THREAD_SHOW_STATE
+  SILS_THREAD_SHOW_STATE,
+  SILS_REQUEST_COUNT
 };
 
 /* The end of a lap pushes the registers that a call must keep. The stack of the loop follows them. */
@@ -52,9 +53,9 @@ struct sils_host_calls {
   void (*write)(void* host, uintptr_t address, uintptr_t size);
   void (*watch)(void* host, uintptr_t address, uintptr_t size, void (*on_read)(uintptr_t),
                 void (*on_write)(uintptr_t));
-  int64_t (*request)(void* host, enum sils_request request, int64_t first, int second, int third);
   int (*create_thread)(void* host, const char* name, void (*function)(void*), void* argument);
   void (*warn)(void* host, const char* message, const void* return_address);
+  int64_t (*requests[SILS_REQUEST_COUNT])(void* host, int64_t first, int second, int third);
 };
 
 /* The link is all zero until the worker connects, which is after the C++ constructors have run. */

@@ -1,14 +1,12 @@
 /* The functions of <sils/firmware.h> pass their arguments to the worker. */
-#include "link.h"
+#include "own_link.h"
 
 #pragma GCC visibility push(hidden)
 
 #include <sils/firmware.h>
 
-extern struct sils_link sils_link;
-
 static int64_t ask(enum sils_request request, int64_t first, int second, int third) {
-  return sils_link.calls ? sils_link.calls->request(sils_link.host, request, first, second, third) : 0;
+  return own_link()->calls ? own_link()->calls->requests[request](own_link()->host, first, second, third) : 0;
 }
 
 void sils_at_each_tick(void (*function)(void)) { ask(SILS_AT_EACH_TICK, (int64_t)(uintptr_t)function, 0, 0); }
@@ -18,7 +16,7 @@ void sils_after_each_tick(void (*function)(void)) {
 }
 
 void sils_watch(uintptr_t address, uintptr_t size, void (*on_read)(uintptr_t), void (*on_write)(uintptr_t)) {
-  if (sils_link.calls) sils_link.calls->watch(sils_link.host, address, size, on_read, on_write);
+  if (own_link()->calls) own_link()->calls->watch(own_link()->host, address, size, on_read, on_write);
 }
 
 uint64_t sils_time_ns(void) { return (uint64_t)ask(SILS_TIME_NS, 0, 0, 0); }
@@ -38,7 +36,7 @@ void sils_set_priority_limit(int limit) { ask(SILS_SET_PRIORITY_LIMIT, limit, 0,
 int sils_priority_limit(void) { return (int)ask(SILS_PRIORITY_LIMIT, 0, 0, 0); }
 
 void sils_warn(const char* message, const void* return_address) {
-  if (sils_link.calls) sils_link.calls->warn(sils_link.host, message, return_address);
+  if (own_link()->calls) own_link()->calls->warn(own_link()->host, message, return_address);
 }
 
 int sils_irq_get(int irq, enum sils_irq_property property) {
@@ -56,8 +54,8 @@ void sils_irq_set_default_handler(int irq, void (*handler)(void)) {
 }
 
 int sils_thread_create(const char* name, void (*function)(void*), void* argument) {
-  if (!sils_link.calls) __builtin_trap();
-  return sils_link.calls->create_thread(sils_link.host, name, function, argument);
+  if (!own_link()->calls) __builtin_trap();
+  return own_link()->calls->create_thread(own_link()->host, name, function, argument);
 }
 
 void sils_thread_delete(int thread) { ask(SILS_THREAD_DELETE, thread, 0, 0); }

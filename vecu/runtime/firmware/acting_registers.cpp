@@ -49,6 +49,7 @@ ActingRegisters::ActingRegisters(const FirmwarePlan& plan, const EcuMemory& memo
 
 void ActingRegisters::power_up() {
   watches_.clear();
+  lookups_ = {};
   write_.reset();
   bounds_ = {};
   for (const Register& entry : registers_) {
@@ -60,15 +61,27 @@ void ActingRegisters::power_up() {
 bool ActingRegisters::add(const Watch& watch) {
   if (watches_.size() == kMostWatches) return false;
   watches_.push_back(watch);
+  lookups_ = {};
   bounds_ = bounds_.around(watch.range);
   return true;
+}
+
+std::span<const ActingRegisters::Watch> ActingRegisters::watches_near(const RegisterRange& access) const {
+  Lookup& lookup = lookups_.at(static_cast<std::uint32_t>(access.address) % lookups_.size());
+  if (lookup.access.address != access.address || lookup.access.size != access.size) {
+    const auto overlaps = [&](const Watch& one) { return one.range.overlaps(access); };
+    const auto first = std::ranges::find_if(watches_, overlaps);
+    lookup = {access,
+              {first, std::find_if(watches_.rbegin(), std::make_reverse_iterator(first), overlaps).base()}};
+  }
+  return lookup.watches;
 }
 
 bool ActingRegisters::acts_on(const RegisterRange& access) const {
   return bounds_.overlaps(access) &&
          (std::ranges::any_of(registers_,
                               [&](const Register& one) { return one.plan->range.overlaps(access); }) ||
-          std::ranges::any_of(watches_, [&](const Watch& one) { return one.range.overlaps(access); }));
+          !watches_near(access).empty());
 }
 
 bool ActingRegisters::has_read_function(const RegisterRange& access) const {
@@ -81,7 +94,7 @@ bool ActingRegisters::has_read_function(const RegisterRange& access) const {
 }
 
 void ActingRegisters::before_read(const RegisterRange& access) const {
-  for (const Watch& watch : std::span(watches_)) call_for_each_word(watch.on_read, watch.range, access);
+  for (const Watch& watch : watches_near(access)) call_for_each_word(watch.on_read, watch.range, access);
   for (const Register& entry : registers_) {
     if (!entry.plan->range.overlaps(access)) continue;
     call(entry.plan->on_read);
@@ -113,7 +126,7 @@ void ActingRegisters::finish_write() {
     call(plan.on_write);
     apply_fixed_bits(plan);
   }
-  for (const Watch& watch : std::span(watches_)) call_for_each_word(watch.on_write, watch.range, access);
+  for (const Watch& watch : watches_near(access)) call_for_each_word(watch.on_write, watch.range, access);
 }
 
 void ActingRegisters::call(const std::optional<std::uint64_t>& function) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "vecu/runtime/memory/ecu_memory.hpp"
@@ -42,11 +44,20 @@ class ActingRegisters {
     Value before_write = 0;
   };
 
+  /// All watches that an access overlaps are among these.
+  struct Lookup {
+    RegisterRange access;
+    std::span<const Watch> watches;
+  };
+
+  [[nodiscard]] std::span<const Watch> watches_near(const RegisterRange& access) const;
   void call(const std::optional<std::uint64_t>& function) const;
 
   const EcuMemory* memory_;
   std::vector<Register> registers_;
   std::vector<Watch> watches_;
+  /// A pack has many watches, and the code uses few registers often.
+  mutable std::array<Lookup, 61> lookups_;
   RegisterRange bounds_;
   std::optional<RegisterRange> write_;
   Value first_bytes_before_write_ = 0;

@@ -25,6 +25,8 @@ struct Activation {
   /// This is the outermost loop that has ended a lap in this tick, and its number of laps.
   LoopPlace outermost;
   unsigned outermost_laps = 0;
+  /// A handler's first laps are only counted.
+  unsigned quiet_laps = 0;
   RepeatedSleep sleep;
   /// The code is in an endless loop that is not the main loop.
   bool is_trapped = false;

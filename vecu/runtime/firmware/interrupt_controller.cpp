@@ -19,8 +19,10 @@ InterruptController::InterruptController(const EcuPlan& plan) : plan_(&plan) {
 
 void InterruptController::power_up() {
   lines_.fill({});
-  const std::vector<VectorPlan>& vectors = plan_->firmware->vectors;  // NOLINT(*-optional-access): it is firmware
-  for (auto index = static_cast<std::uint32_t>(vectors.size()); index-- > 0;) line_of(vectors[index].irq).vector = index;
+  const std::vector<VectorPlan>& vectors =
+      plan_->firmware->vectors;  // NOLINT(*-optional-access): it is firmware
+  for (auto index = static_cast<std::uint32_t>(vectors.size()); index-- > 0;)
+    line_of(vectors[index].irq).vector = index;
   requests_.clear();
   are_on_ = holds_listed_handlers_ = true;
   priority_limit_ = active_priority_ = kThreadPriority;
@@ -78,7 +80,11 @@ void InterruptController::set_default_handler(int irq, void (*handler)()) {
 void InterruptController::raise(int irq, int times) {
   const Line& line = line_of(irq);
   const Source fallback = line.default_handler != nullptr ? Source::kPack : Source::kNoHandler;
-  requests_.push_back({line.vector ? Source::kVector : fallback, line.vector.value_or(0), irq, times});
+  InterruptRequest& request = requests_.emplace_back();
+  request.source = line.vector ? Source::kVector : fallback;
+  request.index = line.vector.value_or(0);
+  request.irq = irq;
+  request.times = times;
 }
 
 InterruptController::Requests::const_iterator InterruptController::next(int limit) const {

@@ -37,7 +37,8 @@ void Processor::power_up(Tick tick, bool runs_code) {
   runs_code_ = runs_code;
   tick_ = power_up_tick_ = masked_since_ = tick;
   link_ = reinterpret_cast<sils_link*>(memory_->at(Location::Base::kLibrary, plan_->link));
-  *link_ = {.host = this, .calls = &host_calls()};
+  static const sils_host_calls calls = make_host_calls();
+  *link_ = {.host = this, .calls = &calls};
   interrupts_.power_up();
   registers_.power_up();
   threads_.power_up(memory_->at(Location::Base::kLibrary, plan_->task_view));
@@ -48,7 +49,8 @@ void Processor::power_up(Tick tick, bool runs_code) {
   is_powering_up_ = true;
   start_up_.begin();
   wait_ = {};
-  activation_ = {fiber().top(), cycles_in_tick_, clock_hz_};
+  activation_ = &(threads_.current().activation = {fiber().top(), cycles_in_tick_, clock_hz_});
+  update_acting_range();
   stop_watching_loops();
   const auto* functions = memory_->at(Location::Base::kLibrary, plan_->power_up_functions.address);
   for (std::uint64_t offset = 0; runs_code && offset < plan_->power_up_functions.size;
@@ -89,7 +91,8 @@ bool Processor::run_tick() {
     masked_since_ = tick_;
   interrupts_.merge_repeats();
   // A peripheral that is being reset does not finish its work.
-  if (wait_.state != State::kResetting) std::ranges::for_each(functions_after_tick_, [this](auto* one) { run_as_hardware(one); });
+  if (wait_.state != State::kResetting)
+    std::ranges::for_each(functions_after_tick_, [this](auto* one) { run_as_hardware(one); });
   if (error_) std::rethrow_exception(error_);
   threads_.show(tick_);
   return runs_code;
@@ -143,8 +146,8 @@ void Processor::pause(const Wait& wait) {
   stop_watching_loops();
   fiber().suspend();
   wait_ = {};
-  activation_.most_cycles = link_->cycles + cycles_in_tick_;
-  activation_.outermost_laps = 0;
+  activation_->most_cycles = link_->cycles + cycles_in_tick_;
+  activation_->outermost_laps = 0;
   run_handlers();
   threads_.note_run(tick_);
 }
@@ -158,7 +161,7 @@ void Processor::halt(State state) {
 bool Processor::note_first_wait() {
   if (!interrupts_.is_holding() || (!plan_->main && !has_finished_init_)) return false;
   interrupts_.stop_holding();
-  activation_.spare_cycles = 0;
+  activation_->spare_cycles = 0;
   return run_handlers();
 }
 
@@ -174,8 +177,8 @@ void Processor::run_handler(const InterruptRequest& request) {
   const Tick first_tick = tick_;
   const std::uint64_t first_cycle = link_->cycles;
   const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
-  const Activation interrupted =
-      std::exchange(activation_, {frame, first_cycle + cycles_in_tick_, clock_hz_});
+  Activation own{frame, first_cycle + cycles_in_tick_, clock_hz_};
+  Activation& interrupted = *std::exchange(activation_, &own);
   stop_watching_loops();
   run_catching([&] {
     if (request.source == InterruptRequest::Source::kPack) {
@@ -187,8 +190,8 @@ void Processor::run_handler(const InterruptRequest& request) {
   stop_watching_loops();
   ++handlers_run_;
   // The handler's work is not taken from the code that it interrupted.
-  activation_ = interrupted;
-  activation_.most_cycles =
+  activation_ = &interrupted;
+  interrupted.most_cycles =
       link_->cycles + (tick_ == first_tick
                            ? interrupted.most_cycles - std::min(first_cycle, interrupted.most_cycles)
                            : cycles_in_tick_);
@@ -206,7 +209,7 @@ void Processor::sleep_ns(std::int64_t nanoseconds) {
   // A loop that reads the same object between its sleeps may be waiting for it.
   const Activation::RepeatedSleep sleep{__builtin_frame_address(0), link_->last_volatile_read, tick_};
   if (!interrupts_.is_in_handler()) start_up_.note_wait(0, 0, tick_);
-  Activation::RepeatedSleep& earlier = activation_.sleep;
+  Activation::RepeatedSleep& earlier = activation_->sleep;
   if (sleep.read != 0 && sleep.read == earlier.read && sleep.frame == earlier.frame) {
     wait.since = earlier.since;
     wait.reads = {sleep.read};
@@ -214,7 +217,7 @@ void Processor::sleep_ns(std::int64_t nanoseconds) {
     earlier = sleep;
   }
   note_first_wait();
-  activation_.waits_in.reset();
+  activation_->waits_in.reset();
   while (tick_ < wait.until) pause(wait);
   link_->last_volatile_read = 0;
 }
@@ -226,7 +229,7 @@ void Processor::wait_for_interrupt() {
   note_first_wait();
   run_handlers();
   while (handlers_run_ == before && !interrupts_.can_wake()) {
-    activation_.waits_in.reset();
+    activation_->waits_in.reset();
     pause(wait);
   }
 }
@@ -247,37 +250,42 @@ void Processor::end_lap(const sils_lap_frame& lap, unsigned loop) {
   finish_write();
   if (!can_wait() || !fiber().holds(reinterpret_cast<std::uintptr_t>(&lap))) return;
   run_handlers();
+  // A handler seldom waits, and a kernel's handler searches its tasks in a loop.
+  constexpr unsigned kQuietLapsOfHandler = 64;
+  if (interrupts_.is_in_handler() && !activation_->waits_in &&
+      ++activation_->quiet_laps < kQuietLapsOfHandler)
+    return;
   const LoopPlace place(lap, loop);
   count_lap(place);
   const bool was_comparing = loops_.is_comparing();
-  const bool is_idle = loops_.repeats(lap, place, activation_.stack_end);
+  const bool is_idle = loops_.repeats(lap, place, activation_->stack_end);
   if (loops_.is_comparing() != was_comparing) update_watched_range();
   if (!is_idle && !is_out_of_work(place)) return;
-  if (activation_.waits_in != place) activation_.waits_since = tick_;
-  activation_.waits_in = place;
-  const Wait wait{is_idle ? State::kPolling : State::kWorking, activation_.waits_since, 0, loops_.reads()};
+  if (activation_->waits_in != place) activation_->waits_since = tick_;
+  activation_->waits_in = place;
+  const Wait wait{is_idle ? State::kPolling : State::kWorking, activation_->waits_since, 0, loops_.reads()};
   if (is_starting_up() && !interrupts_.is_in_handler())
     start_up_.note_wait(polled_register(wait), loop, tick_);
   // A calculation at start-up takes time, but the handlers wait until it is over.
-  const bool is_calculating = !is_idle && activation_.spare_cycles != 0;
+  const bool is_calculating = !is_idle && activation_->spare_cycles != 0;
   if (is_calculating || !note_first_wait()) pause(wait);
-  loops_.start(lap, place, activation_.stack_end);
+  loops_.start(lap, place, activation_->stack_end);
   update_watched_range();
 }
 
 void Processor::count_lap(const LoopPlace& place) {
-  if ((place.number & SILS_ENDLESS_LOOP) != 0) activation_.is_trapped = !is_main_loop(place.number);
-  if (activation_.waits_in && place.is_outside(*activation_.waits_in)) activation_.waits_in.reset();
-  if (activation_.outermost_laps == 0 || place.is_outside(activation_.outermost)) {
-    activation_.outermost = place;
-    activation_.outermost_laps = 1;
-  } else if (place == activation_.outermost) {
-    activation_.outermost_laps = 2;
+  if ((place.number & SILS_ENDLESS_LOOP) != 0) activation_->is_trapped = !is_main_loop(place.number);
+  if (activation_->waits_in && place.is_outside(*activation_->waits_in)) activation_->waits_in.reset();
+  if (activation_->outermost_laps == 0 || place.is_outside(activation_->outermost)) {
+    activation_->outermost = place;
+    activation_->outermost_laps = 1;
+  } else if (place == activation_->outermost) {
+    activation_->outermost_laps = 2;
   }
 }
 
 bool Processor::is_out_of_work(const LoopPlace& place) {
-  Activation& now = activation_;
+  Activation& now = *activation_;
   if (link_->cycles < now.most_cycles) return false;
   const bool is_handler = interrupts_.is_in_handler();
   const bool is_calculating = !loops_.take_sign_of_polling() && (is_handler || is_starting_up());
@@ -293,7 +301,7 @@ bool Processor::is_out_of_work(const LoopPlace& place) {
 
 void Processor::enter_loop(std::uint32_t loop) {
   if (!can_wait() || interrupts_.is_in_handler() || !has_finished_init_ || !is_main_loop(loop)) return;
-  activation_.is_trapped = false;
+  activation_->is_trapped = false;
   if (!plan_->main_loops.is_named || std::ranges::count(plan_->main_loops.numbers, loop) != 0)
     start_up_.end(tick_);
 }
@@ -307,7 +315,8 @@ bool Processor::is_main_loop(std::uint32_t loop) const {
 
 std::uintptr_t Processor::polled_register(const Wait& wait) const {
   const auto* found = std::ranges::find_if(wait.reads, [this](std::uintptr_t address) {
-    return memory_->is_register(address) && !memory_->is_flash(address) && !registers_.has_read_function({address, 1});
+    return memory_->is_register(address) && !memory_->is_flash(address) &&
+           !registers_.has_read_function({address, 1});
   });
   return found != wait.reads.end() ? *found : 0;
 }

@@ -86,7 +86,7 @@ class Processor {
     LoopWatch::Addresses reads{};
   };
 
-  static const sils_host_calls& host_calls();
+  static sils_host_calls make_host_calls();
 
   [[noreturn]] void run_thread();
   void resume();
@@ -123,7 +123,12 @@ class Processor {
   void before_read(const RegisterRange& access, bool is_volatile);
   void before_write(const RegisterRange& access);
   void finish_register_write();
-  void update_watched_range();
+  void update_acting_range();
+  void update_watched_range() {
+    const bool watches_all = loops_.is_comparing() || registers_.has_unfinished_write();
+    link_->first_watched = watches_all ? 0 : first_acting_;
+    link_->watched_size = watches_all ? UINTPTR_MAX : acting_size_;
+  }
   std::int64_t answer(sils_request request, std::int64_t first, int second, int third);
   /// Ends the run if there is no such interrupt.
   bool require_irq(std::int64_t irq);
@@ -151,12 +156,17 @@ class Processor {
   /// The link is null while the power is off.
   sils_link* link_ = nullptr;
 
+  /// Each access to these addresses needs the worker.
+  std::uintptr_t first_acting_ = 0;
+  std::uintptr_t acting_size_ = 0;
+
   Tick tick_ = 0;
   Tick power_up_tick_ = 0;
   /// Since this tick, a handler has waited without a break because interrupts were off.
   Tick masked_since_ = 0;
   Wait wait_;
-  Activation activation_;
+  /// This is that of the current thread, or of the innermost handler.
+  Activation* activation_ = &threads_.current().activation;
   std::uint64_t handlers_run_ = 0;
   /// This thread gets the processor when no handler runs any more.
   std::optional<int> chosen_thread_;

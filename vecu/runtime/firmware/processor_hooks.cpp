@@ -1,6 +1,4 @@
 // This file answers the calls that come through the link.
-#include <limits>
-
 #include "vecu/runtime/firmware/processor.hpp"
 
 namespace sils::runtime {
@@ -10,8 +8,8 @@ Processor& processor_at(void* host) { return *static_cast<Processor*>(host); }
 
 }  // namespace
 
-const sils_host_calls& Processor::host_calls() {
-  static const sils_host_calls calls = {
+sils_host_calls Processor::make_host_calls() {
+  sils_host_calls calls = {
       [](void* host, const sils_lap_frame* lap, unsigned loop) { processor_at(host).end_lap(*lap, loop); },
       [](void* host, std::uintptr_t address, std::uintptr_t size, int is_volatile) {
         processor_at(host).before_read({address, size}, is_volatile != 0);
@@ -24,10 +22,7 @@ const sils_host_calls& Processor::host_calls() {
         Processor& self = processor_at(host);
         if (!self.registers_.add({{address, size}, on_read, on_write}))
           self.fail(*self.ecu_name_ + ": the code calls sils_watch too often");
-        self.update_watched_range();
-      },
-      [](void* host, sils_request request, std::int64_t first, int second, int third) {
-        return processor_at(host).answer(request, first, second, third);
+        self.update_acting_range();
       },
       [](void* host, const char* name, void (*function)(void*), void* argument) {
         return processor_at(host).create_thread(name != nullptr ? name : "", function, argument);
@@ -37,19 +32,26 @@ const sils_host_calls& Processor::host_calls() {
         // A return address belongs to the instruction after the call, which may be on another line.
         const auto place = self.memory_->offset_of(reinterpret_cast<std::uintptr_t>(return_address) - 1);
         self.warnings_.add(message, place.value_or(0));
-      }};
+      },
+      {}};
+  // With one function for each request, the processor predicts each jump.
+  [&]<std::size_t... Requests>(std::index_sequence<Requests...>) {
+    ((calls.requests[Requests] =
+          [](void* host, std::int64_t first, int second, int third) {
+            return processor_at(host).answer(static_cast<sils_request>(Requests), first, second, third);
+          }),
+     ...);
+  }(std::make_index_sequence<SILS_REQUEST_COUNT>());
   return calls;
 }
 
-void Processor::update_watched_range() {
+void Processor::update_acting_range() {
   // A block copy can start before the first register that acts.
   constexpr std::uint64_t kReach = 4096;
   const RegisterRange bounds = registers_.bounds().around(memory_->registers().tracked_bounds());
-  const std::uint64_t first = bounds.address - std::min(bounds.address, kReach);
-  const bool watches_all = loops_.is_comparing() || registers_.has_unfinished_write();
-  link_->first_watched = watches_all ? 0 : static_cast<std::uintptr_t>(first);
-  link_->watched_size = watches_all ? std::numeric_limits<std::uintptr_t>::max()
-                                    : static_cast<std::uintptr_t>(bounds.address + bounds.size - first);
+  first_acting_ = static_cast<std::uintptr_t>(bounds.address - std::min(bounds.address, kReach));
+  acting_size_ = static_cast<std::uintptr_t>(bounds.address + bounds.size - first_acting_);
+  update_watched_range();
 }
 
 void Processor::before_read(const RegisterRange& access, bool is_volatile) {
@@ -87,7 +89,8 @@ void Processor::finish_register_write() {
   run_handlers();
 }
 
-std::int64_t Processor::answer(sils_request request, std::int64_t first, int second, int third) {
+[[gnu::always_inline]] inline std::int64_t Processor::answer(sils_request request, std::int64_t first,
+                                                             int second, int third) {
   finish_write();
   std::byte* pointer = pointer_to(static_cast<std::uint64_t>(first));
   switch (request) {
@@ -122,6 +125,7 @@ std::int64_t Processor::answer(sils_request request, std::int64_t first, int sec
     case SILS_THREAD_SWITCH:
     case SILS_THREAD_RESTART:
     case SILS_THREAD_SHOW_STATE: answer_about_thread(request, first, second); break;
+    case SILS_REQUEST_COUNT: break;
   }
   return 0;
 }

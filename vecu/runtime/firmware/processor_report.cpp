@@ -59,13 +59,13 @@ bool Processor::report_current(ThreadReport& report) {
 bool Processor::seems_to_hang() const {
   const bool is_in_handler = interrupts_.is_in_handler();
   const bool knows_main_loop = !plan_->main_loops.is_named;
-  if (activation_.is_trapped && (is_in_handler || knows_main_loop)) return true;
+  if (activation_->is_trapped && (is_in_handler || knows_main_loop)) return true;
   if (is_most_of_the_run(masked_since_)) return true;
-  if (!is_most_of_the_run(wait_.since) || !activation_.waits_in ||
+  if (!is_most_of_the_run(wait_.since) || !activation_->waits_in ||
       (wait_.state != State::kPolling && wait_.state != State::kWorking))
     return false;
   return is_in_handler ||
-         (knows_main_loop && !is_main_loop(activation_.waits_in->number) && polled_register(wait_) != 0);
+         (knows_main_loop && !is_main_loop(activation_->waits_in->number) && polled_register(wait_) != 0);
 }
 
 void Processor::describe_wait(ThreadReport& report) {

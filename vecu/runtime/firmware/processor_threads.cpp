@@ -53,24 +53,25 @@ void Processor::switch_if_chosen() {
 /// This runs on the worker's stack, so that a thread can be restarted while it has the processor.
 void Processor::enter_chosen_thread() {
   constexpr std::uint64_t kCyclesOfSwitch = 40;
-  const Activation outgoing = threads_.current().activation = activation_;
+  const std::uint64_t most_cycles = activation_->most_cycles;
+  const std::uint64_t spare_cycles = activation_->spare_cycles;
   threads_.make_current(std::exchange(chosen_thread_, std::nullopt).value_or(SILS_MAIN_THREAD), tick_);
   Thread& thread = threads_.current();
   if (std::exchange(thread.starts_anew, false)) {
     thread.fiber.restart([](void* self) { static_cast<Processor*>(self)->run_task(); }, this);
     thread.activation = {thread.fiber.top()};
   }
-  activation_ = thread.activation;
-  activation_.most_cycles = outgoing.most_cycles;
-  activation_.spare_cycles = outgoing.spare_cycles;
-  activation_.outermost_laps = 0;
+  activation_ = &thread.activation;
+  activation_->most_cycles = most_cycles;
+  activation_->spare_cycles = spare_cycles;
+  activation_->outermost_laps = 0;
   link_->cycles += kCyclesOfSwitch;
   stop_watching_loops();
 }
 
 /// Tasks can pass the processor to each other for ever, without any loop.
 void Processor::go_on_after_switch() {
-  if (link_->cycles < activation_.most_cycles + cycles_in_tick_) return;
+  if (link_->cycles < activation_->most_cycles + cycles_in_tick_) return;
   if (!note_first_wait()) pause({State::kWorking, tick_});
 }
 

@@ -29,7 +29,6 @@ struct Thread {
   std::string name;
   void (*function)(void*) = nullptr;
   void* argument = nullptr;
-  /// This is valid while another thread has the processor.
   Activation activation;
   std::optional<Tick> left_at;
   sils_thread_state state = SILS_THREAD_SUSPENDED;

@@ -10,8 +10,19 @@ namespace sils::runtime {
 namespace {
 
 constexpr std::size_t kLineBytes = 64;
+constexpr std::size_t kShortRunBytes = 512;
+constexpr std::array<std::byte, kShortRunBytes> kZeros{};
 
 std::size_t size_of(const RegisterRange& range) { return static_cast<std::size_t>(range.size); }
+
+/// Most runs have only a few lines, for which a call of the C library costs more than the copy.
+void copy_lines(std::byte* to, const std::byte* from, std::size_t bytes) {
+  if (bytes % kLineBytes != 0 || bytes > kShortRunBytes) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  for (std::size_t at = 0; at < bytes; at += kLineBytes) std::memcpy(to + at, from + at, kLineBytes);
+}
 
 }  // namespace
 
@@ -24,7 +35,11 @@ RegisterBlock::RegisterBlock(const RegisterRange& range, Kind kind) : range_(ran
 }
 
 void RegisterBlock::make_blank(const RegisterRange& part) const {
-  std::memset(pointer_to(part.address), std::to_integer<int>(blank()), size_of(part));
+  if (kind_ != Kind::kFlash && part.size <= kZeros.size()) {
+    copy_lines(pointer_to(part.address), kZeros.data(), size_of(part));
+  } else {
+    std::memset(pointer_to(part.address), std::to_integer<int>(blank()), size_of(part));
+  }
 }
 
 RegisterRange RegisterBlock::line(std::size_t number) const {
@@ -67,14 +82,14 @@ void RegisterBlock::find_writes() {
 void RegisterBlock::swap_out() {
   for (Run& run : runs_) {
     run.saved.resize(size_of(run.range));
-    std::memcpy(run.saved.data(), pointer_to(run.range.address), run.saved.size());
+    copy_lines(run.saved.data(), pointer_to(run.range.address), run.saved.size());
     if (kind_ != Kind::kPlain) make_blank(run.range);
   }
 }
 
 void RegisterBlock::swap_in() const {
   for (const Run& run : runs_) {
-    if (!run.saved.empty()) std::memcpy(pointer_to(run.range.address), run.saved.data(), run.saved.size());
+    if (!run.saved.empty()) copy_lines(pointer_to(run.range.address), run.saved.data(), run.saved.size());
   }
 }
 

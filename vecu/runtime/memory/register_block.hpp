@@ -19,6 +19,8 @@ class RegisterBlock {
   [[nodiscard]] const RegisterRange& range() const { return range_; }
   [[nodiscard]] Kind kind() const { return kind_; }
 
+  [[nodiscard]] bool has_contents() const { return !runs_.empty(); }
+
   /// Gives the mapped memory the contents of a new block.
   void make_blank() const { make_blank(range_); }
   void note_write(const RegisterRange& access);

@@ -126,14 +126,16 @@ void RegisterSpace::swap_in() {
   for (RegisterSpace* other : neighbours_) {
     if (other->is_resident_) other->swap_out();
   }
-  for (const RegisterBlock& block : blocks_) block.swap_in();
+  for (const RegisterBlock& block : blocks_) {
+    if (block.has_contents()) block.swap_in();
+  }
   is_resident_ = true;
 }
 
 void RegisterSpace::swap_out() {
   for (RegisterBlock& block : blocks_) {
     if (has_unnoted_writes_) block.find_writes();
-    block.swap_out();
+    if (block.has_contents()) block.swap_out();
   }
   is_resident_ = has_unnoted_writes_ = false;
 }

@@ -34,7 +34,9 @@ class RegisterSpace {
   }
   void note_write(const RegisterRange& access) {
     if (!chip_bounds_.overlaps(access)) return;
-    for (RegisterBlock& block : blocks_) block.note_write(access);
+    for (RegisterBlock& block : blocks_) {
+      if (block.range().overlaps(access)) block.note_write(access);
+    }
   }
   /// Call this after code without hooks may have written anywhere.
   void expect_unnoted_writes() { has_unnoted_writes_ = true; }
