@@ -60,7 +60,8 @@ bool Scoreboard::report() const {
       report_ratio("speed: CAN bus at 60% load / real time", "real_time", "can/busy_bus", 1000, kNoLimit);
   all_met &= report_ratio("speed: firmware with a polling main loop / real time", "real_time",
                           "firmware/polling", 500, kNoLimit);
-  all_met &= report_ratio("speed: the wiper on OSEK / real time", "real_time", "firmware/osek", 200, kNoLimit);
+  all_met &=
+      report_ratio("speed: the wiper on OSEK / real time", "real_time", "firmware/osek", 200, kNoLimit);
   for (const auto& [name, megabytes] : peak_megabytes_) {
     if (!name.starts_with("memory/")) continue;
     all_met &= print_line("peak MB of " + name, fmt::format("{:.1f}", megabytes),

@@ -306,6 +306,38 @@ TEST_F(Init, FindsFreeRtosAndLeavesOutItsPort) {
   EXPECT_TRUE(passed(folder.run({{set("level_in", 5), wait_time(0.002)}, {eq("lamp_out", 5)}})));
 }
 
+TEST_F(Init, FindsTheStm32AndTiesThePinsThatCubeMxHasNamed) {
+  folder.copy_from_repository("vecu/tests/firmware/stm32");
+  std::filesystem::remove_all(folder.path() / "g4");
+  folder.write("code/stm32f4xx_hal_gpio.c", "#error The pack stands in for this file.\n");
+  folder.write("code/board.ioc", "Mcu.UserName=STM32F407VETx\n");
+  folder.write("code/stm32f405xx.h", "");
+  folder.write("code/stm32f407xx.h", "");
+  folder.write("code/stm32f4xx.h", R"(#if defined(STM32F405xx)
+      #include "stm32f405xx.h"
+      #elif defined(STM32F407xx)
+      #include "stm32f407xx.h"
+      #else
+      #error "Please select first the target STM32F4xx device"
+      #endif
+      enum { GPIO_PIN_3 = 8, GPIO_PIN_5 = 32 };)");
+  folder.write("code/main.h", "#define LAMP_Pin GPIO_PIN_5\n#define LAMP_GPIO_Port GPIOB\n");
+  folder.write("code/main.c", R"(#include "stm32f4xx.h"
+      #include "stm32f4xx_hal.h"
+      #include "main.h"
+      int pause = 0;
+      void SysTick_Handler(void) { HAL_IncTick(); }
+      int main(void) {
+        HAL_Init();
+        RCC->ENABLES |= CLOCK_OF_GPIOB;
+        HAL_GPIO_Init(GPIOA, &(GPIO_InitTypeDef){GPIO_PIN_3, GPIO_MODE_INPUT});
+        HAL_GPIO_Init(GPIOB, &(GPIO_InitTypeDef){LAMP_Pin, GPIO_MODE_OUTPUT_PP});
+        for (;;) { HAL_GPIO_WritePin(LAMP_GPIO_Port, LAMP_Pin, HAL_GPIO_ReadPin(GPIOA, GPIO_PIN_3)); HAL_Delay(pause); } })");
+  EXPECT_TRUE(mentions(draft_and_run(), {"left out: stm32f4xx_hal_gpio.c", "-DSTM32F407xx"}));
+  EXPECT_EQ(drafted("inputs"), json::parse(R"({"PA3": "hal.gpioa.in[3]"})"));
+  EXPECT_TRUE(passed(folder.run({{wait_time(0.01), set("PA3", 1), wait_time(0.005)}, {eq("LAMP", 1)}})));
+}
+
 TEST_F(Init, FindsTheOilFileAndLeavesOutTheVendorsKernel) {
   folder.write("code/app.oil",
                R"(OIL_VERSION = "2.5"; CPU app { OS os { STATUS = EXTENDED; }; APPMODE normal {};

@@ -43,7 +43,8 @@ bool is_filled_from_frames(const runtime::Location& location, const runtime::Ecu
 bool is_in_task_view(const runtime::Location& location, const runtime::EcuPlan& plan) {
   // The word of the running task comes first, and then two words for each task.
   return plan.firmware && !plan.firmware->task_names.empty() &&
-         is_inside(location, {.offset = plan.firmware->task_view}, 4 + (8 * plan.firmware->task_names.size()));
+         is_inside(location, {.offset = plan.firmware->task_view},
+                   4 + (8 * plan.firmware->task_names.size()));
 }
 
 bool is_in_nvm(const runtime::Location& location, const runtime::EcuPlan& plan) {
@@ -113,7 +114,8 @@ EcuVariable BoundEcu::variable(const build::Located& path) const {
   EcuVariable variable{object.location, {}, refuse_write(object, linked_->scope)};
   const std::string overwritten = refuse_overwritten(object.location);
   if (variable.write_refusal.empty()) variable.write_refusal = overwritten;
-  if (is_in_task_view(object.location, plan_)) variable.write_refusal = "it only shows the state of the tasks";
+  if (is_in_task_view(object.location, plan_))
+    variable.write_refusal = "it only shows the state of the tasks";
   variable.is_input = !overwritten.empty() || is_filled_from_frames(object.location, plan_);
   variable.is_in_nvm = is_in_nvm(object.location, plan_);
   variable.signal.name = path.text;

@@ -57,7 +57,8 @@ EcuObject BoundEcu::object(const build::Located& path, std::size_t most_members)
 std::vector<std::string> BoundEcu::variable_names() const {
   std::map<std::string_view, std::vector<const debug::Definition*>> by_name;
   for (const debug::Definition& definition : linked_->scope.debug->index().variables) {
-    if (!definition.addresses.empty() && !definition.name.starts_with("__") && !definition.name.starts_with("sils_"))
+    if (!definition.addresses.empty() && !definition.name.starts_with("__") &&
+        !definition.name.starts_with("sils_"))
       by_name[definition.name].push_back(&definition);
   }
   std::vector<std::string> names;

@@ -59,7 +59,11 @@ std::vector<fs::path> require_matches(const fs::path& folder, const Located& pat
 std::string shorten(const std::string& messages) {
   constexpr std::size_t kLongest = 6000;
   // An error can come after any number of warnings.
-  const std::size_t error = messages.size() > kLongest ? messages.find("error: ") : std::string::npos;
+  std::size_t error = messages.size() > kLongest ? messages.find("error: ") : std::string::npos;
+  // The linker's own messages do not have that word, and only the driver's last line does.
+  if (error != std::string::npos && (messages.substr(error).starts_with("error: ld returned") ||
+                                     messages.substr(error).starts_with("error: linker command")))
+    error = std::string::npos;
   const std::size_t start = error == std::string::npos ? 0 : messages.rfind('\n', error) + 1;
   return printable(trim(messages.substr(start, kLongest))) +
          (messages.size() > start + kLongest ? "\n..." : "");

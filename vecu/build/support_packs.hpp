@@ -68,9 +68,9 @@ inline constexpr std::string_view kFreeRtos = "freertos";
 inline constexpr std::string_view kOsek = "osek";
 inline constexpr std::string_view kStm32Hal = "stm32-hal";
 
-/// The pack stm32-hal sends its frames through this stub. A frame that goes to no bus is listed with the
-/// text.
+/// The pack stm32-hal sends its frames through this stub. A frame that goes to no bus gives the warning.
 inline constexpr std::string_view kCanTransmit = "sils_can_transmit";
-inline constexpr std::string_view kCanWithoutBus = R"(sending on a CAN peripheral that is not under "can")";
+inline constexpr std::string_view kCanWithoutBus =
+    R"(frames are dropped, because their CAN peripheral is not under "can")";
 
 }  // namespace sils::build

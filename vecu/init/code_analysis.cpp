@@ -144,7 +144,8 @@ class CodeAnalyser {
       if (file.filename() == "ert_main.c" || file.filename() == "rt_main.c") {
         analysis_.notes.push_back(relative(file) +
                                   " is left out: it is the code generator's example of a main program");
-      } else if (build::language_of(file)) {
+      } else if (build::language_of(file) &&
+                 std::ranges::count(file.lexically_relative(path), "CMakeFiles") == 0) {
         add_source(file);
       }
     }
@@ -181,6 +182,9 @@ class CodeAnalyser {
     const bool has_cmsis = mentions("`cpsi") || mentions("`dsb") || mentions("`wfi") || mentions("`mrs") ||
                            mentions("__ARM_ARCH") || mentions("Unknown Arm");
     if (has_cmsis && add_cortex_m()) return true;
+    if (!recipe().packs.empty() && mentions("is defined in header '<stdint.h>'") &&
+        add_flag("-includestdint.h", "the other headers of the chip's C library include stdint.h"))
+      return true;
     if (mentions("multiple definition")) {
       if (!repeats_one_function(errors))
         return add_flag("-fcommon", "a variable is defined in several files");
@@ -218,10 +222,19 @@ class CodeAnalyser {
     return std::string(name.substr(0, name.find_first_of(":'")));
   }
 
+  bool has_source_beside(const fs::path& header) {
+    return std::ranges::any_of(recipe().sources, [&](const build::Located& source) {
+      return (folder_ / source.text).lexically_normal().parent_path() == header.parent_path();
+    });
+  }
+
   /// Searches near the sources first, and then below the target's folder.
   bool find_header(const fs::path& name) {
     for (const fs::path& root : search_roots_) {
-      for (const fs::path& file : os::glob_files(root, "**/" + name.string())) {
+      std::vector<fs::path> files = os::glob_files(root, "**/" + name.string());
+      // A header that has sources beside it is in use, and any other of that name may be a template.
+      std::ranges::stable_partition(files, [this](const fs::path& file) { return has_source_beside(file); });
+      for (const fs::path& file : files) {
         const std::string text = file.string();
         if (!text.ends_with("/" + name.string())) continue;
         if (add_include(text.substr(0, text.size() - name.string().size() - 1))) return true;

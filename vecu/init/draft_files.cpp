@@ -77,11 +77,8 @@ Json ecu_json(const build::BuildRecipe& recipe, const Proposal& proposal) {
   set_unless_empty(ecu, "platform", recipe.packs);
   if (recipe.oil) ecu["oil"] = recipe.oil->text;
   add_hardware(proposal, ecu);
-  if (proposal.main.empty()) {
-    ecu["init"] = proposal.init;
-  } else {
-    ecu["main"] = proposal.main;
-  }
+  if (proposal.main.empty() || !proposal.init.empty()) ecu["init"] = proposal.init;
+  if (!proposal.main.empty()) ecu["main"] = proposal.main;
   ecu["tasks"] = Json::array();
   for (const Proposal::Task& task : proposal.tasks) {
     Json json = {{"call", task.call}, {"period", seconds_from_ns(task.timing.period_ns)}};

@@ -44,8 +44,9 @@ class PackChooser {
       leave_out(fmt::format("the pack {} stands in for that code", pack->name),
                 [&](const fs::path& file) { return build::pack_that_replaces(file, *recipe_) == pack; });
     }
-    leave_out("the PC's C library does not use newlib's system calls",
-              [](const fs::path& file) { return file.stem() == "syscalls" || file.stem() == "sysmem"; });
+    leave_out("the PC's C library does not use newlib's system calls", [](const fs::path& file) {
+      return is_in_list(file.stem().native(), " syscalls sysmem newlib_lock_glue ");
+    });
   }
 
  private:
@@ -173,14 +174,14 @@ void choose_packs(std::span<const fs::path> roots, CodeAnalysis& analysis) {
 std::optional<std::string> find_stm32_device(std::span<const fs::path> roots) {
   // The family's header includes one header for each device, under that device's macro.
   const std::regex choice(R"re(defined\s*\(?\s*(STM32\w+)\s*\)?\s*#\s*include\s*"(stm32\w+\.h)")re");
-  std::vector<std::string> devices;
+  std::set<std::string> devices;
   for (const fs::path& family : find_below(roots, "stm32??xx.h")) {
     const std::string text = os::read_file(family);
     for (std::sregex_iterator match(text.begin(), text.end(), choice), end; match != end; ++match) {
-      if (fs::exists(family.parent_path() / match->str(2))) devices.push_back(match->str(1));
+      if (fs::exists(family.parent_path() / match->str(2))) devices.insert(match->str(1));
     }
   }
-  if (devices.size() == 1) return devices.front();
+  if (devices.size() == 1) return *devices.begin();
   for (const char* pattern :
        {".cproject", "[Mm]akefile", "CMakeLists.txt", "*.uvprojx", "*.ewp", "*.mk", "*.cmake"}) {
     for (const fs::path& project : find_below(roots, pattern)) {
@@ -188,6 +189,17 @@ std::optional<std::string> find_stm32_device(std::span<const fs::path> roots) {
       const auto is_named = [&](const std::string& device) { return contains(text, device); };
       if (std::ranges::count_if(devices, is_named) == 1) return *std::ranges::find_if(devices, is_named);
     }
+  }
+  // CubeMX names the part, such as STM32F405RGTx. An x in the macro stands for any letter.
+  for (const fs::path& project : find_below(roots, "*.ioc")) {
+    constexpr std::string_view kKey = "Mcu.UserName=";
+    const std::string text = os::read_file(project);
+    if (!contains(text, kKey)) continue;
+    const auto fits = [part = text.substr(text.find(kKey) + kKey.size())](const std::string& device) {
+      return std::ranges::equal(device, part.substr(0, device.size()),
+                                [](char wanted, char given) { return wanted == 'x' || wanted == given; });
+    };
+    if (std::ranges::count_if(devices, fits) == 1) return *std::ranges::find_if(devices, fits);
   }
   const Files start_up = find_below(roots, "startup_stm32*.[sS]");
   const auto device = std::ranges::find_if(devices, [&](const std::string& name) {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "vecu/build/support_packs.hpp"
+
 namespace sils::init {
 namespace {
 
@@ -59,7 +61,8 @@ bool is_of_platform(const debug::Definition& variable, const CodeAnalysis& analy
   const std::string type = debug::CType::of(variable.die).spelling();
   const std::filesystem::path file = analysis.recipe.folder / variable.unit;
   if (analysis.recipe.packs.empty()) return false;
-  return variable.name == "os" || variable.name == "hal" || variable.name == "SystemCoreClock" ||
+  return variable.name == "os" || variable.name == "hal" || variable.name.starts_with("uwTick") ||
+         file.filename().native().starts_with("system_") || variable.name == "SystemCoreClock" ||
          type.ends_with("TypeDef") || type.starts_with("Static") || type.starts_with("osStatic") ||
          std::filesystem::exists(file.parent_path() / "include" / "FreeRTOS.h");
 }
@@ -159,7 +162,8 @@ void propose_globals(const CodeAnalysis& analysis, Proposal& proposal) {
     // is a common name for an output.
     const bool has_block_name = type.kind() != debug::CType::Kind::kRecord &&
                                 (variable->name.ends_with("_U") || variable->name.ends_with("_Y"));
-    if (const auto side = side_of(variable->name, type.spelling()); side && !has_block_name) {
+    const std::optional<Side> side = side_of(variable->name, type.spelling());
+    if (side && !has_block_name && (side == Side::kOutput || !analysis.recipe.has_pack(build::kStm32Hal))) {
       propose_bindings(variable->qualified_name(), type, *side, proposal);
     } else if (!variable->name.starts_with("rt")) {
       others.push_back(variable);
@@ -169,6 +173,8 @@ void propose_globals(const CodeAnalysis& analysis, Proposal& proposal) {
   for (const Side side : {Side::kInput, Side::kOutput}) {
     if (proposal.count(side) == 0) wanted.insert(side);
   }
+  // The inputs of such firmware are its pins, and a binding would overwrite a variable of its own.
+  if (analysis.recipe.has_pack(build::kStm32Hal)) wanted.erase(Side::kInput);
   std::vector<std::string> guessed;
   std::vector<std::string> unbound;
   for (const debug::Definition* variable : others) {

@@ -85,7 +85,11 @@ void propose_firmware(const CodeAnalysis& analysis, std::optional<double> period
         fmt::format("the code does not give the period of {}, so {} s is assumed", short_list(guessed),
                     kUsualTimerSeconds));
   }
-  if (analysis.debug->declaration("SystemInit") != nullptr && !analysis.used.contains("SystemInit")) {
+  const bool lacks_system_init =
+      analysis.debug->declaration("SystemInit") != nullptr && !analysis.used.contains("SystemInit");
+  if (lacks_system_init && analysis.recipe.has_pack(build::kStm32Hal)) {
+    proposal.init.emplace_back("SystemInit");
+  } else if (lacks_system_init) {
     proposal.open_questions.emplace_back(
         R"(the start-up code is not compiled; if it calls SystemInit, add that to "init")");
   }

@@ -162,7 +162,7 @@ const StubVariant* CallBridge::find_variant(const Stub& stub, Slots slots) {
   const auto variant =
       std::ranges::find_if(stub.variants, [&](const StubVariant& one) { return matches(one, slots); });
   if (variant == stub.variants.end() && !stub.unmodelled.empty()) {
-    processor_->warnings().add(stub.unmodelled, 0, true);
+    processor_->warnings().add(stub.unmodelled, 0, stub.unmodelled == stub.name);
     return nullptr;
   }
   if (variant == stub.variants.end()) {

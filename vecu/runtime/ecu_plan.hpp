@@ -150,7 +150,8 @@ struct EcuReceiver {
 struct Stub {
   std::string name;
   std::vector<StubVariant> variants;
-  /// If this is not empty, a call that matches no variant is listed under this text as not modelled.
+  /// If this is not empty, a call that matches no variant gives this warning. If it is the stub's name, the
+  /// call is listed as not modelled.
   std::string unmodelled;
 };
 

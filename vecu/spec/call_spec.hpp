@@ -53,7 +53,8 @@ struct StubSpec {
   std::vector<StubVariantSpec> variants;
   /// The stub stands in for a function that the sources define.
   bool replaces = false;
-  /// If this is not empty, a call that matches no variant is listed under this text as not modelled.
+  /// If this is not empty, a call that matches no variant gives this warning. If it is the stub's name, the
+  /// call is listed as not modelled.
   std::string unmodelled;
 };
 

@@ -46,6 +46,15 @@ class BuildCache : public testing::Test {
   TargetFolder folder{"a target's $folder #1"};
 };
 
+TEST(LinkErrors, AreShownFromTheirStartAlsoIfTheyAreMany) {
+  const TargetFolder folder;
+  std::string variables;
+  for (int number = 0; number < 100; ++number) variables += fmt::format("int twice_{} = 1;\n", number);
+  folder.write_target({.source = variables, .code = R"("sources": ["*.c"])"});
+  folder.write("again.c", variables);
+  EXPECT_TRUE(exits(folder.sils({"build"}), 1, {"multiple definition of `twice_"}));
+}
+
 TEST_F(BuildCache, CompilesNothingWhenNothingThatMattersChanged) {
   EXPECT_TRUE(mentions(build(), {"up to date"}));
   folder.write("my code/bias.c", folder.read("my code/bias.c"));

@@ -60,7 +60,8 @@ TEST_P(CortexM, KeepsTheRegistersOfTwoEcusApart) {
       int main(void) { prioritise(UART_IRQn, 3); for (;;) WFI(); })",
                               R"("platform": ["cortex-m"])", every_tick("Isr"));
   target.outputs = R"("Out": "out")";
-  for (const char* keys : {R"("platform": ["cortex-m"])", R"("memory": [{"address": "0xE0000000", "size": 61440}])"}) {
+  for (const char* keys :
+       {R"("platform": ["cortex-m"])", R"("memory": [{"address": "0xE0000000", "size": 61440}])"}) {
     target.components = fmt::format(
         R"({{"name": "other", "kind": "vecu", "sources": ["other.c"], "main": "main", {}, {}, "outputs": {{"More": "out"}}}})",
         data_model(), keys);

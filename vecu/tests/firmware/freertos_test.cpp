@@ -144,8 +144,8 @@ TEST(OwnScheduler, PassesTimeWhileThreadsRestartEachOtherWithoutALoop) {
                                R"("task_names": ["ping"])"));
   EXPECT_TRUE(passed(folder.run(
       {{wait_time(0.002), set("In", 7), wait_time(0.002)}, {eq("Out", 7), is("running", "ping", 0.003)}})));
-  EXPECT_TRUE(ended_as(folder.run({{set("ecu.os.task.ping.runs", 0), wait_time(0.002)}, {eq("Out", 0)}}), "ENV_ERROR",
-                       {"it only shows the state of the tasks"}));
+  EXPECT_TRUE(ended_as(folder.run({{set("ecu.os.task.ping.runs", 0), wait_time(0.002)}, {eq("Out", 0)}}),
+                       "ENV_ERROR", {"it only shows the state of the tasks"}));
 }
 
 }  // namespace

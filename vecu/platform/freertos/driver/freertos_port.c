@@ -31,7 +31,7 @@ static struct task_start* start_of(void* control_block) { return *(struct task_s
 StackType_t* pxPortInitialiseStack(StackType_t* pxTopOfStack, TaskFunction_t pxCode, void* pvParameters) {
   struct task_start* start = (struct task_start*)pxTopOfStack - 1;
   *start = (struct task_start){pxCode, pvParameters, 0};
-  return (StackType_t*)(void*)start;
+  return (StackType_t*)start;
 }
 
 static void run_task(void* control_block) {
@@ -75,7 +75,7 @@ void xPortSysTickHandler(void) {
 
 /* The reload value comes from the rate at which SysTick counts here, which may not be configCPU_CLOCK_HZ. */
 __attribute__((weak)) void vPortSetupTimerInterrupt(void) {
-  const uint32_t control = 0xE000E010;
+  const uintptr_t control = 0xE000E010;
   sils_freertos_start_tick(configTICK_RATE_HZ);
   if (!sils_freertos_has_cortex_m()) return;
   const uint64_t hertz = &SystemCoreClock != 0 && SystemCoreClock != 0 ? SystemCoreClock : sils_clock_hz();
@@ -86,7 +86,7 @@ __attribute__((weak)) void vPortSetupTimerInterrupt(void) {
 }
 
 BaseType_t xPortStartScheduler(void) {
-  const uint32_t system_priorities = 0xE000ED20;
+  const uintptr_t system_priorities = 0xE000ED20;
   if (sils_freertos_has_cortex_m()) REGISTER(system_priorities) |= 0xFFFF0000U;
   sils_irq_set(PENDSV_IRQ, SILS_IRQ_PRIORITY, SILS_LOWEST_PRIORITY);
   sils_irq_set_default_handler(PENDSV_IRQ, xPortPendSVHandler);

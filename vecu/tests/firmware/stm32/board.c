@@ -2,7 +2,7 @@
 
 #define NAME(name) name,
 #define CALL(name) \
-  if (scenario == name) run_##name();
+  if (scenario == (name)) run_##name();
 
 enum { SCENARIOS(NAME) } scenario;
 int variant;
@@ -17,7 +17,7 @@ void enable(int irq) {
   if (variant != 1) HAL_NVIC_EnableIRQ((IRQn_Type)irq);
 }
 
-DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, int is_halfword) {
+DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, unsigned is_halfword) {
   *dma = (DMA_HandleTypeDef){
       DMA1_CHANNEL(dma == &second_dma),
       {1, DMA_PDATAALIGN_HALFWORD * is_halfword, DMA_MDATAALIGN_HALFWORD * is_halfword, mode},
@@ -120,7 +120,7 @@ void run_crc_and_rng(void) {
   CRC->CR = 9;
   CRC->DR = 0x31323334;
   *(volatile uint16_t*)&CRC->DR = 0x3536;
-  for (const char* digit = "789"; *digit != 0; ++digit) *(volatile uint8_t*)&CRC->DR = *digit;
+  for (const char* digit = "789"; *digit != 0; ++digit) *(volatile uint8_t*)&CRC->DR = (uint8_t)*digit;
   seen[4] = CRC->DR;
 #endif
 }

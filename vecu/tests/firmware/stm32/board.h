@@ -26,6 +26,6 @@ extern TIM_HandleTypeDef tim2;
 
 /* The variant 1 leaves the interrupt off in the NVIC. */
 void enable(int irq);
-DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, int is_halfword);
+DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, unsigned is_halfword);
 
 #endif
