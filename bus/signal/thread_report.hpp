@@ -48,6 +48,8 @@ struct ThreadReport {
   State state = State::kRunning;
   /// These are flags, and not of type bool, because `sils` must be able to read any value.
   std::uint8_t has_interrupts_off = 0;
+  /// An enabled interrupt has been waiting for a long time.
+  std::uint8_t holds_interrupt_back = 0;
   std::uint8_t is_in_handler = 0;
   std::uint8_t is_in_init = 0;
   std::uint8_t is_task = 0;

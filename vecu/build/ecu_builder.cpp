@@ -380,8 +380,11 @@ class Builder {
     append(arguments, recipe_->flags);
     append(arguments, recipe_->link_flags);
     if (recipe_->instrumentation) append(arguments, recipe_->instrumentation->flags);
-    if (recipe_->rewriting.is_firmware)
-      arguments.emplace_back("-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--no-gc-sections");
+    if (recipe_->rewriting.is_firmware) {
+      append(arguments,
+             {"-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__cxa_atexit,--no-gc-sections", "-T",
+              products_ / "support" / "constructors.ld"});
+    }
     // -Bsymbolic makes the ECU's own `step` or `time` win over libc's.
     append(arguments, {"-shared", "-Wl,-Bsymbolic", "-lm", "-o", step.output.string()});
     append(arguments, reporting_flags(linker(), step));

@@ -7,6 +7,9 @@ struct sils_link sils_link __attribute__((section("sils_own_data")));
 
 static void (*no_function)(void) __attribute__((used, section("sils_at_power_up")));
 
+/* A chip never runs the destructors of global objects. */
+int __wrap___cxa_atexit(void) { return 0; }
+
 /* Each function starts with this call. */
 void sils_work(unsigned cycles) { own_link()->cycles += cycles; }
 

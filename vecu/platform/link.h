@@ -58,7 +58,7 @@ struct sils_host_calls {
   int64_t (*requests[SILS_REQUEST_COUNT])(void* host, int64_t first, int second, int third);
 };
 
-/* The link is all zero until the worker connects, which is after the C++ constructors have run. */
+/* The link is all zero until the worker connects, which is at power-up. */
 struct sils_link {
   /* This is the work that the code has done in this tick. */
   uint64_t cycles;

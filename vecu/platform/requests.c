@@ -54,7 +54,6 @@ void sils_irq_set_default_handler(int irq, void (*handler)(void)) {
 }
 
 int sils_thread_create(const char* name, void (*function)(void*), void* argument) {
-  if (!own_link()->calls) __builtin_trap();
   return own_link()->calls->create_thread(own_link()->host, name, function, argument);
 }
 

@@ -243,6 +243,8 @@ struct FirmwarePlan {
   /// These are offsets in the library: of its `sils_link`, and of its list of SILS_AT_POWER_UP functions.
   std::uint64_t link = 0;
   RegisterRange power_up_functions;
+  /// The constructors of global objects run at each power-up, and not when the library is loaded.
+  RegisterRange constructors;
   MainLoopPlan main_loops;
   /// These are the sections with the variables of the library, and of the glue.
   std::vector<MemoryBlock> data;

@@ -113,6 +113,7 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   void power_down(bool is_reset = false);
   void prepare_memory(bool include_nvm);
   void start_code(Tick tick);
+  void restore_parameters() override { prepare_memory(false); }
   void run_init() override;
   /// If either path contains a pointer, only the running ECU shows that an input overwrites a location.
   void refuse_overwritten(const Location& location, const std::byte* address) const;

@@ -80,6 +80,11 @@ std::string describe_calls(std::span<const engine::protocol::Frame> stack, const
   return calls.empty() ? "" : fmt::format(", in {}", fmt::join(calls, " > "));
 }
 
+const char* describe_masking(const ThreadReport& thread) {
+  if (thread.has_interrupts_off != 0) return ", with interrupts off";
+  return thread.holds_interrupt_back != 0 ? ", and held an interrupt back" : "";
+}
+
 std::string name_of_thread(const ThreadReport& thread) {
   if (thread.is_in_handler != 0) return "an interrupt handler";
   if (thread.is_task != 0) return "the task " + text_in(thread.name);
@@ -95,7 +100,7 @@ std::string describe_thread(const ThreadReport& thread, const engine::Plan& plan
   }
   return fmt::format("{}: {}{} {}{}{}", plan.components[thread.component].name,
                      thread.has_power != 0 ? "" : "before the power went off, ", name_of_thread(thread),
-                     state, thread.has_interrupts_off != 0 ? ", with interrupts off" : "",
+                     state, describe_masking(thread),
                      thread.state >= ThreadReport::State::kSuspended ? describe_calls(stack, plan)
                                                                      : describe_backtrace(stack, plan));
 }

@@ -25,5 +25,8 @@ void sils_freertos_show_as_idle(int thread);
 void sils_freertos_switch_to(int thread);
 
 void sils_freertos_start_tick(uint32_t hertz);
+/* From now on, a tick count that stands still gives a warning. */
+void sils_freertos_watch_tick(uint32_t hertz);
+void sils_freertos_note_tick_count(uint32_t tick_count);
 
 #endif

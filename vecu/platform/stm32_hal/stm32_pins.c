@@ -33,13 +33,10 @@ uint32_t sils_port_floating(const struct chip_port* port, uint32_t pins) {
 }
 
 void sils_lines_trigger(uint32_t rising, uint32_t falling) {
-  const uint32_t was_pending = sils_lines.has_risen | sils_lines.has_fallen;
   sils_lines.has_risen |= rising;
   sils_lines.has_fallen |= falling;
   for (uint32_t lines = (rising | falling) & sils_lines.enabled & ALL_PINS; lines != 0; lines &= lines - 1) {
-    const unsigned line = lowest_pin(lines);
-    if ((was_pending >> line & 1U) != 0) sils_chip_check_handler(sils_lines.irq[line]);
-    sils_chip_raise(sils_lines.irq[line]);
+    sils_chip_raise(sils_lines.irq[lowest_pin(lines)]);
   }
   sils_chip_deliver();
 }
@@ -60,6 +57,9 @@ static void find_edges(void) {
 
 static void sample_lines(struct chip_event* event) {
   sils_chip_schedule(event, CHIP_NEXT_TICK);
+  for (uint32_t lines = (sils_lines.has_risen | sils_lines.has_fallen) & sils_lines.enabled & ALL_PINS;
+       lines != 0; lines &= lines - 1)
+    sils_chip_check_handler(sils_lines.irq[lowest_pin(lines)]);
   find_edges();
 }
 

@@ -37,10 +37,26 @@ void InterruptController::add(const InterruptRequest& request) {
     if (std::ranges::none_of(requests_, is_same)) requests_.push_back(request);
     return;
   }
+  const auto oldest = std::ranges::find_if(requests_, is_same);
+  const Tick ticks_held_back = oldest != requests_.end() ? oldest->ticks_held_back : 0;
   std::erase_if(requests_, [&](const InterruptRequest& old) {
     return is_same(old) && old.frame.key == request.frame.key && old.arrival != request.arrival;
   });
-  if (requests_.size() < kMostWaitingFrames) requests_.push_back(request);
+  if (requests_.size() < kMostWaitingFrames)
+    requests_.emplace_back(request).ticks_held_back = ticks_held_back;
+}
+
+void InterruptController::end_tick() {
+  for (InterruptRequest& request : requests_) {
+    request.times = 1;
+    request.ticks_held_back = is_enabled(request) ? request.ticks_held_back + 1 : 0;
+  }
+}
+
+Tick InterruptController::longest_hold_back() const {
+  Tick longest = 0;
+  for (const InterruptRequest& request : requests_) longest = std::max(longest, request.ticks_held_back);
+  return longest;
 }
 
 int InterruptController::get(int irq, int property) const {
@@ -93,10 +109,8 @@ InterruptController::Requests::const_iterator InterruptController::next(int limi
   };
   auto best = requests_.end();
   for (auto request = requests_.begin(); request != requests_.end(); ++request) {
-    const Line& line = line_of(request->irq);
-    const bool is_held = request->source == Source::kNoHandler ||
-                         (holds_listed_handlers_ && request->source < Source::kVector);
-    if (is_held || !line.is_enabled || line.priority >= std::min(limit, active_priority_)) continue;
+    if (!is_enabled(*request) || line_of(request->irq).priority >= std::min(limit, active_priority_))
+      continue;
     if (best == requests_.end() || rank(*request) < rank(*best)) best = request;
   }
   return best;

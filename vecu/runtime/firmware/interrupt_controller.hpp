@@ -23,6 +23,8 @@ struct InterruptRequest {
   /// Only a receiver uses these.
   Tick arrival = 0;
   can::CanFrame frame;
+  /// In this many ticks, only a mask or another handler has kept the handler from running.
+  Tick ticks_held_back = 0;
 };
 
 /// Decides which handler runs next. `sils/firmware.h` describes the rules.
@@ -70,9 +72,8 @@ class InterruptController {
   void set_default_handler(int irq, void (*handler)());
   [[nodiscard]] auto default_handler(int irq) const -> void (*)() { return line_of(irq).default_handler; }
   /// Call this at the end of a tick. An interrupt that had to wait then runs only once.
-  void merge_repeats() {
-    for (InterruptRequest& request : requests_) request.times = 1;
-  }
+  void end_tick();
+  [[nodiscard]] Tick longest_hold_back() const;
 
  private:
   using Requests = std::vector<InterruptRequest>;
@@ -89,6 +90,11 @@ class InterruptController {
 
   [[nodiscard]] int mask_limit() const { return are_on_ ? priority_limit_ : std::min(priority_limit_, 0); }
   [[nodiscard]] Requests::const_iterator next(int limit) const;
+  [[nodiscard]] bool is_enabled(const InterruptRequest& request) const {
+    const bool is_held = request.source == InterruptRequest::Source::kNoHandler ||
+                         (holds_listed_handlers_ && request.source < InterruptRequest::Source::kVector);
+    return !is_held && line_of(request.irq).is_enabled;
+  }
   InterruptRequest take(Requests::const_iterator request);
   Line& line_of(int irq) { return lines_.at(static_cast<std::size_t>(irq - SILS_FIRST_IRQ)); }
   [[nodiscard]] const Line& line_of(int irq) const {

@@ -33,9 +33,16 @@ Processor::Processor(const std::string& ecu_name, const EcuPlan& plan, EcuMemory
   for (const RegisterPlan& entry : plan_->registers) memory.registers().note_write(entry.range);
 }
 
+void Processor::call_each(const RegisterRange& list, const auto& call) const {
+  const std::byte* functions = memory_->at(Location::Base::kLibrary, list.address);
+  for (std::uint64_t offset = 0; offset < list.size; offset += sizeof(void*)) {
+    if (auto* function = load_as<void (*)()>(functions + offset)) call(function);
+  }
+}
+
 void Processor::power_up(Tick tick, bool runs_code) {
   runs_code_ = runs_code;
-  tick_ = power_up_tick_ = masked_since_ = tick;
+  tick_ = power_up_tick_ = tick;
   link_ = reinterpret_cast<sils_link*>(memory_->at(Location::Base::kLibrary, plan_->link));
   static const sils_host_calls calls = make_host_calls();
   *link_ = {.host = this, .calls = &calls};
@@ -52,11 +59,8 @@ void Processor::power_up(Tick tick, bool runs_code) {
   activation_ = &(threads_.current().activation = {fiber().top(), cycles_in_tick_, clock_hz_});
   update_acting_range();
   stop_watching_loops();
-  const auto* functions = memory_->at(Location::Base::kLibrary, plan_->power_up_functions.address);
-  for (std::uint64_t offset = 0; runs_code && offset < plan_->power_up_functions.size;
-       offset += sizeof(void*)) {
-    if (auto* function = load_as<void (*)()>(functions + offset)) run_as_hardware(function);
-  }
+  if (runs_code)
+    call_each(plan_->power_up_functions, [this](void (*function)()) { run_as_hardware(function); });
   memory_->registers().expect_unnoted_writes();
   fiber().restart([](void* self) { static_cast<Processor*>(self)->run_thread(); }, this);
   resume();
@@ -64,8 +68,15 @@ void Processor::power_up(Tick tick, bool runs_code) {
 }
 
 void Processor::power_down(bool is_reset) {
+  constexpr unsigned kMostQuietResets = 2;
   was_reset_ = is_reset;
+  if (is_reset && ++resets_ > kMostQuietResets) warnings_.add("the ECU has been reset more than twice");
+  if (!is_reset && !is_starting_up() && seems_to_hang()) {
+    describe_wait(at_power_down_);
+    warnings_.add("the firmware seemed to hang before the power went off", at_power_down_.frames.front());
+  }
   if (is_starting_up()) describe_wait(at_power_down_);
+  threads_.power_down();
   disconnect();
   wait_ = {};
 }
@@ -85,11 +96,8 @@ void Processor::begin_tick(Tick tick) {
 bool Processor::run_tick() {
   for (void (*function)() : std::span(tick_functions_)) run_as_hardware(function);
   const bool runs_code = is_ready() || error_;
-  const std::uint64_t handlers_before = handlers_run_;
   if (runs_code) resume();
-  if (interrupts_.are_on() || handlers_run_ != handlers_before || !interrupts_.can_wake())
-    masked_since_ = tick_;
-  interrupts_.merge_repeats();
+  interrupts_.end_tick();
   // A peripheral that is being reset does not finish its work.
   if (wait_.state != State::kResetting)
     std::ranges::for_each(functions_after_tick_, [this](auto* one) { run_as_hardware(one); });
@@ -131,6 +139,10 @@ void Processor::run_catching(const auto& code) {
 }
 
 void Processor::run_thread() {
+  if (runs_code_ && plan_->constructors.size != 0) {
+    call_each(plan_->constructors, [this](void (*constructor)()) { run_catching(constructor); });
+    run_catching([this] { code_->restore_parameters(); });
+  }
   run_catching([this] { code_->run_init(); });
   has_finished_init_ = true;
   // Main needs the inputs of its first tick.

@@ -19,6 +19,8 @@ class Processor {
   /// These functions run on the processor's stack, and may throw `ComponentError` or `SetupError`.
   class Code {
    public:
+    /// A constructor may have overwritten the parameters and pointers that the target gives.
+    virtual void restore_parameters() = 0;
     virtual void run_init() = 0;
     virtual void run_main() = 0;
     virtual void run_handler(const InterruptRequest& request) = 0;
@@ -88,6 +90,8 @@ class Processor {
 
   static sils_host_calls make_host_calls();
 
+  /// `list` is an array of functions in the library.
+  void call_each(const RegisterRange& list, const auto& call) const;
   [[noreturn]] void run_thread();
   void resume();
   [[nodiscard]] Fiber& fiber() const { return threads_.current().fiber; }
@@ -118,6 +122,8 @@ class Processor {
   /// Returns 0 if the wait reads no register, or only registers that compute their value.
   [[nodiscard]] std::uintptr_t polled_register(const Wait& wait) const;
   [[nodiscard]] bool is_most_of_the_run(Tick since) const { return since - power_up_tick_ < tick_ - since; }
+  [[nodiscard]] bool holds_interrupt_back() const;
+  [[nodiscard]] bool is_starved(const Thread& thread) const;
   [[nodiscard]] bool seems_to_hang() const;
 
   void before_read(const RegisterRange& access, bool is_volatile);
@@ -162,8 +168,7 @@ class Processor {
 
   Tick tick_ = 0;
   Tick power_up_tick_ = 0;
-  /// Since this tick, a handler has waited without a break because interrupts were off.
-  Tick masked_since_ = 0;
+  unsigned resets_ = 0;
   Wait wait_;
   /// This is that of the current thread, or of the innermost handler.
   Activation* activation_ = &threads_.current().activation;

@@ -6,6 +6,9 @@
 namespace sils::runtime {
 namespace {
 
+constexpr double kLongHoldBackSeconds = 0.1;
+constexpr double kLongStarvationSeconds = 1;
+
 struct Backtrace {
   const EcuMemory* memory = nullptr;
   /// These are the places that are still free.
@@ -38,7 +41,8 @@ std::size_t Processor::report(std::span<ThreadReport> reports) {
         reports[count++] = {.since = thread->left_at.value_or(0), .state = kStates.at(thread->state)};
     report.has_power = 1;
     report.has_run = thread->left_at ? 1 : 0;
-    report.seems_to_hang = !thread->starts_anew && thread->activation.is_trapped ? 1 : 0;
+    report.seems_to_hang =
+        (!thread->starts_anew && thread->activation.is_trapped) || is_starved(*thread) ? 1 : 0;
     describe_stack(*thread, report);
   }
   return count;
@@ -56,11 +60,24 @@ bool Processor::report_current(ThreadReport& report) {
   return report.is_stuck_in_start_up != 0 || report.abandoned_register != 0 || !is_at_rest;
 }
 
+bool Processor::holds_interrupt_back() const {
+  const Tick ticks = interrupts_.longest_hold_back();
+  return ticks > 1 && (time_.seconds(ticks) >= kLongHoldBackSeconds || is_most_of_the_run(tick_ - ticks));
+}
+
+bool Processor::is_starved(const Thread& thread) const {
+  const Tick since = std::max(thread.state_since, thread.left_at.value_or(0));
+  const double seconds = time_.seconds(tick_ - since);
+  return thread.state == SILS_THREAD_READY &&
+         (seconds >= kLongStarvationSeconds ||
+          (seconds >= kLongHoldBackSeconds && is_most_of_the_run(since)));
+}
+
 bool Processor::seems_to_hang() const {
   const bool is_in_handler = interrupts_.is_in_handler();
   const bool knows_main_loop = !plan_->main_loops.is_named;
   if (activation_->is_trapped && (is_in_handler || knows_main_loop)) return true;
-  if (is_most_of_the_run(masked_since_)) return true;
+  if (holds_interrupt_back()) return true;
   if (!is_most_of_the_run(wait_.since) || !activation_->waits_in ||
       (wait_.state != State::kPolling && wait_.state != State::kWorking))
     return false;
@@ -72,6 +89,7 @@ void Processor::describe_wait(ThreadReport& report) {
   report = {.since = wait_.since, .until = wait_.until, .state = wait_.state};
   report.has_interrupts_off = interrupts_.are_on() ? 0 : 1;
   report.is_in_handler = interrupts_.is_in_handler() ? 1 : 0;
+  report.holds_interrupt_back = holds_interrupt_back() ? 1 : 0;
   report.is_in_init = has_finished_init_ ? 0 : 1;
   report.seems_to_hang = seems_to_hang() ? 1 : 0;
   auto* read = report.reads.begin();

@@ -23,7 +23,8 @@ void Processor::answer_about_thread(sils_request request, std::int64_t number, i
   if (thread == nullptr) {
     refuse(" does not exist");
   } else if (request == SILS_THREAD_SHOW_STATE) {
-    threads_.set_state(*thread, static_cast<sils_thread_state>(std::clamp<int>(state, 0, SILS_THREAD_IDLE)));
+    threads_.set_state(*thread, static_cast<sils_thread_state>(std::clamp<int>(state, 0, SILS_THREAD_IDLE)),
+                       tick_);
   } else if (request == SILS_THREAD_SWITCH) {
     if (!can_wait()) refuse(" cannot get the processor from a hardware function");
     chosen_thread_ = static_cast<int>(number);

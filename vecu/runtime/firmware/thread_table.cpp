@@ -28,6 +28,11 @@ void ThreadTable::power_up(std::byte* view) {
   current_->starts_anew = false;
 }
 
+void ThreadTable::power_down() {
+  for (const auto& thread : threads_) remove(*thread);
+  if (view_ != nullptr) store_as(view_, TaskView::kNone);
+}
+
 std::optional<int> ThreadTable::create(std::string_view name, void (*function)(void*), void* argument) {
   auto place = std::ranges::find_if(threads_, [](const auto& thread) { return !thread->exists; });
   if (place == threads_.end()) {
@@ -42,7 +47,7 @@ std::optional<int> ThreadTable::create(std::string_view name, void (*function)(v
   thread.left_at.reset();
   thread.last_tick = -1;
   thread.exists = thread.starts_anew = true;
-  set_state(thread, SILS_THREAD_SUSPENDED);
+  set_state(thread, SILS_THREAD_SUSPENDED, 0);
   return static_cast<int>(place - threads_.begin());
 }
 
@@ -92,7 +97,8 @@ void ThreadTable::make_current(int number, Tick tick) {
   note_run(tick);
 }
 
-void ThreadTable::set_state(Thread& thread, sils_thread_state state) {
+void ThreadTable::set_state(Thread& thread, sils_thread_state state, Tick tick) {
+  if (state != thread.state) thread.state_since = tick;
   thread.state = state;
   ticks_to_show_ = 2;
 }

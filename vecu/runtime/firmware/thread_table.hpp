@@ -32,6 +32,7 @@ struct Thread {
   Activation activation;
   std::optional<Tick> left_at;
   sils_thread_state state = SILS_THREAD_SUSPENDED;
+  Tick state_since = 0;
   /// This is the thread's position among the plan's task names.
   std::optional<std::size_t> row;
   Tick last_tick = -1;
@@ -47,6 +48,7 @@ class ThreadTable {
 
   /// Leaves only the main thread. `view` is the place of the variable `os`, if the plan has task names.
   void power_up(std::byte* view);
+  void power_down();
   /// Returns nothing if there are too many threads.
   std::optional<int> create(std::string_view name, void (*function)(void*), void* argument);
   void remove(Thread& thread);
@@ -62,7 +64,7 @@ class ThreadTable {
   [[nodiscard]] bool is_main_current() const { return current_number_ == SILS_MAIN_THREAD; }
   void make_current(int number, Tick tick);
 
-  void set_state(Thread& thread, sils_thread_state state);
+  void set_state(Thread& thread, sils_thread_state state, Tick tick);
   /// Call this when the current thread goes on.
   void note_run(Tick tick);
   /// Call this at the end of each tick.

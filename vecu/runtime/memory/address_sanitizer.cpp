@@ -16,13 +16,26 @@ constexpr std::uint64_t kShadowOffset = 0x7FFF8000;
 constexpr std::uint64_t kSpareStart = 0x8FFF7000;
 constexpr std::uint64_t kSpareEnd = std::uint64_t{1} << 32U;
 
-bool reserve_spare_pages() {
+/// With 32 bits, the shadow starts here. The runtime maps one more page below it, and never uses that page.
+constexpr std::uint64_t kNarrowShadowOffset = 0x2000'0000;
+
+/// Returns 0 without AddressSanitizer.
+std::uint64_t find_shadow_offset() {
   using GetMapping = void (*)(std::size_t* scale, std::size_t* offset);
   const auto get_mapping = reinterpret_cast<GetMapping>(dlsym(RTLD_DEFAULT, "__asan_get_shadow_mapping"));
   std::size_t scale = 0;
   std::size_t offset = 0;
   if (get_mapping != nullptr) get_mapping(&scale, &offset);
-  if (scale != 3 || offset != kShadowOffset) return false;
+  return scale == 3 ? offset : 0;
+}
+
+bool is_page_below_shadow(std::uint64_t page) {
+  return page + static_cast<std::uint64_t>(::getpagesize()) == kNarrowShadowOffset &&
+         find_shadow_offset() == kNarrowShadowOffset;
+}
+
+bool reserve_spare_pages() {
+  if (find_shadow_offset() != kShadowOffset) return false;
   // This avoids mmap, because clang's runtime replaces mmap and would write to the shadow of the closed
   // pages.
   return ::syscall(SYS_mmap, pointer_to(kSpareStart), kSpareEnd - kSpareStart, PROT_NONE,
@@ -48,10 +61,13 @@ AccessCheck find_access_check() { return reinterpret_cast<AccessCheck>(dlsym(RTL
 void close_spare_pages() { has_spare_pages(); }
 
 bool open_spare_page(std::uint64_t page) {
+  if (is_page_below_shadow(page)) return protect_page_of(page, PROT_READ | PROT_WRITE);
   return is_spare(page) && protect_page_of(page, PROT_READ | PROT_WRITE) &&
          protect_page_of((page / 8) + kShadowOffset, PROT_READ | PROT_WRITE);
 }
 
-bool close_spare_page(std::uint64_t page) { return is_spare(page) && protect_page_of(page, PROT_NONE); }
+bool close_spare_page(std::uint64_t page) {
+  return (is_spare(page) || is_page_below_shadow(page)) && protect_page_of(page, PROT_NONE);
+}
 
 }  // namespace sils::runtime::address_sanitizer

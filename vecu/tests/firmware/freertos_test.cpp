@@ -114,6 +114,47 @@ TEST_P(FreeRtosFaults, SaysWhereEachTaskWaitsAndWarnsOfAFailedAssertion) {
   EXPECT_TRUE(mentions(hung.json_text, {"seems to hang", "the task checker", "ecu.c:5"}));
 }
 
+TEST_P(FreeRtosFaults, WarnsOfFirmwareThatIsDeadWhileItsOutputsHold) {
+  write_firmware(R"(void low(void* unused) { for (;;) vTaskDelay(1); }
+      void high(void* unused) { for (;;) {
+        vTaskDelay(1);
+        if (in == 1) portENTER_CRITICAL();
+        while (in == 2);
+        if (in == 3) *(volatile unsigned*)0xE000E010 = 0;
+        if (in == 4) *(volatile unsigned*)0xE000ED0C = 0x05FA0004; } }
+      int main(void) { xTaskCreate(low, "low", 0, 1); xTaskCreate(high, "high", 0, 2); vTaskStartScheduler(); })",
+                 "", R"("power": "More")", kBothPacks);
+  folder.replace("target.json", R"(, "More": "more")", "");
+  const auto printed = [&](int fault, int power_at_end = 1) {
+    const Verdict verdict = folder.run({{set("More", 1), wait_time(0.01), set("In", fault), wait_time(0.2),
+                                         set("More", power_at_end), wait_time(0.002)},
+                                        {eq("Out", 0, R"("at": 0.2)")}});
+    EXPECT_TRUE(passed(verdict));
+    return verdict.json_text;
+  };
+  EXPECT_FALSE(mentions(printed(0), {"ecu: "}));
+  EXPECT_TRUE(mentions(printed(1), {"seems to hang", "held an interrupt back"}));
+  EXPECT_TRUE(mentions(printed(1, 0), {"seemed to hang before the power went off"}));
+  EXPECT_TRUE(mentions(printed(2), {"seems to hang", "the task low was ready"}));
+  EXPECT_TRUE(mentions(printed(3), {"the tick count of FreeRTOS has stood still"}));
+  EXPECT_TRUE(mentions(printed(4), {"reset more than twice"}));
+}
+
+TEST_P(FreeRtos, RunsConstructorsAtEachPowerUpSoThatTheyCanCreateTasks) {
+  write_firmware("int main(void) { vTaskStartScheduler(); }", "",
+                 R"("power": "In", "parameters": {"worker.step": 5})");
+  folder.write("worker.cpp", R"(extern "C" {
+      #include "FreeRTOS.h"
+      #include "task.h"
+      extern int out; }
+      static void run(void* step) { for (;;) { out += *(int*)step; vTaskDelay(1000); } }
+      struct Worker { int step; Worker() : step(1) { xTaskCreate(run, "worker", &step, 1); } ~Worker() { __builtin_trap(); } } worker;)");
+  folder.replace("target.json", R"("tasks.c")", R"("tasks.c", "worker.cpp")");
+  const Strings cycle = {set("In", 1),     wait_time(0.003), set("In", 0),
+                         wait_time(0.003), set("In", 1),     wait_time(0.003)};
+  EXPECT_TRUE(passed(folder.run({cycle, {eq("Out", 5, R"("at": 0.002)"), eq("Out", 5)}})));
+}
+
 TEST_P(FreeRtosFaults, EndsTheRunOnWhatWouldBreakTheChip) {
   write_firmware(R"(enum { UART_IRQn = 5 }; TaskHandle_t handle;
       void UART_IRQHandler(void) { xTaskResumeFromISR(handle); }

@@ -93,6 +93,10 @@ class Stm32Hal : public testing::TestWithParam<std::string> {
     }
   }
 
+  [[nodiscard]] Verdict run_sanitized(const std::string& id) const {
+    return folder_.run_all({"--sanitize", id}).at(id);
+  }
+
   void add_pins() {
     const Strings door = {set("Door", 1),  wait_time(0.01), set("Door", 0),
                           wait_time(0.01), set("Door", -1), wait_time(0.01)};
@@ -102,6 +106,11 @@ class Stm32Hal : public testing::TestWithParam<std::string> {
          eq("ecu.hal.gpiob.out[7]", 0), seen(0, 8), seen(1, 0x10, at_time(0.01)), seen(1, 0x18),
          seen(2, 80e6), seen(3, 40e6), seen(4, 5)});
     add("exti-without-nvic", Scenario::kPins, kWithoutNvic, door, {seen(0, 0), eq("Lamp", 1)});
+    add("exti-flag-stays", Scenario::kPins, 4, door, {seen(0, 0)}, {"has left its flag set"});
+    add("tick-stands-still", Scenario::kPins, 8, {wait_time(0.3)}, {seen(0, 0)},
+        {"HAL_Delay does not end", "board.c"});
+    add("dma-in-the-wrong-direction", Scenario::kAdcDma, 7, {wait_time(0.01)}, {seen(0, 0)},
+        {"Direction is wrong"});
     add("port-without-clock", Scenario::kPins, 2, door, {always(eq("Lamp", 0))},
         {"GPIOB does nothing, because its clock is not enabled", "not modelled", "HAL_PCD_Start"});
   }
@@ -227,6 +236,10 @@ TEST_P(Stm32Hal, PeripheralsActAsOnTheChip) {
   add_watchdogs();
   add_data();
   run_and_check();
+  // The sanitizer's shadow begins just above the chip's factory data.
+  if (is_f4()) {
+    EXPECT_TRUE(passed(run_sanitized("pins")));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, Stm32Hal, testing::Values("f4", "g4"));

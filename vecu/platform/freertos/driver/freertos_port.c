@@ -70,6 +70,7 @@ void xPortPendSVHandler(void) {
 void xPortSysTickHandler(void) {
   const uint32_t mask = ulPortRaiseBASEPRI();
   if (xTaskIncrementTick() != pdFALSE) vPortYield();
+  sils_freertos_note_tick_count((uint32_t)xTaskGetTickCount());
   vPortSetBASEPRI(mask);
 }
 
@@ -92,6 +93,9 @@ BaseType_t xPortStartScheduler(void) {
   sils_irq_set_default_handler(PENDSV_IRQ, xPortPendSVHandler);
   sils_irq_set_default_handler(SYSTICK_IRQ, xPortSysTickHandler);
   vPortSetupTimerInterrupt();
+#if !configUSE_TICKLESS_IDLE
+  sils_freertos_watch_tick(configTICK_RATE_HZ);
+#endif
   sils_freertos_show_as_idle(start_of(xTaskGetIdleTaskHandle())->thread);
   sils_thread_switch((*pxCurrentTCB)->thread);
   return pdFALSE;

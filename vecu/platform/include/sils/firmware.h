@@ -89,7 +89,7 @@ int sils_active_irq(void);
 #define SILS_MOST_THREADS 256
 
 /* Returns the number of a new thread, which calls function(argument) when it first has the processor.
-   The function must not return. The name is copied. C++ constructors of global objects cannot call this. */
+   The function must not return. The name is copied. */
 int sils_thread_create(const char* name, void (*function)(void*), void* argument);
 /* Frees the thread and its number. It must not be the current thread. */
 void sils_thread_delete(int thread);

@@ -206,8 +206,8 @@ static void end_half_transfer(DMA_HandleTypeDef* dma) {
 
 HAL_StatusTypeDef HAL_ADC_Start_DMA(Handle* handle, uint32_t* buffer, uint32_t length) {
   struct adc* adc = adc_of(handle);
-  struct chip_stream* stream =
-      sils_dma_start(handle->DMA_Handle, buffer, length, end_transfer, end_half_transfer);
+  struct chip_stream* stream = sils_dma_start(handle->DMA_Handle, DMA_PERIPH_TO_MEMORY, buffer, length,
+                                              end_transfer, end_half_transfer);
   if (stream != 0) {
     sils_adc_stop(&adc->model, &adc->model.regular);
     adc->model.stream = stream;

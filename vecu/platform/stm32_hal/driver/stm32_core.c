@@ -50,7 +50,17 @@ WEAK void HAL_Delay(uint32_t milliseconds) {
   const uint32_t start = HAL_GetTick();
   // The HAL adds one period, so that the wait is never too short.
   const uint32_t wait = milliseconds == HAL_MAX_DELAY ? milliseconds : milliseconds + uwTickFreq;
-  while (HAL_GetTick() - start < wait) sils_sleep_ns(1);
+  // The longest period of the HAL's tick is 0.1 s.
+  const uint64_t longest_pause_ns = 200000000;
+  uint32_t counted = start;
+  uint64_t counted_at_ns = sils_time_ns();
+  for (uint32_t now = HAL_GetTick(); now - start < wait; now = HAL_GetTick()) {
+    if (now != counted) counted_at_ns = sils_time_ns();
+    counted = now;
+    if (sils_time_ns() - counted_at_ns > longest_pause_ns)
+      sils_warn("HAL_Delay does not end, because the HAL's tick stands still", __builtin_return_address(0));
+    sils_sleep_ns(1);
+  }
 }
 
 static volatile uint8_t* priority_of(int irq) {

@@ -98,8 +98,8 @@ HAL_StatusTypeDef HAL_DMA_Init(Handle* handle) {
   return HAL_OK;
 }
 
-struct chip_stream* sils_dma_start(Handle* handle, void* memory, uint32_t length, void (*complete)(Handle*),
-                                   void (*half)(Handle*)) {
+struct chip_stream* sils_dma_start(Handle* handle, uint32_t direction, void* memory, uint32_t length,
+                                   void (*complete)(Handle*), void (*half)(Handle*)) {
   if (handle == 0 || handle->State == HAL_DMA_STATE_RESET)
     sils_warn("a transfer needs a DMA handle that is linked and initialised", 0);
   if (handle == 0 || handle->State != HAL_DMA_STATE_READY) return 0;
@@ -108,7 +108,9 @@ struct chip_stream* sils_dma_start(Handle* handle, void* memory, uint32_t length
   handle->XferCpltCallback = complete;
   handle->XferHalfCpltCallback = half;
   channel->stream.interrupts = half != 0 ? STREAM_COMPLETE | STREAM_HALF : STREAM_COMPLETE;
-  sils_stream_start(&channel->stream, memory, channel->is_configured ? length & 0xFFFFU : 0);
+  const int has_direction = handle->Init.Direction == direction;
+  if (!has_direction) sils_warn("a DMA transfer does nothing, because its Direction is wrong", 0);
+  sils_stream_start(&channel->stream, memory, channel->is_configured && has_direction ? length & 0xFFFFU : 0);
   return &channel->stream;
 }
 

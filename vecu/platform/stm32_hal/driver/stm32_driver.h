@@ -132,8 +132,9 @@ void sils_rcc_reset_by(int cause);
 
 #ifdef HAL_DMA_MODULE_ENABLED
 /* Returns null if the channel is busy, or is not linked or initialised. */
-struct chip_stream* sils_dma_start(DMA_HandleTypeDef* handle, void* memory, uint32_t length,
-                                   void (*complete)(DMA_HandleTypeDef*), void (*half)(DMA_HandleTypeDef*));
+struct chip_stream* sils_dma_start(DMA_HandleTypeDef* handle, uint32_t direction, void* memory,
+                                   uint32_t length, void (*complete)(DMA_HandleTypeDef*),
+                                   void (*half)(DMA_HandleTypeDef*));
 void sils_dma_stop(DMA_HandleTypeDef* handle);
 #endif
 

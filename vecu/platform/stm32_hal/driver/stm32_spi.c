@@ -287,10 +287,11 @@ static HAL_StatusTypeDef transfer_by_dma(Handle* handle, HAL_SPI_StateTypeDef st
   // The callback of the receiving channel may start the next transfer before the sending channel's handler
   // runs.
   if (sends) sils_dma_stop(handle->hdmatx);
-  model->to = to != 0 ? sils_dma_start(handle->hdmarx, to, size, end_dma, end_half_dma) : 0;
-  model->from =
-      sends ? sils_dma_start(handle->hdmatx, from, size, to != 0 ? 0 : end_dma, to != 0 ? 0 : end_half_dma)
-            : 0;
+  model->to =
+      to != 0 ? sils_dma_start(handle->hdmarx, DMA_PERIPH_TO_MEMORY, to, size, end_dma, end_half_dma) : 0;
+  model->from = sends ? sils_dma_start(handle->hdmatx, DMA_MEMORY_TO_PERIPH, from, size,
+                                       to != 0 ? 0 : end_dma, to != 0 ? 0 : end_half_dma)
+                      : 0;
   if ((to != 0 && model->to == 0) || (sends && model->from == 0)) {
     HAL_SPI_Abort(handle);
     handle->ErrorCode = HAL_SPI_ERROR_DMA;

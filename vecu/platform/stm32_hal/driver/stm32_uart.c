@@ -279,7 +279,8 @@ HAL_StatusTypeDef HAL_UART_Transmit_DMA(Handle* handle, uint8_t* data, uint16_t 
   const HAL_StatusTypeDef status = begin_sending(handle, data, size);
   if (status != HAL_OK) return status;
   struct chip_uart* model = &uart_of(handle)->model;
-  model->from = sils_dma_start(handle->hdmatx, data, size, end_dma_sending, end_half_dma_sending);
+  model->from =
+      sils_dma_start(handle->hdmatx, DMA_MEMORY_TO_PERIPH, data, size, end_dma_sending, end_half_dma_sending);
   if (model->from == 0) {
     end_sending(handle);
     return HAL_ERROR;
@@ -306,7 +307,8 @@ static HAL_StatusTypeDef receive_by_dma(Handle* handle, uint8_t* data, uint16_t 
   const HAL_StatusTypeDef status = begin_receiving(handle, data, size, ends_at_idle);
   if (status != HAL_OK) return status;
   struct chip_uart* model = &uart_of(handle)->model;
-  model->to = sils_dma_start(handle->hdmarx, data, size, end_dma_receiving, end_half_dma_receiving);
+  model->to = sils_dma_start(handle->hdmarx, DMA_PERIPH_TO_MEMORY, data, size, end_dma_receiving,
+                             end_half_dma_receiving);
   if (model->to == 0) {
     end_receiving(handle);
     return HAL_ERROR;

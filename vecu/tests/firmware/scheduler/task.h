@@ -12,6 +12,7 @@ void vTaskDelay(TickType_t ticks);
 void vTaskSuspendSelf(void);
 BaseType_t xTaskResumeFromISR(TaskHandle_t task);
 
+TickType_t xTaskGetTickCount(void);
 BaseType_t xTaskIncrementTick(void);
 void vTaskSwitchContext(void);
 eTaskState eTaskGetState(TaskHandle_t task);

@@ -122,5 +122,6 @@ eTaskState eTaskGetState(TaskHandle_t task) {
   return state;
 }
 
+TickType_t xTaskGetTickCount(void) { return now; }
 char* pcTaskGetName(TaskHandle_t task) { return task->name; }
 TaskHandle_t xTaskGetIdleTaskHandle(void) { return idle; }

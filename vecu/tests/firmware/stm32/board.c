@@ -17,10 +17,11 @@ void enable(int irq) {
   if (variant != 1) HAL_NVIC_EnableIRQ((IRQn_Type)irq);
 }
 
-DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, unsigned is_halfword) {
+DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t direction, uint32_t mode,
+                            unsigned is_halfword) {
   *dma = (DMA_HandleTypeDef){
       DMA1_CHANNEL(dma == &second_dma),
-      {1, DMA_PDATAALIGN_HALFWORD * is_halfword, DMA_MDATAALIGN_HALFWORD * is_halfword, mode},
+      {1, DMA_PDATAALIGN_HALFWORD * is_halfword, DMA_MDATAALIGN_HALFWORD * is_halfword, mode, direction},
       .Parent = parent};
   HAL_DMA_Init(dma);
   HAL_NVIC_EnableIRQ(dma == &second_dma ? DMA1_Second_IRQn : DMA1_First_IRQn);
@@ -35,12 +36,17 @@ int main(void) {
   HAL_RCC_ClockConfig(&(RCC_ClkInitTypeDef){15, RCC_SYSCLKSOURCE_PLLCLK, 0, RCC_HCLK_DIV2, 0}, 0);
   while ((RCC->CR & RCC_CR_PLLRDY) == 0);
   for (;;) {
-    SCENARIOS(CALL)
+    if (variant == 8) HAL_SuspendTick();
+    if (variant != 8) {
+      SCENARIOS(CALL)
+    }
     HAL_Delay(HAL_MAX_DELAY);
   }
 }
 
-void EXTI3_IRQHandler(void) { HAL_GPIO_EXTI_IRQHandler(1 << 3); }
+void EXTI3_IRQHandler(void) {
+  if (variant != 4) HAL_GPIO_EXTI_IRQHandler(1 << 3);
+}
 void HAL_GPIO_EXTI_Callback(uint16_t pin) { seen[0] += pin; }
 
 void run_pins(void) {

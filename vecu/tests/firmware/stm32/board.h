@@ -26,6 +26,7 @@ extern TIM_HandleTypeDef tim2;
 
 /* The variant 1 leaves the interrupt off in the NVIC. */
 void enable(int irq);
-DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t mode, unsigned is_halfword);
+DMA_HandleTypeDef* link_dma(DMA_HandleTypeDef* dma, void* parent, uint32_t direction, uint32_t mode,
+                            unsigned is_halfword);
 
 #endif

@@ -116,7 +116,8 @@ void run_adc_dma(void) {
   adc.Init.DMAContinuousRequests = variant != 2;
   adc.Init.ExternalTrigConv = variant > 2 ? ADC_EXTERNALTRIG_T2_TRGO : ADC_SOFTWARE_START;
   adc.Init.ExternalTrigConvEdge = variant > 2;
-  adc.DMA_Handle = link_dma(&first_dma, &adc, DMA_CIRCULAR, 1);
+  adc.DMA_Handle =
+      link_dma(&first_dma, &adc, variant == 7 ? DMA_MEMORY_TO_PERIPH : DMA_PERIPH_TO_MEMORY, DMA_CIRCULAR, 1);
   set_adc_up();
   HAL_ADC_Start_DMA(&adc, (uint32_t*)samples, 4);
   tim2.Init.Period = 99;

@@ -46,8 +46,8 @@ void run_uart_interrupts(void) {
 }
 
 void run_uart_dma(void) {
-  uart.hdmatx = link_dma(&first_dma, &uart, 0, 0);
-  uart.hdmarx = link_dma(&second_dma, &uart, 0, 0);
+  uart.hdmatx = link_dma(&first_dma, &uart, DMA_MEMORY_TO_PERIPH, 0, 0);
+  uart.hdmarx = link_dma(&second_dma, &uart, DMA_PERIPH_TO_MEMORY, 0, 0);
   HAL_UART_Init(&uart);
   enable(USART1_IRQn);
   HAL_UARTEx_ReceiveToIdle_DMA(&uart, bytes, sizeof bytes);
@@ -80,8 +80,8 @@ void HAL_SPI_TxRxCpltCallback(SPI_HandleTypeDef* handle) {
 void HAL_SPI_TxCpltCallback(SPI_HandleTypeDef* handle) { seen[3] += handle->State == HAL_SPI_STATE_READY; }
 
 void run_spi(void) {
-  master.hdmatx = link_dma(&first_dma, &master, 0, 0);
-  master.hdmarx = link_dma(&second_dma, &master, 0, 0);
+  master.hdmatx = link_dma(&first_dma, &master, DMA_MEMORY_TO_PERIPH, 0, 0);
+  master.hdmarx = link_dma(&second_dma, &master, DMA_PERIPH_TO_MEMORY, 0, 0);
   HAL_SPI_Init(&master);
   enable(SPI1_IRQn);
   HAL_SPI_TransmitReceive(&master, (const uint8_t*)"\x07", (uint8_t*)&seen[0], 1, 1);

@@ -39,11 +39,11 @@ enum { GPIO_NOPULL, GPIO_PULLUP, GPIO_PULLDOWN, GPIO_MODE_INPUT = 0, GPIO_MODE_O
 
 typedef enum { HAL_DMA_STATE_RESET, HAL_DMA_STATE_READY, HAL_DMA_STATE_BUSY } HAL_DMA_StateTypeDef;
 typedef struct DmaHandle {
-  DMA_Channel_TypeDef* Instance; struct { uint32_t MemInc, PeriphDataAlignment, MemDataAlignment, Mode; } Init;
+  DMA_Channel_TypeDef* Instance; struct { uint32_t MemInc, PeriphDataAlignment, MemDataAlignment, Mode, Direction; } Init;
   volatile HAL_DMA_StateTypeDef State; uint32_t ErrorCode; void* Parent;
   void (*XferCpltCallback)(struct DmaHandle*); void (*XferHalfCpltCallback)(struct DmaHandle*);
 } DMA_HandleTypeDef;
-enum { DMA_CIRCULAR = 0x20, DMA_PDATAALIGN_HALFWORD = 0x100, DMA_MDATAALIGN_HALFWORD = 0x400 };
+enum { DMA_PERIPH_TO_MEMORY, DMA_MEMORY_TO_PERIPH = 0x10, DMA_CIRCULAR = 0x20, DMA_PDATAALIGN_HALFWORD = 0x100, DMA_MDATAALIGN_HALFWORD = 0x400 };
 
 typedef enum { HAL_TIM_STATE_RESET, HAL_TIM_STATE_READY, HAL_TIM_STATE_BUSY } HAL_TIM_StateTypeDef;
 typedef enum { HAL_TIM_CHANNEL_STATE_RESET, HAL_TIM_CHANNEL_STATE_READY, HAL_TIM_CHANNEL_STATE_BUSY } HAL_TIM_ChannelStateTypeDef;
