@@ -8,8 +8,8 @@
 typedef HAL_StatusTypeDef Status;
 Status HAL_Init(void), HAL_InitTick(uint32_t), HAL_PCD_Start(void*);
 uint32_t HAL_GetTick(void), HAL_SYSTICK_Config(uint32_t), HAL_RCC_GetPCLK1Freq(void);
-void HAL_IncTick(void), HAL_Delay(uint32_t), HAL_NVIC_SetPriority(IRQn_Type, uint32_t, uint32_t), HAL_NVIC_EnableIRQ(IRQn_Type),
 void HAL_SuspendTick(void);
+void HAL_IncTick(void), HAL_Delay(uint32_t), HAL_NVIC_SetPriority(IRQn_Type, uint32_t, uint32_t), HAL_NVIC_EnableIRQ(IRQn_Type),
     HAL_NVIC_SystemReset(void);
 Status HAL_RCC_OscConfig(const RCC_OscInitTypeDef*), HAL_RCC_ClockConfig(const RCC_ClkInitTypeDef*, uint32_t);
 
