@@ -17,8 +17,8 @@ constexpr const char* kStaysInRange =
 
 const char* target_of(Loop loop) { return loop == Loop::kLinear ? "reference" : "limited"; }
 
-std::string case_text(const std::string& id, const std::string& body) {
-  return fmt::format("{{\"case_id\": \"{}\", \"req_id\": \"REQ-011\",\n {}}}\n", id, body);
+std::string case_text(const std::string& id, const std::string& body, const char* requirement = "REQ-011") {
+  return fmt::format("{{\"case_id\": \"{}\", \"req_id\": \"{}\",\n {}}}\n", id, requirement, body);
 }
 
 std::string step_response(double setpoint, Tick ticks, const char* eval) {
@@ -152,7 +152,7 @@ CommandLine Workloads::wiper(Tick ticks) const {
 CommandLine Workloads::run_case(const std::string& target, const std::string& id,
                                 const std::string& body) const {
   const fs::path file = folder_.path() / (id + ".json");
-  os::write_file(file, case_text(id, body));
+  os::write_file(file, target == "wiper" ? case_text(id, body, "WIP-002") : case_text(id, body));
   CommandLine command = run_target(folder_.path() / target, 1);
   command.push_back(file);
   return command;

@@ -108,7 +108,7 @@ void read_peripheral(const JsonNode& node, EcuSpec& spec, CanPortSpec& port) {
   const std::string_view unit = kNames.at(name.choice(kNames, "CAN peripheral"));
   const Origin& where = name.origin();
   std::vector<ValueSpec> arguments = {
-      {.number = Number(unit == "CAN" ? 1 : unit.back() - '0'), .origin = where}};
+      {.number = static_cast<Number>(unit == "CAN" ? 1 : unit.back() - '0'), .origin = where}};
   for (const char* part : {"id", "data", "length", "extended", "fd"})
     arguments.push_back(frame_part(part, where));
   auto stub =

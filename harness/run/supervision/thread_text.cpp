@@ -145,10 +145,11 @@ std::vector<std::string> describe_warnings(const WorkerEnding& ending, const eng
     }
     std::string text = plan.components[warning.component].name + ": " + text_in(warning.text);
     const std::array<engine::protocol::Frame, 1> place{{{warning.place, warning.component}}};
-    if (const auto frames = source_frames(std::span(place).first(warning.place != 0 ? 1 : 0), plan);
-        !frames.empty())
+    const auto frames = source_frames(std::span(place).first(warning.place != 0 ? 1 : 0), plan);
+    if (!frames.empty()) {
       text +=
           fmt::format(", in {} ({}:{})", frames.front().function, frames.front().file, frames.front().line);
+    }
     if (std::ranges::count(warnings, text) == 0) warnings.push_back(std::move(text));
   }
   for (const auto& [component, names] : unmodelled) {

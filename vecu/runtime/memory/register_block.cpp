@@ -62,7 +62,7 @@ void RegisterBlock::add_run(const RegisterRange& line) {
   auto run =
       std::ranges::upper_bound(runs_, line.address, {}, [](const Run& one) { return one.range.address; });
   if (run == runs_.begin() || std::prev(run)->range.address + std::prev(run)->range.size != line.address) {
-    run = runs_.insert(run, {{line.address, 0}});
+    run = runs_.insert(run, {.range = {line.address, 0}});
   } else {
     --run;
   }
