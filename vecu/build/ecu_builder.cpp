@@ -16,6 +16,7 @@
 #include "bus/os/paths.hpp"
 #include "vecu/build/cached_command.hpp"
 #include "vecu/build/compiler_confinement.hpp"
+#include "vecu/build/compiler_messages.hpp"
 #include "vecu/build/rewriting_step.hpp"
 #include "vecu/build/source_encoding.hpp"
 #include "vecu/build/support_files.hpp"
@@ -37,55 +38,6 @@ std::string product_name(std::string readable, const std::string& identity) {
   Hasher hasher;
   hasher.add_text(identity);
   return readable.substr(0, kLongestStem) + "-" + hasher.hex().substr(0, 12);
-}
-
-std::string nearest_file(const fs::path& folder, const std::string& pattern) {
-  std::vector<std::string> names;
-  for (const fs::path& file : os::glob_files(folder, (fs::path(pattern).parent_path() / "*").string())) {
-    names.push_back((fs::path(pattern).parent_path() / file.filename()).string());
-  }
-  return suggestion(pattern, names);
-}
-
-std::vector<fs::path> require_matches(const fs::path& folder, const Located& pattern) {
-  std::vector<fs::path> matches = os::glob_files(folder, pattern.text);
-  if (matches.empty()) {
-    pattern.origin.fail(
-        fmt::format("no file matches \"{}\"{}", pattern.text, nearest_file(folder, pattern.text)));
-  }
-  return matches;
-}
-
-std::string shorten(const std::string& messages) {
-  constexpr std::size_t kLongest = 6000;
-  // An error can come after any number of warnings.
-  std::size_t error = messages.size() > kLongest ? messages.find("error: ") : std::string::npos;
-  // The linker's own messages do not have that word, and only the driver's last line does.
-  if (error != std::string::npos && (messages.substr(error).starts_with("error: ld returned") ||
-                                     messages.substr(error).starts_with("error: linker command")))
-    error = std::string::npos;
-  const std::size_t start = error == std::string::npos ? 0 : messages.rfind('\n', error) + 1;
-  return printable(trim(messages.substr(start, kLongest))) +
-         (messages.size() > start + kLongest ? "\n..." : "");
-}
-
-std::string advice_for(const std::string& errors, const BuildProfile& profile) {
-  const auto mentions = [&](const char* text) { return errors.find(text) != std::string::npos; };
-  const bool has_foreign_assembly = mentions("no such instruction") ||
-                                    mentions("invalid instruction mnemonic") ||
-                                    mentions("unknown register name") || mentions("constraint in");
-  if (has_foreign_assembly && !profile.is_firmware) {
-    return "\nThis is assembly for another processor. Give the function that contains it a stub with "
-           R"("replace": true. For a Cortex-M, give the component "platform": ["cortex-m"].)";
-  }
-  if (profile.data_model == DataModel::kIlp32) {
-    const bool lacks_multilib = mentions("bits/libc-header-start.h") || mentions("gnu/stubs-32.h") ||
-                                mentions("crti.o") || mentions("skipping incompatible");
-    return lacks_multilib ? fmt::format("\n{}", kInstallMultilib) : "";
-  }
-  return mentions("#error") && (mentions("long") || mentions("LONG"))
-             ? "\nIf the code expects a 32-bit long, give the component \"data_model\": \"ilp32\"."
-             : "";
 }
 
 /// Makes a step compile the copies in a mirror, where there are any. Its last argument is the source.
@@ -424,38 +376,6 @@ class Builder {
 };
 
 }  // namespace
-
-std::vector<fs::path> find_sources(const BuildRecipe& recipe) {
-  std::set<fs::path> excluded;
-  for (const Located& pattern : recipe.exclude) {
-    for (const fs::path& file : require_matches(recipe.folder, pattern))
-      excluded.insert(file.lexically_normal());
-  }
-  std::vector<fs::path> sources;
-  for (const Located& pattern : recipe.sources) {
-    for (const fs::path& file : require_matches(recipe.folder, pattern)) {
-      if (excluded.contains(file.lexically_normal()) || pack_that_replaces(file, recipe) != nullptr) continue;
-      if (!language_of(file)) pattern.origin.fail(display_path(file) + " is not a C or C++ source");
-      if (std::ranges::count(sources, file) == 0) sources.push_back(file);
-    }
-  }
-  if (sources.empty() && !excluded.empty()) recipe.exclude.front().origin.fail("this leaves no source");
-  if (sources.empty() && !recipe.sources.empty())
-    recipe.sources.front().origin.fail("the packs stand in for all of these sources, which leaves none");
-  return sources;
-}
-
-std::vector<std::string> include_folders_in(const std::vector<std::string>& flags) {
-  std::vector<std::string> folders;
-  for (std::size_t index = 0; index < flags.size(); ++index) {
-    for (const std::string_view option : {"-I", "-iquote", "-isystem", "-idirafter"}) {
-      if (!flags[index].starts_with(option)) continue;
-      const bool is_apart = flags[index] == option && index + 1 < flags.size();
-      folders.push_back(is_apart ? flags[index + 1] : flags[index].substr(option.size()));
-    }
-  }
-  return folders;
-}
 
 BuildResult build_library(const BuildRecipe& recipe, const fs::path& products) {
   return Builder(recipe, products).build();
