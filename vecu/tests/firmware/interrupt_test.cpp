@@ -58,8 +58,8 @@ TEST(FirmwareHandler, FinishesALongCalculationButCanAlsoWait) {
   EXPECT_THAT(first_samples(folder, 5, 2), ElementsAre(1, 2, 3, 3, 3));
   EXPECT_TRUE(ended_as(folder.run({{wait_time(0.002), set("In", 1), wait_time(0.01)}, {eq("Out", 0)}}),
                        "FAIL",
-                       {"ecu: an interrupt handler was waiting in a loop on in since 0.002 s\n  at timer "
-                        "(ecu.c:2)\n  at main (ecu.c:3)"}));
+                       {"ecu: an interrupt handler was waiting in a loop on in since 0.002 s, and held an "
+                        "interrupt back\n  at timer (ecu.c:2)\n  at main (ecu.c:3)"}));
 }
 
 TEST(FirmwareHandler, EndsASleepUntilTheNextInterruptEvenIfInterruptsAreOff) {
