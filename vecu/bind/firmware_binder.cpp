@@ -53,9 +53,7 @@ runtime::InterruptPlan FirmwareBinder::bind_interrupt(const spec::InterruptSpec&
             ? *enabled->address
             : require_number(resolve_path(enabled->path, linked_->scope), enabled->path.origin).location;
   }
-  const std::vector<build::NamedHandler>& handlers = linked_->build.handlers;
-  const auto named = std::ranges::find(handlers, handler.function.text, &build::NamedHandler::name);
-  const std::string name = named != handlers.end() ? named->symbol : unqualified(handler.function.text);
+  const std::string name = unqualified(linked_->build.symbol_of(handler.function.text));
   if (interrupt.irq) {
     plan.irq = *interrupt.irq;
   } else if (const std::optional<build::Located>& wanted = interrupt.irq_name) {
@@ -123,8 +121,7 @@ runtime::MainLoopPlan FirmwareBinder::find_main_loops() const {
   std::vector<std::uint32_t> task_loops = rewrite::find_task_loops(outline);
   if (!firmware.main_loop) {
     // A loop of main is then the place where a scheduler that cannot start ends up.
-    if (std::ranges::any_of(build::packs_of(spec_->recipe), &build::SupportPack::has_scheduler))
-      return {{}, true, false, std::move(task_loops)};
+    if (build::has_scheduler(spec_->recipe)) return {{}, true, false, std::move(task_loops)};
     rewrite::MainLoops found = rewrite::find_main_loops(outline, unqualified(firmware.main->function.text));
     return {std::move(found.numbers), found.must_be_entered, false, std::move(task_loops)};
   }

@@ -207,10 +207,8 @@ class Linker {
   }
 
   void add_call(const spec::CallSpec& call) {
-    const std::vector<build::NamedHandler>& handlers = result_.build.handlers;
-    const auto handler = std::ranges::find(handlers, call.function.text, &build::NamedHandler::name);
-    const debug::CFunction function = debug().function(
-        handler != handlers.end() ? handler->symbol : call.function.text, call.function.origin);
+    const debug::CFunction function =
+        debug().function(result_.build.symbol_of(call.function.text), call.function.origin);
     // An unused result may stay in its register, except in the x87 unit, whose stack would overflow.
     const bool is_simple = function.parameters.empty() && !call.result &&
                            (function.result.kind() == debug::CType::Kind::kVoid ||

@@ -110,6 +110,12 @@ struct BuildResult {
   std::vector<std::string> task_names;
   std::vector<NamedHandler> handlers;
   std::vector<std::string> notes;
+
+  /// Returns the name that the code has for a function that the target calls.
+  [[nodiscard]] std::string symbol_of(const std::string& function) const {
+    const auto handler = std::ranges::find(handlers, function, &NamedHandler::name);
+    return handler != handlers.end() ? handler->symbol : function;
+  }
 };
 
 /// Throws `InputError` for a pattern that matches no source.

@@ -58,7 +58,7 @@ std::string task_identifier(std::string name, std::set<std::string>& taken) {
       "while asm typeof linux unix i386 os NONE OTHER ABSENT SUSPENDED READY WAITING RUNNING ";
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0) name.insert(0, "task_");
-  while (contains(kReserved, " " + name + " ") || !taken.insert(name).second) name += '_';
+  while (is_in_list(name, kReserved) || !taken.insert(name).second) name += '_';
   return name;
 }
 

@@ -66,6 +66,10 @@ std::vector<const SupportPack*> packs_of(const BuildRecipe& recipe) {
   return packs;
 }
 
+bool has_scheduler(const BuildRecipe& recipe) {
+  return std::ranges::any_of(packs_of(recipe), &SupportPack::has_scheduler);
+}
+
 const SupportPack* pack_that_replaces(const std::filesystem::path& source, const BuildRecipe& recipe) {
   for (const SupportPack* pack : packs_of(recipe)) {
     if (pack->replaces != nullptr && pack->replaces(source)) return pack;

@@ -60,6 +60,7 @@ struct SupportPack {
 
 std::span<const SupportPack> support_packs();
 std::vector<const SupportPack*> packs_of(const BuildRecipe& recipe);
+bool has_scheduler(const BuildRecipe& recipe);
 /// Returns null if no pack of the recipe stands in for this source.
 const SupportPack* pack_that_replaces(const std::filesystem::path& source, const BuildRecipe& recipe);
 

@@ -58,9 +58,9 @@ bool is_bound(const std::string& object, const Proposal& proposal) {
 
 /// The variables of a kernel, a pack or the HAL are no inputs or outputs of the application.
 bool is_of_platform(const debug::Definition& variable, const CodeAnalysis& analysis) {
+  if (analysis.recipe.packs.empty()) return false;
   const std::string type = debug::CType::of(variable.die).spelling();
   const std::filesystem::path file = analysis.recipe.folder / variable.unit;
-  if (analysis.recipe.packs.empty()) return false;
   return variable.name == "os" || variable.name == "hal" || variable.name.starts_with("uwTick") ||
          file.filename().native().starts_with("system_") || variable.name == "SystemCoreClock" ||
          type.ends_with("TypeDef") || type.starts_with("Static") || type.starts_with("osStatic") ||
@@ -182,7 +182,7 @@ void propose_globals(const CodeAnalysis& analysis, Proposal& proposal) {
     (is_bound_now ? guessed : unbound).push_back(variable->qualified_name());
   }
   if (proposal.count(Side::kOutput) == 0) bind_static_state(analysis, proposal);
-  if (proposal.count(Side::kOutput) == 0 && has_scheduler(analysis)) {
+  if (proposal.count(Side::kOutput) == 0 && build::has_scheduler(analysis.recipe)) {
     const debug::CType view = debug::CType::of(analysis.debug->variable("sils_tasks.c::os", {}, {}).die);
     proposal.outputs.emplace_back(
         proposal.add_signal("running_task", view.members().front().type, Side::kOutput), "os.running");

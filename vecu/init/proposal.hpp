@@ -79,7 +79,6 @@ std::vector<const debug::Definition*> defined_globals(const std::vector<debug::D
 void propose_stubs(const CodeAnalysis& analysis, Proposal& proposal);
 /// Proposes init calls and tasks, with the instances that they need and the signals in those instances.
 void propose_calls(const CodeAnalysis& analysis, std::optional<double> period_seconds, Proposal& proposal);
-bool has_scheduler(const CodeAnalysis& analysis);
 /// Proposes signals for the pins that CubeMX has named, and says what else of the HAL the code uses.
 void propose_hal_ties(const CodeAnalysis& analysis, Proposal& proposal);
 /// Returns whether the code should run from its `main`. It must have been built as firmware.

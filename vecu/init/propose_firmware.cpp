@@ -45,12 +45,8 @@ bool does_more_than_step(const CodeAnalysis& analysis) {
 
 }  // namespace
 
-bool has_scheduler(const CodeAnalysis& analysis) {
-  return std::ranges::any_of(build::packs_of(analysis.recipe), &build::SupportPack::has_scheduler);
-}
-
 bool is_super_loop(const CodeAnalysis& analysis) {
-  if (has_scheduler(analysis)) return true;
+  if (build::has_scheduler(analysis.recipe)) return true;
   if (rewrite::find_main_loops(analysis.outline, "main").numbers.empty()) return false;
   const auto shows_hardware = [&](const std::string& symbol) {
     const std::string name = bind::stub_name_for(symbol, *analysis.declarations);

@@ -144,7 +144,7 @@ void read_firmware_keys(const JsonNode& component, const SignalCatalog& signals,
   if (const JsonNode* clock = component.find("clock")) firmware.clock_hz = read_clock(*clock);
   if (const JsonNode* packs = component.find("platform")) read_packs(*packs, spec);
   read_os_keys(component, spec.recipe);
-  if (!firmware.main && std::ranges::any_of(build::packs_of(spec.recipe), &build::SupportPack::has_scheduler))
+  if (!firmware.main && build::has_scheduler(spec.recipe))
     component.at("platform").fail(R"(an operating system needs "main", the function that starts it)");
   for (const JsonNode& entry : component.items_at("registers"))
     firmware.registers.push_back(read_acting_register(entry, spec));

@@ -12,5 +12,7 @@ enum { NMI_IRQ = -14, SVCALL_IRQ = -5, PENDSV_IRQ = -2, SYSTICK_IRQ = -1 };
 
 void sils_cortex_m_set_basepri(uint32_t priority);
 uint32_t sils_cortex_m_basepri(void);
+/* Returns the rate at which the timers count. */
+uint64_t sils_cortex_m_hertz(void);
 
 #endif

@@ -28,12 +28,12 @@ static uint32_t cycle_count;
 
 static const uint64_t billion = 1000000000;
 
-static uint64_t core_hertz(void) {
+uint64_t sils_cortex_m_hertz(void) {
   return &SystemCoreClock != 0 && SystemCoreClock != 0 ? SystemCoreClock : sils_clock_hz();
 }
 
 static uint64_t take_elapsed_cycles(void) {
-  const uint64_t hertz = core_hertz();
+  const uint64_t hertz = sils_cortex_m_hertz();
   const uint64_t elapsed_ns = sils_time_ns() - counted_ns;
   counted_ns += elapsed_ns;
   cycle_fraction += elapsed_ns % billion * hertz;
@@ -82,7 +82,8 @@ static void set_control(uint32_t value) {
   control = value & (ENABLE | TICKINT | CLKSOURCE);
   // The first period starts with the tick. Otherwise each interrupt would come almost a tick late.
   if ((control & ENABLE) == 0 || (control & TICKINT) == 0 || count != 0) return;
-  const uint64_t cycles_in_tick = (((counted_ns - tick_start_ns) * core_hertz()) + billion - 1) / billion;
+  const uint64_t cycles_in_tick =
+      (((counted_ns - tick_start_ns) * sils_cortex_m_hertz()) + billion - 1) / billion;
   count_down(cycles_in_tick / ((control & CLKSOURCE) != 0 ? 1 : REFERENCE_DIVIDER));
 }
 

@@ -19,8 +19,6 @@ ThreadTable::ThreadTable(const FirmwarePlan& plan)
     : plan_(&plan), current_(threads_.emplace_back(std::make_unique<Thread>(kMainStackBytes)).get()) {}
 
 void ThreadTable::power_up(std::byte* view) {
-  view_ = nullptr;
-  for (const auto& thread : threads_) remove(*thread);
   view_ = plan_->task_names.empty() ? nullptr : view;
   current_number_ = SILS_MAIN_THREAD;
   current_ = threads_.front().get();

@@ -46,7 +46,7 @@ class ThreadTable {
   /// The plan must outlive this object.
   explicit ThreadTable(const FirmwarePlan& plan);
 
-  /// Leaves only the main thread. `view` is the place of the variable `os`, if the plan has task names.
+  /// Starts with only the main thread. `view` is the place of the variable `os`, if the plan has task names.
   void power_up(std::byte* view);
   void power_down();
   /// Returns nothing if there are too many threads.

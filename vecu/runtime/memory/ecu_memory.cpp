@@ -84,7 +84,7 @@ void EcuMemory::load() {
                                                          : at(redirection.base, redirection.target));
     }
   });
-  // Constructors run before the hooks are connected.
+  // The constructors of a static library run now, before the hooks are connected.
   registers_.expect_unnoted_writes();
   if (is_unlocked_) library_->unlock();
   activate_mutant();

@@ -24,7 +24,7 @@ struct __attribute__((packed)) task_start {
 
 /* The first member of a task's control block points to the top of its stack. */
 extern struct task_start** volatile pxCurrentTCB;
-extern uint32_t SystemCoreClock __attribute__((weak));
+uint64_t sils_cortex_m_hertz(void) __attribute__((weak, visibility("hidden")));
 
 static struct task_start* start_of(void* control_block) { return *(struct task_start**)control_block; }
 
@@ -79,9 +79,8 @@ __attribute__((weak)) void vPortSetupTimerInterrupt(void) {
   const uintptr_t control = 0xE000E010;
   sils_freertos_start_tick(configTICK_RATE_HZ);
   if (!sils_freertos_has_cortex_m()) return;
-  const uint64_t hertz = &SystemCoreClock != 0 && SystemCoreClock != 0 ? SystemCoreClock : sils_clock_hz();
   REGISTER(control) = 0;
-  REGISTER(control + 4) = (uint32_t)(hertz / configTICK_RATE_HZ) - 1;
+  REGISTER(control + 4) = (uint32_t)(sils_cortex_m_hertz() / configTICK_RATE_HZ) - 1;
   REGISTER(control + 8) = 0;
   REGISTER(control) = 7;
 }
