@@ -14,7 +14,7 @@ target_include_directories(sils_os SYSTEM PRIVATE ${libzip_INCLUDE_DIRS})
 
 sils_library(xml USES os PUBLIC pugixml::pugixml)
 sils_library(signal FAST USES base WORKER condition.cpp conversion.cpp value.cpp)
-sils_library(can USES os signal WORKER frame.cpp signal_layout.cpp runtime)
+sils_library(can USES os signal WORKER frame.cpp signal_layout.cpp runtime PRIVATE PkgConfig::zlib)
 sils_library(trace FAST USES can PRIVATE PkgConfig::libzstd)
 sils_library(kind USES can)
 

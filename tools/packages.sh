@@ -13,7 +13,7 @@ build_packages=(
   'libboost-url-dev|libboost-url1.83-dev|libboost-url1.81-dev'
   libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev libdw-dev libedit-dev libeigen3-dev
   libfmt-dev libjs-dygraphs libmd-dev libpugixml-dev libseccomp-dev libspdlog-dev libutf8proc-dev libvalijson-dev
-  libxxhash-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev
+  libxxhash-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
   "$(llvm_packages 19)|$(llvm_packages 20)|$(llvm_packages 21)|$(llvm_packages 22)"
 )
 # ECU code that needs a 32-bit long is compiled with this package.

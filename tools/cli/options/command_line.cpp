@@ -42,20 +42,6 @@ void add_init(CommandTable& table) {
   command.add_flag("--force", draft.overwrite, "Replace the target file and tests/smoke.json if they exist");
 }
 
-void add_import(CommandTable& table) {
-  CLI::App& command =
-      table.add("import", "Convert requirements from CSV, xlsx or ReqIF to Markdown", import_file);
-  project::ImportOptions& names = table.arguments().import_options;
-  command.add_option("file", table.arguments().input, "A .csv, .xlsx, .reqif or .reqifz file")->required();
-  command.add_option("-o,--output", table.arguments().output, "The file to write (default: standard output)");
-  command.add_option("--id", names.id, "The column or attribute with the id (default: detected)");
-  command.add_option("--title", names.title, "The column or attribute with the title");
-  command.add_option("--text", names.text, "The column or attribute with the text");
-  command.add_option("--sheet", names.sheet, "A sheet of the workbook, or * for all");
-  table.add_encoding(command);
-  command.add_flag("--force", table.arguments().force, "Replace the output file if it exists");
-}
-
 void add_debugger(CommandTable& table, CLI::App& runner) {
   CLI::Option* gdb = runner.add_flag("--gdb", table.arguments().debugs,
                                      "Run one case under gdb, and stop in the ECU's source");
@@ -127,7 +113,7 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   add_strength_commands(table);
   add_agent_commands(table, agent_commands);
   add_init(table);
-  add_import(table);
+  add_import_command(table);
   table.add_with_target("signals", "List the target's signals", signals);
   table.add_with_target("doctor", "Check that this machine can build and run ECU code", doctor);
   table.add("schema", "Print the JSON Schemas of targets, cases and verdicts", schema)
