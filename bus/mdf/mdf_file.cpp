@@ -1,0 +1,197 @@
+#include "bus/mdf/mdf_file.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "bus/base/text.hpp"
+#include "bus/mdf/conversion_rule.hpp"
+#include "bus/mdf/records.hpp"
+#include "bus/signal/time.hpp"
+
+namespace sils::mdf {
+namespace {
+
+Origin place_of(const Contents& contents, const Channel& channel) {
+  return {contents.file.bytes().shown_name(), 0,
+          fmt::format(R"(channel "{:.200}")", printable(channel.unique_name))};
+}
+
+/// A channel that has been checked, with its conversion.
+struct Column {
+  Column(const Contents& contents, const Channel& channel)
+      : group(&contents.groups.at(channel.group - 1)),
+        layout(contents.layouts.at(static_cast<std::size_t>(&channel - contents.channels.data()))) {
+    const Origin place = place_of(contents, channel);
+    if (!channel.unsupported.empty())
+      place.fail("it cannot be read, because " + printable(channel.unsupported));
+    if (!layout.is_virtual && (layout.byte_offset > group->value_bytes ||
+                               layout.byte_count() > group->value_bytes - layout.byte_offset))
+      place.fail("the MDF file is damaged: the channel is outside its record");
+    if (group->invalidation_bytes != 0 &&
+        layout.invalidation_bit.value_or(0) / 8 >= group->invalidation_bytes)
+      place.fail("the MDF file is damaged: the invalidation bit is outside its record");
+    rule = ConversionRule::read(contents.file, layout, place);
+  }
+
+  const ChannelGroup* group;
+  Layout layout;
+  std::shared_ptr<const ConversionRule> rule;
+};
+
+Column time_column(const Contents& contents, const ChannelGroup& group, const Origin& place) {
+  const auto owner =
+      std::ranges::find(contents.groups, group.remote_master == 0 ? group.address : group.remote_master,
+                        &ChannelGroup::address);
+  const std::optional<std::size_t> index = owner == contents.groups.end() ? std::nullopt : owner->master;
+  if (!index) place.fail("it cannot be read, because its channel group has no master channel with the time");
+  const Channel& master = contents.channels[*index];
+  const SyncType sync = contents.layouts[*index].sync;
+  if (sync != SyncType::kTime && (sync != SyncType::kNone || master.unit != "s")) {
+    const char* quantity = "no time";
+    if (sync == SyncType::kAngle) quantity = "an angle";
+    if (sync == SyncType::kDistance) quantity = "a distance";
+    if (sync == SyncType::kIndex) quantity = "an index";
+    place.fail(fmt::format(
+        R"(it cannot be read, because its master channel "{:.100}" is {}; only a time can be read)",
+        printable(master.name), quantity));
+  }
+  if (is_in_list(master.unit, " ms us µs μs ns min h ")) {
+    place.fail(
+        fmt::format(R"(its master channel has the unit "{}", but MDF 4 allows only seconds)", master.unit));
+  }
+  return {contents, master};
+}
+
+/// All that the readers of one channel have in common.
+struct Reading {
+  std::shared_ptr<const Contents> contents;
+  Origin place;
+  Column value;
+  Column time;
+  std::map<std::string, Number, std::less<>> enumeration;
+  /// If the file numbers some name differently, then none of its numbers can be trusted.
+  bool is_renumbered = false;
+};
+
+/// A float of 32 bits stands for its shortest decimal, so that 100.01 s is not 2 µs late.
+Number shortest_decimal(Number single) {
+  const std::string text = fmt::format("{}", static_cast<float>(single));
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+class ChannelReader final : public PointReader {
+ public:
+  explicit ChannelReader(std::shared_ptr<const Reading> reading)
+      : reading_(std::move(reading)),
+        values_(*reading_->contents, *reading_->value.group,
+                has_own_time() ? std::vector{reading_->value.layout, reading_->time.layout}
+                               : std::vector{reading_->value.layout}) {
+    if (!has_own_time())
+      times_.emplace(*reading_->contents, *reading_->time.group, std::vector{reading_->time.layout});
+  }
+
+  std::optional<Point> next() override {
+    while (values_.next()) {
+      if (times_ && !times_->next()) fail("the master channel has no time for it");
+      if (values_.is_valid(0)) return Point{time_ns(), value()};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] bool has_own_time() const { return reading_->value.group == reading_->time.group; }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    reading_->place.fail(fmt::format("sample {}: {}", values_.number(), cause));
+  }
+
+  std::int64_t time_ns() {
+    const Column& time = reading_->time;
+    Number raw = times_ ? times_->raw(0) : values_.raw(1);
+    if (time.layout.is_float() && time.layout.bit_count == 32) raw = shortest_decimal(raw);
+    const Number seconds = time.rule->apply(raw).number;
+    const Number exact = seconds * kNanosecondsPerSecond;
+    if (std::isnan(exact) || exact <= -0.5L || exact > kLongestTimeNs) {
+      fail(fmt::format("the time is {} s, but it must be from 0 to {} s", format_number(seconds),
+                       kLongestTimeNs / kNanosecondsPerSecond));
+    }
+    const std::int64_t now_ns = std::llrint(exact);
+    if (now_ns < last_ns_) {
+      fail(fmt::format("the time goes back from {} s to {} s", format_number(seconds_from_ns(last_ns_)),
+                       format_number(seconds)));
+    }
+    return last_ns_ = now_ns;
+  }
+
+  [[nodiscard]] Number value() const {
+    const Physical physical = reading_->value.rule->apply(values_.raw(0));
+    if (physical.text != nullptr) {
+      const auto named = reading_->enumeration.find(*physical.text);
+      if (named != reading_->enumeration.end()) return named->second;
+    }
+    if (reading_->is_renumbered) {
+      fail(fmt::format(
+          R"("{:.100}" is not a name of the signal, and the file gives other numbers to the signal's names)",
+          physical.text != nullptr ? printable(*physical.text) : format_number(physical.number)));
+    }
+    return physical.number;
+  }
+
+  std::shared_ptr<const Reading> reading_;
+  RecordReader values_;
+  std::optional<RecordReader> times_;
+  std::int64_t last_ns_ = 0;
+};
+
+}  // namespace
+
+MdfFile::MdfFile(const std::filesystem::path& file) : contents_(std::make_shared<const Contents>(file)) {}
+
+const std::vector<Channel>& MdfFile::channels() const { return contents_->channels; }
+
+const Channel* MdfFile::find(std::string_view name) const {
+  std::vector<const Channel*> found;
+  for (auto [entry, end] = contents_->names.equal_range(name); entry != end; ++entry) {
+    const Channel& channel = channels()[entry->second];
+    if (channel.unique_name == name) return &channel;
+    found.push_back(&channel);
+  }
+  if (found.size() <= 1) return found.empty() ? nullptr : found.front();
+  constexpr std::size_t kMostShown = 8;
+  std::vector<std::string> choices;
+  for (const Channel* channel : std::span(found).first(std::min(found.size(), kMostShown))) {
+    choices.push_back(fmt::format(R"("{:.200}")", channel->unique_name));
+    if (!channel->group_name.empty())
+      choices.back() += fmt::format(R"( (group "{:.60}"))", channel->group_name);
+  }
+  contents_->file.fail(
+      printable(fmt::format(R"({} channels have the name "{:.200}"; write one of {}{})", found.size(), name,
+                            fmt::join(choices, ", "), found.size() > kMostShown ? ", ..." : "")));
+}
+
+std::vector<EnumEntry> MdfFile::texts(const Channel& channel) const {
+  return channel.unsupported.empty() ? Column(*contents_, channel).rule->texts() : std::vector<EnumEntry>();
+}
+
+PointSource MdfFile::open(const Channel& channel, const std::vector<EnumEntry>& enumeration) const {
+  const Origin place = place_of(*contents_, channel);
+  const Column value(*contents_, channel);
+  // No byte of the file would limit the number of such records.
+  if (value.group->value_bytes == 0) place.fail("it cannot be read, because its records are empty");
+  const auto reading = std::make_shared<Reading>(
+      Reading{contents_, place, value, time_column(*contents_, *value.group, place)});
+  for (const EnumEntry& entry : enumeration) reading->enumeration.emplace(entry.name, entry.value);
+  for (const EnumEntry& text : enumeration.empty() ? enumeration : value.rule->texts()) {
+    const auto named = reading->enumeration.find(text.name);
+    reading->is_renumbered |=
+        named != reading->enumeration.end() && !std::isnan(text.value) && named->second != text.value;
+  }
+  return [reading] { return std::make_unique<ChannelReader>(reading); };
+}
+
+}  // namespace sils::mdf
