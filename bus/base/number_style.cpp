@@ -33,19 +33,19 @@ std::optional<Number> read_with(std::string cell, char mark) {
 
 }  // namespace
 
-NumberStyle::NumberStyle(std::span<const CsvRow> rows, char separator) {
-  for (const CsvRow& row : rows) {
-    for (const std::string& written : row.cells) {
-      if (written.find_first_of(".,") == std::string::npos) continue;
-      const std::string cell = with_plain_minus(written);
-      const bool takes_comma = read_with(cell, ',').has_value();
-      if (takes_comma == read_with(cell, '.').has_value()) continue;
-      mark_ = takes_comma ? ',' : '.';
-      is_certain_ = true;
-      return;
-    }
-  }
+NumberStyle::NumberStyle(char separator) {
   if (separator != '\t') mark_ = separator == ';' ? ',' : '.';
+}
+
+void NumberStyle::learn(const CsvRow& row) {
+  for (const std::string& written : row.cells) {
+    if (is_certain_ || written.find_first_of(".,") == std::string::npos) continue;
+    const std::string cell = with_plain_minus(written);
+    const bool takes_comma = read_with(cell, ',').has_value();
+    if (takes_comma == read_with(cell, '.').has_value()) continue;
+    mark_ = takes_comma ? ',' : '.';
+    is_certain_ = true;
+  }
 }
 
 std::optional<Number> NumberStyle::read(std::string cell) const {

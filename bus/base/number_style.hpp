@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "bus/base/csv_table.hpp"
 
 namespace sils::inline base {
@@ -9,10 +7,13 @@ namespace sils::inline base {
 /// Decides whether "." or "," is a table's decimal mark. The other character may then separate thousands.
 class NumberStyle {
  public:
-  /// The first unambiguous cell decides. Without such a cell, a table with semicolons has a decimal comma,
-  /// and a table with commas has a decimal point.
-  NumberStyle(std::span<const CsvRow> rows, char separator);
+  /// Until a cell decides, a table with semicolons has a decimal comma, and a table with commas has a decimal
+  /// point.
+  explicit NumberStyle(char separator);
 
+  /// The first unambiguous cell decides.
+  void learn(const CsvRow& row);
+  [[nodiscard]] bool is_certain() const { return is_certain_; }
   /// Returns nothing if the cell is not a number in this style.
   [[nodiscard]] std::optional<Number> read(std::string cell) const;
   /// Returns an error message with both possible values if a cell such as 1.500 is ambiguous.

@@ -10,7 +10,7 @@
 
 namespace sils::engine {
 
-/// The points that a PLAY step plays. The times increase strictly, and count from the step.
+/// The points that a PLAY step plays. The times count from the step. A repeated time is a step change.
 struct Profile {
   Type type = Type::kF64;
   bool hold = false;

@@ -4,76 +4,84 @@
 
 #include <fmt/format.h>
 
-#include "bus/base/csv_table.hpp"
 #include "bus/signal/signal_json.hpp"
-#include "harness/project/cases/steps/csv_profile.hpp"
+#include "harness/project/series/point_rules.hpp"
 
 namespace sils::project {
 namespace {
 
-/// Rounds to 15 digits, which removes the binary rounding error: 0.07 times 100 must be exactly 7.
-Number scaled(Number number, Number scale) {
-  if (scale == 1) return number;
-  return parse_decimal(fmt::format("{:.15g}", static_cast<double>(number * scale)), '.')
-      .value_or(number * scale);
-}
-
-/// Returns the reason why the point cannot follow the earlier points, or nothing.
-std::optional<std::string> add_point(engine::Profile& profile, Number seconds, Number number,
-                                     const Signal& signal) {
-  const std::optional<std::int64_t> time_ns = nanoseconds_from(seconds);
-  if (!time_ns || *time_ns < 0) return fmt::format("the time {} s is out of range", format_number(seconds));
-  if (!profile.times_ns.empty() && *time_ns <= profile.times_ns.back()) {
-    return fmt::format("times must increase, but {} s follows {} s", format_number(seconds),
-                       format_number(seconds_from_ns(profile.times_ns.back())));
-  }
-  if (auto refusal = refuse_value(number, signal)) return refusal;
-  profile.times_ns.push_back(*time_ns);
-  profile.values.push_back(to_value(number, signal.type).value_or(0));
+/// Returns the reason why the signal cannot have the value, or nothing.
+std::optional<std::string> add_point(engine::Profile& profile, const Point& point, const Signal& signal) {
+  if (auto refusal = refuse_value(point.value, signal)) return refusal;
+  profile.times_ns.push_back(point.time_ns);
+  profile.values.push_back(to_value(point.value, signal.type).value_or(0));
   return std::nullopt;
 }
 
-void read_points(const JsonNode& points, const Signal& signal, Number scale, engine::Profile& profile) {
+engine::Profile read_points(const JsonNode& points, const Signal& signal, Number scale, bool hold) {
+  engine::Profile profile{signal.type, hold, {}, {}};
+  TimeOrder order;
   for (const JsonNode& point : points.items()) {
     if (!point.is(JsonNode::Kind::kArray) || point.items().size() != 2) point.fail_expected("[time, value]");
-    const auto refusal = add_point(profile, point.items()[0].number(),
-                                   scaled(read_literal(point.items()[1], signal), scale), signal);
-    if (refusal) point.fail(*refusal);
+    if (const auto refusal = order.advance(point.items()[0].number())) point.fail(*refusal);
+    const Number value = scaled(read_literal(point.items()[1], signal), scale);
+    if (const auto refusal = add_point(profile, {order.now_ns(), value}, signal)) point.fail(*refusal);
   }
   if (profile.values.empty()) points.fail("a profile needs at least one point");
+  return profile;
 }
 
 }  // namespace
 
+bool read_hold(const JsonNode& step, bool by_default) {
+  constexpr std::array<std::string_view, 2> kInterpolations = {"linear", "hold"};
+  const JsonNode* interpolate = step.find("interpolate");
+  return interpolate != nullptr ? interpolate->choice(kInterpolations, "interpolation") == 1 : by_default;
+}
+
+std::vector<engine::Profile> read_profiles(const SeriesFile& file, const std::vector<ColumnChoice>& choices,
+                                           bool hold) {
+  constexpr std::size_t kMostPointsOfFile = 5'000'000;
+  std::vector<const Signal*> signals;
+  std::vector<engine::Profile> profiles;
+  for (const ColumnChoice& choice : choices) {
+    if (!choice.signal) throw std::logic_error("a profile needs a signal");
+    signals.push_back(&*choice.signal);
+    profiles.push_back({choice.signal->type, hold, {}, {}});
+  }
+  const std::unique_ptr<SeriesReader> reader = file.select(choices)();
+  std::size_t count = 0;
+  while (const std::optional<ColumnPoint> found = reader->next()) {
+    if (const auto refusal = add_point(profiles[found->choice], found->point, *signals[found->choice]))
+      reader->origin().fail(*refusal);
+    if (++count > kMostPointsOfFile)
+      reader->origin().fail(fmt::format("a step can play at most {} points", kMostPointsOfFile));
+  }
+  for (engine::Profile& profile : profiles) {
+    if (profile.times_ns.back() == reader->end_ns()) continue;
+    profile.times_ns.push_back(reader->end_ns());
+    profile.values.push_back(profile.values.back());
+  }
+  return profiles;
+}
+
 engine::Profile read_profile(const JsonNode& step, const Signal& signal,
                              const std::filesystem::path& case_folder, const Encoding& encoding) {
-  constexpr std::array<std::string_view, 2> kInterpolations = {"linear", "hold"};
-  engine::Profile profile;
-  profile.type = signal.type;
-  const JsonNode* interpolate = step.find("interpolate");
-  profile.hold = interpolate != nullptr && interpolate->choice(kInterpolations, "interpolation") == 1;
+  const bool hold = read_hold(step, false);
   const JsonNode* points = step.find("points");
-  const JsonNode* file = step.find("file");
-  if ((points == nullptr) == (file == nullptr)) step.fail(R"(PLAY takes either "points" or "file")");
-  const JsonNode* factor = step.find("scale");
-  const Number scale = factor != nullptr ? factor->number() : 1;
-  if (points != nullptr) {
-    for (const char* key : {"column", "time_column", "time_scale", "encoding"}) {
-      if (const JsonNode* given = step.find(key))
-        given->fail(R"(this key can be used only together with "file")");
-    }
-    read_points(*points, signal, scale, profile);
-    return profile;
+  if ((points == nullptr) == (step.find("file") == nullptr))
+    step.fail(R"(PLAY takes either "points" or "file")");
+  if (points == nullptr) {
+    return std::move(
+        read_profiles(*open_series(step, case_folder, encoding), {column_choice(step, signal)}, hold)
+            .front());
   }
-  const std::filesystem::path path = case_folder / file->nonempty_string();
-  std::error_code unreadable;
-  if (!std::filesystem::is_regular_file(path, unreadable)) file->fail("no file " + display_path(path));
-  const JsonNode* time_factor = step.find("time_scale");
-  const Number time_scale = time_factor != nullptr ? time_factor->number() : 1;
-  read_csv_profile(path, step, signal, encoding.or_declared_in(step), [&](Number time, Number value) {
-    return add_point(profile, scaled(time, time_scale), scaled(value, scale), signal);
-  });
-  return profile;
+  for (const char* key : {"column", "sheet", "time_column", "time_scale", "encoding"}) {
+    if (const JsonNode* given = step.find(key))
+      given->fail(R"(this key can be used only together with "file")");
+  }
+  const JsonNode* factor = step.find("scale");
+  return read_points(*points, signal, factor != nullptr ? factor->number() : 1, hold);
 }
 
 }  // namespace sils::project

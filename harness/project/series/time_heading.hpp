@@ -13,6 +13,8 @@ struct TimeHeading {
   bool names_time = false;
   /// The only such word is "t", which may also be a temperature.
   bool is_only_a_letter = false;
+  /// The heading is a unit of time without a name, as in a row of units.
+  bool is_only_a_unit = false;
   bool names_other_unit = false;
   /// The heading has a word or a number that may be a unit, and does not name seconds.
   bool has_unknown_word = false;

@@ -1,4 +1,4 @@
-#include "harness/project/cases/steps/time_heading.hpp"
+#include "harness/project/series/time_heading.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -71,6 +71,7 @@ TimeHeading read_time_heading(const std::string& heading) {
   });
   return {.names_time = times != 0 || (seconds + other_units != 0 && !has_unknown),
           .is_only_a_letter = times == 1 && std::ranges::count(words, "t") == 1 && seconds + other_units == 0,
+          .is_only_a_unit = times == 0 && seconds + other_units != 0 && !has_unknown,
           .names_other_unit = other_units != 0,
           .has_unknown_word = may_scale || (has_unknown && seconds == 0)};
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "bus/base/csv_table.hpp"
+#include "bus/base/encoding.hpp"
+
+namespace sils::project {
+
+/// Fills in the next row that is not empty, and returns false at the end. Throws `InputError`.
+using NextRow = std::function<bool(CsvRow&)>;
+
+/// A CSV file or a sheet, which can be read from its start many times, also by several threads.
+struct TableRows {
+  std::string shown_name;
+  /// A sheet has no separator, and its numbers always have a decimal point.
+  std::optional<char> separator;
+  std::function<NextRow()> start;
+};
+
+TableRows open_csv_rows(const std::filesystem::path& file, const Encoding& encoding);
+
+}  // namespace sils::project
