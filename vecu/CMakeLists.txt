@@ -1,6 +1,6 @@
 # The C files in platform/ are compiled into the firmware's own library.
 sils_library(platform)
-sils_library(calibration FAST USES os signal xml WORKER a2l/compu_method.cpp)
+sils_library(calibration FAST USES formula os signal xml WORKER a2l/compu_method.cpp)
 sils_library(runtime USES calibration can kind platform WORKER .)
 sils_library(debug USES os signal PRIVATE PkgConfig::libdw)
 sils_library(rewrite USES base platform)

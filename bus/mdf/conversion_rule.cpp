@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "bus/formula/parser.hpp"
+
 namespace sils::mdf {
 
 class ConversionRule::Reader {
@@ -51,6 +53,7 @@ class ConversionRule::Reader {
         rule.scaling_ = Scaling(all[1], all[0]);
         return true;
       case ConversionType::kRational: return all.size() >= 6;
+      case ConversionType::kAlgebraic: rule.formula_ = read_formula(block.link(kFirstReference)); return true;
       case ConversionType::kInterpolatedTable:
       case ConversionType::kTable:
         rule.keys_ = column(rule, 0, 2);
@@ -79,6 +82,16 @@ class ConversionRule::Reader {
       default:
         place_.fail(fmt::format("it cannot be read, because its conversion has the unknown type {}",
                                 static_cast<int>(rule.type_)));
+    }
+  }
+
+  formula::Formula read_formula(Link address) {
+    const std::string text = file_->text(address);
+    budget_.spend(sizeof(formula::Formula::Step) * text.size());
+    try {
+      return formula::parse(text);
+    } catch (const InputError& error) {
+      place_.fail(error.what());
     }
   }
 
@@ -124,6 +137,7 @@ Physical ConversionRule::apply(Number raw) const {
       return {has_integer_input_ ? scaling_.physical_of_counts(x) : scaling_.physical(x)};
     case ConversionType::kRational:
       return {((p[0] * x * x) + (p[1] * x) + p[2]) / ((p[3] * x * x) + (p[4] * x) + p[5])};
+    case ConversionType::kAlgebraic: return {formula_.evaluate(x)};
     case ConversionType::kInterpolatedTable:
     case ConversionType::kTable: return {look_up(x)};
     case ConversionType::kRangeTable: return {values_[entry_of(raw)]};
@@ -145,7 +159,8 @@ double ConversionRule::look_up(double raw) const {
 
 std::size_t ConversionRule::entry_of(Number raw) const {
   const auto x = static_cast<double>(raw);
-  for (std::size_t entry = 0; entry < keys_.size(); ++entry) {
+  // An end that two ranges share belongs to the higher range.
+  for (std::size_t entry = keys_.size(); entry-- > 0;) {
     // A range of integers includes its upper end, and a range of floats does not.
     const bool is_below_end = x < upper_ends_[entry] || (has_integer_input_ && x == upper_ends_[entry]);
     if ((x > keys_[entry] && is_below_end) || x == keys_[entry]) return entry;
@@ -156,7 +171,8 @@ std::size_t ConversionRule::entry_of(Number raw) const {
 Physical ConversionRule::apply_outcome(const Outcome& outcome, Number raw) const {
   if (outcome.rule) return outcome.rule->apply(raw);
   Physical physical{has_scaled_entry_ ? std::numeric_limits<Number>::quiet_NaN() : raw};
-  if (outcomes_.back().rule) physical = outcomes_.back().rule->apply(raw);
+  const ConversionRule* usual = outcomes_.back().rule.get();
+  if (usual != nullptr && usual->type_ == ConversionType::kLinear) physical = usual->apply(raw);
   physical.text = outcome.text.empty() ? nullptr : &outcome.text;
   return physical;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bus/base/input_error.hpp"
+#include "bus/formula/formula.hpp"
 #include "bus/mdf/contents.hpp"
 #include "bus/signal/conversion.hpp"
 
@@ -22,8 +23,8 @@ class ConversionRule {
   static std::shared_ptr<const ConversionRule> read(const BlockFile& file, const Layout& layout,
                                                     const Origin& place);
 
-  /// The number of a text is its raw value, scaled as the values without a text are. The number is NaN if the
-  /// rule has no single scaling for those values.
+  /// The number of a text is its raw value. If the other values have one linear scaling, the raw value gets
+  /// that scaling too, as in a DBC. With any other scaling, the number is NaN.
   [[nodiscard]] Physical apply(Number raw) const;
   /// Returns each text with the number of its first raw value.
   [[nodiscard]] std::vector<EnumEntry> texts() const;
@@ -46,6 +47,7 @@ class ConversionRule {
   ConversionType type_ = ConversionType::kIdentity;
   bool has_integer_input_ = false;
   Scaling scaling_;
+  formula::Formula formula_;
   std::vector<double> parameters_;
   /// The raw value of each entry of a table, or the lower end of its range.
   std::vector<double> keys_;

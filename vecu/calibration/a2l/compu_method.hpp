@@ -6,31 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "bus/formula/formula.hpp"
+
 /// The worker converts too, so these are plain data, and their functions need only the C++ runtime.
 namespace sils::calibration {
 
-/// A FORMULA of one variable, as a postfix program.
-struct Formula {
-  // The operations are in the order of their number of operands.
-  // clang-format off
-  enum class Operation : std::uint8_t {
-    kConstant, kInput,
-    kNegate, kNot, kBitNot, kAbs, kSqrt, kExp, kLn, kLog10, kSin, kCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh,
-    kTanh,
-    kAdd, kSubtract, kMultiply, kDivide, kRemainder, kPower, kBitAnd, kBitOr, kBitXor, kShiftLeft, kShiftRight,
-    kAnd, kOr, kEqual, kUnequal, kLess, kLessOrEqual, kGreater, kGreaterOrEqual
-  };
-  // clang-format on
-  struct Step {
-    Operation operation = Operation::kConstant;
-    double constant = 0;
-  };
-  static constexpr std::size_t kMostOperands = 32;
-
-  std::vector<Step> steps;
-
-  [[nodiscard]] double evaluate(double input) const;
-};
+using formula::Formula;
 
 /// An A2L's COMPU_METHOD, with its tables.
 struct CompuMethod {
