@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/project/cases/steps/step_reader.hpp"
+
 namespace sils::project {
 namespace {
 
@@ -78,8 +80,9 @@ std::string describe_profile(const TestCase& test, std::uint32_t step_index) {
   } else {
     for (const ProfilePoint& point : points) parts.push_back(describe_point(point, signal));
   }
-  const std::string file = node.string_at("file");
-  return fmt::format("{}start {} {}{} through {}", node.flag_at("wait") ? "" : "without waiting for it, ",
+  const std::string sheet = node.string_at("sheet");
+  const std::string file = node.string_at("file") + (sheet.empty() ? "" : fmt::format(" (sheet {})", sheet));
+  return fmt::format("{}start {} {}{} through {}", waits_for_its_end(node) ? "" : "without waiting for it, ",
                      play.profile.hold ? "stepping" : "ramping", signal.name,
                      file.empty() ? "" : fmt::format(", as the file {} gives,", file),
                      fmt::join(parts, ", "));

@@ -1,6 +1,7 @@
 #include "harness/project/cases/test_case.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -35,12 +36,24 @@ void check_description(const JsonNode& root, const Target& target) {
 
 void refuse_unread_writes(const CaseSteps& steps, const std::vector<SignalId>& read_by_evals,
                           const RigScope& rig) {
+  const auto is_read = [&](SignalId id) {
+    return rig.is_read_by_component(id) || std::ranges::count(read_by_evals, id) != 0;
+  };
+  // One file of vectors can serve several rigs, so one column that is read is enough, unless the case
+  // names the inputs itself.
+  std::set<const JsonNode*> with_effect;
   for (std::size_t index = 0; index < steps.nodes.size(); ++index) {
     const std::optional<SignalId> id = steps.stimulus.steps[index].written_signal();
-    if (!id || rig.is_read_by_component(*id) || std::ranges::count(read_by_evals, *id) != 0) continue;
-    const JsonNode* name = &steps.nodes[index]->at("signal");
-    name->fail(fmt::format(R"(no component of rig "{}" and no eval reads "{}", so this step has no effect)",
-                           rig.rig().name, name->string()));
+    if (id && is_read(*id)) with_effect.insert(steps.nodes[index]);
+  }
+  for (std::size_t index = 0; index < steps.nodes.size(); ++index) {
+    const std::optional<SignalId> id = steps.stimulus.steps[index].written_signal();
+    const JsonNode* step = steps.nodes[index];
+    if (!id || is_read(*id) || (step->find("inputs") == nullptr && with_effect.contains(step))) continue;
+    const JsonNode* name = step->find("signal");
+    (name != nullptr ? name : step)
+        ->fail(fmt::format(R"(no component of rig "{}" and no eval reads "{}", so this step has no effect)",
+                           rig.rig().name, rig.signal(*id).name));
   }
 }
 
@@ -81,6 +94,10 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   }
   refuse_unread_messages(steps, read_by_evals, rig);
   refuse_unread_writes(steps, read_by_evals, rig);
+  for (const UnknownColumns& unknown : steps.unknown_columns) {
+    if (auto warning = warn_of_unknown_columns(unknown, test.eval_nodes, target))
+      test.step_warnings.push_back(std::move(*warning));
+  }
 
   test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels()), {}};
   for (const can::BusSpec& bus : target.buses->all()) test.header.buses.push_back({bus.plan.name, bus.dbc});

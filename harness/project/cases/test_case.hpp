@@ -29,6 +29,8 @@ struct TestCase {
   std::span<const JsonNode> eval_nodes;
   /// These ECU variables could not be looked up, because there is no code yet.
   std::vector<std::string> unchecked_names;
+  /// These say what the steps left out of their files. Each starts with its step's place.
+  std::vector<std::string> step_warnings;
 };
 
 /// Builds the case's rig too. Throws `InputError`.

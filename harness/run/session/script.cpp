@@ -34,9 +34,14 @@ Json Script::steps_until(engine::protocol::Position end, TimeBase time, const fs
                          const fs::path& new_folder) const {
   Steps acts;
   for (const auto& [tick, node] : case_steps) {
-    Json& step = acts[tick].emplace_back(json_of(*node));
+    Json step = json_of(*node);
     step.erase("label");
     project::rebase_stimulus_files(step, case_folder, new_folder);
+    // The script has waits of its own between the steps.
+    if (step.contains("wait") || step["type"] == "VECTORS") step["wait"] = false;
+    // A VECTORS step is listed once for each column.
+    if (step["type"] != "VECTORS" || acts[tick].empty() || acts[tick].back() != step)
+      acts[tick].push_back(std::move(step));
   }
   for (const Write& write : writes) add_write(json_of(write.steps->items().front()), acts[write.order.tick]);
   acts.erase(acts.upper_bound(end.tick), acts.end());

@@ -132,7 +132,7 @@ verdict::Observations observe_run(const project::TestCase& test, const WorkerEnd
 
 std::vector<std::string> find_warnings(const project::TestCase& test, const Timeline& timeline,
                                        std::span<const verdict::JudgedEval> evals) {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = test.step_warnings;
   for (const auto& [signal, start] : timeline.profiles()) {
     if (auto warning =
             project::describe_cut_profile(test, start.step_index, timeline.sample_count() - 1 - start.tick))

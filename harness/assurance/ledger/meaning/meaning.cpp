@@ -40,6 +40,13 @@ std::string hash_of_stimulus_file(const engine::Step& step) {
       });
 }
 
+/// Returns the name of a signal that a step writes without a key "signal".
+std::optional<std::string> signal_of_vectors(const project::TestCase& test, std::size_t step_index) {
+  const std::optional<SignalId> id = test.request.stimulus.steps[step_index].written_signal();
+  if (!id || test.step_nodes[step_index]->find("signal") != nullptr) return std::nullopt;
+  return test.header.signals[*id].name;
+}
+
 /// Only the points of a stimulus file count, so the file may be moved or saved in another format.
 Parts stimulus_of(const project::TestCase& test) {
   Parts parts;
@@ -50,13 +57,16 @@ Parts stimulus_of(const project::TestCase& test) {
   for (std::size_t index = 0; index < stimulus.steps.size(); ++index) {
     const JsonNode& node = *test.step_nodes[index];
     const std::string place = node.origin().path;
-    // A PLAY that waits is two steps.
-    if (parts.contains(place)) continue;
-    parts[place] =
-        project::canonical(node, {"steps", "file", "column", "time_column", "time_scale", "encoding"});
-    if (node.find("file") != nullptr) {
-      parts[place + " played file"] = "sha256 " + hash_of_stimulus_file(stimulus.steps[index]);
+    const engine::Step& step = stimulus.steps[index];
+    if (!parts.contains(place)) {
+      parts[place] = project::canonical(
+          node, {"steps", "file", "sheet", "column", "inputs", "time_column", "time_scale", "encoding"});
     }
+    // A step that plays a file can end with a wait of its own.
+    if (node.find("file") == nullptr || step.is_wait()) continue;
+    const std::optional<std::string> signal = signal_of_vectors(test, index);
+    parts[place + (signal ? " played for " + *signal : " played file")] =
+        "sha256 " + hash_of_stimulus_file(step);
   }
   return parts;
 }
@@ -95,6 +105,9 @@ Meaning MeaningReader::read(const project::TestCase& test) {
   const JsonNode& root = *test.document;
   std::set<std::string> names;
   collect_signals(root.at("steps"), names);
+  for (std::size_t index = 0; index < test.step_nodes.size(); ++index) {
+    if (const auto name = signal_of_vectors(test, index)) names.insert(*name);
+  }
   Parts driving = own;
   for (const std::string& name : names) {
     if (const auto id = target_->signals.find(name))

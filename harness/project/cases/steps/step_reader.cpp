@@ -50,6 +50,7 @@ class StepReader {
                                    {"WAIT_TIME", &StepReader::read_wait_time},
                                    {"WAIT_UNTIL", &StepReader::read_wait_until},
                                    {"PLAY", &StepReader::read_play},
+                                   {"VECTORS", &StepReader::read_vectors_step},
                                    {"REPEAT", &StepReader::read_repeat}};
       for (const std::string_view name : kBusStepNames) all.push_back({name, &StepReader::read_bus_actions});
       return all;
@@ -105,21 +106,44 @@ class StepReader {
   }
 
   Extent read_play(const JsonNode& node, Number rounds) {
-    node.allow_keys({"type", "label", "signal", "points", "file", "column", "time_column", "time_scale",
-                     "scale", "interpolate", "wait", "may_be_missed", "encoding"});
+    node.allow_keys({"type", "label", "signal", "points", "file", "sheet", "column", "time_column",
+                     "time_scale", "scale", "interpolate", "wait", "may_be_missed", "encoding"});
     const SignalId id = read_written_signal(node, RigScope::Write::kSet);
     engine::Profile profile = read_profile(node, scope_->rig().signal(id), case_file_->parent_path(),
                                            scope_->rig().target().encoding);
+    count_points(profile, node);
+    const Tick length = profile.length(scope_->time());
+    return add_wait(add(engine::PlayStep{id, std::move(profile)}, node, rounds), node, length);
+  }
+
+  Extent read_vectors_step(const JsonNode& node, Number rounds) {
+    node.allow_keys({"type", "label", "file", "sheet", "inputs", "time_column", "time_scale", "interpolate",
+                     "wait", "may_be_missed", "encoding"});
+    Vectors vectors = read_vectors(node, scope_->rig(), case_file_->parent_path());
+    result_.unknown_columns.push_back(std::move(vectors.unknown));
+    for (const engine::PlayStep& play : vectors.plays) count_points(play.profile, node);
+    const Tick length = vectors.plays.front().profile.length(scope_->time());
+    Extent extent = add(std::move(vectors.plays.front()), node, rounds);
+    for (engine::PlayStep& play : std::span(vectors.plays).subspan(1)) {
+      result_.stimulus.steps.push_back({std::move(play), std::nullopt, node.flag_at("may_be_missed")});
+      result_.nodes.push_back(&node);
+      ++extent.step_count;
+    }
+    return add_wait(extent, node, length);
+  }
+
+  void count_points(const engine::Profile& profile, const JsonNode& node) {
     point_count_ += profile.values.size();
     if (point_count_ > kMostPoints)
       node.fail(fmt::format("a case can play at most {} points in all", kMostPoints));
-    const Tick length = profile.length(scope_->time());
-    const Extent extent = add(engine::PlayStep{id, std::move(profile)}, node, rounds);
-    if (!node.flag_at("wait")) return extent;
-    // The label stays with the start of the profile.
+  }
+
+  /// Adds the wait for the end of what `start` has started. The label stays with the start.
+  Extent add_wait(const Extent& start, const JsonNode& node, Tick length) {
+    if (!waits_for_its_end(node)) return start;
     result_.stimulus.steps.push_back({engine::WaitTimeStep{length}});
     result_.nodes.push_back(&node);
-    return {static_cast<Number>(length), 2, length != 0};
+    return {static_cast<Number>(length), start.step_count + 1, length != 0};
   }
 
   Extent read_bus_actions(const JsonNode& node, Number rounds) {
@@ -196,6 +220,10 @@ class StepReader {
 };
 
 }  // namespace
+
+bool waits_for_its_end(const JsonNode& step) {
+  return step.find("wait") != nullptr ? step.flag_at("wait") : step.at("type").string() != "PLAY";
+}
 
 CaseSteps read_steps(const JsonNode& steps, CaseScope& scope, const std::filesystem::path& case_file) {
   return StepReader(scope, case_file).read(steps);
