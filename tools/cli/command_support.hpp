@@ -100,7 +100,7 @@ inline ExitStatus report_mutation(const adequacy::MutationResult& result, const 
     for (const run::CaseResult& failure : result.failures) printer.print(failure);
     print_text(terminal, result, least_score);
   }
-  return status_for(result.reaches(least_score));
+  return status_for(result.passes(least_score));
 }
 
 inline ExitStatus report_gate(const assurance::CaseInventory& inventory, const assurance::Verification& found,

@@ -29,6 +29,7 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
                                  .may_restore = !arguments.always_forks});
   assurance::add_to_history(workspace.target(), suite);
   report_suite(suite, arguments, printer, terminal);
+  if (!arguments.json) print_excused(terminal, assurance::find_excused(workspace.target(), suite.verdicts));
   if (arguments.html) os::write_file(*arguments.html, report::html_report(workspace, suite));
   return status_for(suite.all_passed());
 }

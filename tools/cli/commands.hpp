@@ -72,6 +72,7 @@ struct Arguments {
   bool lcov_has_mcdc = false;
   std::vector<std::string> mutants;
   std::vector<std::string> accepted_mutants;
+  std::vector<std::string> justified_gaps;
   std::optional<std::string> least_score;
   adequacy::SearchOptions search;
   std::string schema;

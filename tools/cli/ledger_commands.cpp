@@ -1,4 +1,5 @@
 // The commands that read or write the ledger.
+#include "harness/assurance/ledger/case_selection.hpp"
 #include "harness/assurance/ledger/upgrade.hpp"
 #include "harness/project/requirements/introduction.hpp"
 #include "tools/cli/command_support.hpp"
@@ -13,10 +14,10 @@ ExitStatus show_cases(const Arguments& arguments, Terminal& terminal) {
     throw InputError("specify the result of the review, with --verdict faithful, unfaithful or undecidable");
   project::Workspace workspace(target_of(arguments));
   assurance::CaseInventory inventory(workspace, Purpose::kRead);
-  const std::string& name = arguments.review.case_id;
-  const std::vector<assurance::ReviewMaterial> materials =
-      name.empty() ? assurance::materials_awaiting_review(inventory)
-                   : std::vector{assurance::review_material_of(inventory, inventory.require(name))};
+  std::vector<assurance::ReviewMaterial> materials;
+  if (arguments.selection.empty()) materials = assurance::materials_awaiting_review(inventory);
+  for (const assurance::CaseStatus* case_status : assurance::select_from(inventory, arguments.selection))
+    materials.push_back(assurance::review_material_of(inventory, *case_status));
   if (!arguments.json && !materials.empty())
     print_introduction(terminal, project::introduction_of(inventory.target()));
   report(materials, arguments, terminal);
@@ -35,13 +36,19 @@ ExitStatus check(const Arguments& arguments, Terminal& terminal) {
 ExitStatus review(const Arguments& arguments, Terminal& terminal) {
   assurance::ReviewRequest request = arguments.review;
   if (request.verdict.empty()) return show_cases(arguments, terminal);
-  if (request.case_id.empty()) throw InputError("specify the case that was reviewed");
+  if (arguments.selection.empty()) throw InputError("specify the case that was reviewed");
   request.signature = arguments.signature;
   project::Workspace workspace(target_of(arguments));
   assurance::CaseInventory inventory(workspace, Purpose::kWrite);
-  const assurance::ReviewResult result = assurance::review_case(inventory, request);
-  report(result, arguments, terminal);
-  return status_for(result.obstacles.empty(), !result.questions.empty());
+  const std::vector<assurance::ReviewResult> results =
+      assurance::review_cases(inventory, assurance::select_from(inventory, arguments.selection), request);
+  if (arguments.json && arguments.selection.size() == 1) {
+    terminal.print(report::json_report(results.front()));
+  } else {
+    report(results, arguments, terminal);
+  }
+  const auto has_no_obstacle = [](const assurance::ReviewResult& result) { return result.obstacles.empty(); };
+  return status_for(std::ranges::all_of(results, has_no_obstacle), !assurance::questions_in(results).empty());
 }
 
 ExitStatus gate(const Arguments& arguments, Terminal& terminal) {

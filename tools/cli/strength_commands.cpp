@@ -1,4 +1,5 @@
 // The commands that measure a suite.
+#include "harness/adequacy/coverage/justifications.hpp"
 #include "tools/cli/command_support.hpp"
 #include "tools/report/shard_json.hpp"
 
@@ -13,16 +14,21 @@ auto show_progress(Terminal& terminal) {
 
 ExitStatus coverage(const Arguments& arguments, Terminal& terminal) {
   remove_old_reports(arguments);
+  if (arguments.justified_gaps.empty() &&
+      (!arguments.signature.by.empty() || !arguments.signature.reason.empty()))
+    throw InputError("specify the gap that may stay, with --justify GAP");
   project::Workspace workspace = open_workspace(arguments);
   VerdictPrinter printer(terminal, replay_command(arguments));
   const auto show_failures = [&](const run::CaseResult& result, std::size_t done, std::size_t total) {
     if (!arguments.json && result.outcome != verdict::Outcome::kPass) printer.print(result);
     terminal.show_progress(done, total);
   };
-  const adequacy::Coverage found = adequacy::measure_coverage(
+  adequacy::Coverage found = adequacy::measure_coverage(
       workspace.target(),
       {.selection = arguments.selection, .jobs = arguments.jobs, .on_verdict = show_failures},
       arguments.sources);
+  if (!arguments.justified_gaps.empty())
+    adequacy::justify_gaps(workspace.target(), arguments.justified_gaps, arguments.signature, found);
   report(found, arguments, terminal);
   if (!arguments.json) printer.print_summary(found.suite);
   if (arguments.lcov) {
@@ -60,7 +66,7 @@ ExitStatus mutate(const Arguments& arguments, Terminal& terminal) {
     report_mutation(share.mutation, ungated, terminal);
     print_text(terminal, share.label);
   }
-  return status_for(share.mutation.failures.empty() && !least_score);
+  return status_for(share.mutation.suite_is_sound() && !least_score);
 }
 
 ExitStatus search_case(const Arguments& arguments, Terminal& terminal) {

@@ -14,14 +14,17 @@ void set(pugi::xml_node node, const char* attribute, std::string_view text) {
   node.append_attribute(attribute) = printable(text).c_str();
 }
 
-void add_junit_totals(pugi::xml_node node, const run::SuiteResult& suite) {
+/// This maps the index of each excused FAIL to the decision.
+using Excuses = std::map<std::size_t, std::string>;
+
+void add_junit_totals(pugi::xml_node node, const run::SuiteResult& suite, std::size_t excused) {
   const std::size_t failures = suite.count(verdict::Outcome::kFail);
   set(node, "name", suite.target);
   set(node, "tests", std::to_string(suite.verdicts.size() + suite.skipped.size()));
-  set(node, "failures", std::to_string(failures));
+  set(node, "failures", std::to_string(failures - excused));
   set(node, "errors",
       std::to_string(suite.verdicts.size() - suite.count(verdict::Outcome::kPass) - failures));
-  set(node, "skipped", std::to_string(suite.skipped.size()));
+  set(node, "skipped", std::to_string(suite.skipped.size() + excused));
   set(node, "time", fmt::format("{:.3f}", suite.wall_seconds));
 }
 
@@ -32,20 +35,19 @@ pugi::xml_node add_case(pugi::xml_node parent, const run::SuiteResult& suite, co
   return node;
 }
 
-}  // namespace
-
-std::string junit_report(const run::SuiteResult& suite) {
+std::string junit_text(const run::SuiteResult& suite, const Excuses& excuses) {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
   pugi::xml_node cases = root.append_child("testsuite");
-  add_junit_totals(root, suite);
-  add_junit_totals(cases, suite);
+  add_junit_totals(root, suite, excuses.size());
+  add_junit_totals(cases, suite, excuses.size());
   if (!suite.overrides.empty()) {
     const pugi::xml_node property = cases.append_child("properties").append_child("property");
     set(property, "name", "overrides");
     set(property, "value", suite.overrides);
   }
-  for (const run::CaseResult& result : suite.verdicts) {
+  for (std::size_t index = 0; index < suite.verdicts.size(); ++index) {
+    const run::CaseResult& result = suite.verdicts[index];
     pugi::xml_node node = add_case(cases, suite, result.case_id);
     set(node, "file", result.file);
     set(node, "time", fmt::format("{:.3f}", result.wall_seconds));
@@ -54,10 +56,12 @@ std::string junit_report(const run::SuiteResult& suite) {
           printable(fmt::format("{}", fmt::join(result.warnings, "\n"))).c_str();
     }
     if (result.outcome == verdict::Outcome::kPass) continue;
-    const pugi::xml_node problem =
-        node.prepend_child(result.outcome == verdict::Outcome::kFail ? "failure" : "error");
+    const bool is_excused = excuses.contains(index);
+    const char* kind = result.outcome == verdict::Outcome::kFail ? "failure" : "error";
+    const pugi::xml_node problem = node.prepend_child(is_excused ? "skipped" : kind);
     set(problem, "type", verdict::outcome_name(result.outcome));
-    set(problem, "message", result.reason.substr(0, result.reason.find('\n')));
+    set(problem, "message",
+        is_excused ? excuses.at(index) : result.reason.substr(0, result.reason.find('\n')));
     problem.text() = printable(result.reason + result.stopped_at).c_str();
   }
   for (const run::SkippedCase& skipped : suite.skipped) {
@@ -68,7 +72,16 @@ std::string junit_report(const run::SuiteResult& suite) {
   return text.str();
 }
 
+}  // namespace
+
+std::string junit_report(const run::SuiteResult& suite) { return junit_text(suite, {}); }
+
 std::string junit_report(const assurance::Verification& verification) {
+  Excuses excuses;
+  for (std::size_t index = 0; index < verification.suite.verdicts.size(); ++index) {
+    if (const assurance::KnownFailure* failure = verification.excuse_for(index))
+      excuses[index] = fmt::format("known failure, by {}: {}", failure->ruling->by, failure->ruling->reason);
+  }
   run::SuiteResult suite = verification.suite;
   run::CaseResult& gate = suite.verdicts.emplace_back(
       run::CaseResult{.case_id = "sils verify",
@@ -84,7 +97,7 @@ std::string junit_report(const assurance::Verification& verification) {
     gate.warnings.push_back(
         fmt::format("warning {} {} {}", warning.kind, warning.subject, fmt::join(warning.details, "; ")));
   }
-  return junit_report(suite);
+  return junit_text(suite, excuses);
 }
 
 }  // namespace sils::report

@@ -22,6 +22,8 @@ Json ruling_json(const assurance::Ruling& ruling) {
   json["retires"] = names_in(ruling.retires);
   json["reopens"] = ruling.reopens;
   json["drops_baselines"] = ruling.drops_baselines;
+  json["known_failures"] = names_in(ruling.known_failures);
+  json["ends_known_failures"] = ruling.ends_known_failures;
   return json;
 }
 
@@ -39,6 +41,16 @@ Json questions_json(const std::vector<assurance::Question>& questions) {
             {"sides", list_of(asked.sides, side_json)},
             {"ruling", question.is_open() ? Json() : ruling_json(*question.ruling)}};
   });
+}
+
+Json review_json(const assurance::ReviewResult& result) {
+  return {{"case_id", result.case_id},
+          {"recorded", !result.verdict.empty()},
+          {"verdict", result.verdict.empty() ? Json() : Json(result.verdict)},
+          {"state", result.state},
+          {"hash", result.hash},
+          {"obstacles", result.obstacles},
+          {"escalations", questions_json(result.questions)}};
 }
 
 Json requirement_json(const project::Requirement& requirement) {
@@ -73,6 +85,8 @@ void add_matrix(const assurance::Traceability& matrix, Json& report) {
   report["decision_summary"] = {{"retired", matrix.retired.size()},
                                 {"waivers", matrix.waived().size()},
                                 {"rulings", matrix.rulings.size()}};
+  const std::vector<assurance::KnownFailure>& known_failures = matrix.known_failures.all();
+  if (!known_failures.empty()) report["decision_summary"]["known_failures"] = known_failures.size();
   const auto signed_by = [](const char* key, const std::string& id, const assurance::Record* record) {
     Json json = {{key, id}};
     json.update(signature_json(record));
@@ -80,6 +94,9 @@ void add_matrix(const assurance::Traceability& matrix, Json& report) {
   };
   report["retired"] = list_of(matrix.retired, [&](const assurance::Traceability::Retirement& retired) {
     return signed_by("case_id", retired.case_id, retired.ruling);
+  });
+  report["known_failures"] = list_of(known_failures, [&](const assurance::KnownFailure& failure) {
+    return signed_by("case_id", failure.case_id, failure.ruling);
   });
   report["waivers"] = list_of(matrix.waived(), [&](const assurance::Traceability::Row& row) {
     return signed_by("req_id", row.requirement->id, row.waiver);
@@ -132,18 +149,21 @@ std::string json_report(const std::vector<assurance::ReviewMaterial>& materials)
             {"flags", material.objections.flags},
             {"notes", material.objections.notes}};
   });
+  if (materials.size() > 1) report["hash"] = assurance::hash_of_all(materials);
   return finish(report);
 }
 
 std::string json_report(const assurance::ReviewResult& result) {
   Json report = run::start_report();
-  report["case_id"] = result.case_id;
-  report["recorded"] = !result.verdict.empty();
-  report["verdict"] = result.verdict.empty() ? Json() : Json(result.verdict);
-  report["state"] = result.state;
-  report["hash"] = result.hash;
-  report["obstacles"] = result.obstacles;
-  report["escalations"] = questions_json(result.questions);
+  report.update(review_json(result));
+  return finish(report);
+}
+
+std::string json_report(const std::vector<assurance::ReviewResult>& results) {
+  Json report = run::start_report();
+  report["recorded"] = !results.front().verdict.empty();
+  report["reviews"] = list_of(results, review_json);
+  report["escalations"] = questions_json(assurance::questions_in(results));
   return finish(report);
 }
 
@@ -154,6 +174,8 @@ std::string json_report(const assurance::Verification& verification) {
     Json& verdict = report["verdicts"][index];
     verdict["state"] = verification.case_list[index]->state_name();
     verdict["evidence"] = verification.evidence_of(index);
+    if (const assurance::KnownFailure* failure = verification.excuse_for(index))
+      verdict["known_failure"] = signature_json(failure->ruling);
   }
   const auto problem_json = [](const assurance::Verification::Problem& problem) -> Json {
     return {{"subject", problem.subject}, {"kind", problem.kind}, {"details", problem.details}};

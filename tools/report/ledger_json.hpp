@@ -12,6 +12,7 @@ namespace sils::report {
 std::string json_report(const assurance::StaticCheck& static_check);
 std::string json_report(const std::vector<assurance::ReviewMaterial>& materials);
 std::string json_report(const assurance::ReviewResult& result);
+std::string json_report(const std::vector<assurance::ReviewResult>& results);
 std::string json_report(const assurance::Verification& verification);
 std::string json_report(const assurance::Traceability& matrix);
 std::string json_report(const assurance::BaselineReport& result);

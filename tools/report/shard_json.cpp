@@ -115,6 +115,7 @@ adequacy::MutantResult read_mutant(const Json& json) {
 
 adequacy::MutationResult read_mutation(const Json& report, const Json& shard) {
   adequacy::MutationResult result{.target = report.at("target"),
+                                  .known_failures = report.value("known_failures", std::set<std::string>()),
                                   .case_count = report.at("summary").at("cases"),
                                   .unplanted_count = report.at("summary").at("not_planted"),
                                   .stale_acceptances = report.at("stale_acceptances"),

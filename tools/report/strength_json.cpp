@@ -16,6 +16,31 @@ void add_totals(const adequacy::CoverageTotals& totals, Json& json) {
   }
 }
 
+/// Divides what is not covered into justified and open.
+void add_uncovered_totals(const adequacy::CoverageTotals& totals, Json& json) {
+  for (std::size_t kind = 0; kind < totals.size(); ++kind) {
+    const std::string name(adequacy::kCoverageNames.at(kind));
+    json["justified"][name] = totals.at(kind).justified;
+    json["open"][name] = totals.at(kind).open();
+  }
+}
+
+Json file_json(const std::string& name, const adequacy::FileCounts& counts) {
+  Json json = {{"file", name}};
+  add_totals(counts.totals(), json);
+  add_uncovered_totals(counts.totals(), json);
+  for (const char* key : {"gaps", "justified_gaps", "open_gaps"}) json[key] = Json::array();
+  for (const adequacy::FileCounts::Gap& gap : counts.gaps) {
+    Json entry = {{"line", gap.line}, {"gap", gap.text}};
+    json["gaps"].push_back(entry);
+    entry["id"] = gap.id;
+    if (gap.justification)
+      entry.update({{"by", gap.justification->by}, {"reason", gap.justification->reason}});
+    json[gap.justification ? "justified_gaps" : "open_gaps"].push_back(std::move(entry));
+  }
+  return json;
+}
+
 Json mutant_json(const adequacy::MutantResult& mutant) {
   const char* undetected = mutant.acceptance ? "accepted" : "survived";
   const std::string_view status = adequacy::kMutantStatusNames.at(static_cast<std::size_t>(mutant.status));
@@ -56,14 +81,18 @@ std::string json_report(const adequacy::Coverage& coverage) {
   Json report = run::suite_json(coverage.suite);
   Json& all = report["coverage"];
   add_totals(adequacy::totals_of(coverage.counts), all);
+  add_uncovered_totals(adequacy::totals_of(coverage.counts), all);
   all["files"] = list_of(coverage.counts, [&](const auto& file) {
-    Json json = {{"file", file.first.lexically_relative(coverage.target_folder)}};
-    add_totals(file.second.totals(), json);
-    json["gaps"] = list_of(file.second.gaps(), [](const auto& gap) -> Json {
-      return {{"line", gap.first}, {"gap", gap.second}};
-    });
-    return json;
+    return file_json(file.first.lexically_relative(coverage.target_folder), file.second);
   });
+  all["stale_justifications"] =
+      list_of(coverage.stale_justifications, [](const assurance::Justification& record) -> Json {
+        return {{"id", record.gap},
+                {"file", record.file},
+                {"gap", record.description},
+                {"by", record.by},
+                {"reason", record.reason}};
+      });
   all["requirements"] =
       list_of(coverage.requirements, [](const adequacy::Coverage::OfRequirement& requirement) {
         Json json = {{"id", requirement.id}, {"cases", requirement.case_ids}};
@@ -76,7 +105,7 @@ std::string json_report(const adequacy::Coverage& coverage) {
 Json mutation_json(const adequacy::MutationResult& result, std::optional<double> least_score) {
   Json report = run::start_report();
   report["target"] = result.target;
-  report["ok"] = result.reaches(least_score);
+  report["ok"] = result.passes(least_score);
   Json& summary =
       report["summary"] = {{"total", result.mutants.size()}, {"survived", result.survivor_count()}};
   for (std::size_t status = 0; status < adequacy::kMutantStatusNames.size(); ++status) {
@@ -86,9 +115,11 @@ Json mutation_json(const adequacy::MutationResult& result, std::optional<double>
   summary.update({{"accepted", result.accepted_count()},
                   {"not_planted", result.unplanted_count},
                   {"cases", result.case_count},
+                  {"cases_left_out", result.left_out()},
                   {"score", or_null(result.score())},
                   {"altering_score", or_null(result.score_of_trace_changes())}});
   report["failures"] = list_of(result.failures, run::verdict_json);
+  report["known_failures"] = result.known_failures;
   std::vector<adequacy::MutantResult> survivors;
   std::ranges::copy_if(result.mutants, std::back_inserter(survivors), &adequacy::MutantResult::is_survivor);
   report["survivors"] = list_of(survivors, mutant_json);

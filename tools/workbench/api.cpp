@@ -80,7 +80,8 @@ std::string Api::status(const JsonNode& command) {
 }
 
 std::string Api::rule(const JsonNode& command) {
-  command.allow_keys({"command", "escalation", "by", "reason", "retire", "reopen", "drop_baselines"});
+  command.allow_keys(
+      {"command", "escalation", "by", "reason", "retire", "reopen", "drop_baselines", "known_failures"});
   const std::unique_ptr<project::Workspace> workspace = open_workspace();
   assurance::CaseInventory inventory(*workspace, assurance::CaseInventory::Purpose::kWrite);
   return report::json_report(
@@ -88,7 +89,8 @@ std::string Api::rule(const JsonNode& command) {
                                      {command.string_at("by"), command.string_at("reason")},
                                      strings_at(command, "retire"),
                                      strings_at(command, "reopen"),
-                                     strings_at(command, "drop_baselines")}));
+                                     strings_at(command, "drop_baselines"),
+                                     strings_at(command, "known_failures")}));
 }
 
 }  // namespace sils::workbench

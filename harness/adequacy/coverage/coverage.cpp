@@ -9,6 +9,8 @@
 #include "bus/os/files.hpp"
 #include "bus/os/process.hpp"
 #include "bus/os/scratch_folder.hpp"
+#include "harness/adequacy/coverage/gaps.hpp"
+#include "harness/adequacy/coverage/justifications.hpp"
 #include "harness/adequacy/coverage/llvm_tools.hpp"
 #include "harness/adequacy/measured_code.hpp"
 
@@ -96,6 +98,7 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
                           const std::vector<std::string>& sources) {
   CoverageMeter meter(target, sources);
   const std::size_t jobs = options.jobs != 0 ? options.jobs : os::available_cores();
+  const bool runs_all_cases = options.selection.empty();
   Coverage coverage{.suite = meter.run(std::move(options)), .target_folder = target.folder()};
   for (const project::ComponentSpec& component : target.components) {
     const spec::EcuSpec* ecu = component.code_under_test();
@@ -106,6 +109,10 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
   std::ranges::transform(coverage.suite.verdicts, all.begin(), &run::CaseResult::case_id);
   coverage.counts = meter.count(all, 0);
   if (coverage.counts.empty()) throw InputError("the selected sources contain no functions");
+  for (auto& [file, counts] : coverage.counts)
+    counts.gaps =
+        find_gaps(counts, source_name(target, file), fs::is_regular_file(file) ? os::read_file(file) : "");
+  apply_justifications(target, SourceFilter(target, sources), runs_all_cases, coverage);
   std::vector<Coverage::OfRequirement>& groups = coverage.requirements =
       group_by_requirement(target, coverage.suite);
   std::atomic<std::size_t> next = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/adequacy/coverage/coverage_counts.hpp"
+#include "harness/assurance/ledger/store/records.hpp"
 #include "harness/run/suite/suite.hpp"
 
 namespace sils::adequacy {
@@ -19,6 +20,8 @@ struct Coverage {
   CoverageCounts counts;
   /// The order is that of the requirements. If the target has no requirements, the ids are sorted.
   std::vector<OfRequirement> requirements;
+  /// The code of these gaps has changed, or a case covers it now.
+  std::vector<assurance::Justification> stale_justifications;
 };
 
 /// `sources` are the files and folders to report on, or none for all. Throws `InputError`.

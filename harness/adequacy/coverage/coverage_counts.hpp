@@ -4,15 +4,21 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "harness/assurance/ledger/store/signature.hpp"
 
 namespace sils::adequacy {
 
 struct Ratio {
   std::size_t covered = 0;
   std::size_t total = 0;
+  /// This many are not covered, and a person has said why. They never count as covered.
+  std::size_t justified = 0;
 
+  [[nodiscard]] std::size_t open() const { return total - covered - justified; }
   void add(bool is_covered) {
     covered += is_covered ? 1 : 0;
     ++total;
@@ -47,15 +53,25 @@ struct FileCounts {
     bool is_measured = true;
   };
 
+  /// A gap is a line, a branch or a condition that is not covered.
+  struct Gap {
+    std::string id;
+    std::size_t line = 0;
+    std::string text;
+    /// The gap is this many lines, branch outcomes and conditions. A line that never ran includes its own.
+    std::array<std::size_t, 3> size{};
+    std::optional<assurance::Signature> justification;
+  };
+
   std::map<std::size_t, std::uint64_t> lines;
   std::map<std::string, Function> functions;
   std::map<Place, Branch> branches;
   /// Only decisions with && or || are listed.
   std::map<Place, std::vector<Condition>> decisions;
+  /// Only the counts of the whole suite have gaps. They are sorted by line.
+  std::vector<Gap> gaps;
 
   [[nodiscard]] CoverageTotals totals() const;
-  /// Describes the missing coverage of each line in words.
-  [[nodiscard]] std::multimap<std::size_t, std::string> gaps() const;
 };
 
 /// The key is the absolute path.

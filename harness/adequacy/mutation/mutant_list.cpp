@@ -8,7 +8,7 @@
 #include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
 #include "harness/adequacy/mutation/scanning.hpp"
-#include "harness/project/cases/canonical.hpp"
+#include "harness/adequacy/stable_ids.hpp"
 
 namespace sils::adequacy {
 namespace {
@@ -86,10 +86,9 @@ std::size_t MutantList::File::line_of(std::size_t offset) const {
 
 MutantList find_mutants(const project::Target& target, const build::BuildRecipe& recipe,
                         const SourceFilter& filter, const std::filesystem::path& folder) {
-  constexpr std::size_t kIdDigits = 10;
   constexpr std::size_t kLongestContext = 200;
   MutantList list = ScanMerger(scan_sources(recipe, folder), filter).take();
-  std::map<std::string, unsigned> duplicates;
+  std::vector<std::string> descriptions;
   std::uint32_t number = 0;
   for (Mutant& mutant : list.mutants) {
     const scan::Change& change = mutant.change;
@@ -99,17 +98,12 @@ MutantList find_mutants(const project::Target& target, const build::BuildRecipe&
     const std::string_view rest =
         std::string_view(file.text).substr(file.line_starts[mutant.line - 1], kLongestContext);
     mutant.column = change.span.begin - file.line_starts[mutant.line - 1] + 1;
-    mutant.id =
+    descriptions.push_back(
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", recipe.name, source_name(target, file.path), change.owner,
-                    trim(rest.substr(0, rest.find('\n'))), change.original, change.replacement);
-    ++duplicates[mutant.id];
+                    trim(rest.substr(0, rest.find('\n'))), change.original, change.replacement));
   }
-  // The id includes the number of duplicates, so that no mutant inherits the id of a removed duplicate.
-  std::map<std::string, unsigned> seen;
-  for (Mutant& mutant : list.mutants) {
-    mutant.id = project::sha256(fmt::format("{}{}/{}", mutant.id, ++seen[mutant.id], duplicates[mutant.id]))
-                    .substr(0, kIdDigits);
-  }
+  const std::vector<std::string> ids = stable_ids(std::move(descriptions));
+  for (Mutant& mutant : list.mutants) mutant.id = ids[mutant.number - 1];
   return list;
 }
 

@@ -10,7 +10,8 @@
 #include "bus/os/scratch_folder.hpp"
 #include "harness/adequacy/mutation/insertion.hpp"
 #include "harness/adequacy/mutation/mutant_runner.hpp"
-#include "harness/assurance/ledger/store/ledger.hpp"
+#include "harness/adequacy/stable_ids.hpp"
+#include "harness/assurance/ledger/known_failures.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/run/suite/stopwatch.hpp"
 #include "harness/run/suite/suite.hpp"
@@ -36,14 +37,11 @@ class Mutation {
   MutationResult run() {
     const run::Stopwatch stopwatch;
     const SourceFilter filter(target(), options_->sources);
-    const std::vector<project::CaseFile> cases = run::cases_to_run(target(), options_->selection);
-    const run::SuiteResult plain = run::run_cases(*workspace_, cases, {.jobs = options_->jobs});
+    std::vector<project::CaseFile> cases = run::cases_to_run(target(), options_->selection);
+    run::SuiteResult plain = run::run_cases(*workspace_, cases, {.jobs = options_->jobs});
     result_.target = target().name;
-    result_.case_count = plain.verdicts.size();
-    std::ranges::copy_if(
-        plain.verdicts, std::back_inserter(result_.failures),
-        [](const run::CaseResult& verdict) { return verdict.outcome != verdict::Outcome::kPass; });
-    if (result_.failures.empty()) {
+    leave_out_failures(cases, plain);
+    if (result_.case_count != 0) {
       plant(filter);
       try_all(options_->shard.share_of(choose()), cases, plain);
       apply_acceptances();
@@ -54,6 +52,20 @@ class Mutation {
 
  private:
   [[nodiscard]] const project::Target& target() const { return workspace_->target(); }
+
+  /// A case that does not pass on the unchanged code would seem to kill every mutant.
+  void leave_out_failures(std::vector<project::CaseFile>& cases, run::SuiteResult& plain) {
+    const auto fails = [](const run::CaseResult& verdict) {
+      return verdict.outcome != verdict::Outcome::kPass;
+    };
+    std::ranges::copy_if(plain.verdicts, std::back_inserter(result_.failures), fails);
+    std::erase_if(plain.verdicts, fails);
+    const std::vector<std::string> ids = result_.left_out();
+    std::erase_if(cases,
+                  [&](const project::CaseFile& found) { return std::ranges::count(ids, found.id) != 0; });
+    result_.case_count = plain.verdicts.size();
+    result_.known_failures = assurance::find_excused(target(), result_.failures);
+  }
 
   void plant(const SourceFilter& filter) {
     const std::filesystem::path products = folder_.path() / "build";
@@ -134,14 +146,13 @@ class Mutation {
   }
 
   void apply_acceptances() {
-    std::map<std::string, assurance::Signature> accepted;
-    for (const assurance::Acceptance& record : ledger_.all<assurance::Acceptance>()) {
-      if (!record.reason.empty()) accepted[record.mutant] = {record.by, record.reason};
-    }
+    const auto accepted = records_by_id<assurance::Acceptance>(ledger_);
     for (MutantResult& mutant : result_.mutants) {
-      if (!mutant.is_detected() && accepted.contains(mutant.id)) mutant.acceptance = accepted[mutant.id];
+      const auto record = accepted.find(mutant.id);
+      if (!mutant.is_detected() && record != accepted.end())
+        mutant.acceptance = {record->second.by, record->second.reason};
     }
-    for (const auto& [id, signature] : accepted) {
+    for (const auto& [id, record] : accepted) {
       if (options_->sources.empty() && !known_ids_.contains(id)) result_.stale_acceptances.push_back(id);
     }
   }
@@ -172,6 +183,10 @@ MutationResult accept_survivors(project::Workspace& workspace, const MutationOpt
       throw InputError(
           fmt::format("{} does not need to be accepted: {} detects it", mutant.id, mutant.case_id));
     }
+  }
+  if (!result.suite_is_sound()) {
+    log_warning("nothing is accepted, because a case that does not pass might detect the mutant");
+    return result;
   }
   const os::Descriptor lock = os::lock_folder(workspace.target().folder());
   assurance::Ledger ledger(workspace.target().ledger_folder);

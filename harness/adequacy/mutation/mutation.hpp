@@ -23,7 +23,8 @@ struct MutationOptions {
 MutationResult run_mutants(project::Workspace& workspace, const MutationOptions& options);
 
 /// Runs the mutants in `options.ids`, and records them in the ledger as accepted survivors. If a case detects
-/// any of them, throws `InputError` and records nothing.
+/// any of them, throws `InputError` and records nothing. Nor does it record anything unless the suite is
+/// sound.
 MutationResult accept_survivors(project::Workspace& workspace, const MutationOptions& options,
                                 const assurance::Signature& signature);
 

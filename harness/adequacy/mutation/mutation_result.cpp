@@ -47,10 +47,16 @@ std::optional<double> MutationResult::score_of_trace_changes() const {
   }));
 }
 
+std::vector<std::string> MutationResult::left_out() const {
+  std::vector<std::string> ids(failures.size());
+  std::ranges::transform(failures, ids.begin(), &run::CaseResult::case_id);
+  return ids;
+}
+
 bool MutationResult::reaches(std::optional<double> least_score) const {
   // 95.1 / 100 and 951 / 1000 need not be the same double.
   constexpr double kRounding = 1e-12;
-  return failures.empty() && (!least_score || score().value_or(-1) >= *least_score - kRounding);
+  return !least_score || score().value_or(-1) >= *least_score - kRounding;
 }
 
 double read_score(const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 
 #include "harness/assurance/ledger/store/signature.hpp"
 #include "harness/run/suite/case_result.hpp"
@@ -47,8 +48,11 @@ struct MutantResult {
 
 struct MutationResult {
   std::string target;
-  /// The unchanged code does not pass these cases. If there are any, no mutant is run.
+  /// The unchanged code does not pass these cases, so they are left out.
   std::vector<run::CaseResult> failures;
+  /// These are the ids of the `failures` that a person has made known failures.
+  std::set<std::string> known_failures;
+  /// This many cases pass, and run with the mutants. If there is none, no mutant is run.
   std::size_t case_count = 0;
   std::vector<MutantResult> mutants;
   std::size_t unplanted_count = 0;
@@ -66,7 +70,15 @@ struct MutationResult {
   [[nodiscard]] std::optional<double> score() const;
   /// Returns the ratio of killed or hung mutants to all that changed a trace, accepted or not.
   [[nodiscard]] std::optional<double> score_of_trace_changes() const;
+  [[nodiscard]] std::vector<std::string> left_out() const;
+  /// Returns true if some case passes, and each other case is a known failure.
+  [[nodiscard]] bool suite_is_sound() const {
+    return case_count != 0 && failures.size() == known_failures.size();
+  }
   [[nodiscard]] bool reaches(std::optional<double> least_score) const;
+  [[nodiscard]] bool passes(std::optional<double> least_score) const {
+    return suite_is_sound() && reaches(least_score);
+  }
 };
 
 /// Reads "0.95", "95" or "95%". Throws `InputError`.

@@ -80,6 +80,11 @@ ShardResult mutate_shard(project::Workspace& workspace, const MutationOptions& o
   result.label = label_shard("mutate", options.shard, workspace,
                              project::select_cases(workspace.target(), options.selection));
   result.label.inputs["mutants or accepted survivors"] = result.mutation.list_hash;
+  if (!result.mutation.failures.empty()) {
+    result.label.inputs["cases that do not pass"] =
+        fmt::format("{}; known: {}", fmt::join(result.mutation.left_out(), " "),
+                    fmt::join(result.mutation.known_failures, " "));
+  }
   if (least_score) result.label.inputs["--min-score"] = format_number(*least_score);
   return result;
 }
@@ -100,7 +105,6 @@ ShardResult merge_shards(std::vector<ShardResult> shards) {
       all.runs.confinement_shortfall = shard.runs.confinement_shortfall;
     append(all.mutation.mutants, shard.mutation.mutants);
     all.mutation.wall_seconds = std::max(all.mutation.wall_seconds, shard.mutation.wall_seconds);
-    if (all.mutation.failures.empty()) all.mutation.failures = std::move(shard.mutation.failures);
   }
   std::ranges::sort(suite.verdicts, {},
                     [](const run::CaseResult& result) { return std::tie(result.case_id, result.file); });

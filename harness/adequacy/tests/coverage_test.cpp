@@ -42,6 +42,10 @@ class CoverageOfAGate : public testing::Test {
     return output.json().at("coverage");
   }
 
+  [[nodiscard]] Output justify(const std::string& gaps, const std::string& by = "Owner") const {
+    return folder.sils({"coverage", "--justify", gaps, "--by", by, "--reason", "The sensor gives <9"});
+  }
+
   TargetFolder folder{"a 試験"};
 };
 
@@ -82,6 +86,44 @@ TEST_F(CoverageOfAGate, WritesLcovThatLcovReadsAndAPageWithTheSourceAsText) {
                     {"6 of 7 lines", "4 of 6 branches"}));
   EXPECT_TRUE(mentions(folder.read("page.html"),
                        {"85.7%", "MC/DC independence not shown: in &lt; 9", "&lt;script&gt;", "REQ-3"}));
+}
+
+TEST_F(CoverageOfAGate, CountsAJustifiedGapNeitherAsCoveredNorAsOpen) {
+  const std::string condition = measure()["files"][0]["open_gaps"][1]["id"];
+  EXPECT_TRUE(exits(justify("ecu.c:7", "model:helper"), 2, {"only a person"}));
+  EXPECT_TRUE(exits(justify("ecu.c:7,ecu.c:4"), 2, {R"(no gap "ecu.c:4")"}));
+  EXPECT_FALSE(folder.has("ledger"));
+  ASSERT_TRUE(exits(justify("ecu.c:6-7," + condition), 0,
+                    {"justified ecu.c:7: never run", "66.6% 4/6 (1 justified, 1 open)"}));
+  const json found = folder.sils({"coverage", "--json", "--html", "page.html"}).json().at("coverage");
+  EXPECT_EQ(found["lines"], ratio(6, 7));
+  EXPECT_EQ(found["justified"], R"({"lines": 1, "branches": 1, "mcdc": 1})"_json);
+  EXPECT_EQ(found["open"], R"({"lines": 0, "branches": 1, "mcdc": 0})"_json);
+  EXPECT_EQ(found["files"][0]["open_gaps"][0]["gap"], "never false: in < 9");
+  EXPECT_TRUE(mentions(folder.read("page.html"), {"1 justified, 1 open", "The sensor gives &lt;9"}));
+}
+
+TEST_F(CoverageOfAGate, AJustificationFollowsItsCodeAndEndsWhenThatChanges) {
+  ASSERT_TRUE(exits(justify("ecu.c:7"), 0));
+  folder.replace("ecu.c", "  if (in == 20)\n    out = 2;",
+                 "  if (in == 30)\n    out = 2;\n\n\tif (in==20)\r\n\t\tout=2;");
+  const json moved = measure();
+  ASSERT_EQ(moved["files"][0]["justified_gaps"].size(), 1U);
+  EXPECT_EQ(moved["files"][0]["justified_gaps"][0]["line"], 10);
+  EXPECT_EQ(moved["stale_justifications"], json::array());
+  folder.replace("ecu.c", "in==20", "in==21");
+  const json changed = measure();
+  EXPECT_EQ(changed["justified"]["lines"], 0);
+  EXPECT_EQ(changed["stale_justifications"][0]["gap"], "line 7: never run");
+  folder.replace("ecu.c", "in==21", "in==20");
+  add_case("above", 20, 2, "REQ-2");
+  EXPECT_TRUE(exits(folder.sils({"coverage"}), 0, {"stale justification ecu.c, line 7"}));
+}
+
+TEST_F(CoverageOfAGate, TheJustificationOfALineThatNeverRanIncludesItsBranches) {
+  folder.replace("ecu.c", "out = 2;", "out = in > 3 && out > 4;");
+  ASSERT_TRUE(exits(justify("ecu.c:7"), 0));
+  EXPECT_EQ(measure()["justified"], R"({"lines": 1, "branches": 4, "mcdc": 2})"_json);
 }
 
 TEST_F(CoverageOfAGate, DoesNotPassWhileACaseFails) {

@@ -119,10 +119,10 @@ TEST_F(Mutate, CountsAHangApartWithoutWaitingForTheWallLimit) {
   EXPECT_EQ(report["summary"]["hung"], 4);
 }
 
-TEST_F(Mutate, TriesNoMutantOnCodeThatFailsAlready) {
+TEST_F(Mutate, TriesNoMutantIfNoCasePasses) {
   write_limiter();
   expect_output("wrong", 4, 5);
-  const Output output = folder.sils({"mutate", "--json"});
+  const Output output = folder.sils({"mutate", "wrong", "--json"});
   EXPECT_EQ(output.status, 1);
   EXPECT_EQ(output.json()["summary"]["killed"], 0);
   EXPECT_EQ(output.json()["failures"][0]["case_id"], "wrong");

@@ -88,6 +88,27 @@ TEST_F(Shards, OfTheGateMergeIntoItsResultButNoneGivesItAlone) {
   expect_as_on_one_machine({"verify"}, 2, 1);
 }
 
+TEST_F(Shards, LeaveOutOrExcuseACaseThatFailsAsOneMachineDoes) {
+  folder.write_following("C", 7, 8);
+  freeze_all();
+  expect_as_on_one_machine({"mutate"}, 2, 1);
+  const nlohmann::json report = folder.sils({"mutate", "--json"}).json();
+  EXPECT_EQ(report["summary"]["cases_left_out"], json({"C"}));
+  EXPECT_EQ(report["summary"]["cases"], 2);
+  EXPECT_GT(report["summary"]["killed"], 0);
+  ASSERT_GT(report["survivors"].size(), 0U);
+  for (const json& mutant : report["mutants"]) EXPECT_NE(mutant.value("case_id", ""), "C");
+  EXPECT_TRUE(
+      exits(folder.sils({"mutate", "--accept", report["survivors"][0]["id"], "--by", "x", "--reason", "y"}),
+            1, {"nothing is accepted", "without 1 case that does not pass: C"}));
+  EXPECT_EQ(folder.count("survivors"), 0U);
+
+  ASSERT_TRUE(
+      exits(folder.sils({"resolve", "--known-failure", "C", "--by", "Owner", "--reason", "Later"}), 0));
+  EXPECT_TRUE(exits(folder.sils(write_shards({"mutate"}, 2)), 0, {"not pass: C (known failure)"}));
+  expect_as_on_one_machine({"verify"}, 2, 0);
+}
+
 TEST_F(Shards, LeaveEscalationsToTheMergeWhichSeesAcrossThem) {
   freeze_all();
   ASSERT_TRUE(exits(folder.sils({"baseline", "A"}), 0));

@@ -10,6 +10,7 @@
 #include "harness/assurance/gate/baselines.hpp"
 #include "harness/assurance/gate/changes.hpp"
 #include "harness/assurance/gate/passes.hpp"
+#include "harness/assurance/ledger/known_failures.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -41,6 +42,7 @@ class BaselineRegistration {
       : inventory_(&inventory),
         request_(&request),
         questions_(inventory),
+        known_failures_(inventory),
         tolerances_(read_tolerances(request.tolerances, inventory.target())) {
     if (!std::isfinite(request.time_tolerance_seconds))
       throw InputError("the time tolerance must be a number of seconds");
@@ -108,6 +110,8 @@ class BaselineRegistration {
       return refuse(questions_.raise(unrepeatable(*inventory_, case_status, first, result, provenance_))
                         .escalation.reason);
     }
+    if (request_->cases.empty() && known_failures_.excuse_for(case_status, result) != nullptr)
+      return {case_status.case_id, Result::kSkipped, "it is a known failure"};
     for (const run::CaseResult* run : {&result, &first}) {
       if (run->outcome != verdict::Outcome::kPass)
         return refuse(fmt::format("{}: {}", verdict::outcome_name(run->outcome), run->reason));
@@ -167,6 +171,7 @@ class BaselineRegistration {
   CaseInventory* inventory_;
   const BaselineRequest* request_;
   Questions questions_;
+  KnownFailures known_failures_;
   Parts tolerances_;
   Provenance provenance_;
   BaselineReport report_;

@@ -32,9 +32,9 @@ struct BaselineRequest {
 };
 
 struct BaselineReport {
-  enum class Result : std::uint8_t { kRegistered, kReplaced, kKept, kRefused };
-  static constexpr std::array<std::string_view, 4> kResultNames = {"registered", "replaced", "kept",
-                                                                   "refused"};
+  enum class Result : std::uint8_t { kRegistered, kReplaced, kKept, kRefused, kSkipped };
+  static constexpr std::array<std::string_view, 5> kResultNames = {"registered", "replaced", "kept",
+                                                                   "refused", "skipped"};
 
   struct Entry {
     std::string case_id;

@@ -27,15 +27,19 @@ void judge_passes_without_code(Verification& found, bool is_strict) {
   constexpr const char* kKind = "passes_without_code";
   constexpr const char* kAdvice = "add a case in which the code must change an output";
   const std::set<std::string>& passing = found.passes_without_code;
-  if (!passing.empty() && passing.size() == found.case_list.size()) {
-    found.problems.push_back(
-        {found.suite.target,
-         kKind,
-         {fmt::format("every case also passes if the ECUs' functions are empty; {}", kAdvice)}});
+  // A known failure does not show that the code is needed.
+  const std::size_t excused = found.excused_count();
+  if (!passing.empty() && passing.size() + excused == found.case_list.size()) {
+    found.problems.push_back({found.suite.target,
+                              kKind,
+                              {fmt::format("every case {}also passes if the ECUs' functions are empty; {}",
+                                           excused == 0 ? "" : "that passes ", kAdvice)}});
     return;
   }
   std::map<std::string, bool> needs_code;
-  for (const CaseStatus* case_status : found.case_list) {
+  for (std::size_t index = 0; index < found.case_list.size(); ++index) {
+    if (found.excuse_for(index) != nullptr) continue;
+    const CaseStatus* case_status = found.case_list[index];
     for (const std::string& id : case_status->requirement_ids)
       needs_code[id] = needs_code[id] || !passing.contains(case_status->case_id);
   }

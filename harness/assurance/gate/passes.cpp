@@ -5,6 +5,7 @@
 #include "bus/base/log.hpp"
 #include "bus/os/files.hpp"
 #include "harness/assurance/gate/provenance.hpp"
+#include "harness/assurance/ledger/known_failures.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -28,9 +29,11 @@ void note_passes(CaseInventory& inventory, const CaseList& cases, const run::Sui
                  const std::string& build_hash) {
   if (std::ranges::none_of(inventory.cases(), is_baselined)) return;
   const std::set<std::string> known = known_passes(inventory.ledger());
+  const KnownFailures known_failures(inventory);
   PassRecord passes{{}, build_hash, {}};
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const CaseStatus& case_status = *cases[index];
+    if (known_failures.excuse_for(case_status, results.verdicts[index]) != nullptr) continue;
     const bool has_passed = results.verdicts[index].outcome == verdict::Outcome::kPass;
     const bool is_known = known.contains(case_status.meaning.test_hash);
     if (!has_passed && is_known && is_baselined(case_status)) return;
@@ -40,17 +43,19 @@ void note_passes(CaseInventory& inventory, const CaseList& cases, const run::Sui
   if (!passes.cases.empty()) inventory.ledger().add(std::move(passes));
 }
 
-void record_pass(CaseInventory& inventory, const CaseStatus& case_status) {
-  if (std::ranges::none_of(inventory.cases(), is_baselined) ||
-      known_passes(inventory.ledger()).contains(case_status.meaning.test_hash))
-    return;
+void record_passes(CaseInventory& inventory, CaseList frozen) {
+  const std::set<std::string> known = known_passes(inventory.ledger());
+  std::erase_if(
+      frozen, [&](const CaseStatus* case_status) { return known.contains(case_status->meaning.test_hash); });
+  if (frozen.empty() || std::ranges::none_of(inventory.cases(), is_baselined)) return;
   const SilencedLog silence;
   const std::string build_hash = find_provenance(inventory.workspace()).build_hash;
   const bool is_known_good_build =
       std::ranges::count(inventory.ledger().all<PassRecord>(), build_hash, &PassRecord::build_hash) != 0;
   CaseList cases;
   for (const CaseStatus& other : inventory.cases()) {
-    if (&other == &case_status || (!is_known_good_build && is_baselined(other))) cases.push_back(&other);
+    if (std::ranges::count(frozen, &other) != 0 || (!is_known_good_build && is_baselined(other)))
+      cases.push_back(&other);
   }
   note_passes(inventory, cases, run_listed_cases(inventory, cases, {.keeps_failures = false}), build_hash);
 }

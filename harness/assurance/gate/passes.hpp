@@ -13,8 +13,8 @@ std::set<std::string> known_passes(const Ledger& ledger);
 void note_passes(CaseInventory& inventory, const CaseList& cases, const run::SuiteResult& results,
                  const std::string& build_hash);
 
-/// Call this for a case that has just been frozen. It returns nothing, because a reviewer must not see
+/// Call this for cases that have just been frozen. It returns nothing, because a reviewer must not see
 /// results.
-void record_pass(CaseInventory& inventory, const CaseStatus& case_status);
+void record_passes(CaseInventory& inventory, CaseList frozen);
 
 }  // namespace sils::assurance

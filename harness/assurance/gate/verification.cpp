@@ -7,6 +7,7 @@
 #include "bus/os/confine/confinement.hpp"
 #include "harness/assurance/gate/baselines.hpp"
 #include "harness/assurance/gate/empty_run.hpp"
+#include "harness/assurance/gate/excused_cases.hpp"
 #include "harness/assurance/gate/history.hpp"
 #include "harness/assurance/gate/passes.hpp"
 
@@ -38,6 +39,7 @@ class Gate {
       : inventory_(&inventory),
         options_(&options),
         questions_(inventory),
+        known_failures_(inventory),
         history_(read_history(inventory.target())) {}
 
   Verification run() {
@@ -67,6 +69,7 @@ class Gate {
             ? options_->runs->passes_without_code
             : find_passes_without_code(*inventory_, found_.case_list, found_.suite, options_->jobs);
     judge_passes_without_code(found_, options_->is_strict);
+    judge_known_failures(found_, options_->is_strict);
     warn_of_old_approvals();
     found_.date = current_time();
     return std::move(found_);
@@ -84,6 +87,10 @@ class Gate {
     for (std::size_t done = 1; options_->on_verdict && done <= found_.case_list.size(); ++done)
       options_->on_verdict(runs.first.verdicts[done - 1], done, found_.case_list.size());
     return runs.first;
+  }
+
+  [[nodiscard]] bool is_excused(std::size_t index) const {
+    return known_failures_.excuse_for(*found_.case_list[index], found_.suite.verdicts[index]) != nullptr;
   }
 
   void add_problem(const CaseStatus& case_status, std::string_view kind, std::vector<std::string> details) {
@@ -113,7 +120,7 @@ class Gate {
       const CaseStatus& case_status = *found_.case_list[index];
       const run::CaseResult& result = found_.suite.verdicts[index];
       if (!case_status.is_frozen()) continue;
-      if (result.outcome != verdict::Outcome::kPass)
+      if (result.outcome != verdict::Outcome::kPass && !is_excused(index))
         add_problem(case_status, verdict::outcome_name(result.outcome), {});
       const bool differs = std::ranges::any_of(case_status.baselines, [&](const Baseline* baseline) {
         return baseline->trace_digest != result.trace_digest;
@@ -167,7 +174,8 @@ class Gate {
     for (std::size_t index = 0; index < found_.case_list.size(); ++index) {
       const CaseStatus& case_status = *found_.case_list[index];
       if (!case_status.is_frozen() || case_status.baselines.empty() ||
-          !known.contains(case_status.meaning.test_hash) || !is_broken(found_.suite.verdicts[index]))
+          !known.contains(case_status.meaning.test_hash) || !is_broken(found_.suite.verdicts[index]) ||
+          is_excused(index))
         continue;
       broken.push_back(index);
       has_just_broken = has_just_broken || (last_verified(case_status) != nullptr &&
@@ -251,6 +259,7 @@ class Gate {
   CaseInventory* inventory_;
   const VerifyOptions* options_;
   Questions questions_;
+  KnownFailures known_failures_;
   History history_;
   Verification found_;
 };
@@ -259,6 +268,19 @@ class Gate {
 
 Parts Verification::evidence_of(std::size_t verdict) const {
   return provenance.evidence_of(suite.verdicts[verdict], case_list[verdict]->meaning.hash);
+}
+
+std::size_t Verification::excused_count() const {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < suite.verdicts.size(); ++index)
+    count += excuse_for(index) != nullptr ? 1 : 0;
+  return count;
+}
+
+bool Verification::passes() const {
+  const std::size_t passed = suite.count(verdict::Outcome::kPass);
+  return passed != 0 && passed + excused_count() == suite.verdicts.size() && problems.empty() &&
+         matrix.open_questions.empty();
 }
 
 Verification verify(CaseInventory& inventory, const VerifyOptions& options) {

@@ -24,7 +24,8 @@ struct VerifyOptions {
   std::function<void(const run::CaseResult&, std::size_t done, std::size_t total)> on_verdict;
   /// The runs must cover all of `cases_for_gate`. If this is null, the gate runs the cases itself.
   const GateRuns* runs = nullptr;
-  /// A requirement whose cases all pass without the ECUs' code then makes the gate fail.
+  /// A requirement whose cases all pass without the ECUs' code then makes the gate fail. So does a
+  /// known failure that passes.
   bool is_strict = false;
 };
 
@@ -56,9 +57,12 @@ struct Verification {
 
   /// Returns the inputs of the verdict with that index.
   [[nodiscard]] Parts evidence_of(std::size_t verdict) const;
-  [[nodiscard]] bool passes() const {
-    return suite.all_passed() && problems.empty() && matrix.open_questions.empty();
+  /// Returns null unless a known failure excuses the verdict with that index.
+  [[nodiscard]] const KnownFailure* excuse_for(std::size_t verdict) const {
+    return matrix.known_failures.excuse_for(*case_list[verdict], suite.verdicts[verdict]);
   }
+  [[nodiscard]] std::size_t excused_count() const;
+  [[nodiscard]] bool passes() const;
 };
 
 /// The inventory's workspace must build from clean. Throws `InputError` where ECU code cannot be confined,

@@ -64,15 +64,42 @@ std::vector<std::string> obstacles_to_approval(const CaseInventory& inventory, c
   return obstacles;
 }
 
-void record_review(CaseInventory& inventory, const CaseStatus& case_status, const std::string& author,
-                   const ReviewRequest& request) {
+/// The result has no verdict. It has no obstacle and no question if the review can be recorded.
+ReviewResult find_obstacles(const CaseInventory& inventory, const CaseStatus& case_status,
+                            const ReviewRequest& request, const Questions& questions) {
+  reject_author_as_reviewer(inventory, case_status, request.signature.by);
+  ReviewResult result{case_status.case_id, case_status.meaning.hash, case_status.state_name(), "", {}, {}};
+  if (!case_status.test || case_status.state == CaseState::kSkipped ||
+      case_status.state == CaseState::kRetired) {
+    result.obstacles = {
+        fmt::format("the case is {}: {}", case_status.state_name(), fmt::join(case_status.details, "; "))};
+  } else if (request.verdict == kReviewVerdicts[0]) {
+    result.obstacles = obstacles_to_approval(inventory, case_status, *case_status.test, request.signature.by);
+    // An approval by another reviewer must not override a negative review.
+    result.questions = open_questions_on(case_status, questions);
+    std::erase_if(result.questions,
+                  [](const Question& question) { return question.escalation.topic != topic::kReview; });
+  }
+  return result;
+}
+
+void require_valid(const ReviewRequest& request) {
+  if (std::ranges::count(kReviewVerdicts, request.verdict) == 0) {
+    throw InputError(
+        fmt::format(R"(no verdict "{}"{})", request.verdict,
+                    suggestion_or_list(request.verdict, {kReviewVerdicts.begin(), kReviewVerdicts.end()})));
+  }
+  request.signature.require_complete();
+}
+
+void record_review(CaseInventory& inventory, const CaseStatus& case_status, const ReviewRequest& request) {
   const Meaning& meaning = case_status.meaning;
   Ledger& ledger = inventory.ledger();
   store_rig(ledger, *meaning.rig);
   Review review{{.by = request.signature.by, .reason = request.signature.reason},
                 case_status.case_id,
                 request.verdict,
-                author,
+                case_status.test ? case_status.test->document->string_at("author") : "",
                 meaning.hash,
                 meaning.rig->hash,
                 meaning.own};
@@ -85,7 +112,6 @@ void record_review(CaseInventory& inventory, const CaseStatus& case_status, cons
     review.follows = {approval->id};
   }
   ledger.add(std::move(review));
-  inventory.refresh();
 }
 
 }  // namespace
@@ -138,49 +164,73 @@ std::vector<ReviewMaterial> materials_awaiting_review(CaseInventory& inventory) 
   return materials;
 }
 
-ReviewResult review_case(CaseInventory& inventory, const ReviewRequest& request) {
-  if (std::ranges::count(kReviewVerdicts, request.verdict) == 0) {
-    throw InputError(
-        fmt::format(R"(no verdict "{}"{})", request.verdict,
-                    suggestion_or_list(request.verdict, {kReviewVerdicts.begin(), kReviewVerdicts.end()})));
-  }
-  request.signature.require_complete();
-  const CaseStatus& case_status = inventory.require(request.case_id);
-  reject_author_as_reviewer(inventory, case_status, request.signature.by);
-  ReviewResult result{case_status.case_id, case_status.meaning.hash, case_status.state_name(), "", {}, {}};
-  if (!case_status.test || case_status.state == CaseState::kSkipped ||
-      case_status.state == CaseState::kRetired) {
-    result.obstacles = {
-        fmt::format("the case is {}: {}", case_status.state_name(), fmt::join(case_status.details, "; "))};
-    return result;
-  }
-  if (!case_status.meaning.hash.starts_with(request.shown_hash))
-    result.obstacles = {"the case has changed since it was shown"};
-  const bool approves = request.verdict == kReviewVerdicts[0];
-  if (approves) {
-    std::ranges::move(obstacles_to_approval(inventory, case_status, *case_status.test, request.signature.by),
-                      std::back_inserter(result.obstacles));
-    // An approval by another reviewer must not override a negative review.
-    result.questions = open_questions_on(case_status, Questions(inventory));
-    std::erase_if(result.questions,
-                  [](const Question& question) { return question.escalation.topic != topic::kReview; });
-  }
-  if (!result.obstacles.empty() || !result.questions.empty()) return result;
+std::string hash_of_all(const Parts& hashes) {
+  return hashes.size() == 1 ? hashes.begin()->second : hash_of(hashes);
+}
 
-  record_review(inventory, case_status, case_status.test->document->string_at("author"), request);
-  result.verdict = request.verdict;
-  result.state = case_status.state_name();
+std::string hash_of_all(const std::vector<ReviewMaterial>& materials) {
+  Parts hashes;
+  for (const ReviewMaterial& material : materials) hashes[material.case_id] = material.hash;
+  return hash_of_all(hashes);
+}
+
+ReviewResult review_case(CaseInventory& inventory, const ReviewRequest& request) {
+  require_valid(request);
+  return review_cases(inventory, {&inventory.require(request.case_id)}, request).front();
+}
+
+std::vector<ReviewResult> review_cases(CaseInventory& inventory, const std::vector<const CaseStatus*>& cases,
+                                       const ReviewRequest& request) {
+  require_valid(request);
+  std::vector<ReviewResult> results;
+  Parts hashes;
+  const Questions before(inventory);
+  for (const CaseStatus* case_status : cases) {
+    results.push_back(find_obstacles(inventory, *case_status, request, before));
+    hashes[case_status->case_id] = case_status->meaning.hash;
+  }
+  if (!hash_of_all(hashes).starts_with(request.shown_hash)) {
+    for (ReviewResult& result : results) {
+      result.obstacles.insert(result.obstacles.begin(),
+                              cases.size() == 1
+                                  ? "the case has changed since it was shown"
+                                  : "the hash is not that of all these cases: a case has changed since they "
+                                    "were shown, or other cases were shown");
+    }
+  }
+  const auto is_blocked = [](const ReviewResult& result) {
+    return !result.obstacles.empty() || !result.questions.empty();
+  };
+  if (std::ranges::any_of(results, is_blocked)) return results;
+
+  for (const CaseStatus* case_status : cases) record_review(inventory, *case_status, request);
+  inventory.refresh();
   Questions questions(inventory);
   questions.store_conflicts_of_frozen_cases();
-  result.questions = open_questions_on(case_status, questions);
-  if (approves) {
-    record_pass(inventory, case_status);
-  } else if (result.questions.empty()) {
+  const bool approves = request.verdict == kReviewVerdicts[0];
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    ReviewResult& result = results[index];
+    result.verdict = request.verdict;
+    result.state = cases[index]->state_name();
+    result.questions = open_questions_on(*cases[index], questions);
+    if (approves || !result.questions.empty()) continue;
     result.obstacles = {
         "a person has already decided on this version of the case, so there is no new escalation; "
         "see sils escalations --all"};
   }
-  return result;
+  if (approves) record_passes(inventory, cases);
+  return results;
+}
+
+std::vector<Question> questions_in(const std::vector<ReviewResult>& results) {
+  std::vector<Question> questions;
+  std::set<std::string> ids;
+  for (const ReviewResult& result : results) {
+    std::ranges::copy_if(result.questions, std::back_inserter(questions), [&](const Question& question) {
+      return ids.insert(question.escalation.question).second;
+    });
+  }
+  return questions;
 }
 
 }  // namespace sils::assurance

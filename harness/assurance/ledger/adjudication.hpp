@@ -54,4 +54,16 @@ struct ReviewResult {
 /// Throws `InputError` if the request is invalid, or if the reviewer is the case's author.
 ReviewResult review_case(CaseInventory& inventory, const ReviewRequest& request);
 
+/// Records one review for each case, or none if any case has an obstacle. `cases` must be sorted by id, and
+/// replaces `request.case_id`. The shown hash is that of `hash_of_all`. Throws as `review_case` does.
+std::vector<ReviewResult> review_cases(CaseInventory& inventory, const std::vector<const CaseStatus*>& cases,
+                                       const ReviewRequest& request);
+
+/// Lists each escalation once, also if it is about several of the cases.
+std::vector<Question> questions_in(const std::vector<ReviewResult>& results);
+
+/// Takes the hashes of cases by their ids. For one case, it returns the hash of that case.
+std::string hash_of_all(const Parts& hashes);
+std::string hash_of_all(const std::vector<ReviewMaterial>& materials);
+
 }  // namespace sils::assurance

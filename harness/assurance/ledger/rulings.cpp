@@ -6,6 +6,7 @@
 
 #include "bus/base/log.hpp"
 #include "harness/assurance/ledger/escalations.hpp"
+#include "harness/assurance/ledger/known_failures.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -51,6 +52,7 @@ void reopen(const CaseInventory& inventory, const std::string& name, Ruling& rul
     throw InputError(case_status.case_id + " has no file to review again; restore it, or retire it");
   end_all(case_status.approvals, ruling);
   end_all(case_status.baselines, ruling);
+  drop_known_failures(inventory, case_status, ruling);
   for (const Ruling& earlier : inventory.ledger().all<Ruling>()) {
     if (earlier.retires.contains(case_status.case_id))
       ruling.ends.push_back(earlier.id + "/" + case_status.case_id);
@@ -63,9 +65,11 @@ void reopen(const CaseInventory& inventory, const std::string& name, Ruling& rul
 const Ruling& resolve(CaseInventory& inventory, const RulingRequest& request) {
   request.signature.require_person("make this decision");
   if (request.question.empty() && request.retire.empty() && request.reopen.empty() &&
-      request.drop_baselines.empty()) {
+      request.drop_baselines.empty() && request.known_failures.empty() &&
+      request.end_known_failures.empty()) {
     throw InputError(
-        "specify an escalation, or a case to retire or reopen; sils escalations lists the open escalations");
+        "specify an escalation, or a case to retire or reopen, or a known failure; sils escalations lists "
+        "the open escalations");
   }
   Ruling ruling{{.by = request.signature.by, .reason = request.signature.reason}};
   for (const std::string& name : request.retire) {
@@ -73,6 +77,7 @@ const Ruling& resolve(CaseInventory& inventory, const RulingRequest& request) {
     ruling.retires[case_status.case_id] = case_status.file ? script_hash(*case_status.file) : "deleted";
     end_all(case_status.approvals, ruling);
     end_all(case_status.baselines, ruling);
+    drop_known_failures(inventory, case_status, ruling);
   }
   for (const std::string& name : request.reopen) reopen(inventory, name, ruling);
   for (const std::string& name : request.drop_baselines) {
@@ -81,6 +86,8 @@ const Ruling& resolve(CaseInventory& inventory, const RulingRequest& request) {
     end_all(case_status.baselines, ruling);
     ruling.drops_baselines.push_back(case_status.case_id);
   }
+  for (const std::string& name : request.end_known_failures) end_known_failure(inventory, name, ruling);
+  for (const std::string& name : request.known_failures) add_known_failure(inventory, name, ruling);
   Parts rejected;
   if (!request.question.empty()) {
     const Question question = find_open_question(Questions(inventory), request.question);

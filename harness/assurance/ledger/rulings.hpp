@@ -15,6 +15,9 @@ struct RulingRequest {
   /// A case in this list becomes a draft again, and a requirement loses its waiver.
   std::vector<std::string> reopen;
   std::vector<std::string> drop_baselines;
+  /// The gate may pass although these cases fail.
+  std::vector<std::string> known_failures;
+  std::vector<std::string> end_known_failures;
 };
 
 const Ruling& resolve(CaseInventory& inventory, const RulingRequest& request);

@@ -39,8 +39,9 @@ std::vector<Traceability::Row> Traceability::waived() const {
 }
 
 std::string Traceability::count_decisions() const {
-  return fmt::format("{} waived, {} case{} retired, {} ruling{}", waived().size(), retired.size(),
-                     retired.size() == 1 ? "" : "s", rulings.size(), rulings.size() == 1 ? "" : "s");
+  return fmt::format("{} waived, {} case{} retired, {} ruling{}{}", waived().size(), retired.size(),
+                     retired.size() == 1 ? "" : "s", rulings.size(), rulings.size() == 1 ? "" : "s",
+                     known_failures.all().empty() ? "" : ", " + known_failures.headline());
 }
 
 Traceability trace_requirements(const CaseInventory& inventory, const Questions& questions) {
@@ -48,6 +49,7 @@ Traceability trace_requirements(const CaseInventory& inventory, const Questions&
   Traceability matrix{target.name, {}, {}, questions.open()};
   for (const Ruling& ruling : inventory.ledger().all<Ruling>()) matrix.rulings.push_back(&ruling);
   matrix.retired = list_retirements(inventory);
+  matrix.known_failures = KnownFailures(inventory);
   History history = read_history(target);
   std::map<std::string, std::vector<std::size_t>> cases_by_requirement;
   for (const CaseStatus& case_status : inventory.cases()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/assurance/ledger/escalations.hpp"
+#include "harness/assurance/ledger/known_failures.hpp"
 
 namespace sils::assurance {
 
@@ -36,9 +37,10 @@ struct Traceability {
   /// These decisions of people changed what the gate requires, so every headline counts them.
   std::vector<const Ruling*> rulings;
   std::vector<Retirement> retired;
+  KnownFailures known_failures;
 
   [[nodiscard]] std::vector<Row> waived() const;
-  /// Returns a text such as "1 waived, 2 cases retired, 2 rulings".
+  /// Returns a text such as "1 waived, 2 cases retired, 2 rulings". It names each known failure.
   [[nodiscard]] std::string count_decisions() const;
   /// Returns the requirements that have no case and no waiver.
   [[nodiscard]] std::vector<std::string> uncovered() const;

@@ -180,7 +180,9 @@ class Planner {
     bool needs_work = false;
     for (std::size_t index = 0; index < gate.case_list.size(); ++index) {
       const CaseStatus& case_status = *gate.case_list[index];
-      if (!case_status.is_frozen() || gate.suite.verdicts[index].outcome == verdict::Outcome::kPass) continue;
+      if (!case_status.is_frozen() || gate.suite.verdicts[index].outcome == verdict::Outcome::kPass ||
+          gate.excuse_for(index) != nullptr)
+        continue;
       failing.insert(case_status.requirement_ids.begin(), case_status.requirement_ids.end());
       needs_work = needs_work || is_due(case_status);
     }

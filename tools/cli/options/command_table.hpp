@@ -76,8 +76,9 @@ class CommandTable {
   }
 
   void add_strict(CLI::App& command) {
-    command.add_flag("--strict", arguments_.is_strict,
-                     "Fail if all cases of a requirement also pass without the ECUs' code");
+    command.add_flag(
+        "--strict", arguments_.is_strict,
+        "Fail if all cases of a requirement also pass without the ECUs' code, or a known failure passes");
   }
 
   void add_unconfined(CLI::App& command) {

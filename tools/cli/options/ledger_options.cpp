@@ -6,15 +6,16 @@ namespace {
 
 void add_review(CommandTable& table) {
   CLI::App& command = table.add_with_target(
-      "review", "Show a test case next to its requirement, or record a review of the case", review);
+      "review", "Show test cases next to their requirements, or record a review of each case", review);
   assurance::ReviewRequest& request = table.arguments().review;
-  command.add_option("case", request.case_id,
-                     "A case's id or file (default: show all cases that need a review)");
+  command.add_option("cases", table.arguments().selection,
+                     "Case ids or files (default: show all cases that need a review)");
   command.add_option("--verdict", request.verdict,
                      "faithful (which freezes the case), unfaithful or undecidable");
   table.add_signature(command);
-  command.add_option("--hash", request.shown_hash,
-                     "Reject the review unless the hash of the case starts with this text");
+  command.add_option(
+      "--hash", request.shown_hash,
+      "Reject the review unless the hash of the case, or of all the cases, starts with this text");
 }
 
 void add_gate(CommandTable& table) {
@@ -66,6 +67,8 @@ void add_decisions(CommandTable& table) {
   add_ids("--retire", request.retire, "A case that the gate no longer requires");
   add_ids("--reopen", request.reopen, "A case to review again, or a requirement whose waiver ends");
   add_ids("--drop-baseline", request.drop_baselines, "A case whose baseline is no longer valid");
+  add_ids("--known-failure", request.known_failures, "A frozen case that may FAIL without failing the gate");
+  add_ids("--end-known-failure", request.end_known_failures, "A known failure that must pass again");
   CLI::App& waiver =
       table.add_with_target("waive", "Let the gate pass without a case for a requirement", waive_requirement);
   waiver.add_option("requirement", table.arguments().input, "The id of the requirement")->required();

@@ -21,6 +21,11 @@ void add_coverage(CommandTable& table) {
   table.add_reports(command);
   table.add_jobs(command);
   table.add_overrides(command);
+  CommandTable::add_list(command, "--justify", table.arguments().justified_gaps, "GAP",
+                         "A gap that may stay: its id, FILE:LINE or FILE:FIRST-LAST; needs --by and --reason")
+      ->delimiter(',')
+      ->excludes("--calibration", "--set");
+  table.add_signature(command);
 }
 
 void add_mutate(CommandTable& table) {

@@ -37,7 +37,7 @@ void print_questions(Terminal& terminal, const std::vector<assurance::Question>&
   if (std::ranges::none_of(questions, &assurance::Question::is_open)) return;
   terminal.print(
       "\nA person must decide: sils resolve ID --by NAME --reason TEXT [--retire CASE] [--reopen CASE] "
-      "[--drop-baseline CASE]\n");
+      "[--drop-baseline CASE] [--known-failure CASE]\n");
 }
 
 void print_section(Terminal& terminal, std::string_view heading, const Lines& lines) {
@@ -61,6 +61,26 @@ void print_material(Terminal& terminal, const assurance::ReviewMaterial& materia
   print_section(terminal, "Expected results", material.sentences.expectations);
   print_section(terminal, "Problems that block the approval", material.objections.flags);
   print_section(terminal, "Please note", material.objections.notes);
+}
+
+void print_review(Terminal& terminal, const assurance::ReviewResult& result) {
+  const bool approves = result.verdict == assurance::kReviewVerdicts[0];
+  if (result.verdict.empty()) {
+    terminal.print(
+        fmt::format("{} {}\n", terminal.paint(Colour::kRed, "not recorded"), one_line(result.case_id)));
+  } else {
+    terminal.print(fmt::format(
+        "{} {}  {}hash {}\n", terminal.paint(approves ? Colour::kGreen : Colour::kYellow, result.verdict),
+        one_line(result.case_id), approves ? "frozen with " : "", short_hash(result.hash)));
+  }
+  for (const std::string& obstacle : result.obstacles) terminal.print(indented(obstacle));
+}
+
+void print_known_failures(Terminal& terminal, const assurance::Traceability& matrix) {
+  for (const assurance::KnownFailure& failure : matrix.known_failures.all()) {
+    print_entry(terminal, Colour::kYellow, "known failure", failure.case_id,
+                {fmt::format("by {}: {}", failure.ruling->by, failure.ruling->reason)});
+  }
 }
 
 /// Cases with the same cause are listed together, because a change to a rig affects all its cases.
@@ -104,32 +124,36 @@ void print_introduction(Terminal& terminal, std::string_view introduction) {
                  indented(trim(introduction)) + "\n");
 }
 
+void print_excused(Terminal& terminal, const std::set<std::string>& case_ids) {
+  if (case_ids.empty()) return;
+  terminal.print(fmt::format("{} ({}), which sils verify allows\n",
+                             terminal.paint(Colour::kYellow, counted(case_ids.size(), "known failure")),
+                             fmt::join(case_ids, ", ")));
+}
+
 void print_text(Terminal& terminal, const std::vector<assurance::ReviewMaterial>& materials) {
   if (materials.empty()) terminal.print("no case is waiting for a review\n");
   for (const assurance::ReviewMaterial& material : materials) {
     if (&material != materials.data()) terminal.print("\n");
     print_material(terminal, material);
   }
+  if (materials.size() > 1) {
+    terminal.print(fmt::format("\nall {} cases: hash {}\n", materials.size(),
+                               short_hash(assurance::hash_of_all(materials))));
+  }
 }
 
-void print_text(Terminal& terminal, const assurance::ReviewResult& result) {
-  if (result.verdict.empty()) {
-    terminal.print(
-        fmt::format("{} {}\n", terminal.paint(Colour::kRed, "not recorded"), one_line(result.case_id)));
-  } else {
-    terminal.print(fmt::format(
-        "{} {}  {}hash {}\n",
-        terminal.paint(result.verdict == assurance::kReviewVerdicts[0] ? Colour::kGreen : Colour::kYellow,
-                       result.verdict),
-        one_line(result.case_id), result.verdict == assurance::kReviewVerdicts[0] ? "frozen with " : "",
-        short_hash(result.hash)));
-  }
-  for (const std::string& obstacle : result.obstacles) terminal.print(indented(obstacle));
-  print_questions(terminal, result.questions);
+void print_text(Terminal& terminal, const std::vector<assurance::ReviewResult>& results) {
+  for (const assurance::ReviewResult& result : results) print_review(terminal, result);
+  if (results.size() > 1 && results.front().verdict.empty())
+    terminal.print("\nno review was recorded, because these cases are reviewed together\n");
+  print_questions(terminal, assurance::questions_in(results));
 }
 
 void print_text(Terminal& terminal, const assurance::Verification& verification) {
-  if (!verification.problems.empty() || !verification.warnings.empty()) terminal.print("\n");
+  if (!verification.problems.empty() || !verification.warnings.empty() ||
+      !verification.matrix.known_failures.all().empty())
+    terminal.print("\n");
   print_problems(terminal, verification.problems);
   print_problems(terminal, verification.warnings, true);
   for (const assurance::Provenance::Build& build : verification.provenance.builds) {
@@ -144,6 +168,7 @@ void print_text(Terminal& terminal, const assurance::Verification& verification)
     print_entry(terminal, Colour::kYellow, "waived", row.requirement->id,
                 {fmt::format("by {}: {}", row.waiver->by, row.waiver->reason)});
   }
+  print_known_failures(terminal, verification.matrix);
   const std::vector<assurance::Question>& questions = verification.matrix.open_questions;
   print_questions(terminal, questions);
   const assurance::Provenance& provenance = verification.provenance;
@@ -153,9 +178,11 @@ void print_text(Terminal& terminal, const assurance::Verification& verification)
       short_hash(provenance.build_hash), shortfall.empty() ? "confined" : "unconfined: " + shortfall,
       verification.revision.commit.empty() ? "" : ", revision " + verification.revision.text()));
   if (verification.passes()) {
-    terminal.print(fmt::format("{}: {} frozen and passing; {}, {}\n",
+    const std::size_t excused = verification.excused_count();
+    terminal.print(fmt::format("{}: {} frozen and passing{}; {}, {}\n",
                                terminal.paint(Colour::kGreen, "verified"),
-                               counted(verification.suite.verdicts.size(), "case"),
+                               counted(verification.suite.verdicts.size() - excused, "case"),
+                               excused == 0 ? "" : fmt::format(", {} failing", excused),
                                counted(verification.matrix.requirements.size(), "requirement"),
                                verification.matrix.count_decisions()));
     return;
@@ -191,6 +218,7 @@ void print_text(Terminal& terminal, const assurance::Traceability& matrix) {
   print_table(terminal, std::move(rows));
   terminal.print("\n");
   print_problems(terminal, explained);
+  print_known_failures(terminal, matrix);
   const auto is_frozen = [](const assurance::Traceability::Case& row) {
     return row.case_status->is_frozen();
   };
@@ -203,8 +231,9 @@ void print_text(Terminal& terminal, const assurance::Traceability& matrix) {
 
 void print_text(Terminal& terminal, const assurance::BaselineReport& result) {
   for (const assurance::BaselineReport::Entry& entry : result.entries) {
-    const Colour colour =
-        entry.result == assurance::BaselineReport::Result::kRefused ? Colour::kRed : Colour::kGreen;
+    using Result = assurance::BaselineReport::Result;
+    const Colour other = entry.result == Result::kSkipped ? Colour::kYellow : Colour::kGreen;
+    const Colour colour = entry.result == Result::kRefused ? Colour::kRed : other;
     terminal.print(fmt::format("{} {}\n", terminal.paint(colour, entry.result_name()),
                                one_line(trim(entry.case_id + "  " + entry.detail))));
   }

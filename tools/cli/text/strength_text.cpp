@@ -12,16 +12,44 @@ namespace {
 
 std::vector<std::string> row_of(std::string name, const adequacy::CoverageTotals& totals) {
   std::vector<std::string> row = {std::move(name)};
-  for (const adequacy::Ratio& ratio : totals)
+  for (const adequacy::Ratio& ratio : totals) {
     row.push_back(fmt::format("{:>6} {}/{}", ratio.percent(), ratio.covered, ratio.total));
+    if (ratio.justified != 0)
+      row.back() += fmt::format(" ({} justified, {} open)", ratio.justified, ratio.open());
+  }
   return row;
+}
+
+/// The open gaps come last, so that they stay on the screen.
+void print_gaps(Terminal& terminal, const adequacy::Coverage& coverage) {
+  std::string open;
+  for (const auto& [file, counts] : coverage.counts) {
+    const std::string name = file.lexically_relative(coverage.target_folder);
+    for (const adequacy::FileCounts::Gap& gap : counts.gaps) {
+      const std::string subject = fmt::format("{}:{}: {}  [{}]", name, gap.line, gap.text, gap.id);
+      if (gap.justification) {
+        print_entry(terminal, Colour::kDim, "justified", subject,
+                    {gap.justification->by + ": " + gap.justification->reason});
+      } else {
+        open += one_line(subject) + "\n";
+      }
+    }
+  }
+  for (const assurance::Justification& record : coverage.stale_justifications) {
+    print_entry(
+        terminal, Colour::kYellow, "stale justification",
+        fmt::format("{}, {}  [{}]", record.file, record.description, record.gap),
+        {record.by + ": " + record.reason,
+         "the code has changed, or a case covers it now; delete the record in the ledger's folder gaps/"});
+  }
+  if (!open.empty()) terminal.print(open);
 }
 
 /// Rounds down, so that only a complete result shows as 100%.
 std::string percent(double share) { return fmt::format("{:.1f}%", std::floor((1000 * share) + 1e-9) / 10); }
 
 std::string how_it_survived(const adequacy::MutantResult& mutant) {
-  if (mutant.status == adequacy::MutantStatus::kNotReached) return "no case executes this code";
+  if (mutant.status == adequacy::MutantStatus::kNotReached) return "no passing case executes this code";
   if (mutant.status == adequacy::MutantStatus::kNoEffect) return "it did not change any trace";
   return fmt::format(
       "it changed {} in {} from {} s, but no check detected that",
@@ -44,6 +72,14 @@ void print_mutant(Terminal& terminal, const adequacy::MutantResult& mutant, bool
   }
 }
 
+std::string describe_left_out(const adequacy::MutationResult& result) {
+  std::vector<std::string> ids = result.left_out();
+  if (ids.empty()) return "";
+  for (std::string& id : ids) id += result.known_failures.contains(id) ? " (known failure)" : "";
+  return one_line(fmt::format(", without {} that {} not pass: {}", counted(ids.size(), "case"),
+                              ids.size() == 1 ? "does" : "do", fmt::join(ids, ", ")));
+}
+
 std::string describe_inputs(const adequacy::SearchResult& result, const adequacy::Inputs& inputs) {
   std::vector<std::string> parts;
   for (const adequacy::Dimension& dimension : result.dimensions) {
@@ -57,12 +93,9 @@ std::string describe_inputs(const adequacy::SearchResult& result, const adequacy
 
 void print_text(Terminal& terminal, const adequacy::Coverage& coverage) {
   std::vector<std::vector<std::string>> files = {{"file", "lines", "branches", "MC/DC"}};
-  for (const auto& [file, counts] : coverage.counts) {
-    const std::string name = file.lexically_relative(coverage.target_folder);
-    for (const auto& [line, gap] : counts.gaps())
-      terminal.print(one_line(fmt::format("{}:{}: {}", name, line, gap)) + "\n");
-    files.push_back(row_of(name, counts.totals()));
-  }
+  print_gaps(terminal, coverage);
+  for (const auto& [file, counts] : coverage.counts)
+    files.push_back(row_of(file.lexically_relative(coverage.target_folder), counts.totals()));
   files.push_back(row_of("all", adequacy::totals_of(coverage.counts)));
   std::vector<std::vector<std::string>> requirements = {{"requirement", "lines", "branches", "MC/DC"}};
   for (const adequacy::Coverage::OfRequirement& requirement : coverage.requirements)
@@ -76,7 +109,7 @@ void print_text(Terminal& terminal, const adequacy::Coverage& coverage) {
 
 void print_text(Terminal& terminal, const adequacy::MutationResult& result,
                 std::optional<double> least_score) {
-  if (!result.failures.empty()) {
+  if (result.case_count == 0) {
     terminal.print(fmt::format("\nno mutant was tested: the unchanged code does not pass {}\n",
                                counted(result.failures.size(), "case")));
     return;
@@ -108,8 +141,9 @@ void print_text(Terminal& terminal, const adequacy::MutationResult& result,
   if (result.unplanted_count != 0)
     terminal.print(fmt::format("{} more could not be inserted\n", result.unplanted_count));
   const auto shown = [](std::optional<double> share) { return share ? percent(*share) : "-"; };
-  terminal.print(fmt::format("score: {} ({} of the mutants that change a trace)\n", shown(result.score()),
-                             shown(result.score_of_trace_changes())));
+  terminal.print(fmt::format("score: {} ({} of the mutants that change a trace){}\n", shown(result.score()),
+                             shown(result.score_of_trace_changes()),
+                             terminal.paint(Colour::kYellow, describe_left_out(result))));
   if (least_score && !result.reaches(least_score))
     terminal.print(terminal.paint(Colour::kRed, "below --min-score") + " of " + percent(*least_score) + "\n");
 }

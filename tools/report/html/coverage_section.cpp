@@ -1,5 +1,7 @@
 #include "tools/report/html/coverage_section.hpp"
 
+#include <algorithm>
+#include <span>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -8,6 +10,8 @@
 
 namespace sils::report::html {
 namespace {
+
+using Gap = adequacy::FileCounts::Gap;
 
 void add_totals(Node table, const std::string& name, const adequacy::CoverageTotals& totals) {
   const Node row = add(table, "tr", "", {{"class", "first"}});
@@ -18,6 +22,8 @@ void add_totals(Node table, const std::string& name, const adequacy::CoverageTot
     add(cell, "meter", "", {{"value", std::to_string(ratio.covered)}, {"max", std::to_string(ratio.total)}});
     add(cell, "span", ratio.percent());
     add(cell, "small", fmt::format("{}/{}", ratio.covered, ratio.total));
+    if (ratio.justified != 0)
+      add(add(cell, "div"), "small", fmt::format("{} justified, {} open", ratio.justified, ratio.open()));
   }
 }
 
@@ -31,9 +37,16 @@ std::string read_source(const std::filesystem::path& file, const Encoding& encod
   }
 }
 
+const char* class_of_line(std::span<const Gap> gaps) {
+  if (gaps.empty()) return "";
+  if (std::ranges::all_of(gaps, [](const Gap& gap) { return gap.justification.has_value(); }))
+    return "justified";
+  return gaps.front().size[0] != 0 ? "unrun" : "partly";
+}
+
 void add_source(Node parent, const std::filesystem::path& file, const std::string& name,
                 const adequacy::FileCounts& counts, const Encoding& encoding) {
-  const std::multimap<std::size_t, std::string> gaps = counts.gaps();
+  const std::vector<Gap>& gaps = counts.gaps;
   const Node details = add(parent, "details");
   if (!gaps.empty()) Node(details).append_attribute("open");
   add(add(details, "summary"), "code", name);
@@ -42,15 +55,44 @@ void add_source(Node parent, const std::filesystem::path& file, const std::strin
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     const auto count = counts.lines.find(number);
-    const bool is_unrun = count != counts.lines.end() && count->second == 0;
-    const char* partly = gaps.contains(number) ? "partly" : "";
-    const Node row = add(table, "tr", "", {{"class", is_unrun ? "unrun" : partly}});
+    const std::span<const Gap> in_line = std::ranges::equal_range(gaps, number, {}, &Gap::line);
+    const Node row = add(table, "tr", "", {{"class", class_of_line(in_line)}});
     add(row, "td", std::to_string(number));
     add(row, "td", count != counts.lines.end() ? std::to_string(count->second) : "");
     const Node code = add(row, "td", line.substr(0, line.find('\r')));
-    for (auto [gap, end] = gaps.equal_range(number); gap != end; ++gap)
-      add(code, "span", gap->second, {{"class", "gap"}});
+    for (const Gap& gap : in_line) {
+      const std::optional<assurance::Signature>& why = gap.justification;
+      add(code, "span",
+          why ? fmt::format("{}. Justified by {}: {}", gap.text, why->by, why->reason) : gap.text,
+          {{"class", why ? "gap justified" : "gap"}});
+    }
   }
+}
+
+void add_justifications(Node parent, const adequacy::Coverage& coverage) {
+  Node table;
+  const auto add_row = [&](const char* heading, const std::string& place, const std::string& gap,
+                           const auto& record) {
+    if (table.empty()) {
+      add(parent, "h2", heading);
+      table = add_table(parent, {"Place", "Gap", "Justified by", "Reason"});
+    }
+    const Node row = add(table, "tr", "", {{"class", "first"}});
+    add(add(row, "td"), "code", place);
+    for (const std::string& text : {gap, record.by, record.reason}) add(row, "td", text);
+  };
+  for (const auto& [file, counts] : coverage.counts) {
+    const std::string name = file.lexically_relative(coverage.target_folder);
+    for (const Gap& gap : counts.gaps) {
+      if (gap.justification)
+        add_row("Justified gaps, which do not count as covered", fmt::format("{}:{}", name, gap.line),
+                gap.text, *gap.justification);
+    }
+  }
+  table = Node();
+  for (const assurance::Justification& record : coverage.stale_justifications)
+    add_row("Stale justifications: the code has changed, or a case covers it now", record.file,
+            record.description, record);
 }
 
 }  // namespace
@@ -61,6 +103,7 @@ void add_coverage(Node parent, const adequacy::Coverage& coverage) {
   add_totals(files, "All", adequacy::totals_of(coverage.counts));
   for (const auto& [file, counts] : coverage.counts)
     add_totals(files, file.lexically_relative(coverage.target_folder), counts.totals());
+  add_justifications(parent, coverage);
   if (!coverage.requirements.empty()) {
     add(parent, "h2", "Coverage by each requirement's cases");
     const Node table = add_table(parent, {"Requirement", "Lines", "Branches", "MC/DC"});

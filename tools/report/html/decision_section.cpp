@@ -15,11 +15,11 @@ void add_decision(Node table, const std::string& subject, const std::string& tex
   add(row, "td", record.reason);
 }
 
-std::string describe_retired(const assurance::CaseStatus* case_status) {
+std::string describe_case(const assurance::CaseStatus* case_status) {
   if (case_status == nullptr) return "The file was deleted.";
-  const assurance::CaseStatus& retired = *case_status;
-  const std::string title = retired.test ? retired.test->document->string_at("title") : "";
-  return std::string(trim(fmt::format("{} {}", fmt::join(retired.requirement_ids, " "), title)));
+  const std::optional<project::TestCase>& test = case_status->test;
+  const std::string title = test ? test->document->string_at("title") : "";
+  return std::string(trim(fmt::format("{} {}", fmt::join(case_status->requirement_ids, " "), title)));
 }
 
 }  // namespace
@@ -29,10 +29,16 @@ void add_decisions(Node parent, const assurance::Traceability& matrix) {
     add(parent, "h2", heading);
     return add_table(parent, {subject, text, "Decided by", "Date", "Reason"});
   };
+  if (!matrix.known_failures.all().empty()) {
+    const Node table =
+        start("Known failures, which do not make the gate fail", "Case", "Requirement and title");
+    for (const assurance::KnownFailure& failure : matrix.known_failures.all())
+      add_decision(table, failure.case_id, describe_case(failure.case_status), *failure.ruling);
+  }
   if (!matrix.retired.empty()) {
     const Node table = start("Retired cases, which the gate does not run", "Case", "Requirement and title");
     for (const assurance::Traceability::Retirement& retired : matrix.retired)
-      add_decision(table, retired.case_id, describe_retired(retired.case_status), *retired.ruling);
+      add_decision(table, retired.case_id, describe_case(retired.case_status), *retired.ruling);
   }
   if (const auto rows = matrix.waived(); !rows.empty()) {
     const Node table = start("Waived requirements, which need no case", "Requirement", "Text");

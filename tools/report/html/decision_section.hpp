@@ -5,7 +5,8 @@
 
 namespace sils::report::html {
 
-/// Lists the retired cases, the waivers and the rulings, each with who decided it and why.
+/// Lists the known failures, the retired cases, the waivers and the rulings, each with who decided it and
+/// why.
 void add_decisions(Node parent, const assurance::Traceability& matrix);
 
 }  // namespace sils::report::html

@@ -245,8 +245,9 @@ std::string html_report(const assurance::CaseInventory& inventory,
       verification.matrix.open_questions.empty() ? "Not verified." : "Not verified: a person must decide.";
   Page page(verification.suite, verification.passes(),
             verification.passes()
-                ? fmt::format("Verified: every case {}is frozen and passes, and no escalation is open.",
-                              verification.matrix.retired.empty() ? "" : "that is not retired ")
+                ? fmt::format("Verified: every case {}is frozen and passes{}, and no escalation is open.",
+                              verification.matrix.retired.empty() ? "" : "that is not retired ",
+                              verification.excused_count() == 0 ? "" : ", except for the known failures")
                 : other);
   page.add_problems(verification.problems);
   page.add_problems(verification.warnings, true);
@@ -259,6 +260,8 @@ std::string html_report(const assurance::CaseInventory& inventory,
     add_review(case_status, evidence);
     if (verification.passes_without_code.contains(case_status.case_id))
       evidence["note"] = "the case also passes if the ECUs' functions are empty";
+    if (const assurance::KnownFailure* failure = verification.excuse_for(index))
+      evidence["known_failure"] = fmt::format("{}: {}", failure->ruling->by, failure->ruling->reason);
     return std::pair(case_status.file.value_or(project::CaseFile()), evidence);
   });
   return page.text();

@@ -25,6 +25,8 @@ void add_legend(Node parent) {
   }
   for (const auto& [word, meaning] : std::initializer_list<std::pair<const char*, const char*>>{
            {"Ruling", "A person's decision, usually on a question that sils or an agent raised."},
+           {"Known failure",
+            "A person decided that the gate may pass although this case is a FAIL. The case still runs."},
            {"Baseline",
             "A stored trace, with which the gate compares each run. It is outdated if the case's steps have "
             "changed since."},

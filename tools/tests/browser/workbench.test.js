@@ -112,6 +112,24 @@ test("a failure opens at its violation beside its baseline, and a person decides
   assert.match(target.sils(0, "escalations", "--all"), /owner: 要件を見直す/);
 });
 
+test("a person makes a case a known failure, and the page names it", async (context) => {
+  const target = new Target(context);
+  target.writeHostile("tick == 600");
+  target.writeCase(1);
+  target.sils(0, "review", "A", "--verdict", "faithful", "--by", "one", "--reason", "It is right");
+  target.sils(3, "review", "A", "--verdict", "undecidable", "--by", "other", "--reason", "It is not clear");
+  const page = await visit(context, await target.serve());
+  await page.click("#show-ledger");
+  await page.getByLabel("Decision").fill(HOSTILE);
+  await page.getByLabel("Your name").fill("owner");
+  await page.getByLabel("Action for A").selectOption("known");
+  await page.getByText("Record the decision").click();
+  await shows(page, "body > header", "Known failures: A");
+  await shows(page, "#matrix", `known failure owner: ${HOSTILE}`);
+  await page.click("#show-suite");
+  await shows(page, "#cases", `known failure owner: ${HOSTILE}`);
+});
+
 test("a one-tick spike shows among ten million samples, and zooming finds it", async (context) => {
   const target = new Target(context);
   target.writeHostile("tick == 7654321");

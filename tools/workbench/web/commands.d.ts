@@ -112,6 +112,10 @@ export interface CaseStatus {
   last_outcome: string | null;
 }
 
+export interface KnownFailure extends Signed {
+  case_id: string;
+}
+
 export interface Escalation {
   id: string;
   reason: string;
@@ -123,6 +127,7 @@ export interface Status {
   requirements: { id: string; title: string; text: string; cases: string[]; waiver: Signed | null }[];
   cases: CaseStatus[];
   escalations: Escalation[];
+  known_failures: KnownFailure[];
 }
 
 export interface Answers {

@@ -35,7 +35,15 @@ export const field = (id) => /** @type {HTMLInputElement} */ (element(id));
  */
 export function badge(word) {
   const isGood = ["PASS", "success", "frozen"].includes(word);
-  const isOpen = ["INCOMPLETE", "undecided", "draft", "skipped", "waived", "retired"].includes(word);
+  const isOpen = [
+    "INCOMPLETE",
+    "undecided",
+    "draft",
+    "skipped",
+    "waived",
+    "retired",
+    "known failure",
+  ].includes(word);
   return make("span", { className: `badge ${isGood ? "good" : isOpen ? "open" : "bad"}` }, word);
 }
 

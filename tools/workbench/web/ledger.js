@@ -2,12 +2,13 @@
 /** @import {CaseStatus, Escalation, Status} from "./commands" */
 import { caseLink } from "./case_link.js";
 import { badge, element, make, showTrouble, tableRow } from "./dom.js";
+import { knownFailureNotes, showKnownFailures } from "./known_failures.js";
 import { ask } from "./server.js";
 import { showCases } from "./suite.js";
 
 /** @param {CaseStatus} test */
 function caseRow(test) {
-  const name = make("span", {}, caseLink(test.case_id), ` ${test.title}`);
+  const name = make("span", {}, caseLink(test.case_id), ` ${test.title}`, ...knownFailureNotes(test.case_id));
   const baseline = test.baseline === "none" ? "" : test.baseline;
   const reviewer = make("code", { title: test.approval?.reason ?? "" }, test.approval?.by ?? "");
   return tableRow(name, badge(test.last_outcome ?? ""), badge(test.state), baseline, reviewer);
@@ -58,6 +59,7 @@ function rulingForm({ id, cases }) {
     retire: "is retired",
     reopen: "is reviewed again",
     drop: "loses its baseline",
+    known: "is a known failure",
   };
   const choices = cases.map((name) => {
     const options = Object.entries(effects).map(([value, words]) => new Option(words, value));
@@ -73,6 +75,7 @@ function rulingForm({ id, cases }) {
       retire: chosenFor("retire"),
       reopen: chosenFor("reopen"),
       drop_baselines: chosenFor("drop"),
+      known_failures: chosenFor("known"),
     };
     await ask("resolve", { escalation: id, by: by.value, reason: reason.value, ...lists });
     showTrouble("");
@@ -107,6 +110,7 @@ function escalationCard(escalation) {
 
 export async function refreshStatus() {
   const status = await ask("status");
+  showKnownFailures(status.known_failures);
   showCases(status.cases);
   element("matrix").replaceChildren(...matrixRows(status));
   // An existing card is kept, so that the text typed into it is not lost.

@@ -2,6 +2,7 @@
 /** @import {CaseStatus} from "./commands" */
 import { caseLink } from "./case_link.js";
 import { badge, element, field, make, tableRow } from "./dom.js";
+import { knownFailureNotes } from "./known_failures.js";
 import { ask } from "./server.js";
 
 /** The page stays usable between two batches. */
@@ -28,6 +29,7 @@ function rowOf(test) {
     "div",
     {},
     test.title,
+    ...knownFailureNotes(test.case_id),
     reason,
     make("pre", { className: "dim" }, test.details.join("\n")),
   );

@@ -120,5 +120,6 @@ template const Escalation& Ledger::add(Escalation);
 template const Ruling& Ledger::add(Ruling);
 template const Waiver& Ledger::add(Waiver);
 template const Acceptance& Ledger::add(Acceptance);
+template const Justification& Ledger::add(Justification);
 
 }  // namespace sils::assurance

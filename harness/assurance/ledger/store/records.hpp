@@ -160,14 +160,21 @@ struct Ruling : Record {
   Parts retires;
   std::vector<std::string> reopens;
   std::vector<std::string> drops_baselines;
+  /// This maps a case id to the case's hash. A later decision ends an entry as "RULING/known/CASE".
+  Parts known_failures;
+  std::vector<std::string> ends_known_failures;
 
   /// Returns phrases such as "retires IT-023".
   [[nodiscard]] std::vector<std::string> effects() const {
     std::vector<std::string> phrases;
-    phrases.reserve(retires.size() + reopens.size() + drops_baselines.size());
+    phrases.reserve(retires.size() + reopens.size() + drops_baselines.size() + known_failures.size() +
+                    ends_known_failures.size());
     for (const auto& [name, hash] : retires) phrases.push_back("retires " + name);
     for (const std::string& name : reopens) phrases.push_back("reopens " + name);
     for (const std::string& name : drops_baselines) phrases.push_back("drops the baseline of " + name);
+    for (const auto& [name, hash] : known_failures) phrases.push_back("makes " + name + " a known failure");
+    for (const std::string& name : ends_known_failures)
+      phrases.push_back("ends the known failure of " + name);
     return phrases;
   }
   [[nodiscard]] std::string subject() const { return question.empty() ? "ruling" : question; }
@@ -177,6 +184,8 @@ struct Ruling : Record {
     field("retires", retires);
     field("reopens", reopens);
     field("drops_baselines", drops_baselines);
+    field("known_failures", known_failures);
+    field("ends_known_failures", ends_known_failures);
   }
 };
 
@@ -207,6 +216,25 @@ struct Acceptance : Record {
   void fields(auto& field) {
     field("mutant", mutant);
     field("change", change);
+    common_fields(field);
+  }
+};
+
+/// Records why a gap in the coverage may stay. The gate ignores this record.
+struct Justification : Record {
+  static constexpr const char* kFolder = "gaps";
+
+  std::string gap;
+  /// The path is relative to the target's folder.
+  std::string file;
+  /// This text is only for information.
+  std::string description;
+
+  [[nodiscard]] const std::string& subject() const { return gap; }
+  void fields(auto& field) {
+    field("gap", gap);
+    field("file", file);
+    field("description", description);
     common_fields(field);
   }
 };

@@ -94,6 +94,8 @@ Json list_cases(const ToolCall& call) {
             {"title", case_status.test ? clipped(case_status.test->document->string_at("title")) : ""},
             {"req_ids", case_status.requirement_ids},
             {"state", case_status.state_name()},
+            {"known_failure",
+             std::ranges::count(matrix.known_failures.all(), &case_status, &KnownFailure::case_status) != 0},
             {"baseline", row.baseline},
             {"last_outcome", row.last_outcome}};
   });

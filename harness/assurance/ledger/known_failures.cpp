@@ -1,0 +1,116 @@
+#include "harness/assurance/ledger/known_failures.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "bus/base/log.hpp"
+
+namespace sils::assurance {
+namespace {
+
+/// An entry of a ruling that no later ruling has ended.
+struct KnownFailureEntry {
+  std::string key;
+  std::string case_id;
+  std::string hash;
+  const Ruling* ruling = nullptr;
+};
+
+std::vector<KnownFailureEntry> known_failure_entries(const Ledger& ledger) {
+  std::vector<KnownFailureEntry> entries;
+  for (const Ruling& ruling : ledger.all<Ruling>()) {
+    for (const auto& [id, hash] : ruling.known_failures) {
+      std::string key = ruling.id + "/known/" + id;
+      if (!ledger.has_ended(key)) entries.push_back({std::move(key), id, hash, &ruling});
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+KnownFailures::KnownFailures(const CaseInventory& inventory) {
+  std::map<std::string, KnownFailure> by_id;
+  for (const KnownFailureEntry& entry : known_failure_entries(inventory.ledger())) {
+    for (const CaseStatus& case_status :
+         std::ranges::equal_range(inventory.cases(), entry.case_id, {}, &CaseStatus::case_id)) {
+      if (case_status.is_frozen() && case_status.meaning.hash == entry.hash)
+        by_id[entry.case_id] = {entry.case_id, entry.ruling, &case_status};
+    }
+  }
+  std::ranges::copy(std::views::values(by_id), std::back_inserter(in_force_));
+}
+
+const KnownFailure* KnownFailures::excuse_for(const CaseStatus& case_status,
+                                              const run::CaseResult& result) const {
+  const auto found = std::ranges::find(in_force_, &case_status, &KnownFailure::case_status);
+  return result.outcome == verdict::Outcome::kFail && found != in_force_.end() ? &*found : nullptr;
+}
+
+std::string KnownFailures::headline() const {
+  std::vector<std::string> ids(in_force_.size());
+  std::ranges::transform(in_force_, ids.begin(), &KnownFailure::case_id);
+  return fmt::format("{} known failure{} ({})", ids.size(), ids.size() == 1 ? "" : "s", fmt::join(ids, ", "));
+}
+
+void add_known_failure(const CaseInventory& inventory, const std::string& name, Ruling& ruling) {
+  const CaseStatus& case_status = inventory.require(name);
+  const std::string& id = case_status.case_id;
+  if (!case_status.is_frozen()) {
+    throw InputError(fmt::format("only a frozen case can be a known failure, but the state of {} is {}", id,
+                                 case_status.state_name()));
+  }
+  if (ruling.retires.contains(id) || std::ranges::count(ruling.reopens, id) != 0 ||
+      std::ranges::count(ruling.ends_known_failures, id) != 0) {
+    throw InputError(id +
+                     " cannot become a known failure in a decision that also retires or reopens the case, "
+                     "or ends its known failure");
+  }
+  drop_known_failures(inventory, case_status, ruling);
+  ruling.known_failures[id] = case_status.meaning.hash;
+}
+
+void end_known_failure(const CaseInventory& inventory, const std::string& name, Ruling& ruling) {
+  const CaseStatus& case_status = inventory.require(name);
+  const std::size_t ended_before = ruling.ends.size();
+  drop_known_failures(inventory, case_status, ruling);
+  if (ruling.ends.size() == ended_before) throw InputError(case_status.case_id + " is not a known failure");
+  ruling.ends_known_failures.push_back(case_status.case_id);
+}
+
+void drop_known_failures(const CaseInventory& inventory, const CaseStatus& case_status, Ruling& ruling) {
+  for (const KnownFailureEntry& entry : known_failure_entries(inventory.ledger())) {
+    if (entry.case_id == case_status.case_id) ruling.ends.push_back(entry.key);
+  }
+}
+
+std::set<std::string> find_excused(const project::Target& target,
+                                   const std::vector<run::CaseResult>& verdicts) {
+  if (std::ranges::count(verdicts, verdict::Outcome::kFail, &run::CaseResult::outcome) == 0 ||
+      !std::filesystem::exists(target.ledger_folder / Ruling::kFolder))
+    return {};
+  std::set<std::string> ids;
+  try {
+    const SilencedLog said_for_the_run;
+    if (known_failure_entries(Ledger(target.ledger_folder)).empty()) return {};
+    project::Workspace workspace(target.file);
+    const CaseInventory inventory(workspace, CaseInventory::Purpose::kRead);
+    const KnownFailures known(inventory);
+    for (const KnownFailure& failure : known.all()) {
+      const CaseStatus& case_status = *failure.case_status;
+      std::error_code is_gone;
+      for (const run::CaseResult& result : verdicts) {
+        if (case_status.file && known.excuse_for(case_status, result) != nullptr &&
+            std::filesystem::equivalent(case_status.file->file, result.file, is_gone))
+          ids.insert(result.case_id);
+      }
+    }
+  } catch (const InputError& error) {
+    log_warning(fmt::format("the known failures cannot be read: {}", error.what()));
+  }
+  return ids;
+}
+
+}  // namespace sils::assurance
