@@ -33,6 +33,7 @@ find_package(valijson REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 find_library(cmark_extensions cmark-gfm-extensions REQUIRED)
+pkg_check_modules(freexl REQUIRED freexl)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 # This library gives SHA-256. It starts much faster than OpenSSL.

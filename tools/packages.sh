@@ -12,8 +12,8 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config
   'libboost-url-dev|libboost-url1.83-dev|libboost-url1.81-dev'
   libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcurl4-openssl-dev libdw-dev libedit-dev libeigen3-dev
-  libfmt-dev libjs-dygraphs libmd-dev libpugixml-dev libseccomp-dev libspdlog-dev libutf8proc-dev libvalijson-dev
-  libxxhash-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libfmt-dev libfreexl-dev libjs-dygraphs libmd-dev libpugixml-dev libseccomp-dev libspdlog-dev libutf8proc-dev
+  libvalijson-dev libxxhash-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
   "$(llvm_packages 19)|$(llvm_packages 20)|$(llvm_packages 21)|$(llvm_packages 22)"
 )
 # ECU code that needs a 32-bit long is compiled with this package.
@@ -26,7 +26,7 @@ test_packages=(
   "${packaging_packages[@]}" "$(llvm_packages 19)" lld-19
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev libssl-dev libsystemc-dev
   bubblewrap 'chromium|chromium-browser' fonts-ipafont-gothic gdb git lcov openssl
-  python3-can python3-canmatrix python3-xlsxwriter
+  python3-can python3-canmatrix python3-xlsxwriter python3-xlwt
 )
 # Node.js may have been installed without the package manager.
 command -v npm >/dev/null || test_packages+=(nodejs npm)

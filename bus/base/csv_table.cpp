@@ -4,10 +4,9 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
-
-#include "bus/base/input_error.hpp"
 
 namespace sils::inline base {
 namespace {
@@ -15,10 +14,72 @@ namespace {
 constexpr std::size_t kMostRows = 5'000'000;
 constexpr std::size_t kMostCells = 20'000'000;
 constexpr std::size_t kMostColumns = 16'384;
+constexpr std::string_view kOpenQuote = "a quote opens here and is never closed";
 
-/// Uses the first lines that start like a number, because titles, notes and footers may contain anything. The
-/// comma is the last choice, because it may be a decimal mark.
-char find_separator(std::string_view text) {
+/// Removes a quoted cell from the start of `text`, and returns the text between its quotes. Returns nothing
+/// if the quote is not closed.
+std::optional<std::string> take_quoted(std::string_view& text) {
+  std::string cell;
+  while (true) {
+    const std::size_t close = text.find('"', 1);
+    if (close == std::string_view::npos) return std::nullopt;
+    cell += text.substr(1, close - 1);
+    text.remove_prefix(close + 1);
+    if (!text.starts_with('"')) return cell;
+    cell += '"';
+  }
+}
+
+/// Without this check, an unclosed quote would pair with the next quote, and the rows between them would be
+/// lost.
+void require_cell_end(std::string_view after_quote, std::size_t line_ends, const Origin& opening) {
+  if (trim(after_quote).empty()) return;
+  opening.fail(fmt::format(
+      "a quote opens here, and text follows the closing quote{}; add the missing quote, or double "
+      "each quote inside the cell",
+      line_ends == 0 ? "" : fmt::format(" on line {}", opening.line + line_ends)));
+}
+
+/// Reuses the memory of `row`, and makes no text for an empty cell, since baselines are long and sparse.
+/// Returns false if the text ends inside a quoted cell.
+bool take_row(std::string_view& text, char separator, std::size_t most_columns, Origin& origin, CsvRow& row) {
+  row.line = origin.line;
+  row.cells.clear();
+  const auto is_cell_end = [separator](char letter) { return letter == separator || letter == '\n'; };
+  std::size_t column = 0;
+  for (char end = separator; end == separator; ++column) {
+    if (column == most_columns) origin.fail(fmt::format("a row can have at most {} cells", most_columns));
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    const bool is_quoted = text.starts_with('"');
+    const std::optional<std::string> quoted = is_quoted ? take_quoted(text) : std::nullopt;
+    if (is_quoted && !quoted) return false;
+    const std::string_view rest(text.begin(), std::ranges::find_if(text, is_cell_end));
+    if (quoted) {
+      const auto line_ends = static_cast<std::size_t>(std::ranges::count(*quoted, '\n'));
+      require_cell_end(rest, line_ends, origin);
+      origin.line += line_ends;
+    }
+    if (const std::string_view cell = trim(quoted ? *quoted : rest); !cell.empty()) {
+      row.cells.resize(column);
+      row.cells.emplace_back(cell);
+    }
+    end = rest.size() < text.size() ? text[rest.size()] : '\n';
+    text.remove_prefix(std::min(rest.size() + 1, text.size()));
+  }
+  ++origin.line;
+  return true;
+}
+
+template <class T>
+std::optional<T> parse_whole_text(std::string_view text) {
+  T value{};
+  const auto result = std::from_chars(text.begin(), text.end(), value);
+  return result.ec == std::errc() && result.ptr == text.end() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+char find_csv_separator(std::string_view text) {
   constexpr std::size_t kEnoughLines = 100;
   std::vector<std::string> lines;
   std::string line;
@@ -44,70 +105,33 @@ char find_separator(std::string_view text) {
   return ',';
 }
 
-/// Removes a quoted cell from the start of `text`, and returns the text between its quotes.
-std::string take_quoted(std::string_view& text, const Origin& origin) {
-  std::string cell;
-  while (true) {
-    const std::size_t close = text.find('"', 1);
-    if (close == std::string_view::npos) origin.fail("a quote opens here and is never closed");
-    cell += text.substr(1, close - 1);
-    text.remove_prefix(close + 1);
-    if (!text.starts_with('"')) return cell;
-    cell += '"';
-  }
-}
-
-/// Without this check, an unclosed quote would pair with the next quote, and the rows between them would be
-/// lost.
-void require_cell_end(std::string_view after_quote, std::size_t line_ends, const Origin& opening) {
-  if (trim(after_quote).empty()) return;
-  opening.fail(fmt::format(
-      "a quote opens here, and text follows the closing quote{}; add the missing quote, or double "
-      "each quote inside the cell",
-      line_ends == 0 ? "" : fmt::format(" on line {}", opening.line + line_ends)));
-}
-
-/// Reuses the memory of `row`, and makes no text for an empty cell, since baselines are long and sparse.
-void take_row(std::string_view& text, char separator, std::size_t most_columns, Origin& origin, CsvRow& row) {
-  row.line = origin.line;
-  row.cells.clear();
-  const auto is_cell_end = [separator](char letter) { return letter == separator || letter == '\n'; };
-  std::size_t column = 0;
-  for (char end = separator; end == separator; ++column) {
-    if (column == most_columns) origin.fail(fmt::format("a row can have at most {} cells", most_columns));
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    const bool is_quoted = text.starts_with('"');
-    const std::string quoted = is_quoted ? take_quoted(text, origin) : std::string();
-    const std::string_view rest(text.begin(), std::ranges::find_if(text, is_cell_end));
-    if (is_quoted) {
-      const auto line_ends = static_cast<std::size_t>(std::ranges::count(quoted, '\n'));
-      require_cell_end(rest, line_ends, origin);
-      origin.line += line_ends;
+bool CsvReader::next(CsvRow& row) {
+  constexpr std::size_t kLongestRow = std::size_t{16} << 20U;
+  for (row.cells.clear(); row.cells.empty();) {
+    if (position_ == text_.size()) {
+      text_ = next_piece_();
+      position_ = 0;
+      if (text_.empty()) return false;
     }
-    if (const std::string_view cell = trim(is_quoted ? quoted : rest); !cell.empty()) {
-      row.cells.resize(column);
-      row.cells.emplace_back(cell);
+    std::string_view rest = std::string_view(text_).substr(position_);
+    if (take_row(rest, separator_, kMostColumns, origin_, row)) {
+      position_ = text_.size() - rest.size();
+      continue;
     }
-    end = rest.size() < text.size() ? text[rest.size()] : '\n';
-    text.remove_prefix(std::min(rest.size() + 1, text.size()));
+    const std::string more = text_.size() - position_ < kLongestRow ? next_piece_() : "";
+    if (more.empty()) origin_.fail(kOpenQuote);
+    text_.erase(0, std::exchange(position_, 0)).append(more);
+    origin_.line = row.line;
+    row.cells.clear();
   }
-  ++origin.line;
+  return true;
 }
-
-template <class T>
-std::optional<T> parse_whole_text(std::string_view text) {
-  T value{};
-  const auto result = std::from_chars(text.begin(), text.end(), value);
-  return result.ec == std::errc() && result.ptr == text.end() ? std::optional(value) : std::nullopt;
-}
-
-}  // namespace
 
 void for_each_csv_row(std::string_view content, const std::string& shown_name, char separator,
                       const std::function<void(CsvRow&)>& visit, std::size_t most_columns) {
   Origin origin{shown_name, 1, ""};
   for (CsvRow row; !content.empty();) {
-    take_row(content, separator, most_columns, origin, row);
+    if (!take_row(content, separator, most_columns, origin, row)) origin.fail(kOpenQuote);
     if (!row.cells.empty()) visit(row);
   }
 }
@@ -116,7 +140,7 @@ CsvTable parse_csv(std::string content, const std::string& shown_name, std::opti
   // DOS programs mark the end of a file with this character.
   if (content.ends_with('\x1A')) content.pop_back();
   std::size_t cell_count = 0;
-  CsvTable table{shown_name, separator.value_or(find_separator(content)), {}};
+  CsvTable table{shown_name, separator.value_or(find_csv_separator(content)), {}};
   const auto keep = [&](CsvRow& row) {
     cell_count += row.cells.size();
     if (table.rows.size() == kMostRows || cell_count > kMostCells) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,6 +15,11 @@ namespace sils::os {
 
 std::string read_text_file(const std::filesystem::path& file, const std::string& shown_name,
                            const Encoding& encoding = {}, TextKind kind = TextKind::kDocument);
+
+/// Each call of the result returns the next whole lines of a file of any size, and an empty text at its end.
+std::function<std::string()> open_text_in_pieces(const std::filesystem::path& file,
+                                                 const std::string& shown_name, const Encoding& encoding,
+                                                 TextKind kind);
 
 JsonDocument read_json_file(const std::filesystem::path& file, const std::string& shown_name,
                             const Encoding& encoding = {});

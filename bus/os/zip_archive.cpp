@@ -1,15 +1,14 @@
 #include "bus/os/zip_archive.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <zip.h>
 
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
+#include "bus/os/late_library.hpp"
 
 namespace sils::os {
 namespace {
@@ -25,10 +24,7 @@ constexpr std::uint32_t kOwnerMayExecute = 0100;
 
 /// Loading libzip and its OpenSSL would take a sixth of a short run, so that waits for the first archive.
 void* find_in_libzip(const char* function) {
-  void* library = ::dlopen(SILS_LIBZIP_NAME, RTLD_LAZY);
-  void* address = library != nullptr ? ::dlsym(library, function) : nullptr;
-  if (address == nullptr) throw InputError("cannot load " SILS_LIBZIP_NAME ", which reads zip archives");
-  return address;
+  return find_in_library(SILS_LIBZIP_NAME, function, "reads zip archives");
 }
 // NOLINTNEXTLINE(*-macro-usage): it needs both the name and the type of the function
 #define SILS_FROM_LIBZIP(function) reinterpret_cast<decltype(&(function))>(find_in_libzip(#function))
@@ -49,9 +45,19 @@ void ZipArchive::Discard::operator()(zip* archive) const { SILS_FROM_LIBZIP(zip_
 
 ZipArchive::ZipArchive(std::string bytes, std::string shown_name, const Encoding& names)
     : shown_name_(std::move(shown_name)), bytes_(std::move(bytes)) {
+  open(nullptr, names);
+}
+
+ZipArchive::ZipArchive(const OnDisk& file) : shown_name_(display_path(file.path)) {
+  open(file.path.c_str(), {});
+}
+
+void ZipArchive::open(const char* file, const Encoding& names) {
   zip_error_t error;
   SILS_FROM_LIBZIP(zip_error_init)(&error);
-  auto* source = SILS_FROM_LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
+  auto* source = file != nullptr
+                     ? SILS_FROM_LIBZIP(zip_source_file_create)(file, 0, -1, &error)
+                     : SILS_FROM_LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
   if (source != nullptr) archive_.reset(SILS_FROM_LIBZIP(zip_open_from_source)(source, ZIP_RDONLY, &error));
   const std::string cause = SILS_FROM_LIBZIP(zip_error_strerror)(&error);
   SILS_FROM_LIBZIP(zip_error_fini)(&error);
@@ -92,12 +98,16 @@ ZipArchive::Entry ZipArchive::read_entry(std::uint64_t index, const Encoding& na
           (mode & kOwnerMayExecute) != 0};
 }
 
-std::string ZipArchive::read(std::string_view name, std::uint64_t most_bytes) const {
+const ZipArchive::Entry& ZipArchive::entry_named(std::string_view name) const {
   const auto entry = std::ranges::find(entries_, name, &Entry::name);
   if (entry == entries_.end()) fail(fmt::format("the archive contains no {}", name));
+  return *entry;
+}
+
+std::string ZipArchive::read(std::string_view name, std::uint64_t most_bytes) const {
   std::string bytes;
   Budget budget{most_bytes};
-  stream(*entry, budget, [&bytes](std::string_view chunk) { bytes += chunk; });
+  stream(entry_named(name), budget, [&bytes](std::string_view chunk) { bytes += chunk; });
   return bytes;
 }
 
@@ -115,23 +125,27 @@ void ZipArchive::spend(Budget& budget, std::uint64_t bytes, const Entry& entry) 
 
 void ZipArchive::stream(const Entry& entry, Budget& budget,
                         const std::function<void(std::string_view)>& sink) const {
-  const auto fail_to_read = [&](const char* cause) {
+  const std::function<std::string()> next_piece = open_entry(entry, budget);
+  for (std::string piece = next_piece(); !piece.empty(); piece = next_piece()) sink(piece);
+}
+
+std::function<std::string()> ZipArchive::open_entry(const Entry& entry, Budget& budget) const {
+  const auto fail_to_read = [this, &entry](const char* cause) {
     fail(fmt::format("cannot read \"{}\": {}", entry.name, cause));
   };
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-      SILS_FROM_LIBZIP(zip_fopen_index)(archive_.get(), entry.index, 0), SILS_FROM_LIBZIP(zip_fclose));
-  if (!file) fail_to_read(SILS_FROM_LIBZIP(zip_strerror)(archive_.get()));
-  std::array<char, std::size_t{1} << 16U> chunk{};
-  for (std::uint64_t total = 0;;) {
-    const zip_int64_t got = SILS_FROM_LIBZIP(zip_fread)(file.get(), chunk.data(), chunk.size());
+  zip_file_t* opened = SILS_FROM_LIBZIP(zip_fopen_index)(archive_.get(), entry.index, 0);
+  if (opened == nullptr) fail_to_read(SILS_FROM_LIBZIP(zip_strerror)(archive_.get()));
+  const std::shared_ptr<zip_file_t> file(opened, SILS_FROM_LIBZIP(zip_fclose));
+  return [this, &entry, &budget, file, fail_to_read, total = std::uint64_t{0}]() mutable {
+    std::string piece(std::size_t{1} << 16U, '\0');
+    const zip_int64_t got = SILS_FROM_LIBZIP(zip_fread)(file.get(), piece.data(), piece.size());
     if (got < 0) fail_to_read(SILS_FROM_LIBZIP(zip_file_strerror)(file.get()));
-    if (got == 0) return;
-    const auto size = static_cast<std::size_t>(got);
-    spend(budget, size, entry);
-    total += size;
+    piece.resize(static_cast<std::size_t>(got));
+    spend(budget, piece.size(), entry);
+    total += piece.size();
     if (total > entry.claimed_bytes) fail_to_read("it is larger than its header says");
-    sink({chunk.data(), size});
-  }
+    return piece;
+  };
 }
 
 }  // namespace sils::os

@@ -33,9 +33,15 @@ class ZipArchive {
     std::uint64_t used_bytes = 0;
   };
 
+  struct OnDisk {
+    std::filesystem::path path;
+  };
+
   /// Rejects an archive that contains a link, a path outside the archive, or one file twice. Errors call the
   /// archive `shown_name`. `names` is the encoding of entry names that are not UTF-8.
   ZipArchive(std::string bytes, std::string shown_name, const Encoding& names = {});
+  /// The archive stays in its file, so `bytes` is empty.
+  explicit ZipArchive(const OnDisk& file);
   /// A path would convert to a string, and be treated as the archive's bytes.
   ZipArchive(const std::filesystem::path& file, std::string shown_name) = delete;
   ZipArchive(const ZipArchive&) = delete;
@@ -45,10 +51,14 @@ class ZipArchive {
   ~ZipArchive() = default;
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const Entry& entry_named(std::string_view name) const;
   [[nodiscard]] std::string read(std::string_view name, std::uint64_t most_bytes) const;
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
   void stream(const Entry& entry, Budget& budget, const std::function<void(std::string_view)>& sink) const;
+  /// Each call of the result returns the next piece, and an empty text at the end. The archive and the budget
+  /// must outlive the result.
+  [[nodiscard]] std::function<std::string()> open_entry(const Entry& entry, Budget& budget) const;
   void spend(Budget& budget, std::uint64_t bytes, const Entry& entry) const;
   [[noreturn]] void fail(std::string_view cause) const;
 
@@ -57,6 +67,8 @@ class ZipArchive {
     void operator()(zip* archive) const;
   };
 
+  /// Without a file, the archive is in `bytes_`.
+  void open(const char* file, const Encoding& names);
   [[nodiscard]] Entry read_entry(std::uint64_t index, const Encoding& names) const;
 
   std::string shown_name_;

@@ -23,7 +23,7 @@ TEST_F(Limits, AHugeFileIsNotEvenRead) {
   ASSERT_TRUE(exits(folder.shell("truncate -s 100G tests/huge.json tests/p.csv"), 0));
   const Verdicts verdicts = folder.run_all();
   EXPECT_TRUE(ended_as(verdicts.at("huge"), "ENV_ERROR", {"huge.json: such a file can have at most 64 MiB"}));
-  EXPECT_TRUE(ended_as(verdicts.at("plays"), "ENV_ERROR", {"p.csv: such a file can have at most 64 MiB"}));
+  EXPECT_TRUE(ended_as(verdicts.at("plays"), "ENV_ERROR", {"p.csv: the file is a binary file"}));
 }
 
 TEST_F(Limits, TooManyValuesOrCellsAreRefused) {

@@ -36,7 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # sils starts these programs, so no link line shows them. libclang needs the headers of libclang-common to read C.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++, libc6-dev, libclang-common-${llvm}-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "bubblewrap, ca-certificates, clang-${llvm}, g++-multilib, gdb, libclang-rt-${llvm}-dev, llvm-${llvm}")
+  "bubblewrap, ca-certificates, clang-${llvm}, g++-multilib, gdb, libclang-rt-${llvm}-dev, libfreexl1, llvm-${llvm}")
 include(CPack)
 
 sils_test(install_test SOURCES tests/install_test.cpp LINK sils_test_support)

@@ -1,6 +1,12 @@
 #include "harness/project/series/series_file.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
+
+#include "harness/project/series/mdf_series.hpp"
+#include "harness/project/series/point_rules.hpp"
 #include "harness/project/series/table_series.hpp"
+#include "harness/project/workbook/file_format.hpp"
 
 namespace sils::project {
 namespace {
@@ -24,6 +30,32 @@ std::optional<Given<std::string>> given_name(const JsonNode& object, std::string
   return Given<std::string>{name->nonempty_string(), name->origin()};
 }
 
+/// Without a name, the workbook must have only one sheet with times and values.
+std::unique_ptr<SeriesFile> open_sheet_series(const std::filesystem::path& file,
+                                              const SeriesOptions& options) {
+  const std::shared_ptr<const Workbook> book = open_xlsx(file);
+  const std::vector<std::string>& names = book->sheet_names();
+  const auto rows_of = [&](std::size_t sheet) {
+    return open_sheet_rows(book, sheet, shown_sheet_name(file, names[sheet]));
+  };
+  std::vector<std::size_t> found;
+  for (std::size_t sheet = 0; sheet < names.size(); ++sheet) {
+    if (options.sheet ? boost::algorithm::iequals(names[sheet], options.sheet->value)
+                      : names.size() == 1 || has_times_and_values(rows_of(sheet)))
+      found.push_back(sheet);
+  }
+  if (found.size() == 1) return open_table_series(rows_of(found.front()), options);
+  if (options.sheet) {
+    options.sheet->origin.fail(fmt::format(R"({} has no sheet "{}"{})", display_path(file),
+                                           options.sheet->value,
+                                           suggestion_or_list(options.sheet->value, names)));
+  }
+  Origin{display_path(file), 0, ""}.fail(fmt::format(R"({} times and values; {}. The sheets are "{}")",
+                                                     found.empty() ? "no sheet has" : "several sheets have",
+                                                     advise_to_name("sheet", options.source),
+                                                     fmt::join(names, R"(", ")")));
+}
+
 }  // namespace
 
 PointSource SeriesFile::points(ColumnChoice choice) const {
@@ -31,7 +63,16 @@ PointSource SeriesFile::points(ColumnChoice choice) const {
 }
 
 std::unique_ptr<SeriesFile> open_series(const std::filesystem::path& file, const SeriesOptions& options) {
+  using Kind = FileFormat::Kind;
+  const FileFormat format = identify_file(file);
+  if (format.kind == Kind::kXlsx) return open_sheet_series(file, options);
+  // FreeXL leaves out the results of formulas, so an .xls file would silently lose points.
+  if (format.kind == Kind::kXls || format.kind == Kind::kOther) {
+    Origin{display_path(file), 0, ""}.fail(fmt::format(
+        "the file is {}, but sils reads signals only from CSV, xlsx and MDF 4 files", format.description));
+  }
   if (options.sheet) options.sheet->origin.fail("only an Excel workbook has sheets");
+  if (format.kind == Kind::kMdf) return open_mdf_series(file, options);
   return open_table_series(open_csv_rows(file, options.encoding), options);
 }
 

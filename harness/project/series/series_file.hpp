@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,8 +39,10 @@ struct SeriesColumn {
   /// The name has no unit: it is "v" for the heading "v [km/h]".
   std::string name;
   std::string unit;
-  /// The column has no numbers at its start. It may have comments, names of enum values, or nothing.
+  /// The column starts with text, such as a comment or the name of an enum value.
   bool is_text = false;
+  /// These are Simulink's labels and values below the name, such as "AbsTol" and "0.1".
+  std::map<std::string, std::string> properties;
 };
 
 struct ColumnChoice {

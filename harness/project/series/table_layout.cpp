@@ -7,6 +7,7 @@
 
 #include "bus/base/assumed_encodings.hpp"
 #include "bus/base/text.hpp"
+#include "harness/project/series/column_heading.hpp"
 #include "harness/project/series/point_rules.hpp"
 #include "harness/project/series/time_heading.hpp"
 
@@ -29,23 +30,8 @@ bool starts_like_number(const std::string& cell) {
 }
 
 const std::string& cell_at(const CsvRow& row, std::size_t column) {
-  static const std::string kEmpty;
-  return column < row.cells.size() ? row.cells[column] : kEmpty;
-}
-
-/// Splits "v [km/h]" and "v (km/h)". An index, as in "v[2]", belongs to the name.
-SeriesColumn split_heading(const std::string& heading) {
-  using Brackets = std::pair<std::string_view, std::string_view>;
-  for (const auto& [opening, closing] : {Brackets{"[", "]"}, {"(", ")"}, {"［", "］"}, {"（", "）"}}) {
-    const std::size_t open = heading.find(opening, heading.ends_with(']') ? heading.rfind('[') : 0);
-    if (open == std::string::npos || !heading.ends_with(closing)) continue;
-    const std::size_t start = open + opening.size();
-    const std::string unit = heading.substr(start, heading.size() - closing.size() - start);
-    const bool is_index = open != 0 && heading[open - 1] != ' ' && !unit.empty() &&
-                          unit.find_first_not_of("0123456789,") == std::string::npos;
-    if (!is_index) return {std::string(trim(heading.substr(0, open))), std::string(trim(unit))};
-  }
-  return {heading, ""};
+  static const std::string empty;
+  return column < row.cells.size() ? row.cells[column] : empty;
 }
 
 }  // namespace
@@ -93,6 +79,11 @@ std::vector<std::pair<std::size_t, SeriesColumn>> TableLayout::value_columns() c
       const SeriesColumn below = split_heading(cell_at(*units, column));
       found.unit = below.name.empty() ? below.unit : cell_at(*units, column);
     }
+    for (const CsvRow& row : header_) {
+      if (auto property = read_column_property(cell_at(row, column)))
+        found.properties.insert(std::move(*property));
+    }
+    if (found.properties.contains("Unit")) found.unit = found.properties["Unit"];
     found.is_text = starts_with_text(column);
     columns.emplace_back(column, std::move(found));
   }
@@ -115,13 +106,26 @@ std::set<std::size_t> TableLayout::columns_named(const std::string& name) const 
   return whole.empty() ? without_unit : whole;
 }
 
-TableColumn TableLayout::locate(const ColumnChoice& choice, std::optional<std::size_t> position) const {
+std::vector<TableColumn> TableLayout::locate(const std::vector<ColumnChoice>& choices) const {
+  const bool has_index =
+      std::ranges::any_of(choices, [](const ColumnChoice& choice) { return choice.index.has_value(); });
+  const auto listed = has_index ? value_columns() : std::vector<std::pair<std::size_t, SeriesColumn>>();
+  std::vector<TableColumn> places;
+  places.reserve(choices.size());
+  for (const ColumnChoice& choice : choices)
+    places.push_back(
+        place_of(choice, choice.index ? std::optional(listed.at(*choice.index).first) : std::nullopt));
+  if (!options_.time_column && !places.empty())
+    reject_nearer_time_column(std::ranges::max(places, {}, &TableColumn::value));
+  return places;
+}
+
+TableColumn TableLayout::place_of(const ColumnChoice& choice, std::optional<std::size_t> position) const {
   if (!position && choice.name) position = find_column(*choice.name);
   TableColumn place;
   place.time =
       options_.time_column ? find_column(*options_.time_column, position.value_or(0)) : find_time_column();
   place.value = position.value_or(place.time + 1);
-  if (!options_.time_column) reject_nearer_time_column(place);
   if (choice.name && place.value == place.time) choice.name->origin.fail("that is the time column");
   place.is_clock = contains(cell_at(sample_.front(), place.time), ":");
   if (place.is_clock && options_.time_scale)
@@ -129,10 +133,20 @@ TableColumn TableLayout::locate(const ColumnChoice& choice, std::optional<std::s
   if (place.is_clock) reject_other_clock(place.time);
   if (!place.is_clock && !options_.time_scale) require_seconds(place.time);
   for (const CsvRow& row : header_) {
-    if (const std::string& heading = cell_at(row, place.value); heading.ends_with(']'))
-      warn_of_other_unit(split_heading(heading).unit, choice, options_.source, {shown_name(), row.line, ""});
+    const std::string& cell = cell_at(row, place.value);
+    const auto property = read_column_property(cell);
+    if (property ? property->first != "Unit" : !cell.ends_with(']')) continue;
+    warn_of_other_unit(property ? property->second : split_heading(cell).unit, choice, options_.source,
+                       {shown_name(), row.line, ""});
   }
   return place;
+}
+
+bool TableLayout::names_a_time() const {
+  for (std::size_t column = 0; column < column_count_; ++column) {
+    if (row_naming_time(column) != nullptr) return true;
+  }
+  return false;
 }
 
 void TableLayout::fail(const CsvRow& row, std::string_view cause) const {
@@ -173,12 +187,15 @@ void TableLayout::read_header() {
   const auto is_data = [this](const CsvRow& row) {
     return row.cells.size() > first_number_column_ + 1 && is_time_cell(row.cells[first_number_column_]);
   };
+  const auto refuse = [this](const CsvRow& row, std::string_view cause) {
+    throw NoHeaderAndData(Origin{shown_name(), row.line, ""}.message(cause));
+  };
   std::vector<CsvRow> rows;
   const NextRow next = all_rows();
   std::size_t data_rows = 0;
   for (CsvRow row; data_rows <= kSampleRows && next(row);) {
     if (rows.size() > kMostHeaderRows + data_rows)
-      fail(row, fmt::format("none of the first {} rows contains a time and a value", kMostHeaderRows));
+      refuse(row, fmt::format("none of the first {} rows contains a time and a value", kMostHeaderRows));
     if (data_rows != 0 || (is_data(row) && !rows.empty())) ++data_rows;
     rows.push_back(row);
   }
@@ -188,10 +205,10 @@ void TableLayout::read_header() {
                                !starts_like_number(rows[0].cells.back());
   const auto first = std::find_if(rows.begin() + (has_header_next ? 1 : 0), rows.end(), is_data);
   if (first == rows.end()) {
-    fail(rows.empty() ? CsvRow{1, {}} : rows.back(),
-         "no row contains a time and a value; a time is a number without a unit, or hh:mm:ss");
+    refuse(rows.empty() ? CsvRow{1, {}} : rows.back(),
+           "no row contains a time and a value; a time is a number without a unit, or hh:mm:ss");
   }
-  if (first == rows.begin()) fail(*first, "the first row must be a header, such as: time,value");
+  if (first == rows.begin()) refuse(*first, "the first row must be a header, such as: time,value");
   header_.assign(rows.begin(), first);
   sample_.assign(first, rows.end());
 }
@@ -212,7 +229,7 @@ const CsvRow* TableLayout::row_naming_time(std::size_t column) const {
   const CsvRow* found = nullptr;
   for (const CsvRow& row : header_) {
     if (row.cells.size() > std::max<std::size_t>(column, 1) &&
-        read_time_heading(row.cells[column]).names_time)
+        read_time_heading(row.cells[column]).names_time && !read_column_property(row.cells[column]))
       found = &row;
   }
   return found;
@@ -279,7 +296,7 @@ bool TableLayout::only_rises(std::size_t column) const {
 
 bool TableLayout::starts_with_text(std::size_t column) const {
   const auto filled =
-      std::ranges::find_if(sample_, [&](const CsvRow& row) { return !cell_at(row, column).empty(); });
+      std::ranges::find_if(sample_, [&](const CsvRow& row) { return !is_empty_cell(cell_at(row, column)); });
   return filled != sample_.end() && !style_.read(filled->cells[column]) &&
          !value_named(filled->cells[column], std::nullopt);
 }
@@ -299,6 +316,7 @@ void TableLayout::require_seconds(std::size_t time_column) const {
     const bool is_title = row.cells.size() == 1;
     if (!is_title && row.cells.size() <= time_column) continue;
     const std::string& cell = row.cells[is_title ? 0 : time_column];
+    if (const auto property = read_column_property(cell); property && property->first != "Unit") continue;
     const TimeHeading heading = read_time_heading(cell);
     if (is_title && !heading.names_time) continue;
     const bool is_uncertain = !is_title && heading.has_unknown_word &&

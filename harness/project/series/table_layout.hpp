@@ -8,6 +8,12 @@
 
 namespace sils::project {
 
+/// The table is not damaged, but it has no header above rows of numbers.
+class NoHeaderAndData : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Where the points of one column are.
 struct TableColumn {
   std::size_t time = 0;
@@ -25,14 +31,14 @@ class TableLayout {
   [[nodiscard]] const SeriesOptions& options() const { return options_; }
   [[nodiscard]] const NumberStyle& style() const { return style_; }
   [[nodiscard]] std::size_t column_count() const { return column_count_; }
+  [[nodiscard]] bool names_a_time() const;
   /// Starts at the first row below the header.
   [[nodiscard]] NextRow data() const;
 
   /// Returns the columns that are not times, each with its position in a row.
   [[nodiscard]] std::vector<std::pair<std::size_t, SeriesColumn>> value_columns() const;
   [[nodiscard]] std::set<std::size_t> columns_named(const std::string& name) const;
-  /// `position` takes the place of the choice's index.
-  [[nodiscard]] TableColumn locate(const ColumnChoice& choice, std::optional<std::size_t> position) const;
+  [[nodiscard]] std::vector<TableColumn> locate(const std::vector<ColumnChoice>& choices) const;
 
   [[noreturn]] void fail(const CsvRow& row, std::string_view cause) const;
   [[noreturn]] void fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const;
@@ -42,6 +48,7 @@ class TableLayout {
   [[nodiscard]] std::size_t count_empty_columns() const;
   [[nodiscard]] std::size_t find_first_number_column() const;
   void read_header();
+  [[nodiscard]] TableColumn place_of(const ColumnChoice& choice, std::optional<std::size_t> position) const;
   void reject_data_in_header() const;
   [[nodiscard]] const CsvRow* row_naming_time(std::size_t column) const;
   [[nodiscard]] const CsvRow& row_of_names(std::size_t time_column) const;

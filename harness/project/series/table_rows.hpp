@@ -6,6 +6,7 @@
 
 #include "bus/base/csv_table.hpp"
 #include "bus/base/encoding.hpp"
+#include "harness/project/workbook/workbook.hpp"
 
 namespace sils::project {
 
@@ -21,5 +22,7 @@ struct TableRows {
 };
 
 TableRows open_csv_rows(const std::filesystem::path& file, const Encoding& encoding);
+TableRows open_sheet_rows(const std::shared_ptr<const Workbook>& book, std::size_t sheet,
+                          std::string shown_name);
 
 }  // namespace sils::project

@@ -61,7 +61,7 @@ class TableReader : public SeriesReader {
   }
 
   [[nodiscard]] bool is_empty(std::size_t column) const {
-    return column >= row_.cells.size() || row_.cells[column].empty();
+    return column >= row_.cells.size() || is_empty_cell(row_.cells[column]);
   }
 
   /// An empty cell is no point, because the channels of a table can have different rates.
@@ -133,13 +133,9 @@ class TableSeries : public SeriesFile {
   }
 
   [[nodiscard]] SeriesSource select(std::vector<ColumnChoice> choices) const override {
-    const auto selection = std::make_shared<TableSelection>(TableSelection{layout_, std::move(choices), {}});
-    std::vector<std::pair<std::size_t, SeriesColumn>> listed;
-    for (const ColumnChoice& choice : selection->choices) {
-      if (choice.index && listed.empty()) listed = layout_->value_columns();
-      selection->places.push_back(layout_->locate(
-          choice, choice.index ? std::optional(listed.at(*choice.index).first) : std::nullopt));
-    }
+    std::vector<TableColumn> places = layout_->locate(choices);
+    const auto selection = std::make_shared<const TableSelection>(
+        TableSelection{layout_, std::move(choices), std::move(places)});
     return [selection] { return std::make_unique<TableReader>(selection); };
   }
 
@@ -151,6 +147,14 @@ class TableSeries : public SeriesFile {
 
 std::unique_ptr<SeriesFile> open_table_series(TableRows rows, const SeriesOptions& options) {
   return std::make_unique<TableSeries>(std::move(rows), options);
+}
+
+bool has_times_and_values(const TableRows& rows) {
+  try {
+    return TableLayout(rows, {}).names_a_time();
+  } catch (const NoHeaderAndData&) {
+    return false;
+  }
 }
 
 }  // namespace sils::project

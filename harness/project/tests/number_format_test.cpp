@@ -1,4 +1,4 @@
-#include "harness/project/requirements/import/number_format.hpp"
+#include "harness/project/workbook/number_format.hpp"
 
 #include <gtest/gtest.h>
 

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
-#include "harness/project/requirements/import/symbol_font.hpp"
 #include "harness/project/requirements/markdown/markdown_text.hpp"
 #include "harness/project/requirements/wording/wording_form.hpp"
 
@@ -201,13 +200,6 @@ std::string as_one_line(std::string_view tidied) {
   std::string line(trim(tidied));
   std::ranges::replace(line, '\n', ' ');
   return line;
-}
-
-std::string TextStyle::apply(std::string text) const {
-  if (trim(text).empty()) return text;
-  if (is_symbol_font) text = shown_in_symbol_font(text);
-  if (is_raised || is_lowered) text = fmt::format("{}({})", is_raised ? '^' : '_', text);
-  return is_struck ? "~~" + text + "~~" : text;
 }
 
 void SkippedRecords::add(const std::string& reason, const Origin& origin, bool may_be_requirement) {

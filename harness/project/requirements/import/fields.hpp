@@ -52,17 +52,6 @@ std::string quoted_list(const std::vector<std::string>& names);
 std::string tidy_text(std::string_view text);
 std::string as_one_line(std::string_view tidied);
 
-/// This formatting changes the meaning of a text, so the plain text must show it.
-struct TextStyle {
-  bool is_struck = false;
-  bool is_raised = false;
-  bool is_lowered = false;
-  /// The Symbol font shows "ms" as "μσ".
-  bool is_symbol_font = false;
-
-  [[nodiscard]] std::string apply(std::string text) const;
-};
-
 /// Counts the skipped records for each reason.
 class SkippedRecords {
  public:

@@ -11,18 +11,18 @@
 #include "harness/project/requirements/import/reqif_file.hpp"
 #include "harness/project/requirements/import/sheet.hpp"
 #include "harness/project/requirements/wording/wording_form.hpp"
+#include "harness/project/workbook/file_format.hpp"
 
 namespace sils::project {
 namespace {
 
-enum class Format : std::uint8_t { kOther, kCsv, kXlsx, kReqif, kReqifz };
+enum class Format : std::uint8_t { kOther, kTable, kReqif, kReqifz };
 
 Format format_of(const std::filesystem::path& file) {
   std::string extension = file.extension().string();
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  if (extension == ".csv" || extension == ".tsv") return Format::kCsv;
-  if (extension == ".xlsx" || extension == ".xlsm") return Format::kXlsx;
+  if (is_in_list(extension, " .csv .tsv .xlsx .xlsm .xls ")) return Format::kTable;
   if (extension == ".reqif") return Format::kReqif;
   return extension == ".reqifz" ? Format::kReqifz : Format::kOther;
 }
@@ -35,6 +35,28 @@ void reject_repeated_ids(const std::vector<Requirement>& requirements, std::stri
     requirement.origin.fail(fmt::format(R"(the id "{}" is already used at {}:{}; {})", requirement.id,
                                         first->second->file, first->second->line, advice));
   }
+}
+
+void reject_sheet_option(const Origin& file, const ImportOptions& options) {
+  if (!options.sheet.empty()) file.fail("a sheet was specified, but only an Excel workbook has sheets");
+}
+
+Import import_table(const std::filesystem::path& file, const Origin& origin, const ImportOptions& options) {
+  const FileFormat format = identify_file(file);
+  if (format.kind == FileFormat::Kind::kText) {
+    reject_sheet_option(origin, options);
+    return import_sheets({read_csv_sheet(file, options)}, origin, options);
+  }
+  if (format.kind == FileFormat::Kind::kXlsx)
+    return import_sheets(read_sheets(*open_xlsx(file), file), origin, options);
+  if (format.kind != FileFormat::Kind::kXls)
+    origin.fail(fmt::format("the file is {}; save the requirements as .xlsx or as CSV", format.description));
+  Import result = import_sheets(read_sheets(*open_xls(file), file), origin, options);
+  result.notes.push_back(
+      {origin.message("in an .xls file, sils sees no results of formulas, merged cells, number formats or "
+                      "struck-out text; if the requirements use these, save the file as .xlsx"),
+       true});
+  return result;
 }
 
 }  // namespace
@@ -51,18 +73,12 @@ bool is_importable(const std::filesystem::path& file) { return format_of(file) !
 Import import_requirements(const std::filesystem::path& file, const ImportOptions& options) {
   const Origin origin{display_path(file), 0, ""};
   const Format format = format_of(file);
-  if (format == Format::kOther) origin.fail("expected a .csv, .tsv, .xlsx, .xlsm, .reqif or .reqifz file");
-  if (format != Format::kXlsx && !options.sheet.empty())
-    origin.fail("a sheet was specified, but only an Excel workbook has sheets");
-  const bool is_reqif = format == Format::kReqif || format == Format::kReqifz;
-  Import result;
-  if (is_reqif) {
-    result = import_reqif(file, format == Format::kReqifz, options);
-  } else {
-    result =
-        import_sheets(format == Format::kCsv ? std::vector{read_csv_sheet(file, options)} : read_xlsx(file),
-                      origin, options);
-  }
+  if (format == Format::kOther)
+    origin.fail("expected a .csv, .tsv, .xlsx, .xlsm, .xls, .reqif or .reqifz file");
+  const bool is_reqif = format != Format::kTable;
+  if (is_reqif) reject_sheet_option(origin, options);
+  Import result =
+      is_reqif ? import_reqif(file, format == Format::kReqifz, options) : import_table(file, origin, options);
   if (result.requirements.empty()) {
     std::string cause = "the file contains no requirement";
     for (const ImportNote& note : result.notes) cause += "\n  " + note.message;

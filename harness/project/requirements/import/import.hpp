@@ -33,7 +33,7 @@ struct Import {
 /// Reads a requirements file as UTF-8.
 std::string read_source_text(const std::filesystem::path& file, const Encoding& encoding);
 
-/// Checks the extension: .csv, .tsv, .xlsx, .xlsm, .reqif or .reqifz.
+/// Checks the extension: .csv, .tsv, .xlsx, .xlsm, .xls, .reqif or .reqifz.
 bool is_importable(const std::filesystem::path& file);
 
 /// Throws `InputError`, also if the file contains no requirement or a choice is ambiguous.

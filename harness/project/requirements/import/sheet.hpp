@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/project/requirements/import/import.hpp"
+#include "harness/project/workbook/workbook.hpp"
 
 namespace sils::project {
 
@@ -39,7 +40,7 @@ std::pair<int, std::size_t> rate_header(const Sheet& sheet, const ImportOptions&
 
 /// Sentences are full of commas and semicolons, so the separator is the one that gives a header.
 Sheet read_csv_sheet(const std::filesystem::path& file, const ImportOptions& options);
-std::vector<Sheet> read_xlsx(const std::filesystem::path& file);
+std::vector<Sheet> read_sheets(const Workbook& book, const std::filesystem::path& file);
 
 Import import_sheets(const std::vector<Sheet>& sheets, const Origin& file, const ImportOptions& options);
 

@@ -7,6 +7,7 @@
 
 #include "bus/base/text.hpp"
 #include "harness/project/requirements/import/fields.hpp"
+#include "harness/project/workbook/text_style.hpp"
 
 namespace sils::project {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 /// These functions show a cell's value as Excel does, by the format codes of ECMA-376 part 1, 18.8.31. The
@@ -8,6 +9,11 @@ namespace sils::project {
 
 /// Returns the code of a format that workbooks use without defining it.
 std::string builtin_number_format(unsigned id);
+
+enum class NumberMeaning : std::uint8_t { kNumber, kDate, kTime };
+
+/// A date and a time are stored as a number of days. A format with both is a time.
+NumberMeaning meaning_of_format(unsigned id, const std::string& format);
 
 struct ShownNumber {
   std::string text;

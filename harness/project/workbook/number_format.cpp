@@ -1,4 +1,4 @@
-#include "harness/project/requirements/import/number_format.hpp"
+#include "harness/project/workbook/number_format.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -326,6 +326,15 @@ std::string builtin_number_format(unsigned id) {
   const auto found = formats.find(id);
   // The other formats depend on the language of the reader's Excel.
   return found != formats.end() ? found->second : "g";
+}
+
+NumberMeaning meaning_of_format(unsigned id, const std::string& format) {
+  // In East Asian languages, these formats are times and dates.
+  if (id == 32 || id == 33) return NumberMeaning::kTime;
+  if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58)) return NumberMeaning::kDate;
+  const FormatSection section = read_sections(format).front();
+  if (section.has_code_with("hs[")) return NumberMeaning::kTime;
+  return section.has_code_with("ymd") ? NumberMeaning::kDate : NumberMeaning::kNumber;
 }
 
 ShownNumber show_number(double value, const std::string& format, bool counts_from_1904) {
