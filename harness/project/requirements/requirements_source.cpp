@@ -13,16 +13,19 @@ std::vector<Requirement> read_requirements_source(const JsonNode& source, const 
   const bool has_options = source.is(JsonNode::Kind::kObject);
   ImportOptions options{.encoding = encoding};
   if (has_options) {
-    source.allow_keys({"file", "id", "title", "text", "sheet", "encoding"});
-    options = {source.string_at("id"), source.string_at("title"), source.string_at("text"),
-               source.string_at("sheet"), encoding.or_declared_in(source)};
+    source.allow_keys({"file", "id", "id_prefix", "title", "text", "sheet", "encoding"});
+    options = {source.string_at("id"),    source.string_at("title"),     {},
+               source.string_at("sheet"), source.string_at("id_prefix"), encoding.or_declared_in(source)};
+    if (const JsonNode* text = source.find("text")) {
+      for (const JsonNode& name : text->one_or_many()) options.text.push_back(name.string());
+    }
   }
   const JsonNode& name = has_options ? source.at("file") : source;
   const std::filesystem::path file = folder / name.nonempty_string();
   if (!std::filesystem::is_regular_file(file)) name.fail(fmt::format("no file \"{}\"", name.string()));
   if (!is_importable(file)) {
     if (has_options && source.members().size() > (source.find("encoding") != nullptr ? 2 : 1))
-      source.fail(R"("id", "title", "text" and "sheet" cannot be used with a Markdown file)");
+      source.fail(R"("id", "id_prefix", "title", "text" and "sheet" cannot be used with a Markdown file)");
     std::vector<std::string> warnings;
     std::vector<Requirement> read =
         parse_requirements(read_source_text(file, options.encoding), display_path(file), &warnings);

@@ -16,7 +16,7 @@ namespace {
 
 struct RoleNames {
   std::string_view name;
-  std::string ImportOptions::* option;
+  std::string_view advice;
   /// Each group lists name keys between spaces. A later group is used only if no earlier group matches.
   std::array<std::string_view, 3> usual;
 };
@@ -24,18 +24,18 @@ struct RoleNames {
 const RoleNames& names_for(Role role) {
   static constexpr std::array<RoleNames, 3> kWords = {{
       {"id",
-       &ImportOptions::id,
+       ". If there are no ids, specify --id-prefix REQ",
        {" reqifforeignid reqid requirementid reqno requirementno requirementnumber 要件id 要求id 仕様id "
         "要件番号 要求番号 仕様番号 要件no 要求no ",
         " id identifier objectid objectidentifier puid iepuid uid key 識別子 管理番号 ",
         " no number # absolutenumber 番号 項番 "}},
       {"title",
-       &ImportOptions::title,
+       "",
        {" reqifname title requirementtitle requirementname タイトル 要件名 要求名 仕様名 件名 表題 ",
         " name summary heading objectheading reqifchaptername 名称 名前 見出し 項目名 機能名 概要 ",
         " longname 項目 "}},
       {"text",
-       &ImportOptions::text,
+       ". To join several, repeat the option",
        {" reqiftext objecttext requirementtext reqtext primarytext 要件本文 要求本文 要件内容 要求内容 "
         "仕様内容 ",
         " text description requirement requirements requirementdescription statement specification body "
@@ -43,6 +43,12 @@ const RoleNames& names_for(Role role) {
         " reqifdescription "}},
   }};
   return kWords.at(static_cast<std::size_t>(role));
+}
+
+/// Of several names for the text, this returns the first.
+std::string name_given_for(Role role, const ImportOptions& options) {
+  if (role == Role::kText) return options.text.empty() ? "" : options.text.front();
+  return role == Role::kId ? options.id : options.title;
 }
 
 Fields fields_where(std::span<const std::string> names, const Fields& taken, const auto& fits) {
@@ -77,18 +83,16 @@ std::string_view trim_end(std::string_view text) {
 Fields find_fields(std::span<const std::string> names, Role role, const ImportOptions& options,
                    const Fields& taken) {
   const RoleNames& words = names_for(role);
-  if (const std::string& given = options.*words.option; !given.empty()) {
+  if (const std::string given = name_given_for(role, options); !given.empty()) {
     const Fields exact = fields_where(names, {}, [&](const std::string& name) { return name == given; });
     const std::string key = name_key(given);
     return !exact.empty()
                ? exact
                : fields_where(names, {}, [&](const std::string& name) { return name_key(name) == key; });
   }
-  const auto is_given = [&](const std::string& name) {
-    return std::ranges::any_of(
-        std::array{&options.id, &options.title, &options.text},
-        [&](const auto* given) { return !given->empty() && name_key(*given) == name_key(name); });
-  };
+  std::set<std::string> given_keys = {name_key(options.id), name_key(options.title)};
+  for (const std::string& name : options.text) given_keys.insert(name_key(name));
+  const auto is_given = [&](const std::string& name) { return given_keys.contains(name_key(name)); };
   for (const std::string_view group : words.usual) {
     Fields fields = fields_where(names, taken, [&](const std::string& name) {
       return group.find(" " + name_key(name) + " ") != std::string_view::npos && !is_given(name);
@@ -100,7 +104,7 @@ Fields find_fields(std::span<const std::string> names, Role role, const ImportOp
 
 Fields RecordTable::choose(Role role, const ImportOptions& options, const Fields& taken) const {
   Fields fields = find_fields(names, role, options, taken);
-  if (const std::string& given = options.*names_for(role).option; fields.empty() && !given.empty()) {
+  if (const std::string given = name_given_for(role, options); fields.empty() && !given.empty()) {
     origin.fail(
         fmt::format(R"(no {} "{}"; the available names are {})", field_kind, given, quoted_list(names)));
   }
@@ -117,6 +121,23 @@ Fields RecordTable::choose(Role role, const ImportOptions& options, const Fields
   origin.fail(
       fmt::format(R"(more than one {} is named "{}", so no option can choose the {}; rename one of them{})",
                   field_kind, name, names_for(role).name, places));
+}
+
+Fields RecordTable::choose_text(const ImportOptions& options, const Fields& taken) const {
+  if (options.text.size() < 2) return choose(Role::kText, options, taken);
+  Fields fields;
+  for (const std::string& name : options.text) {
+    for (const std::size_t field : choose(Role::kText, {.text = {name}})) {
+      if (std::ranges::count(fields, field) != 0)
+        origin.fail(fmt::format(R"("{}" is named twice for the text)", name));
+      fields.push_back(field);
+    }
+  }
+  return fields;
+}
+
+std::string RecordTable::labelled(std::size_t field, const std::string& value) const {
+  return names[field] + ": " + value;
 }
 
 bool RecordTable::share_a_record(const Fields& fields) const {
@@ -137,16 +158,17 @@ Fields RecordTable::unused(const Fields& taken) const {
 
 void RecordTable::fail_asking_for(Role role, const Fields& candidates) const {
   origin.fail(fmt::format(
-      R"({0}; choose one with --{1} NAME, or with "{1}" in the target file. The {2}s are {3})",
+      R"({0}; choose one with --{1} NAME, or with "{1}" in the target file{4}. The {2}s are {3})",
       candidates.empty()
           ? fmt::format("no {} has a usual name for the {}", field_kind, names_for(role).name)
           : fmt::format("the {} could be any of {}", names_for(role).name, list_names(*this, candidates)),
-      names_for(role).name, field_kind, quoted_list(names)));
+      names_for(role).name, field_kind, quoted_list(names), names_for(role).advice));
 }
 
 ImportNote RecordTable::describe_choice(const Fields& id, const Fields& title, const Fields& text) const {
   const Fields rest = unused(joined(joined(id, title), text));
-  return {origin.message(fmt::format("id from {}, title from {}, text from {}{}", list_names(*this, id),
+  return {origin.message(fmt::format("id from {}, title from {}, text from {}{}",
+                                     id.empty() ? "the text" : list_names(*this, id),
                                      list_names(*this, title), list_names(*this, text),
                                      rest.empty() ? "" : "; not used: " + list_names(*this, rest)))};
 }

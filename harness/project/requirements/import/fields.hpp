@@ -30,6 +30,10 @@ struct RecordTable {
   /// Returns the field that the options name, or else the fields with a usual name. Rejects an ambiguous
   /// choice.
   [[nodiscard]] Fields choose(Role role, const ImportOptions& options, const Fields& taken = {}) const;
+  /// Returns the fields of all names in the option, so a record can have several of them.
+  [[nodiscard]] Fields choose_text(const ImportOptions& options, const Fields& taken) const;
+  /// If several fields make the text, each value gets the name of its field, since "5 V" says nothing alone.
+  [[nodiscard]] std::string labelled(std::size_t field, const std::string& value) const;
   [[nodiscard]] bool share_a_record(const Fields& fields) const;
   /// Returns the fields that have a value and are not in `taken`.
   [[nodiscard]] Fields unused(const Fields& taken) const;

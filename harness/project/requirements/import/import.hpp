@@ -13,8 +13,11 @@ namespace sils::project {
 struct ImportOptions {
   std::string id;
   std::string title;
-  std::string text;
+  /// The text can be in several columns.
+  std::vector<std::string> text;
   std::string sheet;
+  /// With a prefix, the ids are made from the texts, and no column is used for them.
+  std::string id_prefix;
   Encoding encoding = Encoding::as_in_format_1(kDeclareAsOption);
 };
 

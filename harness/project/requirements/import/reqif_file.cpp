@@ -9,6 +9,7 @@
 #include "bus/os/zip_archive.hpp"
 #include "harness/project/requirements/import/fields.hpp"
 #include "harness/project/requirements/import/xhtml_text.hpp"
+#include "harness/project/requirements/markdown/markdown_text.hpp"
 
 namespace sils::project {
 namespace {
@@ -113,11 +114,21 @@ Fields guess_text(const ObjectReader& objects, const Fields& taken) {
   return fields;
 }
 
+std::string text_of(const ImportedRecord& record, const RecordTable& table, const Fields& fields,
+                    const ImportOptions& options) {
+  std::string text;
+  for (const std::size_t field : fields) {
+    if (const auto found = record.values.find(field); found != record.values.end())
+      append_line(text, options.text.size() > 1 ? table.labelled(field, found->second) : found->second);
+  }
+  return text;
+}
+
 Import read_objects(const ObjectReader& objects, const ImportOptions& options) {
   const RecordTable& table = objects.table;
   Fields id = table.choose(Role::kId, options, {kIdentifier});
   if (id.empty()) id = {kIdentifier};
-  Fields text = table.choose(Role::kText, options, id);
+  Fields text = table.choose_text(options, id);
   Fields title = table.choose(Role::kTitle, options, joined(joined(id, text), {kLongName}));
   if (title.empty() && std::ranges::count(table.unused(joined(id, text)), kLongName) != 0)
     title = {kLongName};
@@ -130,7 +141,7 @@ Import read_objects(const ObjectReader& objects, const ImportOptions& options) {
   for (std::size_t index = 0; index < table.records.size(); ++index) {
     const ImportedRecord& record = table.records[index];
     Requirement next{as_one_line(value_of(record, id)), as_one_line(value_of(record, title)),
-                     value_of(record, text), record.origin};
+                     text_of(record, table, text, options), record.origin};
     const bool is_heading = !value_of(record, chapter).empty() || objects.types[index] == "heading" ||
                             objects.types[index] == "見出し";
     if (value_of(record, deleted) == "true" || value_of(record, deleted) == "1") {

@@ -6,6 +6,7 @@
 
 #include "bus/base/text.hpp"
 #include "harness/project/requirements/import/fields.hpp"
+#include "harness/project/requirements/import/made_ids.hpp"
 #include "harness/project/requirements/markdown/markdown_text.hpp"
 
 namespace sils::project {
@@ -15,6 +16,7 @@ struct Header {
   std::size_t row = 0;
   /// The score is 1 for an id column plus 1 for a text column.
   int score = -1;
+  bool has_text = false;
 
   [[nodiscard]] bool is_complete() const { return score == 2; }
 };
@@ -33,10 +35,10 @@ Header find_header(const Sheet& sheet, const ImportOptions& options) {
   std::size_t tried = 0;
   for (const auto& [number, row] : sheet.rows) {
     const std::vector<std::string> names = names_in(row);
-    const int score = (find_fields(names, Role::kId, options).empty() ? 0 : 1) +
-                      (find_fields(names, Role::kText, options).empty() ? 0 : 1);
+    const bool has_text = !find_fields(names, Role::kText, options).empty();
+    const int score = (find_fields(names, Role::kId, options).empty() ? 0 : 1) + (has_text ? 1 : 0);
     if (std::pair(score, row.size()) > std::pair(best.score, most_cells)) {
-      best = {number, score};
+      best = {number, score, has_text};
       most_cells = row.size();
     }
     if (best.is_complete() || ++tried == kMostTitleRows) break;
@@ -81,9 +83,18 @@ struct Columns {
 
 Columns choose_columns(const RecordTable& table, const ImportOptions& options) {
   Columns columns;
-  columns.id = table.choose(Role::kId, options);
-  if (columns.id.empty()) table.fail_asking_for(Role::kId);
-  columns.text = table.choose(Role::kText, options, columns.id);
+  if (options.id_prefix.empty()) columns.id = table.choose(Role::kId, options);
+  const Fields filled = table.unused({});
+  // A template can have a column for ids that nobody has filled in.
+  if (options.id.empty() && !filled.empty())
+    std::erase_if(columns.id, [&](std::size_t field) { return !std::ranges::binary_search(filled, field); });
+  if (columns.id.empty() && options.id_prefix.empty()) {
+    const Fields text = find_fields(table.names, Role::kText, options);
+    if (text.empty() || std::ranges::any_of(table.unused(text),
+                                            [&](std::size_t field) { return looks_like_ids(table, field); }))
+      table.fail_asking_for(Role::kId);
+  }
+  columns.text = table.choose_text(options, columns.id);
   if (columns.text.empty()) table.fail_asking_for(Role::kText);
   columns.title = table.choose(Role::kTitle, options, joined(columns.id, columns.text));
   return columns;
@@ -113,8 +124,9 @@ void reject_moved_header(const SheetRow& row, const SheetRow& header, const Colu
   const auto repeats = [&](std::size_t column) {
     return header.contains(column) && find_in(row, header.at(column).text) != row.end();
   };
-  const auto id = row.find(named.id.front());
-  if (!repeats(named.id.front()) || !repeats(named.text.front()) || continues_above(row, named.id) ||
+  const Fields& key = named.id.empty() ? named.text : named.id;
+  const auto id = row.find(key.front());
+  if (!repeats(key.front()) || !repeats(named.text.front()) || continues_above(row, key) ||
       (id != row.end() && find_in(header, id->second.text) == header.end()))
     return;
   for (const std::size_t column : named.all()) {
@@ -130,26 +142,30 @@ void reject_moved_header(const SheetRow& row, const SheetRow& header, const Colu
 }
 
 /// Appends one line for each cell. A continuation row does not repeat the cells that are merged from above.
-void append_cells(std::string& text, const SheetRow& row, const Fields& columns, bool is_continuation) {
+void append_cells(std::string& text, const SheetRow& row, const Fields& columns, bool is_continuation,
+                  const RecordTable* labels = nullptr) {
   for (const std::size_t column : columns) {
     const auto cell = row.find(column);
     if (cell != row.end() && !(is_continuation && cell->second.continues_above))
-      append_line(text, cell->second.text);
+      append_line(text, labels != nullptr ? labels->labelled(column, cell->second.text) : cell->second.text);
   }
 }
 
-/// Joins the rows over which an id is merged.
-std::vector<Requirement> read_rows(const Sheet& sheet, const RecordTable& table, const Columns& columns) {
+/// Joins the rows over which an id is merged, or the first text if there are no ids.
+std::vector<Requirement> read_rows(const Sheet& sheet, const RecordTable& table, const Columns& columns,
+                                   const ImportOptions& options) {
+  const Fields key = columns.id.empty() ? Fields{columns.text.front()} : columns.id;
   std::vector<Requirement> rows;
   for (const ImportedRecord& record : table.records) {
     const SheetRow& row = sheet.rows.at(record.origin.line);
     std::string id;
     append_cells(id, row, columns.id, false);
     id = as_one_line(id);
-    const bool is_continuation = !rows.empty() && continues_above(row, columns.id) && id == rows.back().id;
+    const bool is_continuation = !rows.empty() && continues_above(row, key) && id == rows.back().id;
     if (!is_continuation) rows.push_back({id, "", "", record.origin});
     append_cells(rows.back().title, row, columns.title, is_continuation);
-    append_cells(rows.back().text, row, columns.text, is_continuation);
+    append_cells(rows.back().text, row, columns.text, is_continuation,
+                 options.text.size() > 1 ? &table : nullptr);
   }
   return rows;
 }
@@ -179,6 +195,42 @@ bool is_struck_out(std::string_view text) {
   return trim(text).empty();
 }
 
+bool accept_row(const Requirement& row, const Sheet& sheet, const std::string& id_heading,
+                SkippedRecords& skipped) {
+  if (row.id == id_heading) {
+    skipped.add("repeating the header", row.origin);
+  } else if (!sheet.name.empty() && is_struck_out(row.id) && (row.text.empty() || is_struck_out(row.text))) {
+    skipped.add("with a struck-out id and text", row.origin, true);
+  } else if (!sheet.name.empty() && is_struck_out(row.id)) {
+    row.origin.fail("the id is struck out, but the text is not; strike out both, or neither");
+  } else if (row.id.empty()) {
+    skipped.add(row.text.empty() ? "with no id and no text" : "with text but no id", row.origin,
+                !row.text.empty());
+  } else if (row.title.empty() && row.text.empty()) {
+    skipped.add("with an id but no title or text", row.origin, true);
+  } else {
+    return true;
+  }
+  return false;
+}
+
+bool accept_row_without_id(const Requirement& row, const Sheet& sheet, const RecordTable& table,
+                           const Columns& columns, SkippedRecords& skipped) {
+  std::string first_text;
+  append_cells(first_text, sheet.rows.at(row.origin.line), {columns.text.front()}, false);
+  if (as_one_line(first_text) == table.names[columns.text.front()]) {
+    skipped.add("repeating the header", row.origin);
+  } else if (!sheet.name.empty() && is_struck_out(first_text)) {
+    skipped.add("with a struck-out text", row.origin, true);
+  } else if (row.text.empty()) {
+    skipped.add(row.title.empty() ? "with no text" : "with a title but no text", row.origin,
+                !row.title.empty());
+  } else {
+    return true;
+  }
+  return false;
+}
+
 void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& result) {
   if (sheet.rows.empty()) Origin{sheet.shown_name, 0, ""}.fail("the table is empty");
   SkippedRecords skipped;
@@ -188,23 +240,11 @@ void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& resu
   for (const ImportedRecord& record : table.records)
     reject_moved_header(sheet.rows.at(record.origin.line), header, named, record.origin);
   const Columns columns = add_merged_columns(named, header, table);
-  for (Requirement& row : read_rows(sheet, table, columns)) {
+  for (Requirement& row : read_rows(sheet, table, columns, options)) {
     row.title = as_one_line(row.title);
-    if (row.id == table.names[columns.id.front()]) {
-      skipped.add("repeating the header", row.origin);
-    } else if (!sheet.name.empty() && is_struck_out(row.id) &&
-               (row.text.empty() || is_struck_out(row.text))) {
-      skipped.add("with a struck-out id and text", row.origin, true);
-    } else if (!sheet.name.empty() && is_struck_out(row.id)) {
-      row.origin.fail("the id is struck out, but the text is not; strike out both, or neither");
-    } else if (row.id.empty()) {
-      skipped.add(row.text.empty() ? "with no id and no text" : "with text but no id", row.origin,
-                  !row.text.empty());
-    } else if (row.title.empty() && row.text.empty()) {
-      skipped.add("with an id but no title or text", row.origin, true);
-    } else {
+    if (columns.id.empty() ? accept_row_without_id(row, sheet, table, columns, skipped)
+                           : accept_row(row, sheet, table.names[columns.id.front()], skipped))
       result.requirements.push_back(std::move(row));
-    }
   }
   result.notes.push_back(table.describe_choice(columns.id, columns.title, columns.text));
   skipped.report("row", result.notes);
@@ -216,8 +256,14 @@ std::vector<const Sheet*> choose_sheets(const std::vector<Sheet>& sheets, const 
   const bool is_named = !options.sheet.empty() && options.sheet != "*";
   std::vector<const Sheet*> chosen;
   std::vector<std::string> names;
+  // A sheet with ids goes before sheets without ids, such as a history of changes.
+  const bool needs_ids = options.id_prefix.empty() && std::ranges::any_of(sheets, [&](const Sheet& sheet) {
+                           return find_header(sheet, options).is_complete();
+                         });
   for (const Sheet& sheet : sheets) {
-    if (is_named ? sheet.name != options.sheet : !find_header(sheet, options).is_complete()) continue;
+    const Header header = find_header(sheet, options);
+    if (is_named ? sheet.name != options.sheet : !header.has_text || (needs_ids && !header.is_complete()))
+      continue;
     chosen.push_back(&sheet);
     names.push_back(sheet.name);
   }
@@ -233,7 +279,7 @@ std::vector<const Sheet*> choose_sheets(const std::vector<Sheet>& sheets, const 
   }
   if (sheets.size() == 1) return {sheets.data()};
   file.fail(
-      fmt::format("no sheet has columns for the id and the text; specify the columns with --id and --text, "
+      fmt::format("no sheet has a column for the text; specify the columns with --id and --text, "
                   "or list the columns of a sheet with --sheet NAME. The sheets are {}",
                   quoted_list(names_of(sheets))));
 }
@@ -249,6 +295,7 @@ Import import_sheets(const std::vector<Sheet>& sheets, const Origin& file, const
   Import result;
   const std::vector<const Sheet*> chosen = choose_sheets(sheets, file, options);
   for (const Sheet* sheet : chosen) import_sheet(*sheet, options, result);
+  make_ids(result, file, options);
   const bool is_named = !options.sheet.empty() && options.sheet != "*";
   for (const Sheet& sheet : sheets) {
     if (sheet.rows.empty() || std::ranges::count(chosen, &sheet) != 0) continue;
