@@ -231,6 +231,7 @@ class ContentsReader {
       whole.channel.unsupported =
           fmt::format(R"(it is a structure; name a member, such as "{:.100}")", members.front().channel.name);
     }
+    whole.channel.has_parts = true;
     members.insert(members.begin(), std::move(whole));
     return members;
   }
@@ -249,6 +250,7 @@ class ContentsReader {
         for (const Member& part : parts)
           members.push_back(element(part, whole.channel.name, shape, position));
       }
+      members.front().channel.has_parts = true;
       members.front().channel.unsupported =
           fmt::format(R"(it is an array; name an element, such as "{:.100}")", members[1].channel.name);
       return members;

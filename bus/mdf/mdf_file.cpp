@@ -19,11 +19,14 @@ Origin place_of(const Contents& contents, const Channel& channel) {
           fmt::format(R"(channel "{:.200}")", printable(channel.unique_name))};
 }
 
+const Layout& layout_of(const Contents& contents, const Channel& channel) {
+  return contents.layouts.at(static_cast<std::size_t>(&channel - contents.channels.data()));
+}
+
 /// A channel that has been checked, with its conversion.
 struct Column {
   Column(const Contents& contents, const Channel& channel)
-      : group(&contents.groups.at(channel.group - 1)),
-        layout(contents.layouts.at(static_cast<std::size_t>(&channel - contents.channels.data()))) {
+      : group(&contents.groups.at(channel.group - 1)), layout(layout_of(contents, channel)) {
     const Origin place = place_of(contents, channel);
     if (!channel.unsupported.empty())
       place.fail("it cannot be read, because " + printable(channel.unsupported));
@@ -71,9 +74,18 @@ struct Reading {
   Origin place;
   Column value;
   Column time;
-  std::map<std::string, Number, std::less<>> enumeration;
+  std::multimap<std::string, Number> enumeration;
   /// If the file numbers some name differently, then none of its numbers can be trusted.
   bool is_renumbered = false;
+
+  /// A DBC can give one name, such as "Reserved", to several values. The file's own number chooses among
+  /// them.
+  [[nodiscard]] std::optional<Number> value_named(const std::string& text, Number number) const {
+    const auto [first, end] = enumeration.equal_range(text);
+    if (first == end) return std::nullopt;
+    return std::any_of(first, end, [&](const auto& entry) { return entry.second == number; }) ? number
+                                                                                              : first->second;
+  }
 };
 
 /// A float of 32 bits stands for its shortest decimal, so that 100.01 s is not 2 µs late.
@@ -131,8 +143,7 @@ class ChannelReader final : public PointReader {
   [[nodiscard]] Number value() const {
     const Physical physical = reading_->value.rule->apply(values_.raw(0));
     if (physical.text != nullptr) {
-      const auto named = reading_->enumeration.find(*physical.text);
-      if (named != reading_->enumeration.end()) return named->second;
+      if (const auto named = reading_->value_named(*physical.text, physical.number)) return *named;
     }
     if (reading_->is_renumbered) {
       fail(fmt::format(
@@ -178,6 +189,19 @@ std::vector<EnumEntry> MdfFile::texts(const Channel& channel) const {
   return channel.unsupported.empty() ? Column(*contents_, channel).rule->texts() : std::vector<EnumEntry>();
 }
 
+bool MdfFile::is_empty(const Channel& channel) const {
+  const ChannelGroup& group = contents_->groups.at(channel.group - 1);
+  Layout layout = layout_of(*contents_, channel);
+  if (layout.is_never_valid) return true;
+  if (group.value_bytes == 0) return group.record_count == 0;
+  // Only the invalidation bit is read.
+  layout.is_virtual = true;
+  for (RecordReader records(*contents_, group, {layout}); records.next();) {
+    if (records.is_valid(0)) return false;
+  }
+  return true;
+}
+
 PointSource MdfFile::open(const Channel& channel, const std::vector<EnumEntry>& enumeration) const {
   const Origin place = place_of(*contents_, channel);
   const Column value(*contents_, channel);
@@ -187,9 +211,9 @@ PointSource MdfFile::open(const Channel& channel, const std::vector<EnumEntry>& 
       Reading{contents_, place, value, time_column(*contents_, *value.group, place)});
   for (const EnumEntry& entry : enumeration) reading->enumeration.emplace(entry.name, entry.value);
   for (const EnumEntry& text : enumeration.empty() ? enumeration : value.rule->texts()) {
-    const auto named = reading->enumeration.find(text.name);
-    reading->is_renumbered |=
-        named != reading->enumeration.end() && !std::isnan(text.value) && named->second != text.value;
+    if (!std::isnan(text.value) &&
+        reading->value_named(text.name, text.value).value_or(text.value) != text.value)
+      reading->is_renumbered = true;
   }
   return [reading] { return std::make_unique<ChannelReader>(reading); };
 }

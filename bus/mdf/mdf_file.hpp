@@ -27,6 +27,8 @@ struct Channel {
   Type type = Type::kF64;
   /// A master channel is the time axis of its group.
   bool is_master = false;
+  /// The members of a structure and the elements of an array are channels too.
+  bool has_parts = false;
   /// Says why `MdfFile::open` refuses the channel, as in "it holds strings". It is empty for most channels.
   std::string unsupported;
 };
@@ -48,6 +50,9 @@ class MdfFile {
 
   /// Returns the texts that the channel has for values. Each comes with the number that `open` gives for it.
   [[nodiscard]] std::vector<EnumEntry> texts(const Channel& channel) const;
+
+  /// Is true if the channel has no valid sample. This also works for most channels that `open` refuses.
+  [[nodiscard]] bool is_empty(const Channel& channel) const;
 
   /// `channel` is one of `channels()`. The source gives physical values, and leaves out the samples that are
   /// marked as invalid. A text that is a name in `enumeration` gives the value of that name. The source may

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "bus/base/input_error.hpp"
+#include "bus/mdf/format.hpp"
 #include "bus/trace/bytes.hpp"
 #include "bus/trace/decoded_trace.hpp"
 #include "bus/trace/export.hpp"
@@ -16,12 +17,9 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
-/// A block's position in the file, or 0 for none.
-using Link = uint64_t;
-
-constexpr std::size_t kIdentificationBytes = 64;
-constexpr std::size_t kBlockHeadBytes = 24;
-constexpr uint8_t kSynchronisedByTime = 1;
+using mdf::kBlockHeadBytes;
+using mdf::kIdentificationBytes;
+using mdf::Link;
 
 std::string fields(const auto&... numbers) {
   std::string bytes;
@@ -124,39 +122,37 @@ class Description {
     for (std::size_t index = markers.size(); index-- > 0;) {
       const Marker& marker = markers[index];
       next = add(block("##EV", {next, 0, 0, add_text(name_of(marker)), 0},
-                       fields(kMarkerEvent, kSynchronisedByTime, kPoint, kCausedByScript) + zeros(12) +
+                       fields(kMarkerEvent, mdf::SyncType::kTime, kPoint, kCausedByScript) + zeros(12) +
                            fields(marker.tick, header_->time.seconds(1))));
     }
     return next;
   }
 
   Link add_enum_texts(const Signal& signal) {
-    constexpr uint8_t kLinear = 1;
-    constexpr uint8_t kValueToText = 7;
     if (signal.enumeration.empty() || signal.enumeration.size() >= UINT16_MAX) return 0;
-    const auto conversion = [](uint8_t type, std::size_t texts, std::size_t values) {
+    const auto conversion = [](mdf::ConversionType type, std::size_t texts, std::size_t values) {
       return fields(type, uint8_t{0}, uint16_t{0}, static_cast<uint16_t>(texts),
                     static_cast<uint16_t>(values), 0.0, 0.0);
     };
     std::vector<Link> links(4);
-    std::string data = conversion(kValueToText, signal.enumeration.size() + 1, signal.enumeration.size());
+    std::string data = conversion(mdf::ConversionType::kValueToText, signal.enumeration.size() + 1,
+                                  signal.enumeration.size());
     for (const EnumEntry& entry : signal.enumeration) {
       links.push_back(add_text(entry.name));
       append_bytes(data, static_cast<double>(entry.value));
     }
     // A value without a name shows as its number.
-    links.push_back(add(block("##CC", {0, 0, 0, 0}, conversion(kLinear, 0, 2) + fields(0.0, 1.0))));
+    links.push_back(
+        add(block("##CC", {0, 0, 0, 0}, conversion(mdf::ConversionType::kLinear, 0, 2) + fields(0.0, 1.0))));
     return add(block("##CC", links, data));
   }
 
   Link add_channel(const Signal& signal, uint32_t byte_offset, Link next) {
-    constexpr uint8_t kMasterChannel = 2;
-    constexpr uint8_t kSignedInteger = 2;
-    constexpr uint8_t kFloat = 4;
-    uint8_t data_type = is_signed(signal.type) ? kSignedInteger : 0;
-    if (is_float(signal.type)) data_type = kFloat;
+    auto data_type = is_signed(signal.type) ? mdf::DataType::kSigned : mdf::DataType::kUnsigned;
+    if (is_float(signal.type)) data_type = mdf::DataType::kFloat;
     const uint32_t bits = signal.type == Type::kBool ? 1 : 8 * size_in_bytes(signal.type);
-    const std::string role = byte_offset == 0 ? fields(kMasterChannel, kSynchronisedByTime) : zeros(2);
+    const std::string role =
+        byte_offset == 0 ? fields(mdf::ChannelType::kMaster, mdf::SyncType::kTime) : zeros(2);
     return add(block("##CN",
                      {next, 0, add_text(signal.name), 0, add_enum_texts(signal), 0, add_text(signal.unit),
                       add_text(signal.description)},

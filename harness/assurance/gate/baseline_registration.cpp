@@ -4,11 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "bus/base/csv_table.hpp"
 #include "bus/os/files.hpp"
 #include "bus/trace/decoded_trace.hpp"
 #include "harness/assurance/gate/baselines.hpp"
-#include "harness/assurance/gate/changes.hpp"
+#include "harness/assurance/gate/deviation.hpp"
 #include "harness/assurance/gate/passes.hpp"
 #include "harness/assurance/ledger/known_failures.hpp"
 
@@ -20,18 +19,12 @@ using Result = BaselineReport::Result;
 Parts read_tolerances(const std::vector<std::string>& texts, const project::Target& target) {
   Parts tolerances;
   for (const std::string& text : texts) {
-    const std::size_t mark = text.rfind('=');
-    const auto amount = mark != std::string::npos ? parse_decimal(text.substr(mark + 1), '.') : std::nullopt;
-    if (!amount || *amount < 0) {
-      throw InputError(fmt::format(
-          R"(write a tolerance as SIGNAL=AMOUNT, with an amount of 0 or more; found "{}")", text));
-    }
-    const std::string name = text.substr(0, mark);
+    const auto [name, amount] = read_tolerance(text);
     const bool is_variable = std::ranges::count(target.components, name.substr(0, name.find('.')),
                                                 &project::ComponentSpec::name) != 0;
     if (!target.signals.find(name) && !target.buses->find(name) && !is_variable)
       throw InputError(target.signals.describe_missing(name));
-    tolerances[name] = format_number(*amount);
+    tolerances[name] = format_number(amount);
   }
   return tolerances;
 }

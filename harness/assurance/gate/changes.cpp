@@ -99,12 +99,15 @@ bool is_csv(const std::filesystem::path& file) { return file.extension() == ".cs
 }  // namespace
 
 TraceChanges TraceChanges::open(const std::filesystem::path& file) {
+  if (!is_csv(file)) return open_trace(file);
   TraceChanges changes;
-  if (is_csv(file)) {
-    changes.source = std::bind_front(&CsvSource::read, std::make_shared<CsvSource>(file, changes));
-  } else {
-    changes.source = std::bind_front(&TraceSource::read, std::make_shared<TraceSource>(file, changes));
-  }
+  changes.source = std::bind_front(&CsvSource::read, std::make_shared<CsvSource>(file, changes));
+  return changes;
+}
+
+TraceChanges TraceChanges::open_trace(const std::filesystem::path& file) {
+  TraceChanges changes;
+  changes.source = std::bind_front(&TraceSource::read, std::make_shared<TraceSource>(file, changes));
   return changes;
 }
 

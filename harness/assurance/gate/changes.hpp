@@ -15,11 +15,15 @@ struct TraceChanges {
   struct Change {
     Tick tick = 0;
     Number value = 0;
+    /// Between two samples of a recording, the true value may be this far from `value`.
+    double uncertainty = 0;
   };
   struct Series {
     std::string name;
     /// A run starts with a change at tick 0.
     std::vector<Change> changes;
+    /// A signal of a recording can end before the other signals do.
+    Tick last_tick = kNever;
   };
 
   /// This is the last sample that has been read.
@@ -31,6 +35,7 @@ struct TraceChanges {
   /// Opens a trace, or the CSV file of an old baseline. The signals include those that are recorded only in
   /// frames. This and all reading throw `InputError`.
   static TraceChanges open(const std::filesystem::path& file);
+  static TraceChanges open_trace(const std::filesystem::path& file);
 
   void read_more() {
     if (!source(*this)) source = nullptr;

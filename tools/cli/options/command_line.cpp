@@ -12,6 +12,7 @@ constexpr const char* kFooter = R"(Examples:
   sils run --target cases/cruise          run every test case of a target
   sils run IT-023 --trace traces          run one case and keep its trace
   sils export traces/IT-023.trace -o IT-023.csv
+  sils compare model.mf4 code.trace       find the first difference between two recordings
   sils step IT-023                        step through a case in a console
   sils serve                              open the workbench in a browser
   sils review IT-023                      show a case next to its requirement
@@ -124,6 +125,7 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   exporter.add_option("-o,--output", table.arguments().output, "The .csv, .mf4 or .asc file to write")
       ->required()
       ->type_name("FILE");
+  add_compare_command(table);
 }
 
 [[noreturn]] void reject_command(const std::string& name, const CommandTable& table) {

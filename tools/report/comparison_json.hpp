@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/assurance/compare/compare.hpp"
+
+namespace sils::report {
+
+std::string json_report(const assurance::RecordingComparison& found);
+
+}  // namespace sils::report
