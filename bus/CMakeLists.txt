@@ -20,9 +20,10 @@ sils_library(mdf FAST USES formula os signal PRIVATE PkgConfig::libzstd PkgConfi
 sils_library(trace FAST USES can mdf PRIVATE PkgConfig::libzstd)
 sils_library(kind USES can)
 
-sils_test(bus_test SOURCES tests/*.cpp LINK sils_trace)
+sils_test(bus_test SOURCES tests/*.cpp LINK sils_trace PkgConfig::zlib)
 
 sils_fuzzer(chunk tests/fuzz/chunk.cpp sils_trace)
 sils_fuzzer(csv tests/fuzz/csv.cpp sils_os)
 sils_fuzzer(dbc tests/fuzz/dbc.cpp sils_can)
+sils_fuzzer(mdf tests/fuzz/mdf.cpp sils_mdf)
 sils_fuzzer(trace tests/fuzz/trace.cpp sils_trace)

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "bus/base/input_error.hpp"
+#include "bus/mdf/mdf_file.hpp"
 #include "bus/trace/export.hpp"
 #include "bus/trace/trace_file.hpp"
 
@@ -95,6 +96,19 @@ TEST_F(MdfExport, HoldsEverySignalInItsOwnTypeBesideATimeChannel) {
   EXPECT_EQ(text(link(all[1], 6)), "km/h");
   const Link records = link(link(kHeader, 0), 2);
   EXPECT_EQ(records + read<std::uint64_t>(records + 8), bytes.size());
+}
+
+TEST_F(MdfExport, ReadsBackExactly) {
+  const mdf::MdfFile file(folder.path() / "out.mf4");
+  std::vector<std::pair<std::int64_t, Number>> points;
+  for (const char* name : {"速度", "state", "count"}) {
+    const auto reader = file.open(*file.find(name))();
+    while (const auto point = reader->next()) points.emplace_back(point->time_ns, point->value);
+  }
+  EXPECT_THAT(points, ElementsAre(Pair(0, 1.5), Pair(2'000'000, -2.25), Pair(0, 0), Pair(2'000'000, -1),
+                                  Pair(0, 7), Pair(2'000'000, static_cast<Number>(UINT64_MAX))));
+  EXPECT_EQ(file.find("速度")->unit, "km/h");
+  EXPECT_THAT(names_of(file.texts(*file.find("state"))), ElementsAre("FAULT", "IDLE"));
 }
 
 TEST_F(MdfExport, GivesEnumsTheirTexts) {
