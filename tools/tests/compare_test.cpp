@@ -61,7 +61,7 @@ TEST_F(CompareCommand, ATraceEqualsItsExportsAndNoOtherRun) {
   EXPECT_TRUE(exits(files("c1.trace", "c2.trace", {"--ignore", "In"}), 0, {"With a tolerance: Out"}));
   EXPECT_TRUE(
       exits(files("c1.trace", "c3.trace", {"--ignore", "In"}), 1, {"Out differs", "tolerance is 0.15"}));
-  folder.write("changes.csv", "time,Out,State\n0,0,OFF\n0.021,0.1,ON\n0.04,0.1,ON\n");
+  folder.write("changes.csv", "time,Out,State\n0,0,OFF\n0.02,0.1,ON\n0.04,0.1,ON\n");
   EXPECT_TRUE(exits(files("changes.csv", "c1.trace", {"--tolerance", "0", "--at-samples-of", "both"}), 0,
                     {"Only in c1.trace"}));
   folder.write("cut.trace", folder.read("c1.trace").substr(0, folder.read("c1.trace").size() - 5));

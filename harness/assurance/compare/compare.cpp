@@ -205,7 +205,6 @@ class RecordingComparer {
                      {deviation.in_baseline, deviation.in_run}};
     for (const std::size_t side : {0U, 1U}) {
       const Continuation& own = signal.continuations[side];
-      if (deviation.is_between_samples && own.gap != Continuation::Gap::kHeld) found.lacking = side;
       if (found.values[side]) continue;
       const bool is_start = deviation.tick < own.begin_ns;
       return {is_start ? Difference::Kind::kStart : Difference::Kind::kEnd,
@@ -215,7 +214,23 @@ class RecordingComparer {
               {},
               side};
     }
+    const auto& [in_a, in_b] = signal.continuations;
+    const std::size_t sparse = in_a.sampling.count < in_b.sampling.count ? 0 : 1;
+    if (in_a.sampling.count != in_b.sampling.count && !has_sample_at(sparse, index, deviation.tick))
+      found.lacking = sparse;
     return found;
+  }
+
+  [[nodiscard]] bool has_sample_at(std::size_t side, std::size_t index, std::int64_t time_ns) const {
+    std::vector<bool> needs_each_sample(result_.signals.size());
+    needs_each_sample[index] = true;
+    const Recording::Feed feed = files_[side]->read(needs_each_sample);
+    bool is_found = false;
+    const Recording::Take take = [&](std::size_t choice, Point point) {
+      is_found = is_found || (choice == index && point.time_ns == time_ns);
+    };
+    for (std::int64_t read_ns = -1; read_ns < time_ns;) read_ns = feed(take);
+    return is_found;
   }
 
   /// Without this check, a window beside the samples would make any two files equal.

@@ -10,6 +10,7 @@
 #include "bus/trace/decoded_trace.hpp"
 #include "bus/trace/trace_records.hpp"
 #include "harness/assurance/gate/changes.hpp"
+#include "harness/project/workbook/file_format.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -191,11 +192,10 @@ bool Sampling::is_cyclic() const {
 }
 
 Recording::Format format_of_recording(const std::filesystem::path& file) {
-  const std::string start = start_of_recording(file);
-  if (start.starts_with(trace::kMagic)) return Recording::Format::kTrace;
-  if (mdf::is_mdf(start)) return Recording::Format::kMdf;
-  const bool is_workbook = start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0");
-  return is_workbook ? Recording::Format::kWorkbook : Recording::Format::kText;
+  if (start_of_recording(file) == trace::kMagic) return Recording::Format::kTrace;
+  const project::FileFormat::Kind kind = project::identify_file(file).kind;
+  if (kind == project::FileFormat::Kind::kMdf) return Recording::Format::kMdf;
+  return kind == project::FileFormat::Kind::kXlsx ? Recording::Format::kWorkbook : Recording::Format::kText;
 }
 
 std::unique_ptr<Recording> open_recording(const std::filesystem::path& file, project::SeriesOptions options) {

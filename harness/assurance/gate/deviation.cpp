@@ -36,17 +36,9 @@ struct Course {
   [[nodiscard]] Tick last_tick_of(std::size_t index) const {
     return index + 1 < changes->size() ? (*changes)[index + 1].tick - 1 : end;
   }
-  [[nodiscard]] const Change* change_at(Tick tick) const {
-    const auto next = std::ranges::upper_bound(*changes, tick, {}, &Change::tick);
-    return tick > end || next == changes->begin() ? nullptr : &*std::prev(next);
-  }
   [[nodiscard]] std::optional<Number> value_at(Tick tick) const {
-    const Change* change = change_at(tick);
-    return change != nullptr ? std::optional(change->value) : std::nullopt;
-  }
-  [[nodiscard]] bool is_uncertain_at(Tick tick) const {
-    const Change* change = change_at(tick);
-    return change != nullptr && change->uncertainty > 0;
+    const auto next = std::ranges::upper_bound(*changes, tick, {}, &Change::tick);
+    return tick > end || next == changes->begin() ? std::nullopt : std::optional(std::prev(next)->value);
   }
 };
 
@@ -118,10 +110,7 @@ class Comparison {
       };
       const Tick tick =
           std::min(first_unmatched(old, now, matches), first_unmatched(now, old, is_matched_by));
-      if (tick < first.tick) {
-        first = {tick, pair.old->name, old.value_at(tick), now.value_at(tick),
-                 old.is_uncertain_at(tick) || now.is_uncertain_at(tick)};
-      }
+      if (tick < first.tick) first = {tick, pair.old->name, old.value_at(tick), now.value_at(tick)};
     }
     return first.tick != kNever ? std::optional(first) : std::nullopt;
   }

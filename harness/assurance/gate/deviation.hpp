@@ -27,8 +27,6 @@ struct Deviation {
   /// These are the values at that tick. A value is empty if its trace has ended or does not have the signal.
   std::optional<Number> in_baseline;
   std::optional<Number> in_run;
-  /// One of the two values has an uncertainty.
-  bool is_between_samples = false;
 };
 
 /// Finds the first sample of either trace for which the other trace has no sample within the tolerances of

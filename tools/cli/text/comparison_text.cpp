@@ -27,20 +27,16 @@ std::string first_names(const std::vector<std::string>& names) {
 }
 
 std::string sampling_advice(const ComparedSignal& signal, const Difference& difference) {
-  const std::size_t fewer =
-      signal.continuations[0].sampling.count < signal.continuations[1].sampling.count ? 0 : 1;
-  const Continuation& sparse = signal.continuations.at(difference.lacking.value_or(fewer));
-  const bool is_held_over_gaps =
-      sparse.gap == Continuation::Gap::kHeld &&
-      signal.continuations.at(1 - fewer).gap == Continuation::Gap::kHeld &&
-      sparse.sampling.count * 3 <= signal.continuations.at(1 - fewer).sampling.count * 2;
-  if (!difference.lacking && !is_held_over_gaps) return "";
-  const char letter = kFileLetters.at(difference.lacking.value_or(fewer));
-  return fmt::format(
-      "  {0} {1}. To compare only where {0} has samples, add --at-samples-of {0}.\n", letter,
-      difference.lacking
-          ? "has no sample at this time, and the samples around it do not explain the other value"
-          : "has fewer samples, and each holds until the next");
+  if (!difference.lacking) return "";
+  const bool is_advised =
+      signal.continuations.at(1 - *difference.lacking).gap != Continuation::Gap::kUnknown &&
+      signal.continuations.at(*difference.lacking).gap != Continuation::Gap::kUnknown;
+  const char letter = kFileLetters.at(*difference.lacking);
+  return fmt::format("  {} has no sample at this time, so its value is that of the sample before.\n",
+                     letter) +
+         (is_advised
+              ? fmt::format("  To compare only where {0} has samples, add --at-samples-of {0}.\n", letter)
+              : "");
 }
 
 std::string describe_value_difference(const RecordingComparison& found, const Difference& difference) {
