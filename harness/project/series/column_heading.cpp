@@ -1,5 +1,7 @@
 #include "harness/project/series/column_heading.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "bus/base/text.hpp"
 
 namespace sils::project {
@@ -16,6 +18,12 @@ SeriesColumn split_heading(const std::string& heading) {
     if (!is_index) return {std::string(trim(heading.substr(0, open))), std::string(trim(unit))};
   }
   return {heading, ""};
+}
+
+bool names_column(const std::string& name, const SeriesColumn& column) {
+  const SeriesColumn parts = split_heading(name);
+  return boost::algorithm::iequals(name, column.name) ||
+         (boost::algorithm::iequals(parts.name, column.name) && parts.unit == column.unit);
 }
 
 std::optional<std::pair<std::string, std::string>> read_column_property(const std::string& cell) {

@@ -18,6 +18,7 @@ struct ChosenChannel {
   PointSource source;
   Origin origin;
   Number scale = 1;
+  bool may_be_empty = false;
 };
 
 /// Merges the channels by time.
@@ -27,7 +28,8 @@ class ChannelMerger : public SeriesReader {
       : channels_(std::move(channels)) {
     for (const ChosenChannel& channel : *channels_) {
       readers_.push_back(channel.source());
-      if (!read_ahead(readers_.size() - 1)) channel.origin.fail("it has no valid sample");
+      if (!read_ahead(readers_.size() - 1) && !channel.may_be_empty)
+        channel.origin.fail("it has no valid sample");
     }
   }
 
@@ -96,7 +98,7 @@ class MdfSeries : public SeriesFile {
       warn_of_other_unit(channel.unit, choice, source_, origin);
       chosen->push_back(
           {file_.open(channel, choice.signal ? choice.signal->enumeration : std::vector<EnumEntry>()), origin,
-           choice.scale.value_or(1)});
+           choice.scale.value_or(1), choice.may_be_empty});
     }
     return [chosen] { return std::make_unique<ChannelMerger>(chosen); };
   }

@@ -41,7 +41,7 @@ std::unique_ptr<SeriesFile> open_sheet_series(const std::filesystem::path& file,
   std::vector<std::size_t> found;
   for (std::size_t sheet = 0; sheet < names.size(); ++sheet) {
     if (options.sheet ? boost::algorithm::iequals(names[sheet], options.sheet->value)
-                      : names.size() == 1 || has_times_and_values(rows_of(sheet)))
+                      : names.size() == 1 || has_times_and_values(rows_of(sheet), options))
       found.push_back(sheet);
   }
   if (found.size() == 1) return open_table_series(rows_of(found.front()), options);
@@ -74,6 +74,21 @@ std::unique_ptr<SeriesFile> open_series(const std::filesystem::path& file, const
   if (options.sheet) options.sheet->origin.fail("only an Excel workbook has sheets");
   if (format.kind == Kind::kMdf) return open_mdf_series(file, options);
   return open_table_series(open_csv_rows(file, options.encoding), options);
+}
+
+std::vector<SeriesSheet> list_series_sheets(const std::filesystem::path& file) {
+  if (identify_file(file).kind != FileFormat::Kind::kXlsx)
+    return {{"", [file](const SeriesOptions& options) { return open_series(file, options); }}};
+  const std::shared_ptr<const Workbook> book = open_xlsx(file);
+  std::vector<SeriesSheet> sheets;
+  for (const std::string& name : book->sheet_names()) {
+    const TableRows rows = open_sheet_rows(book, sheets.size(), shown_sheet_name(file, name));
+    sheets.push_back({name, [rows](const SeriesOptions& options) {
+                        return has_times_and_values(rows, options) ? open_table_series(rows, options)
+                                                                   : nullptr;
+                      }});
+  }
+  return sheets;
 }
 
 std::filesystem::path series_path(const JsonNode& object, const std::filesystem::path& case_folder) {

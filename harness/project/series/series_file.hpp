@@ -54,6 +54,8 @@ struct ColumnChoice {
   /// warning.
   std::optional<Signal> signal;
   std::optional<Number> scale;
+  /// Otherwise, a column without a point is an error.
+  bool may_be_empty = false;
 };
 
 struct ColumnPoint {
@@ -73,7 +75,7 @@ class SeriesReader {
   virtual ~SeriesReader() = default;
 
   /// Points come in the order of their times, except between columns of a table that have their own time
-  /// columns. A time is never negative. Each column has at least one point.
+  /// columns. A time is never negative.
   virtual std::optional<ColumnPoint> next() = 0;
   /// Returns the place of the last point in the file.
   [[nodiscard]] virtual Origin origin() const = 0;
@@ -83,6 +85,12 @@ class SeriesReader {
 
 /// Starts a new reading. It may outlive its `SeriesFile`, and several threads may call it at once.
 using SeriesSource = std::function<std::unique_ptr<SeriesReader>()>;
+
+/// The values for "time_column" and "time_scale" that a header suggests.
+struct TimeAxis {
+  std::string heading;
+  std::optional<Number> scale;
+};
 
 class SeriesFile {
  public:
@@ -101,12 +109,24 @@ class SeriesFile {
   [[nodiscard]] virtual bool has_column(const std::string& name) const = 0;
   /// Finds the columns at once. Errors in the values appear only while they are read.
   [[nodiscard]] virtual SeriesSource select(std::vector<ColumnChoice> choices) const = 0;
+  /// Returns nothing unless all columns that could be the time have the same heading.
+  [[nodiscard]] virtual std::optional<TimeAxis> suggest_time_axis() const { return std::nullopt; }
 
   [[nodiscard]] PointSource points(ColumnChoice choice) const;
 };
 
 /// The content of the file decides its format.
 std::unique_ptr<SeriesFile> open_series(const std::filesystem::path& file, const SeriesOptions& options);
+
+/// A sheet of a workbook, or a whole file of another format.
+struct SeriesSheet {
+  /// The name is empty if the file is not a workbook.
+  std::string name;
+  /// The option `sheet` is not used. Returns null for a sheet without times and values, such as a cover
+  /// sheet.
+  std::function<std::unique_ptr<SeriesFile>(const SeriesOptions&)> open;
+};
+std::vector<SeriesSheet> list_series_sheets(const std::filesystem::path& file);
 
 /// Returns the existing file that the key "file" of a step or an eval names.
 std::filesystem::path series_path(const JsonNode& object, const std::filesystem::path& case_folder);

@@ -143,10 +143,26 @@ TableColumn TableLayout::place_of(const ColumnChoice& choice, std::optional<std:
 }
 
 bool TableLayout::names_a_time() const {
+  if (options_.time_column) return !columns_named(options_.time_column->value).empty();
   for (std::size_t column = 0; column < column_count_; ++column) {
     if (row_naming_time(column) != nullptr) return true;
   }
   return false;
+}
+
+std::optional<TimeAxis> TableLayout::suggest_time_axis() const {
+  std::optional<TimeAxis> found;
+  for (std::size_t column = 0; column < column_count_; ++column) {
+    if (row_naming_time(column) == nullptr) continue;
+    TimeAxis axis{cell_at(row_of_names(column), column), std::nullopt};
+    if (!read_time_heading(axis.heading).names_time || !only_rises(column)) continue;
+    for (const CsvRow& row : header_) {
+      if (const auto scale = scale_in_time_heading(cell_at(row, column))) axis.scale = scale;
+    }
+    if (found && (found->heading != axis.heading || found->scale != axis.scale)) return std::nullopt;
+    found = std::move(axis);
+  }
+  return found;
 }
 
 void TableLayout::fail(const CsvRow& row, std::string_view cause) const {

@@ -32,6 +32,7 @@ class TableLayout {
   [[nodiscard]] const NumberStyle& style() const { return style_; }
   [[nodiscard]] std::size_t column_count() const { return column_count_; }
   [[nodiscard]] bool names_a_time() const;
+  [[nodiscard]] std::optional<TimeAxis> suggest_time_axis() const;
   /// Starts at the first row below the header.
   [[nodiscard]] NextRow data() const;
 

@@ -24,16 +24,17 @@ class TableReader : public SeriesReader {
       : selection_(std::move(selection)),
         layout_(selection_->layout.get()),
         next_row_(layout_->data()),
-        has_point_(selection_->places.size()),
-        next_choice_(selection_->places.size()) {}
+        next_choice_(selection_->places.size()) {
+    for (const ColumnChoice& choice : selection_->choices) needs_point_.push_back(!choice.may_be_empty);
+  }
 
   std::optional<ColumnPoint> next() override {
     while (next_choice_ < selection_->places.size() || start_row()) {
       const std::size_t choice = next_choice_++;
       if (const auto point = point_of(choice)) return ColumnPoint{choice, *point};
     }
-    if (const auto empty = std::ranges::find(has_point_, false); empty != has_point_.end()) {
-      const TableColumn& place = selection_->places[static_cast<std::size_t>(empty - has_point_.begin())];
+    if (const auto empty = std::ranges::find(needs_point_, true); empty != needs_point_.end()) {
+      const TableColumn& place = selection_->places[static_cast<std::size_t>(empty - needs_point_.begin())];
       Origin{layout_->shown_name(), 0, ""}.fail(
           fmt::format("column {} has no value in any row", place.value + 1));
     }
@@ -72,7 +73,7 @@ class TableReader : public SeriesReader {
     if (is_empty(place.value) && is_empty(place.time)) return std::nullopt;
     const std::int64_t time_ns = time_in(place);
     if (is_empty(place.value)) return std::nullopt;
-    has_point_[choice] = true;
+    needs_point_[choice] = false;
     const ColumnChoice& chosen = selection_->choices[choice];
     std::optional<Number> value = number_in(place.value);
     if (!value) value = value_named(row_.cells[place.value], chosen.signal);
@@ -110,7 +111,7 @@ class TableReader : public SeriesReader {
   CsvRow row_;
   /// The key is the time column.
   std::map<std::size_t, Clock> clocks_;
-  std::vector<bool> has_point_;
+  std::vector<bool> needs_point_;
   std::size_t next_choice_;
   std::int64_t end_ns_ = 0;
 };
@@ -132,6 +133,10 @@ class TableSeries : public SeriesFile {
     return !layout_->columns_named(name).empty();
   }
 
+  [[nodiscard]] std::optional<TimeAxis> suggest_time_axis() const override {
+    return layout_->suggest_time_axis();
+  }
+
   [[nodiscard]] SeriesSource select(std::vector<ColumnChoice> choices) const override {
     std::vector<TableColumn> places = layout_->locate(choices);
     const auto selection = std::make_shared<const TableSelection>(
@@ -149,9 +154,9 @@ std::unique_ptr<SeriesFile> open_table_series(TableRows rows, const SeriesOption
   return std::make_unique<TableSeries>(std::move(rows), options);
 }
 
-bool has_times_and_values(const TableRows& rows) {
+bool has_times_and_values(const TableRows& rows, const SeriesOptions& options) {
   try {
-    return TableLayout(rows, {}).names_a_time();
+    return TableLayout(rows, options).names_a_time();
   } catch (const NoHeaderAndData&) {
     return false;
   }

@@ -12,6 +12,7 @@
 namespace sils::project {
 namespace {
 
+constexpr std::size_t kLongestHeading = 80;
 constexpr std::string_view kTimeWords =
     " t time times timestamp timestamps timestep simtime runtime elapsed zeit zeitstempel zeitpunkt messzeit "
     "temps tiempo tempo 時間 時刻 タイムスタンプ タイム 时间 ";
@@ -55,7 +56,6 @@ std::vector<std::string> words_of_heading(std::string heading) {
 }  // namespace
 
 TimeHeading read_time_heading(const std::string& heading) {
-  constexpr std::size_t kLongestHeading = 80;
   const std::vector<std::string> words = words_of_heading(heading.substr(0, kLongestHeading));
   const auto count_among = [&](std::string_view list) {
     return std::ranges::count_if(words, [&](const std::string& word) { return is_in_list(word, list); });
@@ -74,6 +74,18 @@ TimeHeading read_time_heading(const std::string& heading) {
           .is_only_a_unit = times == 0 && seconds + other_units != 0 && !has_unknown,
           .names_other_unit = other_units != 0,
           .has_unknown_word = may_scale || (has_unknown && seconds == 0)};
+}
+
+std::optional<Number> scale_in_time_heading(const std::string& heading) {
+  std::vector<std::string> words = words_of_heading(heading.substr(0, kLongestHeading));
+  std::erase_if(words, [](const std::string& word) {
+    return is_in_list(word, kTimeWords) || is_in_list(word, kNeutralWords) ||
+           is_in_list(word, " unit units 秒 ");
+  });
+  if (words.size() != 1) return std::nullopt;
+  if (is_in_list(words.front(), " ms msec milliseconds millisekunden ミリ ")) return 0.001;
+  if (is_in_list(words.front(), " us usec µs μs microseconds マイクロ ")) return 0.000001;
+  return std::nullopt;
 }
 
 std::optional<Number> parse_clock_time(const std::string& cell) {

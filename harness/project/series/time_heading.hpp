@@ -22,6 +22,9 @@ struct TimeHeading {
 
 TimeHeading read_time_heading(const std::string& heading);
 
+/// Returns the factor that gives seconds if the heading clearly says ms or µs.
+std::optional<Number> scale_in_time_heading(const std::string& heading);
+
 /// Reads h:mm:ss with an optional fraction, or mm:ss with a fraction. Returns the time in seconds.
 std::optional<Number> parse_clock_time(const std::string& cell);
 

@@ -35,7 +35,7 @@ const RoleNames& names_for(Role role) {
         " name summary heading objectheading reqifchaptername 名称 名前 見出し 項目名 機能名 概要 ",
         " longname 項目 "}},
       {"text",
-       ". To join several, repeat the option",
+       ". To join several, repeat the option. In a list without a header, use letters, as in --text A",
        {" reqiftext objecttext requirementtext reqtext primarytext 要件本文 要求本文 要件内容 要求内容 "
         "仕様内容 ",
         " text description requirement requirements requirementdescription statement specification body "

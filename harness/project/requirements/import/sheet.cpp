@@ -84,14 +84,17 @@ struct Columns {
 Columns choose_columns(const RecordTable& table, const ImportOptions& options) {
   Columns columns;
   if (options.id_prefix.empty()) columns.id = table.choose(Role::kId, options);
-  const Fields filled = table.unused({});
   // A template can have a column for ids that nobody has filled in.
-  if (options.id.empty() && !filled.empty())
-    std::erase_if(columns.id, [&](std::size_t field) { return !std::ranges::binary_search(filled, field); });
+  const auto is_unfilled = [&](std::size_t field) {
+    return std::ranges::none_of(table.records, [&](const ImportedRecord& record) {
+      return record.values.contains(field) && as_one_line(record.values.at(field)) != table.names[field];
+    });
+  };
+  if (options.id.empty() && !table.records.empty()) std::erase_if(columns.id, is_unfilled);
   if (columns.id.empty() && options.id_prefix.empty()) {
     const Fields text = find_fields(table.names, Role::kText, options);
-    if (text.empty() || std::ranges::any_of(table.unused(text),
-                                            [&](std::size_t field) { return looks_like_ids(table, field); }))
+    if (!text.empty() && std::ranges::any_of(table.unused(text),
+                                             [&](std::size_t field) { return looks_like_ids(table, field); }))
       table.fail_asking_for(Role::kId);
   }
   columns.text = table.choose_text(options, columns.id);
@@ -231,6 +234,18 @@ bool accept_row_without_id(const Requirement& row, const Sheet& sheet, const Rec
   return false;
 }
 
+/// A list can have no header. The options then name its columns by their letters.
+Sheet with_letters_as_header(Sheet sheet) {
+  for (char letter = 'A'; letter <= 'Z'; ++letter)
+    sheet.rows[0][static_cast<std::size_t>(letter - 'A')].text = letter;
+  return sheet;
+}
+
+bool names_a_letter(const ImportOptions& options) {
+  return !options.text.empty() && options.text.front().size() == 1 &&
+         std::isupper(static_cast<unsigned char>(options.text.front().front())) != 0;
+}
+
 void import_sheet(const Sheet& sheet, const ImportOptions& options, Import& result) {
   if (sheet.rows.empty()) Origin{sheet.shown_name, 0, ""}.fail("the table is empty");
   SkippedRecords skipped;
@@ -294,7 +309,11 @@ std::pair<int, std::size_t> rate_header(const Sheet& sheet, const ImportOptions&
 Import import_sheets(const std::vector<Sheet>& sheets, const Origin& file, const ImportOptions& options) {
   Import result;
   const std::vector<const Sheet*> chosen = choose_sheets(sheets, file, options);
-  for (const Sheet* sheet : chosen) import_sheet(*sheet, options, result);
+  for (const Sheet* sheet : chosen) {
+    const bool has_no_header =
+        names_a_letter(options) && !sheet->rows.empty() && !find_header(*sheet, options).has_text;
+    import_sheet(has_no_header ? with_letters_as_header(*sheet) : *sheet, options, result);
+  }
   make_ids(result, file, options);
   const bool is_named = !options.sheet.empty() && options.sheet != "*";
   for (const Sheet& sheet : sheets) {
