@@ -81,6 +81,8 @@ class SeriesReader {
   [[nodiscard]] virtual Origin origin() const = 0;
   /// Returns the latest time so far, also of rows in which the chosen columns are empty.
   [[nodiscard]] virtual std::int64_t end_ns() const = 0;
+  /// Counts the rows so far that have a time, but no value for this choice.
+  [[nodiscard]] virtual std::size_t empty_cells(std::size_t /*choice*/) const { return 0; }
 };
 
 /// Starts a new reading. It may outlive its `SeriesFile`, and several threads may call it at once.

@@ -24,6 +24,7 @@ class TableReader : public SeriesReader {
       : selection_(std::move(selection)),
         layout_(selection_->layout.get()),
         next_row_(layout_->data()),
+        empty_cells_(selection_->places.size()),
         next_choice_(selection_->places.size()) {
     for (const ColumnChoice& choice : selection_->choices) needs_point_.push_back(!choice.may_be_empty);
   }
@@ -43,6 +44,7 @@ class TableReader : public SeriesReader {
 
   [[nodiscard]] Origin origin() const override { return {layout_->shown_name(), row_.line, ""}; }
   [[nodiscard]] std::int64_t end_ns() const override { return end_ns_; }
+  [[nodiscard]] std::size_t empty_cells(std::size_t choice) const override { return empty_cells_[choice]; }
 
  private:
   struct Clock {
@@ -72,7 +74,10 @@ class TableReader : public SeriesReader {
       layout_->fail(row_, fmt::format("expected a value in column {}", place.value + 1));
     if (is_empty(place.value) && is_empty(place.time)) return std::nullopt;
     const std::int64_t time_ns = time_in(place);
-    if (is_empty(place.value)) return std::nullopt;
+    if (is_empty(place.value)) {
+      ++empty_cells_[choice];
+      return std::nullopt;
+    }
     needs_point_[choice] = false;
     const ColumnChoice& chosen = selection_->choices[choice];
     std::optional<Number> value = number_in(place.value);
@@ -112,6 +117,7 @@ class TableReader : public SeriesReader {
   /// The key is the time column.
   std::map<std::size_t, Clock> clocks_;
   std::vector<bool> needs_point_;
+  std::vector<std::size_t> empty_cells_;
   std::size_t next_choice_;
   std::int64_t end_ns_ = 0;
 };

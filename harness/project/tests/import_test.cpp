@@ -161,6 +161,57 @@ TEST_F(Importing, AsksWhichSheet) {
   EXPECT_THAT(imported({"two.xlsx", "--sheet", "*"}), ElementsAre("A1//inline A", "B1//inline B"));
 }
 
+TEST_F(Importing, ReadsXlsAndSaysWhatItCannotSee) {
+  write_workbooks();
+  EXPECT_THAT(imported({"old.xls"}), ElementsAre("R1//止まる", "2//0.5"));
+  EXPECT_TRUE(
+      mentions(notes, {"no results of formulas", "old.xls[要件]:4: skipped 1 row with an id but no title"}));
+  folder.write("cut.xls", folder.read("old.xls").substr(0, 700));
+  EXPECT_TRUE(refuses({"cut.xls"}, {"cannot be read as an .xls workbook"}));
+}
+
+TEST_F(Importing, TakesTheFormatOfATableFromItsContent) {
+  write_workbooks();
+  folder.write("two.xls", folder.read("two.xlsx"));
+  EXPECT_THAT(imported({"two.xls", "--sheet", "B"}), ElementsAre("B1//inline B"));
+  folder.write("export.xls", "<html><table>");
+  EXPECT_TRUE(refuses({"export.xls"}, {"the file is an HTML document"}));
+}
+
+TEST_F(Importing, MakesIdsThatStayWhenRowsAreInserted) {
+  folder.write("r.csv", "Requirement,Priority\nIt stops.,high\n");
+  // This is the start of the SHA-256 of the empty title, a line feed and the text.
+  const std::string first = "REQ-150E9EF5//It stops.";
+  EXPECT_THAT(imported({"r.csv"}), ElementsAre(first));
+  EXPECT_TRUE(mentions(notes, {"warning", "no column has ids", "changes when its text is edited"}));
+  folder.write("r.csv", "ID,Requirement\n,It starts.\n,It stops.\n,It stops.\n");
+  EXPECT_THAT(imported({"r.csv"}),
+              ElementsAre(testing::EndsWith("It starts."), first, "REQ-150E9EF5-2//It stops."));
+  EXPECT_TRUE(mentions(notes, {"r.csv:4", "depends on the order of the rows"}));
+}
+
+TEST_F(Importing, MakesNoIdsBesideAColumnThatMayHaveThem) {
+  folder.write("r.csv", "Kennung,Requirement\nSW-1,It stops.\n");
+  EXPECT_TRUE(refuses({"r.csv"}, {"--id NAME", "--id-prefix"}));
+  EXPECT_THAT(imported({"r.csv", "--id-prefix", "SW"}), ElementsAre("SW-150E9EF5//It stops."));
+}
+
+TEST_F(Importing, ReadsAListWithoutAHeaderByTheLettersOfItsColumns) {
+  folder.write("r.csv", "A1,It stops.\nA2,It starts.\n");
+  EXPECT_TRUE(refuses({"r.csv"}, {"--text A"}));
+  EXPECT_THAT(imported({"r.csv", "--id", "A", "--text", "B"}),
+              ElementsAre("A1//It stops.", "A2//It starts."));
+}
+
+TEST_F(Importing, JoinsSeveralTextColumnsWithTheirNames) {
+  folder.write("r.csv", "ID,Limit,When,Then\nR1,5 V,it is low,warn\nR2,,,coast\n");
+  EXPECT_THAT(imported({"r.csv", "--text", "When", "--text", "then", "--text", "Limit"}),
+              ElementsAre("R1//When: it is low\nThen: warn\nLimit: 5 V", "R2//Then: coast"));
+  folder.write_target({.target_keys = R"("requirements": {"file": "r.csv", "text": ["When", "Limit"]})"});
+  folder.write_case("a", {{wait_time(0.01)}, {eq("Out", 0)}, R"("req_id": "R1", "quote": "Limit: 5 V")"});
+  EXPECT_TRUE(exits(folder.sils({"run"}), 0));
+}
+
 std::string reqif_value(const std::string& kind, const std::string& definition, const std::string& rest) {
   return fmt::format(
       "<r:ATTRIBUTE-VALUE-{0} {2}<r:DEFINITION><r:ATTRIBUTE-DEFINITION-{0}-REF>{1}"

@@ -2,6 +2,7 @@
 import zipfile
 
 import xlsxwriter
+import xlwt
 
 with xlsxwriter.Workbook("book.xlsx") as book:
     plain = book.add_format()
@@ -61,3 +62,10 @@ with zipfile.ZipFile("book.xlsx") as source, zipfile.ZipFile("furigana.xlsx", "w
     for name in source.namelist():
         text = source.read(name).decode()
         copy.writestr(name, text.replace("解除</t>", '解除</t><rPh sb="0" eb="2"><t>カイジョ</t></rPh>'))
+
+book = xlwt.Workbook()
+sheet = book.add_sheet("要件")
+for number, row in enumerate([["ID", "Text"], ["R1", "止まる"], [2, 0.5], ["R3", xlwt.Formula('"a"')]]):
+    for column, value in enumerate(row):
+        sheet.write(number, column, value)
+book.save("old.xls")

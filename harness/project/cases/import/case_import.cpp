@@ -112,6 +112,19 @@ std::vector<SeriesSheet> chosen_sheets(const fs::path& file, const std::optional
   return sheets;
 }
 
+void warn_of_unused_pairs(const CaseImportOptions& options, CaseImport& result) {
+  for (const auto& pair : options.columns) {
+    const auto uses = [&](const DraftedCase& drafted) {
+      return std::ranges::count(drafted.inputs, pair.first) +
+                 std::ranges::count(drafted.outputs, pair.first) !=
+             0;
+    };
+    if (std::ranges::none_of(result.cases, uses))
+      result.notes.push_back(
+          {fmt::format(R"(--map: no case uses a column "{}" for "{}")", pair.second, pair.first), true});
+  }
+}
+
 }  // namespace
 
 CaseImport import_cases(const fs::path& file, Workspace& workspace, const CaseImportOptions& options) {
@@ -141,7 +154,8 @@ CaseImport import_cases(const fs::path& file, Workspace& workspace, const CaseIm
     for (const ImportNote& note : result.notes) cause += "\n  " + note.message;
     Origin{display_path(file), 0, ""}.fail(cause);
   }
-  if (!os::is_within(fs::weakly_canonical(file), fs::weakly_canonical(target.cases_folder))) {
+  warn_of_unused_pairs(options, result);
+  if (!os::is_inside(os::real_path(fs::absolute(file)), os::real_path(target.cases_folder))) {
     result.notes.push_back(
         {fmt::format("the cases read {} each time they run. To keep its expected values with the cases, move "
                      "it into {} before the import",

@@ -1,10 +1,13 @@
 #include "harness/project/cases/import/sheet_case.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "bus/base/csv_table.hpp"
+#include "bus/os/paths.hpp"
 #include "bus/signal/signal_json.hpp"
 #include "harness/project/cases/import/column_roles.hpp"
 #include "harness/project/requirements/import/fields.hpp"
@@ -40,24 +43,26 @@ class SheetDrafter {
   }
 
   void read_values(SeriesReader& reader) {
-    std::vector<std::pair<ColumnRole*, bool>> used;
+    std::vector<std::pair<ColumnRole*, std::optional<Point>>> used;
     for (ColumnRole& role : roles_) {
-      if (role.signal) used.emplace_back(&role, false);
+      if (role.signal) used.emplace_back(&role, std::nullopt);
     }
     while (const std::optional<ColumnPoint> found = reader.next()) {
-      auto& [role, has_point] = used[found->choice];
-      has_point = true;
-      if (!role->is_input || !role->signal) {
+      auto& [role, last] = used[found->choice];
+      if (role->is_input && role->signal) {
+        if (const auto refusal = refuse_value(found->point.value, *role->signal))
+          reader.origin().fail(*refusal);
+        follow_input(*role, last, found->point);
+      } else {
         outputs_end_ns_ = std::max(outputs_end_ns_, found->point.time_ns);
-        continue;
       }
-      if (const auto refusal = refuse_value(found->point.value, *role->signal))
-        reader.origin().fail(*refusal);
-      std::int64_t& end_ns = is_linear(*role) ? linear_end_ns_ : held_end_ns_;
-      end_ns = std::max(end_ns, found->point.time_ns);
+      last = found->point;
     }
-    for (const auto& [role, has_point] : used) {
-      if (!has_point) role->drop("it has no value");
+    for (std::size_t choice = 0; choice < used.size(); ++choice) {
+      const auto& [role, last] = used[choice];
+      if (!last) role->drop("it has no value");
+      if (last && !role->is_input && reader.empty_cells(choice) != 0)
+        sparse_outputs_.push_back(role->column.name);
     }
   }
 
@@ -93,18 +98,27 @@ class SheetDrafter {
     return drafted;
   }
 
-  void report_unused(std::vector<ImportNote>& notes) const {
+  void add_warnings(std::vector<ImportNote>& notes) const {
+    const auto warn = [&](const std::string& cause) {
+      notes.push_back({Origin{series_->shown_name(), 0, ""}.message(cause), true});
+    };
     std::map<std::string, std::vector<std::string>> unused;
     for (const ColumnRole& role : roles_) {
-      if (!role.signal) unused[role.reason].push_back(role.column.name);
+      if (!role.signal) unused[role.reason].push_back(fmt::format(R"("{}")", role.column.name));
     }
-    for (const auto& [reason, names] : unused) {
-      notes.push_back(
-          {Origin{series_->shown_name(), 0, ""}.message(fmt::format(
-               "{} not used: {}: {}",
-               names.size() == 1 ? "this column is" : fmt::format("these {} columns are", names.size()),
-               quoted_list(names), reason)),
-           true});
+    for (const auto& [reason, names] : unused)
+      warn(fmt::format("not used: {} ({})", fmt::join(names, ", "), reason));
+    if (!sparse_outputs_.empty()) {
+      warn(
+          fmt::format("an output is not checked in a row in which its cell is empty; if an empty cell means "
+                      "\"as above\", fill in {}",
+                      quoted_list(sparse_outputs_)));
+    }
+    if (has_step_change_ && !ramped_inputs_.empty()) {
+      warn(
+          fmt::format("the sheet repeats a time for a step change, so {} may be meant to ramp between rows; "
+                      "the case holds each value, unless you import with --interpolate linear",
+                      quoted_list({ramped_inputs_.begin(), ramped_inputs_.end()})));
     }
   }
 
@@ -115,10 +129,21 @@ class SheetDrafter {
     return object;
   }
 
+  void follow_input(const ColumnRole& role, const std::optional<Point>& last, const Point& point) {
+    std::int64_t& end_ns = is_linear(role) ? linear_end_ns_ : held_end_ns_;
+    end_ns = std::max(end_ns, point.time_ns);
+    if (!last || last->value == point.value) return;
+    if (last->time_ns == point.time_ns) {
+      has_step_change_ = true;
+    } else if (!is_linear(role) && !role.column.properties.contains("Interp")) {
+      ramped_inputs_.insert(role.column.name);
+    }
+  }
+
   [[nodiscard]] bool is_linear(const ColumnRole& role) const {
     const auto stated = role.column.properties.find("Interp");
-    return name_key(stated != role.column.properties.end() ? stated->second : options_->interpolate) ==
-           "linear";
+    return stated != role.column.properties.end() ? boost::algorithm::iequals(stated->second, "linear")
+                                                  : options_->interpolate == "linear";
   }
 
   [[nodiscard]] std::optional<Number> stated_number(const SeriesColumn& column,
@@ -156,6 +181,9 @@ class SheetDrafter {
   RigScope* rig_;
   const CaseImportOptions* options_;
   std::vector<ColumnRole> roles_;
+  std::vector<std::string> sparse_outputs_;
+  std::set<std::string> ramped_inputs_;
+  bool has_step_change_ = false;
   std::int64_t held_end_ns_ = 0;
   std::int64_t linear_end_ns_ = 0;
   std::int64_t outputs_end_ns_ = 0;
@@ -163,9 +191,8 @@ class SheetDrafter {
 
 Json keys_to_open(const fs::path& file, const std::string& sheet, const SeriesOptions& series,
                   const CaseImportOptions& options, const Target& target) {
-  const fs::path real = fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
-  Json keys = {
-      {"file", real.lexically_relative(fs::weakly_canonical(fs::absolute(options.folder))).string()}};
+  const fs::path real = os::real_path(fs::absolute(file).parent_path()) / file.filename();
+  Json keys = {{"file", real.lexically_relative(os::real_path(fs::absolute(options.folder))).string()}};
   if (!sheet.empty()) keys["sheet"] = sheet;
   if (series.time_column) keys["time_column"] = series.time_column->value;
   if (series.time_scale) keys["time_scale"] = number_json(series.time_scale->value, true);
@@ -205,7 +232,7 @@ std::optional<SheetCase> draft_sheet(const fs::path& file, const SeriesSheet& sh
   name_unusual_time(*first_look, series);
   SheetDrafter drafter(sheet.open(series), rig, options);
   if (drafter.has_signals()) drafter.read_values(*drafter.select()());
-  drafter.report_unused(notes);
+  drafter.add_warnings(notes);
   if (drafter.has_signals())
     return drafter.draft(keys_to_open(file, sheet.name, series, options, rig.target()));
   notes.push_back(

@@ -52,8 +52,14 @@ std::vector<engine::Profile> read_profiles(const SeriesFile& file, const std::ve
   const std::unique_ptr<SeriesReader> reader = file.select(choices)();
   std::size_t count = 0;
   while (const std::optional<ColumnPoint> found = reader->next()) {
-    if (const auto refusal = add_point(profiles[found->choice], found->point, *signals[found->choice]))
-      reader->origin().fail(*refusal);
+    engine::Profile& profile = profiles[found->choice];
+    const Signal& signal = *signals[found->choice];
+    // Otherwise, a value below empty cells would already be played from the start.
+    if (profile.values.empty() && reader->empty_cells(found->choice) != 0) {
+      profile.times_ns = {0, found->point.time_ns};
+      profile.values = {signal.initial, signal.initial};
+    }
+    if (const auto refusal = add_point(profile, found->point, signal)) reader->origin().fail(*refusal);
     if (++count > kMostPointsOfFile)
       reader->origin().fail(fmt::format("a step can play at most {} points", kMostPointsOfFile));
   }
