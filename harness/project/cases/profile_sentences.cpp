@@ -78,7 +78,11 @@ std::string describe_profile(const TestCase& test, std::uint32_t step_index) {
   if (points.size() > kMostListed) {
     parts.push_back(summarise_points(points, signal));
   } else {
-    for (const ProfilePoint& point : points) parts.push_back(describe_point(point, signal));
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      const bool is_step_change = index != 0 && points[index].time_ns == points[index - 1].time_ns;
+      parts.push_back(is_step_change ? "then at once " + signal.describe(points[index].value)
+                                     : describe_point(points[index], signal));
+    }
   }
   const std::string sheet = node.string_at("sheet");
   const std::string file = node.string_at("file") + (sheet.empty() ? "" : fmt::format(" (sheet {})", sheet));

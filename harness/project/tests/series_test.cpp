@@ -136,7 +136,7 @@ TEST_F(Series, ReadsTheStoredValuesOfAWorkbook) {
 TEST_F(Series, NamesAFormatThatItDoesNotRead) {
   const std::string binary = std::string("\"\1\2\3") + std::string(80, '\0');
   const std::vector<std::pair<std::string, std::string>> formats = {
-      {"MDF     3.30    " + binary, "MDF 3"},
+      {"MDF     3.30    " + binary, "MDF file of version 3.30"},
       {"MATLAB 5.0 MAT-file, Platform" + binary, "a MATLAB data file"},
       {"\xD0\xCF\x11\xE0" + binary, "such as .xls"},
       {"PAR1" + binary, "a Parquet file"},
@@ -159,8 +159,10 @@ TEST_F(Series, PlayMakesAStepChangeAtARepeatedTime) {
                   {eq("Out", 12)}})));
   const std::vector<double> played = folder.samples("In");
   EXPECT_THAT(played, ElementsAre(0, 1, 10, 11, 12));
+  EXPECT_TRUE(
+      exits(folder.sils({"review", "case"}), 0, {"2 after 0.002 s, then at once 10, 12 after 0.004 s"}));
 
-  ASSERT_TRUE(exits(folder.sils({"export", "traces/case.trace", "tests/run.mf4"}), 0));
+  ASSERT_TRUE(exits(folder.sils({"export", "traces/case.trace", "-o", "tests/run.mf4"}), 0));
   ASSERT_TRUE(passed(
       folder.run({{play("In", R"("file": "run.mf4", "column": "out", "wait": true)")}, {eq("Out", 12)}})));
   EXPECT_EQ(folder.samples("In"), played);
