@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
-#include "bus/os/paths.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/project/cases/import/sheet_case.hpp"
 
@@ -155,12 +154,6 @@ CaseImport import_cases(const fs::path& file, Workspace& workspace, const CaseIm
     Origin{display_path(file), 0, ""}.fail(cause);
   }
   warn_of_unused_pairs(options, result);
-  if (!os::is_inside(os::real_path(fs::absolute(file)), os::real_path(target.cases_folder))) {
-    result.notes.push_back(
-        {fmt::format("the cases read {} each time they run. To keep its expected values with the cases, move "
-                     "it into {} before the import",
-                     display_path(file), display_path(target.cases_folder))});
-  }
   return result;
 }
 
