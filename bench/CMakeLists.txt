@@ -16,7 +16,7 @@ target_link_libraries(bench-a2l PRIVATE sils_calibration)
 
 sils_program(sils-bench plain
   busy_bus.cpp growth main.cpp measured_run.cpp scoreboard.cpp sizes strength.cpp workloads.cpp)
-target_link_libraries(sils-bench PRIVATE sils_assurance sils_test_folders benchmark::benchmark)
+target_link_libraries(sils-bench PRIVATE sils_assurance sils_test_folders benchmark::benchmark PkgConfig::zlib)
 add_dependencies(sils-bench sils bench-a2l bench-bare)
 
 if(systemc_FOUND)

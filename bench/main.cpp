@@ -4,6 +4,7 @@
 
 #include "bench/growth/growth.hpp"
 #include "bench/scoreboard.hpp"
+#include "bench/sizes/full_bus_log.hpp"
 #include "bench/sizes/large_a2l.hpp"
 #include "bench/sizes/many_headers.hpp"
 #include "bench/sizes/wide_rig.hpp"
@@ -116,6 +117,7 @@ bool run_benchmarks(std::span<char*> arguments) {
   register_wide_benchmarks(scoreboard);
   register_header_benchmarks(scoreboard);
   register_a2l_benchmarks(scoreboard);
+  register_replay_benchmarks(scoreboard);
   benchmark::RunSpecifiedBenchmarks();
   const bool is_fast = scoreboard.report();
   const bool is_fast_when_wide = report_wide_rig(scoreboard);
@@ -123,8 +125,10 @@ bool run_benchmarks(std::span<char*> arguments) {
   const bool is_strong = strength.report();
   const bool is_linear = report_growth(scoreboard);
   const bool reads_a2l_fast = report_a2l(scoreboard);
+  const bool replays_fast = report_replay(scoreboard);
   scoreboard.report_stretch_goals();
-  return is_fast && is_fast_when_wide && builds_fast && is_strong && is_linear && reads_a2l_fast;
+  return is_fast && is_fast_when_wide && builds_fast && is_strong && is_linear && reads_a2l_fast &&
+         replays_fast;
 }
 
 }  // namespace

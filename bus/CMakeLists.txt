@@ -22,6 +22,7 @@ sils_library(kind USES can)
 
 sils_test(bus_test SOURCES tests/*.cpp LINK sils_trace PkgConfig::zlib)
 
+sils_fuzzer(can_log tests/fuzz/can_log.cpp sils_can)
 sils_fuzzer(chunk tests/fuzz/chunk.cpp sils_trace)
 sils_fuzzer(csv tests/fuzz/csv.cpp sils_os)
 sils_fuzzer(dbc tests/fuzz/dbc.cpp sils_can)

@@ -111,11 +111,13 @@ void CanBus::follow_transport(Transmission& part) {
     queue_raw(*progress.answer, kNoMessage, kNoNode);
   if (progress.whole == nullptr || progress.whole->has(CanFrame::kOtherSender)) return;
   Transmission whole{*progress.whole, progress.message, part.sender, part.packed_at};
+  if (part.is_in_order) senders_[whole.message].take_over(whole.frame);
   deliver_message(whole);
   part.frame.flags |= whole.frame.flags;
 }
 
 void CanBus::advance() {
+  if (log_player_.is_playing()) log_player_.send_due_frames(senders_, wire_, now_, time_);
   const std::int64_t tick_end_ns = wire_.now_ns() + time_.step_ns;
   for (Schedule& schedule : schedules_) {
     for (; schedule.next_ns < tick_end_ns; schedule.next_ns += schedule.period_ns) {
@@ -133,6 +135,7 @@ void CanBus::advance() {
     }
   }
   wire_.advance();
+  if (log_player_.is_playing()) log_player_.stop_if_over(senders_, wire_);
   ++now_;
 }
 

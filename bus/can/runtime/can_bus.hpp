@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bus/can/runtime/log_player.hpp"
 #include "bus/can/runtime/messages/message_receiver.hpp"
 #include "bus/can/runtime/messages/message_sender.hpp"
 #include "bus/can/runtime/raw_frame.hpp"
@@ -20,6 +21,9 @@ class CanBus {
   void note_force_change(const BusAddress& address);
   /// `action` and `has_affected_a_frame` must outlive the run.
   void apply(const BusAction& action, bool& has_affected_a_frame);
+  /// Ends an earlier replay on this bus. `replay` must outlive the run.
+  void start_replay(const Replay& replay) { log_player_.start(replay, senders_, wire_, time_); }
+  [[nodiscard]] bool is_replay_complete() const { return log_player_.is_complete(wire_); }
 
   /// `deliver` runs before the ECUs of a tick. `advance` runs after the sample, and throws `ComponentError`.
   void deliver();
@@ -59,6 +63,7 @@ class CanBus {
   TransportReader transport_;
   std::vector<MessageSender> senders_;
   std::vector<MessageReceiver> receivers_;
+  LogPlayer log_player_;
   std::vector<Schedule> schedules_;
   /// A write to a signal can cause a frame of these messages.
   std::vector<std::uint32_t> events_;

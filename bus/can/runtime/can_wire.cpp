@@ -22,19 +22,32 @@ std::int64_t to_nanoseconds(std::int64_t picoseconds) {
 
 }  // namespace
 
+BitTimes::BitTimes(const BusPlan& plan)
+    : nominal_ps_(bit_picoseconds(plan.bitrate)), fast_ps_(bit_picoseconds(plan.data_bitrate)) {}
+
+BitTimes::Duration BitTimes::duration_of(const CanFrame& frame) const {
+  const FrameBits bits = count_bits(frame);
+  const std::int64_t frame_ps = (bits.nominal * nominal_ps_) + (bits.fast * fast_ps_);
+  return {to_nanoseconds(frame_ps), to_nanoseconds(frame_ps + (kIntermissionBits * nominal_ps_))};
+}
+
+std::int64_t BitTimes::nominal_ns(std::int64_t bits) const { return to_nanoseconds(bits * nominal_ps_); }
+
 CanWire::CanWire(const BusPlan& plan, TimeBase time)
     : plan_(&plan),
       time_(time),
-      nominal_bit_ps_(bit_picoseconds(plan.bitrate)),
-      fast_bit_ps_(bit_picoseconds(plan.data_bitrate)),
+      bit_times_(plan),
       busy_history_ns_(static_cast<std::size_t>(plan.load_window_ticks)) {
   // A long tick also needs room for all the frames that end in it.
   constexpr std::int64_t kShortestFrameBits = 24;
   constexpr std::int64_t kMostInOneTick = 1 << 16;
   const std::int64_t in_one_tick =
-      time.step_ns / std::max<std::int64_t>(to_nanoseconds(kShortestFrameBits * nominal_bit_ps_), 1);
+      time.step_ns / std::max<std::int64_t>(bit_times_.nominal_ns(kShortestFrameBits), 1);
   std::size_t capacity = plan.messages.size() + kSpareTransmissions +
                          (2 * static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick)));
+  // More frames in order than one tick can send would only take the room of the other frames.
+  constexpr std::size_t kLeastInOrder = 64;
+  most_in_order_ = kLeastInOrder + static_cast<std::size_t>(std::min(in_one_tick, kMostInOneTick));
   for (const MessagePlan& message : plan.messages) capacity += j1939::packets_for(message.transport_bytes);
   pool_.reserve(capacity);
   free_.reserve(capacity);
@@ -65,6 +78,29 @@ void CanWire::queue(Transmission& transmission, std::int64_t ready_ns) {
   }
 }
 
+void CanWire::queue_in_order(Transmission& transmission, std::int64_t ready_ns) {
+  transmission.is_in_order = true;
+  transmission.ready_ns = ready_ns;
+  (count_in_order_++ == 0 ? first_in_order_ : last_in_order_->next) = &transmission;
+  last_in_order_ = &transmission;
+}
+
+std::int64_t CanWire::wait_of_first_in_order() const {
+  return first_in_order_ != nullptr ? now_ns_ - std::max(first_in_order_->ready_ns, last_win_in_order_ns_)
+                                    : 0;
+}
+
+Transmission* CanWire::take_winner_in_order() {
+  Transmission* first = first_in_order_;
+  if (first == nullptr || first->ready_ns > free_at_ns_ ||
+      (!contending_.empty() && contending_.front().rank <= arbitration_rank(first->frame)))
+    return nullptr;
+  first_in_order_ = first->next;
+  --count_in_order_;
+  last_win_in_order_ns_ = free_at_ns_;
+  return first;
+}
+
 std::int64_t CanWire::queue_broadcast(const Transmission& whole, std::size_t bytes, std::int64_t ready_ns) {
   std::int64_t& next_ns = next_broadcast_ns_.at(j1939::source_of(whole.frame.key));
   next_ns = std::max({next_ns, ready_ns, now_ns_});
@@ -90,10 +126,13 @@ void CanWire::advance() {
     if (!delayed_.empty() && delayed_.front().rank <= free_at_ns_) {
       Transmission& ready = pop(delayed_);
       push(contending_, ready, arbitration_rank(ready.frame));
+    } else if (Transmission* winner = take_winner_in_order()) {
+      send(*winner);
     } else if (!contending_.empty()) {
       send(pop(contending_));
     } else {
       free_at_ns_ = delayed_.empty() ? now_ns_ : std::min(delayed_.front().rank, now_ns_);
+      if (first_in_order_ != nullptr) free_at_ns_ = std::min(free_at_ns_, first_in_order_->ready_ns);
     }
   }
   measure_load();
@@ -112,11 +151,9 @@ Transmission& CanWire::pop(std::vector<Waiting>& heap) {
 }
 
 void CanWire::send(Transmission& transmission) {
-  const FrameBits bits = count_bits(transmission.frame);
-  const std::int64_t frame_ps = (bits.nominal * nominal_bit_ps_) + (bits.fast * fast_bit_ps_);
-  const std::int64_t busy_ns = to_nanoseconds(frame_ps + (kIntermissionBits * nominal_bit_ps_));
+  const auto [frame_ns, busy_ns] = bit_times_.duration_of(transmission.frame);
   transmission.ticket = 0;
-  transmission.frame.end_ns = free_at_ns_ + to_nanoseconds(frame_ps);
+  transmission.frame.end_ns = free_at_ns_ + frame_ns;
   free_at_ns_ += busy_ns;
   busy_ns_ += busy_ns;
   if (transmission.frame.end_ns <= now_ns_) {

@@ -18,6 +18,28 @@ struct Transmission {
   std::uint64_t ticket = 0;
   /// The receiver of a long J1939 message sent this frame, so no list of accepted messages filters it out.
   bool is_transport_answer = false;
+  /// Only a frame that is queued in order uses these.
+  bool is_in_order = false;
+  std::int64_t ready_ns = 0;
+  Transmission* next = nullptr;
+};
+
+/// The bit times of one bus.
+class BitTimes {
+ public:
+  struct Duration {
+    std::int64_t frame_ns = 0;
+    /// This includes the pause after the frame.
+    std::int64_t busy_ns = 0;
+  };
+
+  explicit BitTimes(const BusPlan& plan);
+  [[nodiscard]] Duration duration_of(const CanFrame& frame) const;
+  [[nodiscard]] std::int64_t nominal_ns(std::int64_t bits) const;
+
+ private:
+  std::int64_t nominal_ps_;
+  std::int64_t fast_ps_;
 };
 
 /// Simulates arbitration and transmission time on one bus. Only the constructor allocates.
@@ -33,6 +55,13 @@ class CanWire {
   Transmission& make_room();
   /// The frame takes part in arbitration from `ready_ns`, or from now if `ready_ns` has passed.
   void queue(Transmission& transmission, std::int64_t ready_ns);
+
+  /// Works like `queue`, but these frames keep their order: only the first takes part in arbitration.
+  void queue_in_order(Transmission& transmission, std::int64_t ready_ns);
+  [[nodiscard]] std::size_t count_in_order() const { return count_in_order_; }
+  /// Returns how long the first of them has been losing the arbitration, in nanoseconds.
+  [[nodiscard]] std::int64_t wait_of_first_in_order() const;
+  [[nodiscard]] bool has_room_in_order() const { return count_in_order_ < most_in_order_; }
 
   /// Queues a long J1939 message as a broadcast, after the earlier ones from its address. Returns the time at
   /// which the next broadcast from that address can start.
@@ -60,12 +89,13 @@ class CanWire {
   static void push(std::vector<Waiting>& heap, Transmission& transmission, std::int64_t rank);
   static Transmission& pop(std::vector<Waiting>& heap);
   void send(Transmission& transmission);
+  /// Returns the first frame in order, and removes it, if it is ready and wins the arbitration.
+  Transmission* take_winner_in_order();
   void measure_load();
 
   const BusPlan* plan_;
   TimeBase time_;
-  std::int64_t nominal_bit_ps_;
-  std::int64_t fast_bit_ps_;
+  BitTimes bit_times_;
   /// The pool never grows beyond its reserved size, so pointers into it stay valid.
   std::vector<Transmission> pool_;
   std::vector<Transmission*> free_;
@@ -74,6 +104,12 @@ class CanWire {
   std::vector<Waiting> delayed_;
   std::vector<Transmission*> arrived_;
   Transmission* on_wire_ = nullptr;
+  /// The frames in order are a linked list.
+  Transmission* first_in_order_ = nullptr;
+  Transmission* last_in_order_ = nullptr;
+  std::size_t count_in_order_ = 0;
+  std::size_t most_in_order_ = 0;
+  std::int64_t last_win_in_order_ns_ = 0;
   /// The index is the source address.
   std::array<std::int64_t, 256> next_broadcast_ns_{};
   std::uint64_t tickets_ = 0;

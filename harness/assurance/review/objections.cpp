@@ -32,6 +32,21 @@ bool is_after_the_end(const verdict::Check& check, const Schedule& schedule) {
   return at.waits == schedule.end().waits && at.tick > schedule.end().tick;
 }
 
+/// The analysis knows the range of a replayed signal in the DBC, but not its values in the log.
+bool reads_replayed_signal(const verdict::Check& check, const engine::Stimulus& stimulus) {
+  bool found = false;
+  for (const engine::Step& step : stimulus.steps) {
+    const auto* log = std::get_if<engine::ReplayStep>(&step.action);
+    if (log == nullptr) continue;
+    verdict::for_each_condition(check, [&](const Condition& condition) {
+      condition.for_each_signal([&](const Operand& operand) {
+        found = found || std::ranges::count(log->signals, operand.signal) != 0;
+      });
+    });
+  }
+  return found;
+}
+
 void examine_check(const project::TestCase& test, std::size_t index, const Schedule& schedule,
                    Objections& objections) {
   const verdict::Check& check = test.expectations.checks[index];
@@ -42,7 +57,9 @@ void examine_check(const project::TestCase& test, std::size_t index, const Sched
     objections.notes.push_back(
         at_check("the check refers to a time after the end of the run, so it cannot succeed"));
   }
-  const Vacuity vacuity = find_vacuity(check, test, schedule);
+  Vacuity vacuity = find_vacuity(check, test, schedule);
+  if (vacuity.cannot_fail.empty() && reads_replayed_signal(check, test.request.stimulus))
+    vacuity.not_analysed = "a log decides some of its signals";
   if (!vacuity.cannot_fail_for_integers.empty()) {
     objections.notes.push_back(at_check("if the code's raw value is an integer, this check cannot fail: " +
                                         vacuity.cannot_fail_for_integers));

@@ -97,6 +97,11 @@ void Schedule::take(std::uint32_t step_index, Moment at) {
         events_.push_back(
             {at, "", project::canonical(*test_->step_nodes[step_index], {"label", "may_be_missed"})});
       },
+      [&](const engine::ReplayStep& log) {
+        std::string& hash = replay_hashes_[step_index];
+        if (hash.empty()) hash = replay_hash(log.replay);
+        events_.push_back({at, "", fmt::format("REPLAY {} {}", log.replay.bus, hash)});
+      },
       [&](const engine::WaitUntilStep& wait) {
         events_.push_back(
             {at.plus(1), "", verdict::Wording(test_->header, stimulus.recalls).condition(wait.condition)});
@@ -130,6 +135,19 @@ std::string profile_hash(const engine::Profile& profile) {
                         format_number(to_number(profile.values[index], profile.type)));
   }
   return project::sha256(text);
+}
+
+std::string replay_hash(const can::Replay& replay) {
+  return project::sha256_of_pieces([&](const auto& add) {
+    for (std::size_t position = 0; position != replay.frames.end();) {
+      const auto [time_ns, message, frame] = replay.frames.read(position);
+      const std::uint8_t kind = frame.flags & (can::CanFrame::kFd | can::CanFrame::kBitRateSwitch);
+      fmt::memory_buffer line;
+      fmt::format_to(std::back_inserter(line), "{} {} {} {} ", time_ns, frame.key, kind, frame.length);
+      line.append(frame.data.begin(), frame.data.begin() + frame.length);
+      add({line.data(), line.size()});
+    }
+  });
 }
 
 }  // namespace sils::assurance

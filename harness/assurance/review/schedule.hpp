@@ -77,9 +77,12 @@ class Schedule {
   std::map<SignalId, std::pair<std::uint32_t, Moment>> profiles_;
   /// A step in a REPEAT is taken many times, and a profile can be long.
   std::map<std::uint32_t, std::pair<std::string, Range>> profile_summaries_;
+  std::map<std::uint32_t, std::string> replay_hashes_;
 };
 
 /// Hashes a profile's points and interpolation, whether they came from a file or from the case.
 std::string profile_hash(const engine::Profile& profile);
+/// Hashes the frames that a REPLAY sends, and their times.
+std::string replay_hash(const can::Replay& replay);
 
 }  // namespace sils::assurance

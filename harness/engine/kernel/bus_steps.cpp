@@ -7,6 +7,7 @@ BusSteps::BusSteps(Kernel& kernel, const Stimulus& stimulus) : kernel_(&kernel) 
   if (kernel.network() == nullptr) return;
   unseen_.reserve(stimulus.steps.size() + kMostPendingWrites);
   faults_.resize(stimulus.steps.size());
+  replays_.resize(kernel.network()->buses().size());
   unseen_frames_.reserve(stimulus.steps.size());
   for (std::size_t index = 0; index < faults_.size(); ++index) {
     const auto* step = std::get_if<BusStep>(&stimulus.steps[index].action);
@@ -40,6 +41,25 @@ void BusSteps::apply_actions(const BusStep& step, MissedWrite place, bool may_be
     unseen_frames_.push_back({place});
 }
 
+void BusSteps::start_replay(const can::Replay& replay, MissedWrite place, bool may_be_missed) {
+  if (const auto earlier = incomplete_replay(replay.bus)) note_missed(*earlier);
+  replays_[replay.bus] = may_be_missed ? std::nullopt : std::optional(place);
+  kernel_->network()->buses()[replay.bus].start_replay(replay);
+  for (UnreadWrite& earlier : unseen_) {
+    if (earlier.replaced_at == kNever && is_replayed(earlier.signal)) earlier.replaced_at = place.tick;
+  }
+}
+
+std::optional<MissedWrite> BusSteps::incomplete_replay(std::size_t bus) const {
+  return kernel_->network()->buses()[bus].is_replay_complete() ? std::nullopt : replays_[bus];
+}
+
+bool BusSteps::is_replayed(SignalId signal) const {
+  const can::CanNetwork& network = *kernel_->network();
+  const can::BusAddress& address = network.address(kernel_->port_of(signal).value_or(0));
+  return network.buses()[address.bus].sender(address.message).is_replayed();
+}
+
 void BusSteps::note_set(const SetStep& step, MissedWrite place, bool may_be_missed) {
   for (UnreadWrite& earlier : unseen_) {
     if (earlier.signal != step.signal || earlier.replaced_at != kNever) continue;
@@ -47,16 +67,19 @@ void BusSteps::note_set(const SetStep& step, MissedWrite place, bool may_be_miss
     earlier.replaced_at = place.tick;
   }
   if (may_be_missed) return;
-  if (unseen_.size() == unseen_.capacity()) {
+  if (is_replayed(step.signal)) {
+    note_missed(place);
+  } else if (unseen_.size() == unseen_.capacity()) {
     note_missed(unseen_.front().write);
   } else {
     unseen_.push_back({place, step.signal, step.value, kNever});
   }
 }
 
-void BusSteps::note_profile(SignalId signal, Tick tick) {
+void BusSteps::note_profile(SignalId signal, MissedWrite place, bool may_be_missed) {
+  if (!may_be_missed && is_replayed(signal)) note_missed(place);
   for (UnreadWrite& earlier : unseen_) {
-    if (earlier.signal == signal && earlier.replaced_at == kNever) earlier.replaced_at = tick;
+    if (earlier.signal == signal && earlier.replaced_at == kNever) earlier.replaced_at = place.tick;
   }
 }
 
@@ -72,6 +95,9 @@ std::optional<MissedWrite> BusSteps::missed() const {
   for (std::uint32_t index = 0; index < faults_.size(); ++index) {
     const FaultUse& use = faults_[index];
     if (use.first_applied_at && !use.has_affected_a_frame) return MissedWrite{index, *use.first_applied_at};
+  }
+  for (std::size_t bus = 0; bus < replays_.size(); ++bus) {
+    if (const auto replay = incomplete_replay(bus)) return replay;
   }
   for (const UnreadFrame& frame : unseen_frames_) {
     const auto still_shows = [&](SignalId input) { return shows(frame, input); };

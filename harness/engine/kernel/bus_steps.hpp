@@ -17,8 +17,9 @@ class BusSteps {
 
   /// `place` is what is reported if the step is missed.
   void apply_actions(const BusStep& step, MissedWrite place, bool may_be_missed);
+  void start_replay(const can::Replay& replay, MissedWrite place, bool may_be_missed);
   void note_set(const SetStep& step, MissedWrite place, bool may_be_missed);
-  void note_profile(SignalId signal, Tick tick);
+  void note_profile(SignalId signal, MissedWrite place, bool may_be_missed);
   /// Call this after the controllers of each tick.
   void check_readers() {
     if (!unseen_.empty()) settle_writes();
@@ -48,6 +49,8 @@ class BusSteps {
 
   [[nodiscard]] std::vector<SignalId> inputs_that_can_miss(const can::BusAction& action) const;
   [[nodiscard]] bool shows(const UnreadFrame& frame, SignalId input) const;
+  [[nodiscard]] std::optional<MissedWrite> incomplete_replay(std::size_t bus) const;
+  [[nodiscard]] bool is_replayed(SignalId signal) const;
   void settle_writes();
   void settle_frames();
   void note_missed(const MissedWrite& write);
@@ -58,6 +61,8 @@ class BusSteps {
   std::vector<UnreadFrame> unseen_frames_;
   /// There is one for each step.
   std::vector<FaultUse> faults_;
+  /// For each bus, this is the latest REPLAY, unless it may be missed.
+  std::vector<std::optional<MissedWrite>> replays_;
   std::optional<MissedWrite> missed_;
 };
 

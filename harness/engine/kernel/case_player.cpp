@@ -44,6 +44,7 @@ void CasePlayer::on_write(std::uint32_t step_index, Tick tick) {
       [&](const ReleaseStep& write) { release(write); },
       [&](const PlayStep& write) { start_profile(write, place, step.may_be_missed); },
       [&](const BusStep& write) { bus_steps_.apply_actions(write, place, step.may_be_missed); },
+      [&](const ReplayStep& write) { bus_steps_.start_replay(write.replay, place, step.may_be_missed); },
       [](const OneOf<WaitTimeStep, WaitUntilStep, RepeatStep, EndRepeatStep> auto&) {});
 }
 
@@ -81,7 +82,7 @@ void CasePlayer::start_profile(const PlayStep& step, MissedWrite place, bool may
   Sources& sources = sources_[step.signal];
   sources.driven_is_hidden = false;
   stop_profile(step.signal);
-  if (kernel_->port_of(step.signal)) bus_steps_.note_profile(step.signal, tick);
+  if (kernel_->port_of(step.signal)) bus_steps_.note_profile(step.signal, place, may_be_missed);
   playing_.push_back({step.signal, &step.profile, tick});
   const Value first = value_at(playing_.back(), tick);
   replace(sources.driven, first);

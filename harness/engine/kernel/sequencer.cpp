@@ -77,7 +77,7 @@ bool Sequencer::execute(Tick now) {
   last_step_was_wait_ = step.is_wait();
   return match(
       step.action,
-      [&](const OneOf<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep> auto&) {
+      [&](const OneOf<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep, ReplayStep> auto&) {
         listener_->on_write(next_step_ - 1, now);
         return true;
       },

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bus/base/match.hpp"
-#include "bus/can/runtime/bus_plan.hpp"
+#include "bus/can/runtime/replay.hpp"
 #include "bus/signal/condition.hpp"
 
 namespace sils::engine {
@@ -47,6 +47,13 @@ struct BusStep {
   std::vector<can::BusAction> actions;
 };
 
+/// Starts to send the frames of a log.
+struct ReplayStep {
+  can::Replay replay;
+  /// The samples have these signals of the replayed messages.
+  std::vector<SignalId> signals;
+};
+
 struct WaitTimeStep {
   Tick ticks = 0;
 };
@@ -67,8 +74,8 @@ struct EndRepeatStep {
 
 struct Step {
   /// Add a new kind of step here. The compiler then reports each place that must handle it.
-  using Action = std::variant<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep, WaitTimeStep, WaitUntilStep,
-                              RepeatStep, EndRepeatStep>;
+  using Action = std::variant<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep, ReplayStep, WaitTimeStep,
+                              WaitUntilStep, RepeatStep, EndRepeatStep>;
 
   Action action;
   std::optional<LabelId> label;
@@ -83,9 +90,8 @@ struct Step {
   [[nodiscard]] bool is_wait() const {
     return match(
         action, [](const OneOf<WaitTimeStep, WaitUntilStep> auto&) { return true; },
-        [](const OneOf<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep, RepeatStep, EndRepeatStep> auto&) {
-          return false;
-        });
+        [](const OneOf<SetStep, ForceStep, ReleaseStep, PlayStep, BusStep, ReplayStep, RepeatStep,
+                       EndRepeatStep> auto&) { return false; });
   }
 
   [[nodiscard]] std::optional<SignalId> written_signal() const {
@@ -94,7 +100,7 @@ struct Step {
         [](const OneOf<SetStep, ForceStep, ReleaseStep, PlayStep> auto& write) {
           return std::optional(write.signal);
         },
-        [](const OneOf<BusStep, WaitTimeStep, WaitUntilStep, RepeatStep, EndRepeatStep> auto&) {
+        [](const OneOf<BusStep, ReplayStep, WaitTimeStep, WaitUntilStep, RepeatStep, EndRepeatStep> auto&) {
           return std::optional<SignalId>();
         });
   }
@@ -103,7 +109,8 @@ struct Step {
 /// The steps that a user can also apply by hand, in a session.
 using ManualStep = std::variant<SetStep, ForceStep, ReleaseStep>;
 
-/// A SET, FORCE or PLAY whose value no reader had the chance to see, or a fault that affected no frame.
+/// A SET, FORCE or PLAY whose value no reader had the chance to see, a fault that affected no frame, or a
+/// REPLAY that did not send all of its frames.
 struct MissedWrite {
   std::uint32_t step_index = 0;
   Tick tick = 0;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/project/cases/steps/replay_reader.hpp"
+
 namespace sils::project {
 namespace {
 
@@ -15,7 +17,10 @@ bool is_about(const can::BusAction& action, const std::optional<can::BusAddress>
 }
 
 bool is_read(const can::BusAction& action, std::span<const SignalId> read_by_evals, const RigScope& rig) {
-  if (rig.rig().messages[action.bus][action.messages.front()].has_frame_receiver) return true;
+  const auto has_receiver = [&](std::uint32_t message) {
+    return rig.rig().messages[action.bus][message].has_frame_receiver;
+  };
+  if (std::ranges::any_of(action.messages, has_receiver)) return true;
   for (SignalId id = rig.target().declared_count(); id < rig.size(); ++id) {
     const std::optional<can::BusAddress> address = rig.bus_address(id);
     const bool is_its_load = address && address->kind == AddressKind::kLoad && address->bus == action.bus;
@@ -23,6 +28,16 @@ bool is_read(const can::BusAction& action, std::span<const SignalId> read_by_eva
     if (rig.is_read_by_component(id) || std::ranges::count(read_by_evals, id) != 0) return true;
   }
   return false;
+}
+
+bool receives_any_frame(std::uint32_t bus, const RigScope& rig) {
+  const auto takes_all = [bus](const spec::CanPortSpec& port) {
+    return port.bus == bus && port.receives(can::kNoMessage);
+  };
+  return std::ranges::any_of(rig.rig().components, [&](std::size_t component) {
+    const spec::EcuSpec* ecu = rig.target().components[component].code_under_test();
+    return ecu != nullptr && std::ranges::any_of(ecu->can_ports, takes_all);
+  });
 }
 
 }  // namespace
@@ -56,6 +71,22 @@ void refuse_unread_messages(const CaseSteps& steps, std::span<const SignalId> re
     if (step == nullptr || name == nullptr || is_read(step->actions.front(), read_by_evals, rig)) continue;
     name->fail(fmt::format(R"(no component of rig "{}" and no eval reads {}, so this step has no effect)",
                            rig.rig().name, name->string()));
+  }
+}
+
+void connect_replays(CaseSteps& steps, std::span<const SignalId> read_by_evals, const RigScope& rig) {
+  for (std::size_t index = 0; index < steps.nodes.size(); ++index) {
+    engine::Step& step = steps.stimulus.steps[index];
+    auto* log = std::get_if<engine::ReplayStep>(&step.action);
+    if (log == nullptr) continue;
+    const can::Replay& replay = log->replay;
+    log->signals = replayed_signals(replay, rig);
+    if (step.may_be_missed || is_read({.bus = replay.bus, .messages = replay.messages}, read_by_evals, rig) ||
+        receives_any_frame(replay.bus, rig))
+      continue;
+    steps.nodes[index]->fail(fmt::format(
+        R"(no component of rig "{}" and no eval reads a frame that the log sends; check the "bus" and the "channel", or set "may_be_missed": true if the log only loads the bus)",
+        rig.rig().name));
   }
 }
 

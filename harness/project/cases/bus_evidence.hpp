@@ -14,6 +14,9 @@ void refuse_counting_own_frames(const JsonNode& eval, std::span<const SignalId> 
 void refuse_unread_messages(const CaseSteps& steps, std::span<const SignalId> read_by_evals,
                             const RigScope& rig);
 
+/// Notes the signals of each REPLAY, once the evals have named theirs. Refuses a log that nothing reads.
+void connect_replays(CaseSteps& steps, std::span<const SignalId> read_by_evals, const RigScope& rig);
+
 std::vector<WatchedMessage> watch_messages(const RigScope& rig);
 
 }  // namespace sils::project

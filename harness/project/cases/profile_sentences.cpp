@@ -68,28 +68,30 @@ std::string summarise_points(std::span<const ProfilePoint> points, const Signal&
 
 }  // namespace
 
-std::string describe_profile(const TestCase& test, std::uint32_t step_index) {
+std::string describe_points(const engine::Profile& profile, const Signal& signal) {
   constexpr std::size_t kMostListed = 48;
+  const std::vector<ProfilePoint> points = changes_of(profile);
+  if (points.size() > kMostListed) return summarise_points(points, signal);
+  std::vector<std::string> parts;
+  parts.reserve(points.size());
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    const bool is_step_change = index != 0 && points[index].time_ns == points[index - 1].time_ns;
+    parts.push_back(is_step_change ? "then at once " + signal.describe(points[index].value)
+                                   : describe_point(points[index], signal));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_profile(const TestCase& test, std::uint32_t step_index) {
   const engine::PlayStep& play = play_step_of(test, step_index);
   const JsonNode& node = *test.step_nodes[step_index];
   const Signal& signal = test.header.signals[play.signal];
-  const std::vector<ProfilePoint> points = changes_of(play.profile);
-  std::vector<std::string> parts;
-  if (points.size() > kMostListed) {
-    parts.push_back(summarise_points(points, signal));
-  } else {
-    for (std::size_t index = 0; index < points.size(); ++index) {
-      const bool is_step_change = index != 0 && points[index].time_ns == points[index - 1].time_ns;
-      parts.push_back(is_step_change ? "then at once " + signal.describe(points[index].value)
-                                     : describe_point(points[index], signal));
-    }
-  }
   const std::string sheet = node.string_at("sheet");
   const std::string file = node.string_at("file") + (sheet.empty() ? "" : fmt::format(" (sheet {})", sheet));
   return fmt::format("{}start {} {}{} through {}", waits_for_its_end(node) ? "" : "without waiting for it, ",
                      play.profile.hold ? "stepping" : "ramping", signal.name,
                      file.empty() ? "" : fmt::format(", as the file {} gives,", file),
-                     fmt::join(parts, ", "));
+                     describe_points(play.profile, signal));
 }
 
 std::string describe_unplayed_profile(const TestCase& test, std::uint32_t step_index) {

@@ -9,6 +9,7 @@
 
 #include "harness/project/cases/canonical.hpp"
 #include "harness/project/cases/profile_sentences.hpp"
+#include "harness/project/cases/replay_sentences.hpp"
 #include "verdict/wording.hpp"
 
 namespace sils::project {
@@ -47,7 +48,7 @@ std::string describe_bus_step(const JsonNode& node) {
   return actions.at(type) + (length.empty() ? " from now on" : length);
 }
 
-std::string describe_step(const TestCase& test, std::uint32_t index) {
+std::string describe_step(const TestCase& test, const Target& target, std::uint32_t index) {
   const engine::Stimulus& stimulus = test.request.stimulus;
   const engine::Step& step = stimulus.steps[index];
   const JsonNode& node = *test.step_nodes[index];
@@ -64,6 +65,7 @@ std::string describe_step(const TestCase& test, std::uint32_t index) {
       },
       [&](const engine::PlayStep&) { return describe_profile(test, index); },
       [&](const engine::BusStep&) { return describe_bus_step(node); },
+      [&](const engine::ReplayStep&) { return describe_replay(test, target, index); },
       [&](const engine::WaitTimeStep& wait) { return "wait " + wording.seconds(wait.ticks); },
       [&](const engine::WaitUntilStep& wait) {
         return fmt::format("wait until {}, which must happen within {}", wording.condition(wait.condition),
@@ -81,11 +83,11 @@ bool ends_with_wait(const engine::Stimulus& stimulus) {
   return false;
 }
 
-std::vector<std::string> describe_steps(const TestCase& test) {
+std::vector<std::string> describe_steps(const TestCase& test, const Target& target) {
   std::vector<std::string> lines;
   std::size_t depth = 0;
   for (const engine::Step& step : test.request.stimulus.steps) {
-    std::string text = describe_step(test, static_cast<std::uint32_t>(lines.size()));
+    std::string text = describe_step(test, target, static_cast<std::uint32_t>(lines.size()));
     if (step.may_be_missed) text += ", even if no reader sees it";
     const bool takes_time = step.is_wait() || step.is<engine::EndRepeatStep>();
     if (step.label) {
@@ -157,7 +159,7 @@ void add_signal_notes(const TestCase& test, const Target& target, CaseSentences&
 }  // namespace
 
 CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
-  CaseSentences sentences{{}, describe_steps(test), {}};
+  CaseSentences sentences{{}, describe_steps(test, target), {}};
   const Rig& rig = target.rig(test.header.rig, {});
   std::vector<std::string> names;
   names.reserve(rig.components.size());

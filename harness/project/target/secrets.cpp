@@ -125,7 +125,15 @@ bool hides_tables(const Layout& layout) {
 
 /// The backup copies of editors have more text after the extension.
 bool has_secret_name(const std::string& name, bool with_tables) {
-  return boost::icontains(name, ".json") || name == ".git" || (with_tables && boost::icontains(name, ".csv"));
+  const auto has = [&](const char* extension) { return boost::icontains(name, extension); };
+  // These two are also the start of other words, as in "door.logic.c".
+  const auto is_text_log = [&](const std::string& extension) {
+    return boost::iends_with(name, extension) || boost::iends_with(name, extension + "~") ||
+           boost::icontains(name, extension + ".gz") || boost::icontains(name, extension + ".bak");
+  };
+  return has(".json") || name == ".git" ||
+         (with_tables && (has(".csv") || has(".xlsx") || has(".mf4") || has(".blf") || is_text_log(".asc") ||
+                          is_text_log(".log")));
 }
 
 /// Test doubles and their headers are often among the cases, so the folder cannot be hidden whole.

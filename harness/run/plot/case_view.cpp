@@ -1,6 +1,7 @@
 #include "harness/run/plot/case_view.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/project/cases/sentences.hpp"
 
@@ -62,6 +63,11 @@ std::vector<SignalId> signals_to_plot(const project::TestCase& test) {
     if (const auto* wait = std::get_if<engine::WaitUntilStep>(&step.action))
       add_signals({&wait->condition}, signals);
     if (const std::optional<SignalId> written = step.written_signal()) add(*written, signals);
+    if (const auto* log = std::get_if<engine::ReplayStep>(&step.action)) {
+      // A log can have hundreds of the ECU's inputs.
+      constexpr std::size_t kMostOfLog = 16;
+      for (const SignalId id : log->signals | std::views::take(kMostOfLog)) add(id, signals);
+    }
   }
   return signals;
 }

@@ -38,7 +38,9 @@ Json Script::steps_until(engine::protocol::Position end, TimeBase time, const fs
     step.erase("label");
     project::rebase_stimulus_files(step, case_folder, new_folder);
     // The script has waits of its own between the steps.
-    if (step.contains("wait") || step["type"] == "VECTORS") step["wait"] = false;
+    if (step.contains("wait") || step["type"] == "VECTORS" || step["type"] == "REPLAY") step["wait"] = false;
+    // A session can stop in the middle of a log.
+    if (step["type"] == "REPLAY") step["may_be_missed"] = true;
     // A VECTORS step is listed once for each column.
     if (step["type"] != "VECTORS" || acts[tick].empty() || acts[tick].back() != step)
       acts[tick].push_back(std::move(step));

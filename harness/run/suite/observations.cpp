@@ -49,7 +49,12 @@ verdict::JudgedEval describe_expiry(const project::TestCase& test, const engine:
 }
 
 std::string describe_missed(const project::TestCase& test, const engine::MissedWrite& missed) {
-  const std::optional<SignalId> written = test.request.stimulus.steps[missed.step_index].written_signal();
+  const engine::Step& step = test.request.stimulus.steps[missed.step_index];
+  if (step.is<engine::ReplayStep>()) {
+    return test.step_nodes[missed.step_index]->origin().message(
+        R"(not all frames of the log were sent: the bus was too full, or the run or another REPLAY ended the log early; wait for longer, or set "may_be_missed": true)");
+  }
+  const std::optional<SignalId> written = step.written_signal();
   if (!written) {
     return test.step_nodes[missed.step_index]->origin().message(fmt::format(
         R"(the fault at {} was missed: it affected no frame, or the next frame came before any reader was due; make it last longer, or set "may_be_missed": true)",

@@ -68,7 +68,8 @@ void Timeline::on_write(std::uint32_t step_index, Tick tick) {
         profiles_[step.signal] = {step_index, tick};
         if (judging_) judging_->doubts->add_write(step.signal, std::nullopt, tick);
       },
-      [](const OneOf<engine::WaitTimeStep, engine::WaitUntilStep, engine::RepeatStep,
+      // A log has no frame of a message that a component owns, so it casts no doubt on an output.
+      [](const OneOf<engine::ReplayStep, engine::WaitTimeStep, engine::WaitUntilStep, engine::RepeatStep,
                      engine::EndRepeatStep> auto&) {});
 }
 

@@ -22,6 +22,16 @@ void MessagePacker::write(std::uint32_t signal, std::uint64_t bits, SendRule rul
   if (!is_multiplexed_) plan_->layouts[signal].field.write(payload_, bits);
 }
 
+void MessagePacker::take_over(const CanFrame& frame) {
+  for (const std::uint32_t signal : plan_->usable) {
+    if (!is_in_frame(plan_->layouts, signal, frame.data, frame.length)) continue;
+    signals_[signal].bits = plan_->layouts[signal].field.read(frame.data);
+    clear_pending(signal);
+  }
+  if (!is_multiplexed_)
+    std::copy_n(frame.data.begin(), std::min(frame.length, plan_->length), payload_.begin());
+}
+
 void MessagePacker::mark_written_as_pending() {
   for (SignalState& state : signals_) {
     if (state.is_written && !std::exchange(state.is_pending, true)) ++pending_count_;

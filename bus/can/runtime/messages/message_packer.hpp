@@ -16,6 +16,8 @@ class MessagePacker {
   explicit MessagePacker(const MessagePlan& plan);
 
   void write(std::uint32_t signal, std::uint64_t bits, SendRule rule);
+  /// The signals of the frame take its values, as if these were their start values.
+  void take_over(const CanFrame& frame);
   void mark_written_as_pending();
   /// Returns whether a written multiplexor keeps the signal out of every frame.
   [[nodiscard]] bool is_multiplexed_out(std::uint32_t signal) const;

@@ -22,12 +22,14 @@ void MessageSender::take_from(SignalId id, const BusPort& port, const SignalTabl
 }
 
 void MessageSender::send_periodic(const SignalTable& table, CanWire& wire, Tick now, std::int64_t ready_ns) {
+  if (is_replayed_) return;
   refresh(table);
   // While the message is active, it has its other period.
   if (next_repeat_ns_ == kNever && ready_ns >= transfer_ends_ns_) send_signals(wire, now, ready_ns, true);
 }
 
 void MessageSender::send_pending(const SignalTable& table, CanWire& wire, Tick now) {
+  if (is_replayed_) return;
   refresh(table);
   const std::int64_t now_ns = wire.now_ns();
   if (now_ns < transfer_ends_ns_) return;
@@ -53,6 +55,56 @@ bool MessageSender::reacts_to(std::uint32_t signal) const {
 void MessageSender::send_packed(const CanFrame& frame, CanWire& wire, Tick now) {
   CanFrame copy = frame;
   send(copy, wire, now, wire.now_ns(), false);
+}
+
+void MessageSender::end_replay() {
+  is_replayed_ = false;
+  if (last_replayed_) take_over(*last_replayed_);
+  last_replayed_.reset();
+}
+
+void MessageSender::send_replayed(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns) {
+  const std::int64_t logged_ns = ready_ns;
+  if (has_had_faults_) {
+    if (const BusAction* freeze = use_fault(Kind::kFreezeCounter, now, frame))
+      freeze_replayed(frame, *freeze);
+  }
+  previous_ = frame.data;
+  // Only a frame with other signals than the next one needs to be unpacked.
+  if (last_replayed_ && (packer_.is_multiplexed() || frame.length < last_replayed_->length))
+    take_over(*last_replayed_);
+  last_replayed_ = frame;
+  if (has_had_faults_ && !disturb(frame, now, ready_ns)) return;
+  Transmission& transmission = wire.make_room() = {frame, index_};
+  // The later frames of the log overtake a delayed frame.
+  if (ready_ns == logged_ns) {
+    wire.queue_in_order(transmission, ready_ns);
+  } else {
+    wire.queue(transmission, ready_ns);
+  }
+}
+
+void MessageSender::take_over(const CanFrame& frame) {
+  packer_.take_over(frame);
+  const auto& counter = plan_->counter;
+  if (!counter || !is_in_frame(plan_->layouts, counter->signal, frame.data, frame.length)) return;
+  const std::uint64_t count = plan_->layouts[counter->signal].field.read(frame.data);
+  next_count_ = count >= counter->max ? 0 : count + 1;
+}
+
+void MessageSender::freeze_replayed(CanFrame& frame, const BusAction& freeze) const {
+  if (!previous_) return;
+  const BitField& frozen = plan_->layouts[freeze.signal.value_or(0)].field;
+  const auto& checksum = plan_->checksum;
+  if (!checksum || !is_in_frame(plan_->layouts, checksum->signal, frame.data, frame.length)) {
+    frozen.write(frame.data, frozen.read(*previous_));
+    return;
+  }
+  // A checksum that is right in the log stays right, and a wrong one stays wrong.
+  const BitField& field = plan_->layouts[checksum->signal].field;
+  const std::uint64_t error = field.read(frame.data) ^ compute_checksum(*checksum, field, frame);
+  frozen.write(frame.data, frozen.read(*previous_));
+  field.write(frame.data, compute_checksum(*checksum, field, frame) ^ error);
 }
 
 void MessageSender::apply(const BusAction& action, Tick now, bool& has_affected_a_frame) {
@@ -114,15 +166,7 @@ void MessageSender::send_signals(CanWire& wire, Tick now, std::int64_t ready_ns,
 
 void MessageSender::send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns, bool may_replace) {
   fill_in(frame, use_fault(Kind::kFreezeCounter, now, frame));
-  if (has_had_faults_) {
-    if (use_fault(Kind::kNodeOff, now, frame) != nullptr || use_fault(Kind::kDrop, now, frame) != nullptr)
-      return;
-    if (const BusAction* corrupt = use_fault(Kind::kCorrupt, now, frame)) {
-      for (std::size_t index = 0; index < frame.length; ++index)
-        frame.data[index] ^= corrupt->frame.data[index];
-    }
-    if (const BusAction* delay = use_fault(Kind::kDelay, now, frame)) ready_ns += delay->delay_ns;
-  }
+  if (has_had_faults_ && !disturb(frame, now, ready_ns)) return;
   if (plan_->transport_bytes != 0 && frame.length > kClassicPayloadBytes) {
     transfer_ends_ns_ =
         wire.queue_broadcast({frame, index_, plan_->owner, now, 0}, plan_->transport_bytes, ready_ns);
@@ -138,6 +182,17 @@ void MessageSender::send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t 
   wire.queue(transmission, ready_ns);
   latest_ = is_ready ? &transmission : nullptr;
   latest_ticket_ = transmission.ticket;
+}
+
+bool MessageSender::disturb(CanFrame& frame, Tick now, std::int64_t& ready_ns) {
+  if (use_fault(Kind::kNodeOff, now, frame) != nullptr || use_fault(Kind::kDrop, now, frame) != nullptr)
+    return false;
+  if (const BusAction* corrupt = use_fault(Kind::kCorrupt, now, frame)) {
+    for (std::size_t index = 0; index < frame.length; ++index)
+      frame.data[index] ^= corrupt->frame.data[index];
+  }
+  if (const BusAction* delay = use_fault(Kind::kDelay, now, frame)) ready_ns += delay->delay_ns;
+  return true;
 }
 
 void MessageSender::fill_in(CanFrame& frame, const BusAction* freeze) {

@@ -32,6 +32,15 @@ class MessageSender {
   void send_pending(const SignalTable& table, CanWire& wire, Tick now);
   /// Sends a frame that the owner has packed.
   void send_packed(const CanFrame& frame, CanWire& wire, Tick now);
+
+  /// During a replay, only the frames of the log are sent. The message then continues with their last values.
+  void start_replay() { is_replayed_ = true; }
+  void end_replay();
+  [[nodiscard]] bool is_replayed() const { return is_replayed_; }
+  void send_replayed(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns);
+  /// The next frames continue with the values and the alive counter of this frame.
+  void take_over(const CanFrame& frame);
+
   /// Returns whether a write to the signal can cause a frame outside the period.
   [[nodiscard]] bool reacts_to(std::uint32_t signal) const;
 
@@ -53,6 +62,9 @@ class MessageSender {
   void refresh(const SignalTable& table);
   void send_signals(CanWire& wire, Tick now, std::int64_t ready_ns, bool is_periodic);
   void send(CanFrame& frame, CanWire& wire, Tick now, std::int64_t ready_ns, bool may_replace);
+  /// Returns false if a fault removes the frame.
+  bool disturb(CanFrame& frame, Tick now, std::int64_t& ready_ns);
+  void freeze_replayed(CanFrame& frame, const BusAction& freeze) const;
   void fill_in(CanFrame& frame, const BusAction* freeze);
   const BusAction* use_fault(BusAction::Kind kind, Tick now, CanFrame& frame);
 
@@ -70,6 +82,9 @@ class MessageSender {
   std::uint64_t next_count_ = 0;
   /// This is the payload of the previous frame. A frozen counter is copied from it.
   std::optional<Payload> previous_;
+  bool is_replayed_ = false;
+  /// The packer has not yet taken the values of this frame of the log.
+  std::optional<CanFrame> last_replayed_;
   bool has_had_faults_ = false;
   std::array<Fault, BusAction::kFaultKinds> faults_;
   /// The latest frame is still queued as long as it has `latest_ticket_`.

@@ -33,6 +33,7 @@ std::string sorted_list(const JsonNode& strings) {
 std::string hash_of_stimulus_file(const engine::Step& step) {
   return match(
       step.action, [](const engine::PlayStep& play) { return profile_hash(play.profile); },
+      [](const engine::ReplayStep& log) { return replay_hash(log.replay); },
       [](const OneOf<engine::SetStep, engine::ForceStep, engine::ReleaseStep, engine::BusStep,
                      engine::WaitTimeStep, engine::WaitUntilStep, engine::RepeatStep,
                      engine::EndRepeatStep> auto&) -> std::string {
@@ -59,8 +60,8 @@ Parts stimulus_of(const project::TestCase& test) {
     const std::string place = node.origin().path;
     const engine::Step& step = stimulus.steps[index];
     if (!parts.contains(place)) {
-      parts[place] = project::canonical(
-          node, {"steps", "file", "sheet", "column", "inputs", "time_column", "time_scale", "encoding"});
+      parts[place] = project::canonical(node, {"steps", "file", "sheet", "column", "inputs", "channel",
+                                               "time_column", "time_scale", "encoding"});
     }
     // A step that plays a file can end with a wait of its own.
     if (node.find("file") == nullptr || step.is_wait()) continue;

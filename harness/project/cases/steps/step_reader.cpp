@@ -7,6 +7,7 @@
 
 #include "harness/project/cases/steps/bus_step_reader.hpp"
 #include "harness/project/cases/steps/profile_reader.hpp"
+#include "harness/project/cases/steps/replay_reader.hpp"
 
 namespace sils::project {
 namespace {
@@ -51,6 +52,7 @@ class StepReader {
                                    {"WAIT_UNTIL", &StepReader::read_wait_until},
                                    {"PLAY", &StepReader::read_play},
                                    {"VECTORS", &StepReader::read_vectors_step},
+                                   {"REPLAY", &StepReader::read_replay_step},
                                    {"REPEAT", &StepReader::read_repeat}};
       for (const std::string_view name : kBusStepNames) all.push_back({name, &StepReader::read_bus_actions});
       return all;
@@ -130,6 +132,16 @@ class StepReader {
       ++extent.step_count;
     }
     return add_wait(extent, node, length);
+  }
+
+  Extent read_replay_step(const JsonNode& node, Number rounds) {
+    node.allow_keys({"type", "label", "bus", "file", "channel", "wait", "may_be_missed"});
+    can::PlannedReplay planned = read_replay(node, scope_->rig(), case_file_->parent_path(), replay_bytes_);
+    replay_bytes_ += planned.replay.frames.end();
+    for (const std::string& warning : planned.warnings)
+      result_.warnings.push_back(node.origin().message(warning));
+    const Tick length = planned.replay.length_ticks;
+    return add_wait(add(engine::ReplayStep{std::move(planned.replay)}, node, rounds), node, length);
   }
 
   void count_points(const engine::Profile& profile, const JsonNode& node) {
@@ -217,6 +229,7 @@ class StepReader {
   const std::filesystem::path* case_file_;
   CaseSteps result_;
   std::size_t point_count_ = 0;
+  std::size_t replay_bytes_ = 0;
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ struct CaseSteps {
   /// Each step of the stimulus was read from this place in the case's document.
   std::vector<const JsonNode*> nodes;
   std::vector<UnknownColumns> unknown_columns;
+  /// Each starts with the place of its step.
+  std::vector<std::string> warnings;
 };
 
 /// Returns whether a PLAY, VECTORS or REPLAY step waits for its own end.
