@@ -37,6 +37,10 @@ class ReplayPlanner {
   }
 
   PlannedReplay plan() {
+    // Memory that is not used costs nothing, but each growth copies the frames.
+    std::error_code unknown;
+    planned_.replay.frames.reserve(std::min<std::uintmax_t>(
+        2 * std::filesystem::file_size(request_->file, unknown), request_->most_bytes));
     const LogEnd end =
         read_can_log(request_->file, shown_name_, [this](const LoggedFrame& event) { take(event); });
     channels_.require_one(shown_name_, request_->origin);

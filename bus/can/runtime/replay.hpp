@@ -18,6 +18,7 @@ struct ReplayedFrame {
 /// A long list of frames. Only the used bytes of each frame are kept, in one block that is quick to copy.
 class ReplayedFrames {
  public:
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
   void add(const ReplayedFrame& replayed) {
     const CanFrame& frame = replayed.frame;
     std::array<char, kDataAt + kFdPayloadBytes> record;  // NOLINT(*-member-init): filled below

@@ -35,7 +35,9 @@ void TraceBuffer::add_samples(const SampleBlock& samples) {
 }
 
 void TraceBuffer::add_frames(std::span<const can::CanFrame> frames) {
-  if (reserve(frames.size_bytes())) frames_.insert(frames_.end(), frames.begin(), frames.end());
+  if (!reserve(frames.size_bytes())) return;
+  frames_.reserve(kCapacityBytes / sizeof(can::CanFrame));
+  frames_.insert(frames_.end(), frames.begin(), frames.end());
 }
 
 void TraceBuffer::copy_to(trace::TraceSink& sink) const {

@@ -39,8 +39,15 @@ constexpr Seconds kBacktraceLimit{0.2};
 constexpr std::chrono::milliseconds kWatchInterval{100};
 constexpr std::size_t kKeptOutputBytes = std::size_t{1} << 16U;
 
+/// The length is filled in afterwards, because a message with a log is too large to copy again.
 std::string framed(const auto& message) {
-  return wire::encode(wire::encode(message));  // a string is encoded after its length
+  engine::protocol::MessageLength length = 0;
+  wire::Writer writer;
+  writer(length, message);
+  std::string bytes = writer.take();
+  length = static_cast<engine::protocol::MessageLength>(bytes.size() - sizeof length);
+  std::memcpy(bytes.data(), &length, sizeof length);
+  return bytes;
 }
 
 /// Gives one end of a new socket to `own_end`, and returns the other.
