@@ -10,6 +10,12 @@
 
 namespace sils::project {
 
+/// Returns an empty text beyond the end of the row.
+inline const std::string& cell_at(const CsvRow& row, std::size_t column) {
+  static const std::string empty;
+  return column < row.cells.size() ? row.cells[column] : empty;
+}
+
 /// Fills in the next row that is not empty, and returns false at the end. Throws `InputError`.
 using NextRow = std::function<bool(CsvRow&)>;
 

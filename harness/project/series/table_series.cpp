@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/project/series/column_heading.hpp"
 #include "harness/project/series/point_rules.hpp"
 #include "harness/project/series/table_layout.hpp"
 #include "harness/project/series/time_heading.hpp"
@@ -63,9 +64,7 @@ class TableReader : public SeriesReader {
     return true;
   }
 
-  [[nodiscard]] bool is_empty(std::size_t column) const {
-    return column >= row_.cells.size() || is_empty_cell(row_.cells[column]);
-  }
+  [[nodiscard]] bool is_empty(std::size_t column) const { return is_empty_cell(cell_at(row_, column)); }
 
   /// An empty cell is no point, because the channels of a table can have different rates.
   std::optional<Point> point_of(std::size_t choice) {

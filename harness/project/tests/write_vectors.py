@@ -16,8 +16,9 @@ with xlsxwriter.Workbook("cells.xlsx") as book:
     add_sheet(book, "Cover", [["Vectors"], ["Version", "Date"], [1, "today"]])
     sheet = book.add_worksheet("Shown")
     sheet.write_row("B2", ["Time", "v\n[km/h]", "on", "text", "error"])
+    clock = book.add_format({"num_format": "mm:ss.0"})
     for row, micros in enumerate([0, 1500, 250000], 2):
-        sheet.write_datetime(row, 1, datetime.timedelta(microseconds=micros), book.add_format({"num_format": "mm:ss.0"}))
+        sheet.write_datetime(row, 1, datetime.timedelta(microseconds=micros), clock)
     sheet.write("C3", 1234.56789, book.add_format({"num_format": "#,##0"}))
     sheet.write("C4", 0.125, book.add_format({"num_format": "0%"}))
     sheet.write_formula("C5", "=1+1", None, 2)
@@ -27,7 +28,8 @@ with xlsxwriter.Workbook("cells.xlsx") as book:
 
 with xlsxwriter.Workbook("dates.xlsx", {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
     midnight = datetime.datetime(2024, 3, 1)
-    add_sheet(book, "Log", [["Time", "v"], [midnight - datetime.timedelta(milliseconds=10), 1], [midnight, 2]])
+    before = midnight - datetime.timedelta(milliseconds=10)
+    add_sheet(book, "Log", [["Time", "v"], [before, 1], [midnight, 2]])
 
 with xlsxwriter.Workbook("long.xlsx", {"constant_memory": True}) as book:
     add_sheet(book, "Long", [["time", "v"]] + [[row, row * 2] for row in range(5000)])
@@ -35,7 +37,8 @@ with xlsxwriter.Workbook("long.xlsx", {"constant_memory": True}) as book:
 # Other programs than Excel use a namespace prefix, and leave out the numbers of rows.
 with zipfile.ZipFile("long.xlsx") as source:
     xml = source.read("xl/worksheets/sheet1.xml").decode()
-    body = xml[xml.index("<worksheet"):].replace("<", "<x:").replace("<x:/", "</x:").replace("<x:row r=", "<x:row q=")
+    body = xml[xml.index("<worksheet"):].replace("<", "<x:").replace("<x:/", "</x:")
+    body = body.replace("<x:row r=", "<x:row q=")
     for file, text in [("prefixed.xlsx", body), ("cut.xlsx", xml[:len(xml) // 2])]:
         with zipfile.ZipFile(file, "w") as copy:
             for name in source.namelist():

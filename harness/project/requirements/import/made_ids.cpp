@@ -7,6 +7,7 @@
 
 #include "bus/base/text.hpp"
 #include "harness/project/cases/canonical.hpp"
+#include "harness/project/requirements/wording/wording_form.hpp"
 
 namespace sils::project {
 
@@ -32,7 +33,8 @@ void make_ids(Import& imported, const Origin& file, const ImportOptions& options
   for (Requirement& requirement : imported.requirements) {
     if (!requirement.id.empty()) continue;
     // Test cases store these ids, so this rule must never change.
-    const std::string hash = sha256(requirement.title + "\n" + requirement.text).substr(0, kDigits);
+    const std::string hash =
+        sha256(normal_form(requirement.title) + "\n" + normal_form(requirement.text)).substr(0, kDigits);
     requirement.id = prefix + (prefix.ends_with('-') || prefix.ends_with('_') ? "" : "-") +
                      boost::to_upper_copy(hash, std::locale::classic());
     const std::size_t use = ++uses[hash];
