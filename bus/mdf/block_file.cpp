@@ -1,5 +1,7 @@
 #include "bus/mdf/block_file.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <pugixml.hpp>
 

@@ -1,5 +1,7 @@
 #include "bus/mdf/contents.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

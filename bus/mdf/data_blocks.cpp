@@ -1,5 +1,7 @@
 #include "bus/mdf/data_blocks.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>

@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <span>
 
 #include "bus/mdf/block_file.hpp"
@@ -23,14 +22,16 @@ class PieceCache {
       if (Piece piece = found->second.lock()) return piece;
     }
     std::erase_if(pieces_, [](const auto& entry) { return entry.second.expired(); });
-    Piece piece = std::make_shared<const std::string>(load());
-    pieces_[position] = piece;
-    return piece;
+    latest_ = std::make_shared<const std::string>(load());
+    pieces_[position] = latest_;
+    return latest_;
   }
 
  private:
   std::mutex mutex_;
   std::map<std::uint64_t, std::weak_ptr<const std::string>> pieces_;
+  /// This serves readers that start one after the other.
+  Piece latest_;
 };
 
 /// Some bytes that are wanted from a record.

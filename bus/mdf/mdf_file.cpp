@@ -1,5 +1,6 @@
 #include "bus/mdf/mdf_file.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 

@@ -1,5 +1,6 @@
 #include "bus/mdf/records.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 

@@ -19,10 +19,11 @@ class MdfReader : public testing::Test, public MdfBuilder {
   /// The fuzzer starts from the files of these tests.
   void TearDown() override {
     const char* seeds = std::getenv("SILS_MDF_SEEDS");  // NOLINT(concurrency-mt-unsafe): no thread sets it
-    if (seeds != nullptr)
+    if (seeds != nullptr) {
       os::write_file(
           std::filesystem::path(seeds) / testing::UnitTest::GetInstance()->current_test_info()->name(),
           bytes);
+    }
   }
 
   [[nodiscard]] std::vector<Point> points(const std::string& name,

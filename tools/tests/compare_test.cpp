@@ -47,9 +47,10 @@ TEST_F(CompareCommand, ATraceEqualsItsExportsAndNoOtherRun) {
            R"("In": {"type": "i32"}, "Out": {"type": "f32", "tolerance": 0.15}, "on_time": {"type": "f64"},
                                      "State": {"type": "u8", "enum": {"OFF": 0, "ON": 1}})",
        .outputs = R"("Out": "out", "State": "state", "on_time": "clock")"});
-  for (const int in : {1, 2, 3})
+  for (const int in : {1, 2, 3}) {
     folder.write_case(fmt::format("c{}", in),
                       {{wait_time(0.02), set("In", in), wait_time(0.02)}, {eq("State", 1)}});
+  }
   ASSERT_TRUE(exits(folder.sils({"run", "--trace", "."}), 0));
   for (const char* file : {"c1.csv", "c1.mf4"}) {
     ASSERT_TRUE(exits(folder.sils({"export", "c1.trace", "-o", file}), 0));

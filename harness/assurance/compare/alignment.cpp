@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sils::assurance {
 namespace {
@@ -141,9 +142,10 @@ TraceChanges aligned_changes(const Recording& recording, const std::vector<Align
       joiners[signal].add(point, changes.signals[signal].changes);
     });
     changes.last_tick = end_ns;
-    for (std::size_t signal = 0; signal < joiners.size(); ++signal)
+    for (std::size_t signal = 0; signal < joiners.size(); ++signal) {
       changes.last_tick =
           std::min(changes.last_tick, joiners[signal].settle(added_ns, changes.signals[signal].changes));
+    }
     return added_ns != kNever;
   };
   return aligned;

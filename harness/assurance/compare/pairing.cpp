@@ -55,9 +55,10 @@ std::map<std::size_t, std::string> choose_signals(const Recording& a,
     for (const std::size_t position : found) {
       names_in_b.try_emplace(position, a.signals()[position].name);
       if (mark == std::string::npos) continue;
-      if (!renamed.insert(position).second)
+      if (!renamed.insert(position).second) {
         throw InputError(
             printable(fmt::format(R"(--signal: "{}" gets two names in B)", a.signals()[position].name)));
+      }
       names_in_b[position] = entry.substr(mark + 1);
     }
   }

@@ -58,8 +58,10 @@ std::string describe_first_difference(const RecordingComparison& found, const Di
   const std::size_t side = difference.lacking.value_or(0);
   const std::string& file = found.files.at(side);
   if (difference.kind == Difference::Kind::kMissing) {
-    return fmt::format("{} has no samples of {}\n  Choose the signals with --signal NAME or --ignore NAME.\n",
-                       file, side == 1 ? first_names(found.only_in_a) : difference.signal);
+    return fmt::format(
+        "{} has no samples of {}\n  Name the reference first, or choose the signals with "
+        "--signal NAME or --ignore NAME.\n",
+        file, side == 1 ? first_names(found.only_in_a) : difference.signal);
   }
   const bool is_start = difference.kind == Difference::Kind::kStart;
   std::int64_t other_ns = found.ends_ns.at(1 - side);
