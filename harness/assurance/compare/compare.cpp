@@ -181,6 +181,7 @@ class RecordingComparer {
 
   [[nodiscard]] TraceChanges changes_of(std::size_t side) const {
     std::vector<AlignedSignal> signals;
+    signals.reserve(result_.signals.size());
     const bool is_table = formats_[side] >= Recording::Format::kWorkbook;
     for (const ComparedSignal& signal : result_.signals) {
       // A table has no types. Its 0.1 stands for the float that is nearest to 0.1.

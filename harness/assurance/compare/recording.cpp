@@ -79,10 +79,10 @@ class SeriesRecording : public Recording {
   Survey survey(std::vector<Choice> choices) override {
     std::vector<project::ColumnChoice> columns;
     for (Choice& choice : choices) {
+      add_special_numbers(choice.names);
       columns.push_back(column_for(choice.signal));
       columns.back().signal =
           Signal{.name = signals()[choice.signal].name, .enumeration = std::move(choice.names)};
-      add_special_numbers(columns.back().signal->enumeration);
     }
     source_ = file_->select(std::move(columns));
     Survey found{std::vector<Sampling>(choices.size())};
