@@ -6,7 +6,7 @@
 
 namespace sils::project {
 
-SeriesColumn split_heading(const std::string& heading) {
+SeriesColumn split_column_heading(const std::string& heading) {
   using Brackets = std::pair<std::string_view, std::string_view>;
   for (const auto& [opening, closing] : {Brackets{"[", "]"}, {"(", ")"}, {"［", "］"}, {"（", "）"}}) {
     const std::size_t open = heading.find(opening, heading.ends_with(']') ? heading.rfind('[') : 0);
@@ -21,7 +21,7 @@ SeriesColumn split_heading(const std::string& heading) {
 }
 
 bool names_column(const std::string& name, const SeriesColumn& column) {
-  const SeriesColumn parts = split_heading(name);
+  const SeriesColumn parts = split_column_heading(name);
   return boost::algorithm::iequals(name, column.name) ||
          (boost::algorithm::iequals(parts.name, column.name) && parts.unit == column.unit);
 }

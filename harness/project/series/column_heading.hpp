@@ -9,7 +9,7 @@
 namespace sils::project {
 
 /// Splits "v [km/h]" and "v (km/h)". An index, as in "v[2]", belongs to the name.
-SeriesColumn split_heading(const std::string& heading);
+SeriesColumn split_column_heading(const std::string& heading);
 
 /// Is true for the name of the column in any letter case, with or without its unit.
 bool names_column(const std::string& name, const SeriesColumn& column);

@@ -63,16 +63,16 @@ PointSource SeriesFile::points(ColumnChoice choice) const {
 }
 
 std::unique_ptr<SeriesFile> open_series(const std::filesystem::path& file, const SeriesOptions& options) {
-  using Kind = FileFormat::Kind;
+  using enum FileFormat::Kind;
   const FileFormat format = identify_file(file);
-  if (format.kind == Kind::kXlsx) return open_sheet_series(file, options);
+  if (format.kind == kXlsx) return open_sheet_series(file, options);
   // FreeXL leaves out the results of formulas, so an .xls file would silently lose points.
-  if (format.kind == Kind::kXls || format.kind == Kind::kOther) {
+  if (format.kind == kXls || format.kind == kOther) {
     Origin{display_path(file), 0, ""}.fail(fmt::format(
         "the file is {}, but sils reads signals only from CSV, xlsx and MDF 4 files", format.description));
   }
   if (options.sheet) options.sheet->origin.fail("only an Excel workbook has sheets");
-  if (format.kind == Kind::kMdf) return open_mdf_series(file, options);
+  if (format.kind == kMdf) return open_mdf_series(file, options);
   return open_table_series(open_csv_rows(file, options.encoding), options);
 }
 

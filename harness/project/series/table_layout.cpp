@@ -68,10 +68,10 @@ std::vector<std::pair<std::size_t, SeriesColumn>> TableLayout::value_columns() c
   for (std::size_t column = 0; column < column_count_; ++column) {
     const std::string& heading = cell_at(names, column);
     if (column == time || heading.empty() || heading == cell_at(names, time)) continue;
-    SeriesColumn found = split_heading(heading);
+    SeriesColumn found = split_column_heading(heading);
     if (found.name.empty()) found = {heading, ""};
     if (found.unit.empty() && units != header_.end()) {
-      const SeriesColumn below = split_heading(cell_at(*units, column));
+      const SeriesColumn below = split_column_heading(cell_at(*units, column));
       found.unit = below.name.empty() ? below.unit : cell_at(*units, column);
     }
     for (const CsvRow& row : header_) {
@@ -95,7 +95,7 @@ std::set<std::size_t> TableLayout::columns_named(const std::string& name) const 
     for (std::size_t column = 0; row.cells.size() > 1 && column < row.cells.size(); ++column) {
       if (!boost::algorithm::istarts_with(row.cells[column], name)) continue;
       if (row.cells[column].size() == name.size()) whole.insert(column);
-      if (split_heading(row.cells[column]).name.size() == name.size()) without_unit.insert(column);
+      if (split_column_heading(row.cells[column]).name.size() == name.size()) without_unit.insert(column);
     }
   }
   return whole.empty() ? without_unit : whole;
@@ -107,9 +107,10 @@ std::vector<TableColumn> TableLayout::locate(const std::vector<ColumnChoice>& ch
   const auto listed = has_index ? value_columns() : std::vector<std::pair<std::size_t, SeriesColumn>>();
   std::vector<TableColumn> places;
   places.reserve(choices.size());
-  for (const ColumnChoice& choice : choices)
+  for (const ColumnChoice& choice : choices) {
     places.push_back(
         place_of(choice, choice.index ? std::optional(listed.at(*choice.index).first) : std::nullopt));
+  }
   if (!options_.time_column && !places.empty())
     reject_nearer_time_column(std::ranges::max(places, {}, &TableColumn::value));
   return places;
@@ -131,7 +132,7 @@ TableColumn TableLayout::place_of(const ColumnChoice& choice, std::optional<std:
     const std::string& cell = cell_at(row, place.value);
     const auto property = read_column_property(cell);
     if (property ? property->first != "Unit" : !cell.ends_with(']')) continue;
-    warn_of_other_unit(property ? property->second : split_heading(cell).unit, choice, options_.source,
+    warn_of_other_unit(property ? property->second : split_column_heading(cell).unit, choice, options_.source,
                        {shown_name(), row.line, ""});
   }
   return place;

@@ -103,23 +103,23 @@ bool is_bus_log(std::string_view start) {
 }  // namespace
 
 FileFormat identify_file(const std::filesystem::path& file) {
-  using Kind = FileFormat::Kind;
+  using enum FileFormat::Kind;
   const os::RandomAccessFile opened(file);
   const std::string start = opened.read(0, std::min<std::uint64_t>(opened.size(), 4096));
   if (start.starts_with("PK\x03\x04") || start.starts_with("PK\x05\x06")) return identify_archive(file);
   if (start.starts_with("\xD0\xCF\x11\xE0"))
-    return {Kind::kXls, "an old Office file, such as .xls, or a workbook with a password"};
-  if (mdf::is_mdf(start)) return {Kind::kMdf, "an MDF file"};
+    return {kXls, "an old Office file, such as .xls, or a workbook with a password"};
+  if (mdf::is_mdf(start)) return {kMdf, "an MDF file"};
   const std::string_view text = std::string_view(start).substr(start.starts_with("\uFEFF") ? 3 : 0);
   for (const FileSignature& signature : kClearSignatures) {
-    if (boost::algorithm::istarts_with(text, signature.start)) return {Kind::kOther, signature.description};
+    if (boost::algorithm::istarts_with(text, signature.start)) return {kOther, signature.description};
   }
-  if (is_bus_log(text)) return {Kind::kOther, "a log of a bus"};
-  if (!is_binary_start(start)) return {Kind::kText, "text"};
+  if (is_bus_log(text)) return {kOther, "a log of a bus"};
+  if (!is_binary_start(start)) return {kText, "text"};
   for (const FileSignature& signature : kBinarySignatures) {
-    if (start.starts_with(signature.start)) return {Kind::kOther, signature.description};
+    if (start.starts_with(signature.start)) return {kOther, signature.description};
   }
-  return {Kind::kOther, "a binary file of an unknown format"};
+  return {kOther, "a binary file of an unknown format"};
 }
 
 }  // namespace sils::project

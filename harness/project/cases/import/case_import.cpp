@@ -80,11 +80,12 @@ DraftedCase complete_case(std::string id, const std::string& name, const SheetCa
   const std::vector<std::string> ids =
       options.requirement_ids.empty() ? requirements_named_in(name, target) : options.requirement_ids;
   if (!ids.empty()) root["req_id"] = ids.size() == 1 ? Json(ids.front()) : Json(ids);
-  if (ids.empty() && target.requirements)
+  if (ids.empty() && target.requirements) {
     notes.push_back(
         {origin.message(
              R"(the case needs a "req_id" before it can run; add one, or import with --req-id ID)"),
          true});
+  }
   root["title"] = name;
   if (!options.rig.empty()) root["rig"] = options.rig;
   if (body.evals.empty()) {
@@ -105,9 +106,10 @@ std::vector<SeriesSheet> chosen_sheets(const fs::path& file, const std::optional
   std::erase_if(sheets, [&](const SeriesSheet& sheet) {
     return !boost::algorithm::iequals(sheet.name, wanted->value);
   });
-  if (sheets.empty())
+  if (sheets.empty()) {
     wanted->origin.fail(fmt::format(R"({} has no sheet "{}"{})", display_path(file), wanted->value,
                                     suggestion_or_list(wanted->value, names)));
+  }
   return sheets;
 }
 
@@ -118,9 +120,10 @@ void warn_of_unused_pairs(const CaseImportOptions& options, CaseImport& result) 
                  std::ranges::count(drafted.outputs, pair.first) !=
              0;
     };
-    if (std::ranges::none_of(result.cases, uses))
+    if (std::ranges::none_of(result.cases, uses)) {
       result.notes.push_back(
           {fmt::format(R"(--map: no case uses a column "{}" for "{}")", pair.second, pair.first), true});
+    }
   }
 }
 

@@ -80,9 +80,10 @@ class SheetDrafter {
     // A VECTORS step has one kind of interpolation, so PLAY steps start the other columns.
     const bool holds = !held.empty();
     if (holds) {
-      for (const auto& [signal, column] : linear.items())
+      for (const auto& [signal, column] : linear.items()) {
         drafted.steps.push_back(
             with_keys({{"type", "PLAY"}, {"signal", signal}}, keys, {{"column", column}}));
+      }
     }
     if (!drafted.inputs.empty()) {
       drafted.steps.push_back(

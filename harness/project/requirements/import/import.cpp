@@ -77,9 +77,10 @@ Import import_requirements(const std::filesystem::path& file, const ImportOption
     origin.fail("expected a .csv, .tsv, .xlsx, .xlsm, .xls, .reqif or .reqifz file");
   const bool is_reqif = format != Format::kTable;
   if (is_reqif) reject_sheet_option(origin, options);
-  if (!options.id_prefix.empty() && (is_reqif || !options.id.empty()))
+  if (!options.id_prefix.empty() && (is_reqif || !options.id.empty())) {
     origin.fail(is_reqif ? "each object of a ReqIF file has an id, so it needs no prefix"
                          : "choose either a column for the id, or a prefix for new ids");
+  }
   Import result =
       is_reqif ? import_reqif(file, format == Format::kReqifz, options) : import_table(file, origin, options);
   if (result.requirements.empty()) {
