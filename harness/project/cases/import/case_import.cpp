@@ -66,6 +66,7 @@ void require_known_requirements(const Target& target, const std::vector<std::str
   for (const std::string& id : ids) {
     if (!target.requirements || target.find_requirement(id) != nullptr) continue;
     std::vector<std::string> known;
+    known.reserve(target.requirement_positions.size());
     for (const auto& [other, position] : target.requirement_positions) known.push_back(other);
     throw InputError(fmt::format(R"(--req-id: no requirement "{}"{})", id, suggestion_or_list(id, known)));
   }
