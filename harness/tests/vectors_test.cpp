@@ -84,6 +84,17 @@ TEST_F(VectorsStep, AnApprovalCoversThePointsOfEachSignalAndNotTheLayout) {
   EXPECT_NE(hash_with("time,A,B\n0,1,3\n1,2,4\n2,,\n"), approved);
 }
 
+TEST_F(VectorsStep, TheReviewKnowsThePointsOfEachColumn) {
+  const std::string either =
+      fmt::format(R"({{"op": "any", "of": [{}, {}]}})", compare("ge", "B", 3), eq("Out", 0));
+  folder.write_case("A", {{vectors("time,A,B\n0,1,3\n1,2,4\n")}, {eq("Out", 6), always(either)}});
+  EXPECT_TRUE(mentions(folder.sils({"review", "A"}).out, {"evals[1]: this check cannot fail"}));
+  folder.write_case("B", {{play("B", R"("points": [[0, 3], [1, 4]], "interpolate": "hold")"),
+                           play("A", R"("points": [[0, 1], [1, 2]], "interpolate": "hold", "wait": true)")},
+                          {eq("Out", 7)}});
+  EXPECT_TRUE(mentions(folder.sils({"check"}).out, {"contradict each other at 1 s"}));
+}
+
 TEST_F(VectorsStep, ASavedSessionPlaysAFileOnceAndLastsAsLong) {
   folder.write_case("case", {{vectors("time,A,B\n0,1,3\n0.004,2,4\n"),
                               play("A", R"("points": [[0, 5], [0.002, 7]], "wait": true)"), wait_time(0.002)},

@@ -138,6 +138,10 @@ TEST_F(Commands, SchemasAcceptTheShippedFilesAndRefuseBadOnes) {
        {R"({"evals": []})", R"({"case_id": "a b"})", R"({"skip": ""})", R"({"titel": "x"})",
         R"({"steps": [{"type": "SET", "signal": "a"}]})", R"({"evals": [{"op": "all", "of": []}]})"})
     EXPECT_FALSE(conforms(patched(test, patch), "case")) << patch;
+  const char* steps_with_files =
+      R"({"steps": [{"type": "VECTORS", "file": "a", "sheet": "b", "inputs": {"c": "d"}},
+      {"type": "REPLAY", "bus": "a", "file": "b", "channel": 1}, {"type": "PLAY", "signal": "a", "file": "b", "sheet": "c"}]})";
+  EXPECT_TRUE(conforms(patched(test, steps_with_files), "case"));
 }
 
 TEST_F(Commands, AFailureSaysWhatAndWhenAndHowToReplayIt) {

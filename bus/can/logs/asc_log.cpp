@@ -1,5 +1,6 @@
 // A line of a Vector ASC file is an event if it starts with a time. The header's language does not matter.
-#include <boost/algorithm/string/predicate.hpp>
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "bus/can/logs/log_text.hpp"
@@ -7,16 +8,16 @@
 namespace sils::can {
 namespace {
 
-/// Compares two letters without their case.
-bool is_pair(std::string_view word, char first, char second) {
-  constexpr unsigned kLowerCase = 0x20;
-  return word.size() == 2 &&
-         (static_cast<std::uint8_t>(word[0]) | kLowerCase) == static_cast<unsigned>(first) &&
-         (static_cast<std::uint8_t>(word[1]) | kLowerCase) == static_cast<unsigned>(second);
+/// Ignores the case of the letters. This runs several times for each line, so it uses no locale.
+bool is_keyword(std::string_view word, std::string_view keyword) {
+  return std::ranges::equal(word, keyword, [](std::uint8_t left, std::uint8_t right) {
+    constexpr unsigned kLowerCase = 0x20;
+    return (left | kLowerCase) == (right | kLowerCase);
+  });
 }
 
 /// "TxRq" is no direction. It is the request to send, and the frame follows in a line of its own.
-bool is_direction(std::string_view word) { return is_pair(word, 'r', 'x') || is_pair(word, 't', 'x'); }
+bool is_direction(std::string_view word) { return is_keyword(word, "Rx") || is_keyword(word, "Tx"); }
 
 bool has_direction(LogWords words) {
   constexpr int kWordsToSearch = 4;
@@ -38,7 +39,7 @@ class AscReader {
         // Tables of other tools have no header of ASC, and start each row with a counter.
         if (!has_base_ && first.find_first_of(".,") == std::string_view::npos) continue;
         if (advance(*time_ns) && read_event()) (*visit_)(event_);
-      } else if (boost::algorithm::iequals(first, "base")) {
+      } else if (is_keyword(first, "base")) {
         read_base();
       } else if (first.find_first_of("-0123456789") == 0 && has_direction(words_)) {
         refuse("a time in seconds", first);
@@ -56,10 +57,11 @@ class AscReader {
 
   void read_base() {
     const std::string_view base = words_.next();
-    base_ = boost::algorithm::iequals(base, "dec") ? 10 : 16;
-    if (base_ == 16 && !boost::algorithm::iequals(base, "hex")) refuse(R"("hex" or "dec")", base);
+    base_ = is_keyword(base, "dec") ? 10 : 16;
+    if (base_ == 16 && !is_keyword(base, "hex")) refuse(R"("hex" or "dec")", base);
     has_base_ = true;
-    is_relative_ = boost::algorithm::icontains(words_.rest(), "relativ");
+    words_.next();
+    is_relative_ = is_keyword(words_.next().substr(0, 7), "relativ");
   }
 
   /// A relative time counts from the event before, whatever its kind and channel.
@@ -90,19 +92,20 @@ class AscReader {
       event_.channel = first;
       return read_classic();
     }
-    if (first != "CANFD" && first != "CANXL") return false;
+    const bool is_fd = is_keyword(first, "CANFD");
+    if (!is_fd && first != "CANXL") return false;
     event_.channel = words_.next();
     const std::string_view direction = words_.next();
-    if (boost::algorithm::iequals(direction, "TxRq")) return false;
+    if (is_keyword(direction, "TxRq")) return false;
     if (is_error_frame(direction) || is_error_frame(words_.peek())) return true;
     // Other lines with these keywords have the state of a channel.
     if (!is_direction(direction)) return has_direction(words_) && refuse(R"("Rx" or "Tx")", direction);
     if (!parse_digits(event_.channel, 10)) return refuse("the number of a channel", event_.channel);
-    return first == "CANFD" ? read_fd() : read_xl();
+    return is_fd ? read_fd() : read_xl();
   }
 
   bool is_error_frame(std::string_view word) {
-    if (!boost::algorithm::iequals(word, "ErrorFrame")) return false;
+    if (!is_keyword(word, "ErrorFrame")) return false;
     event_.kind = LoggedFrame::Kind::kError;
     return true;
   }

@@ -185,6 +185,15 @@ TEST_F(LogReplay, TheReviewShowsTheValuesAndAnApprovalCoversTheSentFrames) {
     EXPECT_NE(hash_with(other), approved) << other;
 }
 
+TEST_F(LogReplay, TwoCasesConflictOnlyIfTheySendTheSameFrames) {
+  folder.write_case("A", {{replay(kWheelsLog)}, {eq("Out", 3)}});
+  folder.write_case("B", {{R"({"type": "REPLAY", "bus": "pt", "file": "other.log"})"}, {eq("Out", 4)}});
+  folder.write("tests/other.log", kWheelsLog);
+  EXPECT_TRUE(mentions(folder.sils({"check"}).out, {"contradict each other at 0.025 s"}));
+  folder.replace("tests/other.log", "100#0C", "100#10");
+  EXPECT_EQ(folder.sils({"check"}).out, "2 cases checked: 2 valid, 0 invalid\n");
+}
+
 TEST_F(LogReplay, ASessionGoesBackInALogAndSavesIt) {
   folder.write_case("case", {{replay(kWheelsLog)}, {eq("Out", 3)}});
   folder.write("orders", "goto end\ngoto 0.015\nprint Out\nsave drafts/saved.json\n");

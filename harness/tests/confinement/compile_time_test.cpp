@@ -50,8 +50,9 @@ TEST_P(Compiling, CannotEmbedAnySecret) {
                     {{R"({"type": "PLAY", "signal": "In", "file": "../data/ramp.txt"})"}, {eq("Out", 0)}});
   folder.write("../.git", "gitdir: ../main.git/worktrees/w\n");
   folder.write("../../main.git/worktrees/w/commondir", "../..\n");
-  const Strings others = {"tests/a.json~", "tests/deep/p.csv",     "data/ramp.txt",
-                          "ledger/a.txt",  ".sils/traces/a.trace", "../../main.git/objects/a"};
+  const Strings others = {"tests/a.json~",   "tests/deep/p.csv",     "tests/drive.asc",
+                          "tests/drive.BLF", "tests/v.xlsx",         "data/ramp.txt",
+                          "ledger/a.txt",    ".sils/traces/a.trace", "../../main.git/objects/a"};
   for (const std::string& file : others) folder.write(file, "1\n");
   for (const std::string& file : others) EXPECT_TRUE(is_refused(incbin(file))) << file;
   for (const char* file : {"tests/a.json", "target.json", "requirements.md"})
