@@ -1,6 +1,7 @@
 // The readers of ASC, BLF and candump logs.
 #include "bus/can/logs/can_log.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "bus/os/files.hpp"

@@ -6,7 +6,7 @@
 
 #include "bus/can/logs/can_log.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): the name is zlib's
 
 namespace sils::can {
 

@@ -51,7 +51,8 @@ void BusSteps::start_replay(const can::Replay& replay, MissedWrite place, bool m
 }
 
 std::optional<MissedWrite> BusSteps::incomplete_replay(std::size_t bus) const {
-  return kernel_->network()->buses()[bus].is_replay_complete() ? std::nullopt : replays_[bus];
+  const can::CanNetwork* network = kernel_->network();
+  return network == nullptr || network->buses()[bus].is_replay_complete() ? std::nullopt : replays_[bus];
 }
 
 bool BusSteps::is_replayed(SignalId signal) const {

@@ -23,6 +23,15 @@ void add_write(Json step, std::vector<Json>& steps) {
   steps.push_back(std::move(step));
 }
 
+void add_case_step(Json step, std::vector<Json>& steps) {
+  // The script has waits of its own between the steps.
+  if (step.contains("wait") || step["type"] == "VECTORS" || step["type"] == "REPLAY") step["wait"] = false;
+  // A session can stop in the middle of a log.
+  if (step["type"] == "REPLAY") step["may_be_missed"] = true;
+  // A VECTORS step is listed once for each column.
+  if (step["type"] != "VECTORS" || steps.empty() || steps.back() != step) steps.push_back(std::move(step));
+}
+
 }  // namespace
 
 void Script::forget_after(Tick tick) {
@@ -37,13 +46,7 @@ Json Script::steps_until(engine::protocol::Position end, TimeBase time, const fs
     Json step = json_of(*node);
     step.erase("label");
     project::rebase_stimulus_files(step, case_folder, new_folder);
-    // The script has waits of its own between the steps.
-    if (step.contains("wait") || step["type"] == "VECTORS" || step["type"] == "REPLAY") step["wait"] = false;
-    // A session can stop in the middle of a log.
-    if (step["type"] == "REPLAY") step["may_be_missed"] = true;
-    // A VECTORS step is listed once for each column.
-    if (step["type"] != "VECTORS" || acts[tick].empty() || acts[tick].back() != step)
-      acts[tick].push_back(std::move(step));
+    add_case_step(std::move(step), acts[tick]);
   }
   for (const Write& write : writes) add_write(json_of(write.steps->items().front()), acts[write.order.tick]);
   acts.erase(acts.upper_bound(end.tick), acts.end());
