@@ -16,7 +16,8 @@ for _ in range(count):
                         arbitration_id=random.getrandbits(random.choice([8, 29]) if is_extended else 11),
                         is_extended_id=is_extended, is_fd=kind == "fd", is_remote_frame=kind == "remote",
                         is_error_frame=kind == "error", bitrate_switch=kind == "fd" and random.random() < 0.5,
-                        is_rx=random.random() < 0.5, data=b"" if kind == "remote" else random.randbytes(length))
+                        is_rx=random.random() < 0.5,
+                        data=b"" if kind == "remote" else random.randbytes(length))
     frames.append(frame)
     if kind in ("remote", "error"):
         print(microseconds, kind)
