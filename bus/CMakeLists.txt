@@ -13,7 +13,7 @@ target_compile_definitions(sils_os PRIVATE SILS_HELPERS_FROM_BIN="${helpers}" SI
 target_include_directories(sils_os SYSTEM PRIVATE ${libzip_INCLUDE_DIRS})
 
 sils_library(xml USES os PUBLIC pugixml::pugixml)
-sils_library(signal FAST USES base WORKER condition.cpp conversion.cpp value.cpp)
+sils_library(signal FAST USES base WORKER arithmetic.cpp condition.cpp conversion.cpp value.cpp)
 sils_library(can FAST USES os signal WORKER frame.cpp signal_layout.cpp runtime PRIVATE PkgConfig::zlib)
 sils_library(formula FAST USES base WORKER formula.cpp)
 sils_library(mdf FAST USES formula os signal PRIVATE PkgConfig::libzstd PkgConfig::zlib pugixml::pugixml)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "bus/signal/condition.hpp"
+#include "bus/signal/points.hpp"
 
 /// The checks of a case, with names resolved and times in ticks. docs/test-ir.md gives their meaning.
 namespace sils::verdict {
@@ -32,6 +34,8 @@ struct InvariantCheck {
   Condition that;
   bool never = false;
   Window window;
+  /// Only the samples at which this is true are judged. A case calls it "while".
+  std::optional<Condition> during;
 };
 
 struct ResponseCheck {
@@ -73,7 +77,49 @@ struct MessageCheck {
   Window window;
 };
 
-using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck, MessageCheck>;
+struct PulseCheck {
+  /// A period lasts from one rise to the next.
+  enum Phase : std::uint8_t { kHigh, kLow, kPeriod };
+  static constexpr std::array<std::string_view, 3> kPhaseNames = {"high", "low", "period"};
+
+  Condition when;
+  /// The index is the `Phase`.
+  std::array<std::optional<Bounds>, 3> lengths_ns;
+  std::optional<Bounds> count;
+  Window window;
+};
+
+/// A signal must follow a recorded reference. The reference's times count from the start of the window.
+struct MatchesCheck {
+  /// One reading of the whole reference gives these facts.
+  struct Summary {
+    /// This names the column and its file.
+    std::string name;
+    std::size_t count = 0;
+    std::int64_t last_ns = 0;
+    Number lowest = 0;
+    Number highest = 0;
+    std::string hash;
+  };
+
+  /// This is an "eq" that gives the signal and the absolute tolerance.
+  Condition subject;
+  double relative = 0;
+  std::int64_t time_tolerance_ns = 0;
+  PointSource reference;
+  Summary summary;
+  Window window;
+
+  [[nodiscard]] double tolerance_at(Number expected) const {
+    return subject.tolerance + (relative * static_cast<double>(expected < 0 ? -expected : expected));
+  }
+};
+
+using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck, MessageCheck,
+                           PulseCheck, MatchesCheck>;
+
+/// Returns nothing for a check of the last sample.
+std::optional<Window> window_of(const Check& check);
 
 /// Calls `visit` with each top-level condition of a `Check`, which may be constant or not.
 void for_each_condition(auto& check, const auto& visit) {
@@ -84,9 +130,10 @@ void for_each_condition(auto& check, const auto& visit) {
           visit(held.condition);
         } else if constexpr (std::same_as<Kind, InvariantCheck>) {
           visit(held.that);
-        } else if constexpr (std::same_as<Kind, CountCheck>) {
+          if (held.during) visit(*held.during);
+        } else if constexpr (std::same_as<Kind, CountCheck> || std::same_as<Kind, PulseCheck>) {
           visit(held.when);
-        } else if constexpr (std::same_as<Kind, MeasureCheck>) {
+        } else if constexpr (std::same_as<Kind, MeasureCheck> || std::same_as<Kind, MatchesCheck>) {
           visit(held.subject);
         } else if constexpr (std::same_as<Kind, MessageCheck>) {
           visit(held.frame_count);
@@ -100,6 +147,15 @@ void for_each_condition(auto& check, const auto& visit) {
       check);
 }
 
+/// A time that the trace itself gives, such as the third fall of a signal after a label.
+struct Edge {
+  Condition when;
+  bool is_rise = true;
+  std::int64_t nth = 1;
+  /// An edge at this very sample counts.
+  TimeRef after;
+};
+
 /// Everything that the evaluator needs to know about a case.
 struct Expectations {
   std::vector<Check> checks;
@@ -110,7 +166,22 @@ struct Expectations {
   /// These values of the signals stand before sample 0.
   std::vector<Value> initial;
   TimeBase time;
+  /// Times name these as labels, whose ids follow those of the steps' labels.
+  std::vector<Edge> edges;
+
+  [[nodiscard]] const Edge* edge_of(const TimeRef& when) const {
+    return when.label && *when.label >= label_count ? &edges[*when.label - label_count] : nullptr;
+  }
+  [[nodiscard]] bool has_edge(const Window& window) const {
+    return edge_of(window.from) != nullptr || (window.to && edge_of(*window.to) != nullptr);
+  }
 };
+
+/// Calls `visit` with each top-level condition of the checks and the edges.
+void for_each_expected_condition(auto& expectations, const auto& visit) {
+  for (auto& check : expectations.checks) for_each_condition(check, visit);
+  for (auto& edge : expectations.edges) visit(edge.when);
+}
 
 enum class Status : std::uint8_t { kSuccess, kFail, kUndecided };
 
@@ -138,6 +209,11 @@ struct EvalResult {
     double margin_at_violation = 0;
   };
   std::optional<OtherSample> margin_is_from;
+  /// A computed `actual` or `expected` came from these values.
+  std::vector<Reading::Input> inputs;
+  /// These are the ends of the window, as far as the run has shown them.
+  std::optional<Tick> from;
+  std::optional<Tick> to;
 };
 
 }  // namespace sils::verdict

@@ -34,6 +34,7 @@ struct JudgedEval {
   bool is_integer = false;
   /// The message names the check, and says what it expected and what it found. It is empty for a success.
   std::string message;
+  std::string title;
 };
 
 /// Six independent observations of one run. The defaults describe a run that never happened.

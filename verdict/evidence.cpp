@@ -7,7 +7,7 @@
 namespace sils::verdict {
 
 std::string describe_doubts(Doubts doubts) {
-  constexpr std::array<std::pair<Doubt, std::string_view>, 7> kCauses = {{
+  constexpr std::array<std::pair<Doubt, std::string_view>, 8> kCauses = {{
       {kForced, "a signal was forced"},
       {kInjected, "the case's own SEND or CORRUPT delivered a signal"},
       {kNotRunning, "the ECU had no power or had not run yet"},
@@ -15,6 +15,7 @@ std::string describe_doubts(Doubts doubts) {
       {kSilent, "the message had been silent for three periods"},
       {kTruncated, "the last frame was too short to carry the signal"},
       {kWritten, "the case itself wrote the variable"},
+      {kBeforeStart, "prev looked at a time before the start"},
   }};
   std::vector<std::string_view> causes;
   for (const auto& [doubt, cause] : kCauses) {

@@ -23,6 +23,8 @@ enum Doubt : std::uint8_t {
   /// The case wrote the value into a variable. Code that keeps the value is evidence, but has not produced
   /// it.
   kWritten = 64,
+  /// `prev` looks at a time before sample 0.
+  kBeforeStart = 128,
 };
 using Doubts = unsigned;
 

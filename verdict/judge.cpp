@@ -3,27 +3,27 @@
 #include <algorithm>
 
 namespace sils::verdict {
-namespace {
-
-Tick lookback_of(const std::optional<TimeRef>& time) { return time ? time->lookback_ticks() : 0; }
-Tick lookback_of(const PointCheck& check) { return lookback_of(check.at); }
-Tick lookback_of(const auto& check) {
-  return std::max(check.window.from.lookback_ticks(), lookback_of(check.window.to));
-}
-
-}  // namespace
 
 Tick lookback_ticks(const Expectations& expectations) {
   Tick longest = 0;
   for (const Recall& recall : expectations.recalls) longest = std::max(longest, recall.at.lookback_ticks());
   for (const Check& check : expectations.checks) {
-    longest = std::max(longest, std::visit([](const auto& held) { return lookback_of(held); }, check));
+    if (const std::optional<Window> window = window_of(check))
+      longest = std::max({longest, window->from.lookback_ticks(), window->to.value_or(TimeRef()).lookback_ticks()});
   }
   return longest;
 }
 
 Judge::Judge(const Expectations& expectations)
-    : watched_(expectations), context_(watched_.expectations()), lag_ticks_(lookback_ticks(expectations)) {
+    : watched_(expectations), context_(watched_.expectations()), edges_(watched_.expectations()), lag_ticks_(lookback_ticks(expectations)) {
+  for (SignalId index = 0; index < watched_.width(); ++index) {
+    const WatchedSignals::Column& column = watched_.column(index);
+    context_.present_columns[index] = watched_.columns_of(column.signal).first;
+    if (column.delay_ticks == 0) continue;
+    // No code has made the value that stands before the start.
+    schedule({0, index, kBeforeStart, true});
+    schedule({column.delay_ticks, index, kBeforeStart, false});
+  }
   for (const Check& check : watched_.expectations().checks) {
     monitors_.push_back(std::visit([this](const auto& held) { return make_monitor(held, context_); }, check));
   }
@@ -42,15 +42,16 @@ void Judge::add_marker(const Marker& marker) {
 }
 
 void Judge::add_doubt(const DoubtChange& change) {
-  const std::optional<SignalId> column = watched_.column_of(change.signal);
-  if (!column) return;
-  doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick),
-                        {change.tick, *column, change.doubt, change.applies});
+  for (auto [index, end] = watched_.columns_of(change.signal); index < end; ++index)
+    schedule({change.tick + watched_.column(index).delay_ticks, index, change.doubt, change.applies});
+}
+
+void Judge::schedule(const DoubtChange& change) {
+  doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick), change);
 }
 
 void Judge::set_initial(SignalId signal, Value value) {
-  if (const std::optional<SignalId> column = watched_.column_of(signal))
-    context_.latest_sample[*column] = value;
+  for (auto [index, end] = watched_.columns_of(signal); index < end; ++index) context_.latest_sample[index] = value;
 }
 
 void Judge::add_samples(const SampleBlock& samples) {
@@ -60,7 +61,9 @@ void Judge::add_samples(const SampleBlock& samples) {
   for (Tick first = samples.first; first < samples.end();) {
     const Tick count = std::min(samples.end() - first, room - buffered_ticks_);
     buffer_.resize(std::max(buffer_.size(), values_in(buffered_ticks_ + count)));
-    watched_.gather(samples.slice(first, first + count), buffer_.data() + values_in(buffered_ticks_));
+    Value* rows = buffer_.data() + values_in(buffered_ticks_);
+    watched_.gather(samples.slice(first, first + count), context_.latest_sample, rows);
+    edges_.follow({rows, watched_.width(), first, count}, context_.latest_sample.data(), context_.labels);
     first += count;
     buffered_ticks_ += count;
     if (buffered_ticks_ == room) judge_buffered(lag_ticks_);
@@ -77,7 +80,8 @@ std::vector<EvalResult> Judge::finish() {
   results.reserve(monitors_.size());
   for (const auto& monitor : monitors_) {
     EvalResult& result = results.emplace_back(monitor->finish(ended_));
-    if (result.signal) result.signal = watched_.signal_in(*result.signal);
+    if (result.signal) result.signal = watched_.column(*result.signal).signal;
+    for (Reading::Input& input : result.inputs) input.signal = watched_.column(input.signal).signal;
   }
   return results;
 }

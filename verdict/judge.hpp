@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bus/trace/trace.hpp"
+#include "verdict/edge_finder.hpp"
 #include "verdict/monitor.hpp"
 #include "verdict/watched_signals.hpp"
 
@@ -28,6 +29,7 @@ class Judge final : public trace::TraceSink {
   std::vector<EvalResult> finish();
 
  private:
+  void schedule(const DoubtChange& change);
   void judge_buffered(Tick keep_ticks);
   void judge_samples(const SampleBlock& samples);
   /// Updates the context for the first sample, and returns the tick at which the context next changes.
@@ -35,6 +37,7 @@ class Judge final : public trace::TraceSink {
 
   WatchedSignals watched_;
   RunContext context_;
+  EdgeFinder edges_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   /// These changes are in order of time.
   std::deque<DoubtChange> doubt_changes_;

@@ -12,19 +12,6 @@ using Metric = MeasureCheck::Metric;
 bool is_below(Number value, const Bounds& bounds) { return bounds.min && value < *bounds.min; }
 bool is_above(Number value, const Bounds& bounds) { return bounds.max && value > *bounds.max; }
 
-EvalResult compare_with_bounds(const Bounds& bounds, Number value, Tick tick) {
-  Number margin = std::numeric_limits<Number>::infinity();
-  if (bounds.min) margin = value - *bounds.min;
-  if (bounds.max) margin = std::min(margin, *bounds.max - value);
-  if (std::isnan(value)) margin = value;
-  EvalResult result;
-  result.status = margin >= 0 ? Status::kSuccess : Status::kFail;
-  result.tick = tick;
-  result.actual = value;
-  result.margin = static_cast<double>(margin);
-  return result;
-}
-
 class CountMonitor final : public Monitor {
  public:
   CountMonitor(const CountCheck& check, const RunContext& context)
@@ -54,15 +41,15 @@ class CountMonitor final : public Monitor {
         stop_with(reading(check_->when, samples.row(tick), tick, margins[tick]));
         return;
       }
-      if (before < 0 && margins[tick] >= 0) count_rise(tick, changes_at(batch, tick));
+      if (before < 0 && margins[tick] >= 0) count_rise(tick, is_edge_by_code(batch, tick));
       before = margins[tick];
     }
     last_tick_ = samples.end() - 1;
   }
 
-  void count_rise(Tick tick, Changes changes) {
+  void count_rise(Tick tick, bool is_by_code) {
     ++count_;
-    if (!changes.by_other && (changes.by_code || evidence().is_from_code())) ++count_by_code_;
+    if (is_by_code) ++count_by_code_;
     if (!exceeded_at_ && is_above(count_, check_->bounds)) exceeded_at_ = tick;
   }
 

@@ -21,8 +21,9 @@ bool is_recall(const Operand& operand) { return operand.source == Operand::Sourc
 
 RunContext::RunContext(const Expectations& all)
     : expectations(&all),
-      labels(all.label_count),
+      labels(all.label_count + all.edges.size()),
       doubts(all.component_written.size()),
+      present_columns(all.component_written.size()),
       recalled(all.recalls.size()),
       recall_is_known(all.recalls.size()),
       recall_doubts(all.recalls.size()),
@@ -39,6 +40,11 @@ bool RunContext::reads_component_output(const Condition& condition) const {
       condition, [this](const Operand& operand) { return expectations->component_written[operand.signal]; });
 }
 
+Doubts RunContext::doubts_of(const Operand& operand) const {
+  return doubts[operand.signal] |
+         (is_recall(operand) ? recall_doubts[operand.recall] : doubts[present_columns[operand.signal]]);
+}
+
 const Value* RunContext::sample_before(const SampleBlock& batch, Tick tick) const {
   return tick > batch.first ? batch.row(tick - 1) : latest_sample.data();
 }
@@ -49,25 +55,42 @@ EvalResult undecided(std::string note) {
   return result;
 }
 
+EvalResult compare_with_bounds(const Bounds& bounds, Number value, Tick tick) {
+  Number margin = std::numeric_limits<Number>::infinity();
+  if (bounds.min) margin = value - *bounds.min;
+  if (bounds.max) margin = std::min(margin, *bounds.max - value);
+  if (std::isnan(value)) margin = value;
+  EvalResult result;
+  result.status = margin >= 0 ? Status::kSuccess : Status::kFail;
+  result.tick = tick;
+  result.actual = value;
+  result.margin = static_cast<double>(margin);
+  return result;
+}
+
 void Monitor::observe(const SampleBlock& batch) {
   if (stopped_) return;
   earlier_evidence_ = std::exchange(evidence_, {});
-  for (const Operand* output : outputs_) {
-    // An earlier value says something about the present only if the signal can be trusted at both times.
-    evidence_.add_signal(context_->doubts[output->signal] |
-                         (is_recall(*output) ? context_->recall_doubts[output->recall] : 0));
-  }
+  for (const Operand* output : outputs_) evidence_.add_signal(context_->doubts_of(*output));
   judge(batch);
 }
 
 EvalResult Monitor::finish(bool complete) {
-  const Tick end = window_.to ? context_->labels.resolve(*window_.to) : kNever;
-  if (window_start() != kNever && window_start() > end) {
+  EvalResult result = decide(complete);
+  if (window_start() != kNever) result.from = window_start();
+  if (window_end() != kNever) result.to = window_end();
+  return result;
+}
+
+EvalResult Monitor::decide(bool complete) {
+  if (window_start() != kNever && window_start() > window_end()) {
     EvalResult inverted = undecided(R"("from" is after "to")");
-    inverted.window_is_inverted = true;
+    // The code decides where an edge is, so the case itself may be right.
+    inverted.window_is_inverted = !context_->expectations->has_edge(window_);
     return inverted;
   }
   const std::string gap = why_not_covered(complete);
+  if (!stopped_) end_run();
   if (!stopped_ && result_.status != Status::kFail) conclude(gap.empty());
   if (result_.status == Status::kFail) return result_;
   if (!gap.empty()) return undecided(gap);
@@ -89,7 +112,11 @@ EvalResult Monitor::finish(bool complete) {
 std::string Monitor::why_not_covered(bool complete) const {
   const Tick start = window_start();
   const Tick end = window_.to ? context_->labels.resolve(*window_.to) : start;
-  if (start == kNever || end == kNever) return "the run never reached the label that the check uses";
+  if (start == kNever || end == kNever) {
+    const TimeRef missing = start == kNever ? window_.from : window_.to.value_or(TimeRef());
+    return context_->expectations->edge_of(missing) != nullptr ? "the run did not show the edge that the check uses"
+                                                               : "the run never reached the label that the check uses";
+  }
   if (start < 0) return "the check refers to a time before the first sample";
   if (end >= context_->samples_seen) return "the check refers to a time past the last sample";
   if (!window_.to && !complete) return "the run was aborted before its last sample";
@@ -97,7 +124,7 @@ std::string Monitor::why_not_covered(bool complete) const {
 }
 
 SampleBlock Monitor::in_window(const SampleBlock& batch) const {
-  const Tick last = window_.to ? context_->labels.resolve(*window_.to) : kNever;
+  const Tick last = window_end();
   const Tick from = std::clamp(window_start(), batch.first, batch.end());
   return batch.slice(from, std::max(from, std::min(last, batch.end() - 1) + 1));
 }
@@ -119,11 +146,11 @@ void Monitor::rely_on(const Evidence& evidence) {
   idle_because_ |= evidence.doubts();
 }
 
-void Monitor::count_checked_samples(Tick count) {
+void Monitor::count_checked_samples(Tick count, const Evidence& evidence) {
   checked_samples_ += count;
-  if (evidence_.is_from_code()) return;
+  if (evidence.is_from_code()) return;
   idle_samples_ += count;
-  idle_because_ |= evidence_.doubts();
+  idle_because_ |= evidence.doubts();
 }
 
 Monitor::Changes Monitor::changes_at(const SampleBlock& batch, Tick tick) const {
@@ -132,10 +159,15 @@ Monitor::Changes Monitor::changes_at(const SampleBlock& batch, Tick tick) const 
   for (const Operand* output : outputs_) {
     if (is_recall(*output) || batch.row(tick)[output->signal] == before[output->signal]) continue;
     // A delayed frame still carries what the code sent.
-    const bool has_doubts = (context_->doubts[output->signal] & ~Doubts{kDisturbed}) != 0;
+    const bool has_doubts = (context_->doubts_of(*output) & ~Doubts{kDisturbed}) != 0;
     (has_doubts ? changes.by_other : changes.by_code) = true;
   }
   return changes;
+}
+
+bool Monitor::is_edge_by_code(const SampleBlock& batch, Tick tick) const {
+  const Changes changes = changes_at(batch, tick);
+  return !changes.by_other && (changes.by_code || evidence_.is_from_code());
 }
 
 void Monitor::withhold_success(std::string_view what) {
@@ -158,7 +190,7 @@ bool Monitor::use_condition(const Condition& condition, Tick first) {
 }
 
 EvalResult Monitor::reading(const Condition& condition, const Value* sample, Tick tick, double margin) const {
-  const Reading seen = decisive_reading(condition, sample, context_->recalled);
+  Reading seen = decisive_reading(condition, sample, context_->recalled);
   EvalResult result;
   result.status = margin >= 0 ? Status::kSuccess : Status::kFail;
   result.tick = tick;
@@ -166,7 +198,9 @@ EvalResult Monitor::reading(const Condition& condition, const Value* sample, Tic
   result.signal = seen.signal;
   result.expected = seen.expected;
   result.margin = margin;
-  if (std::isnan(margin)) result.note = "a NaN fails every check";
+  result.inputs = std::move(seen.inputs);
+  if (std::isnan(margin))
+    result.note = result.signal ? "a NaN fails every check" : "a NaN or a division by zero fails every check";
   return result;
 }
 

@@ -16,12 +16,16 @@ struct RunContext {
   /// Returns whether every earlier value that the condition refers to is known.
   [[nodiscard]] bool can_judge(const Condition& condition) const;
   [[nodiscard]] bool reads_component_output(const Condition& condition) const;
+  /// An earlier value says something about the present only if the signal can be trusted at both times.
+  [[nodiscard]] Doubts doubts_of(const Operand& operand) const;
   /// The initial values stand before sample 0.
   [[nodiscard]] const Value* sample_before(const SampleBlock& batch, Tick tick) const;
 
   const Expectations* expectations;
   LabelTicks labels;
   std::vector<Doubts> doubts;
+  /// For the column of a `prev`, this is the column of its signal.
+  std::vector<SignalId> present_columns;
   std::vector<Value> recalled;
   std::vector<bool> recall_is_known;
   std::vector<Doubts> recall_doubts;
@@ -65,6 +69,8 @@ class Monitor {
 
  protected:
   virtual void judge(const SampleBlock& batch) = 0;
+  /// Judges what was left open for later samples. It is also called after a failure.
+  virtual void end_run() {}
   /// Decides a check that has not failed so far. `covered` says that the run included the whole window.
   virtual void conclude(bool covered) = 0;
 
@@ -72,6 +78,8 @@ class Monitor {
   [[nodiscard]] EvalResult& result() { return result_; }
   [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] Tick window_start() const { return context_->labels.resolve(window_.from); }
+  /// This is `kNever` if the window lasts to the end of the run, or if its end is not known yet.
+  [[nodiscard]] Tick window_end() const { return window_.to ? context_->labels.resolve(*window_.to) : kNever; }
   /// Returns the part of the batch that is in the window. It may be empty.
   [[nodiscard]] SampleBlock in_window(const SampleBlock& batch) const;
 
@@ -87,7 +95,8 @@ class Monitor {
   /// The check can succeed only if it has relied on a sample that comes from running code.
   void rely_on(const Evidence& evidence);
   /// A success has a warning if most of the counted samples are idle.
-  void count_checked_samples(Tick count);
+  void count_checked_samples(Tick count) { count_checked_samples(count, evidence_); }
+  void count_checked_samples(Tick count, const Evidence& evidence);
 
   /// Says who changed an output between the previous sample and this one.
   struct Changes {
@@ -95,6 +104,8 @@ class Monitor {
     bool by_other = false;
   };
   [[nodiscard]] Changes changes_at(const SampleBlock& batch, Tick tick) const;
+  /// Returns whether running code made the condition change at this sample.
+  [[nodiscard]] bool is_edge_by_code(const SampleBlock& batch, Tick tick) const;
   /// Turns a success into an undecided result, because running code did not produce `what`.
   void withhold_success(std::string_view what);
 
@@ -110,6 +121,7 @@ class Monitor {
   void stop_with(EvalResult result);
 
  private:
+  EvalResult decide(bool complete);
   [[nodiscard]] std::string why_not_covered(bool complete) const;
 
   const RunContext* context_;
@@ -128,6 +140,8 @@ class Monitor {
 };
 
 EvalResult undecided(std::string note);
+/// The margin is the distance to the nearer limit.
+EvalResult compare_with_bounds(const Bounds& bounds, Number value, Tick tick);
 
 std::unique_ptr<Monitor> make_monitor(const PointCheck& check, const RunContext& context);
 std::unique_ptr<Monitor> make_monitor(const InvariantCheck& check, const RunContext& context);
@@ -135,5 +149,7 @@ std::unique_ptr<Monitor> make_monitor(const ResponseCheck& check, const RunConte
 std::unique_ptr<Monitor> make_monitor(const CountCheck& check, const RunContext& context);
 std::unique_ptr<Monitor> make_monitor(const MeasureCheck& check, const RunContext& context);
 std::unique_ptr<Monitor> make_monitor(const MessageCheck& check, const RunContext& context);
+std::unique_ptr<Monitor> make_monitor(const PulseCheck& check, const RunContext& context);
+std::unique_ptr<Monitor> make_monitor(const MatchesCheck& check, const RunContext& context);
 
 }  // namespace sils::verdict

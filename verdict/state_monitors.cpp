@@ -8,15 +8,40 @@ namespace {
 
 class InvariantMonitor final : public Monitor {
  public:
-  InvariantMonitor(const Condition& that, bool never, const Window& window, const RunContext& context)
-      : Monitor(context, window), that_(&that), never_(never) {
+  InvariantMonitor(const Condition& that, bool never, const Window& window, const RunContext& context,
+                   const Condition* during = nullptr)
+      : Monitor(context, window), that_(&that), during_(during), never_(never),
+        is_during_evidence_(during != nullptr && !context.reads_component_output(that)) {
     take_evidence_from(that);
+    // In "never Brake while state == CRUISE", the code acts through the samples that it leaves out.
+    if (is_during_evidence_) take_evidence_from(*during);
   }
 
  private:
   void judge(const SampleBlock& batch) override {
     const SampleBlock samples = in_window(batch);
-    if (samples.count == 0 || !use_condition(*that_, samples.first)) return;
+    if (samples.count == 0) return;
+    if (during_ == nullptr) {
+      judge_all(samples);
+    } else if (require_known(*during_)) {
+      judge_during(samples);
+    }
+  }
+
+  void judge_during(const SampleBlock& samples) {
+    if (is_during_evidence_) look_at(samples.first, evidence());
+    const Margins during(*during_, samples, context());
+    for (Tick tick = samples.first; tick < samples.end() && !has_stopped(); ++tick) {
+      const Tick first = tick;
+      while (tick < samples.end() && during[tick] >= 0) ++tick;
+      if (tick != first) judge_all(samples.slice(first, tick));
+      if (tick != samples.end() && std::isnan(during[tick]) && !violated_ && !has_stopped())
+        stop_with(reading(*during_, samples.row(tick), tick, during[tick]));
+    }
+  }
+
+  void judge_all(const SampleBlock& samples) {
+    if (!use_condition(*that_, samples.first)) return;
     count_checked_samples(samples.count);
     Margins margins(*that_, samples, context());
     if (never_) std::ranges::transform(margins.all(), margins.all().begin(), negate_margin);
@@ -42,10 +67,14 @@ class InvariantMonitor final : public Monitor {
     if (result().tick != worst_tick_) result().margin_is_from = {worst_tick_, reported_margin_};
   }
 
-  void conclude(bool /*covered*/) override {}
+  void conclude(bool /*covered*/) override {
+    if (!any_seen_) result() = undecided(R"("while" was never true, so no sample was judged)");
+  }
 
   const Condition* that_;
+  const Condition* during_;
   bool never_;
+  bool is_during_evidence_;
   bool any_seen_ = false;
   bool violated_ = false;
   double reported_margin_ = 0;
@@ -81,7 +110,7 @@ std::unique_ptr<Monitor> make_monitor(const PointCheck& check, const RunContext&
 }
 
 std::unique_ptr<Monitor> make_monitor(const InvariantCheck& check, const RunContext& context) {
-  return std::make_unique<InvariantMonitor>(check.that, check.never, check.window, context);
+  return std::make_unique<InvariantMonitor>(check.that, check.never, check.window, context, check.during ? &*check.during : nullptr);
 }
 
 }  // namespace sils::verdict

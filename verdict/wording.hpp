@@ -19,8 +19,12 @@ class Wording {
 
   Wording(const trace::TraceHeader& header, std::span<const Recall> recalls, Style style = Style::kSymbols)
       : header_(&header), recalls_(recalls), style_(style) {}
+  Wording(const trace::TraceHeader& header, const Expectations& expectations, Style style)
+      : header_(&header), recalls_(expectations.recalls), edges_(expectations.edges), style_(style) {}
 
   [[nodiscard]] std::string condition(const Condition& condition) const;
+  /// Returns the operand as an expression would say it.
+  [[nodiscard]] std::string term(const Operand& operand) const;
   /// `check` returns a phrase that completes "expected ...". `statement` returns a whole sentence.
   [[nodiscard]] std::string check(const Check& check) const;
   [[nodiscard]] std::string statement(const Check& check) const;
@@ -35,21 +39,32 @@ class Wording {
   [[nodiscard]] std::string time(const TimeRef& time) const;
   [[nodiscard]] std::string window(const Window& window) const;
   [[nodiscard]] std::string expected(const Condition& comparison) const;
+  /// These add the parentheses that the operand needs beside a comparison, or beside an operator of that rank.
+  [[nodiscard]] std::string side(const Operand& operand) const;
+  [[nodiscard]] std::string enclosed(const Operand& operand, int rank) const;
+  [[nodiscard]] std::string delayed_name(SignalId signal, Tick delay_ticks) const;
+  [[nodiscard]] static std::string pulse_limits(const PulseCheck& check);
+  [[nodiscard]] static std::string match_limits(const MatchesCheck& check);
   [[nodiscard]] std::string sentence(const PointCheck& check) const;
   [[nodiscard]] std::string sentence(const InvariantCheck& check) const;
   [[nodiscard]] std::string sentence(const ResponseCheck& check) const;
   [[nodiscard]] std::string sentence(const CountCheck& check) const;
   [[nodiscard]] std::string sentence(const MeasureCheck& check) const;
   [[nodiscard]] std::string sentence(const MessageCheck& check) const;
+  [[nodiscard]] std::string sentence(const PulseCheck& check) const;
+  [[nodiscard]] std::string sentence(const MatchesCheck& check) const;
   [[nodiscard]] std::string statement_of(const PointCheck& check) const;
   [[nodiscard]] std::string statement_of(const InvariantCheck& check) const;
   [[nodiscard]] std::string statement_of(const ResponseCheck& check) const;
   [[nodiscard]] std::string statement_of(const CountCheck& check) const;
   [[nodiscard]] std::string statement_of(const MeasureCheck& check) const;
   [[nodiscard]] std::string statement_of(const MessageCheck& check) const;
+  [[nodiscard]] std::string statement_of(const PulseCheck& check) const;
+  [[nodiscard]] std::string statement_of(const MatchesCheck& check) const;
 
   const trace::TraceHeader* header_;
   std::span<const Recall> recalls_;
+  std::span<const Edge> edges_;
   Style style_;
 };
 

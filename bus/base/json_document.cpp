@@ -103,24 +103,6 @@ void JsonNode::allow_keys(std::initializer_list<std::string_view> keys,
   }
 }
 
-JsonDocument JsonNode::copy_with_numbers(std::span<const JsonNode* const> places,
-                                         std::span<const Number> numbers) const {
-  const auto finish = [&](const auto& self, JsonNode& copy, const JsonNode& original) -> void {
-    if (const auto place = std::ranges::find(places, &original); place != places.end()) {
-      copy.kind_ = Kind::kNumber;
-      copy.number_ = numbers[static_cast<std::size_t>(place - places.begin())];
-      copy.children_.clear();
-    }
-    for (std::size_t index = 0; index < copy.children_.size(); ++index) {
-      copy.children_[index].parent_ = &copy;
-      self(self, copy.children_[index], original.children_[index]);
-    }
-  };
-  auto root = std::make_shared<JsonNode>(*this);
-  finish(finish, *root, *this);
-  return root;
-}
-
 Origin JsonNode::origin() const {
   if (parent_ == nullptr) return {key_, line_, ""};
   Origin origin = parent_->origin();

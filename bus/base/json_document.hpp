@@ -50,10 +50,6 @@ class JsonNode {
   void allow_keys(std::initializer_list<std::string_view> keys,
                   std::initializer_list<std::string_view> more_keys = {}) const;
 
-  /// Copies a root node, and puts a number in each of `places`. Errors in the copy report the original lines.
-  [[nodiscard]] std::shared_ptr<const JsonNode> copy_with_numbers(std::span<const JsonNode* const> places,
-                                                                  std::span<const Number> numbers) const;
-
   [[nodiscard]] Origin origin() const;
   [[noreturn]] void fail(std::string_view cause) const { origin().fail(cause); }
   /// Fails with "expected `what`, found ...".
@@ -61,6 +57,7 @@ class JsonNode {
 
  private:
   friend class JsonBuilder;
+  friend class JsonCopy;
 
   Kind kind_ = Kind::kNull;
   std::size_t line_ = 0;

@@ -7,6 +7,7 @@
 
 #include "bus/base/unaligned.hpp"
 #include "bus/base/vectorised.hpp"
+#include "bus/signal/arithmetic.hpp"
 
 namespace sils::inline signal {
 namespace {
@@ -71,12 +72,9 @@ void fill_comparison(const Condition& condition, const SampleBlock& samples, std
   }
 }
 
+/// Calls `fill` with the function that gives the comparison's margin for two values.
 template <class Real>
-void compare(const Condition& condition, const SampleBlock& samples, std::span<const Value> recalled,
-             double* margins) {
-  const auto fill = [&](const auto& margin_of) {
-    fill_comparison<Real>(condition, samples, recalled, margins, margin_of);
-  };
+void with_margin_of(const Condition& condition, const auto& fill) {
   const double tolerance = condition.tolerance;
   const auto upper = static_cast<Real>(condition.upper);
   switch (condition.op) {
@@ -92,14 +90,45 @@ void compare(const Condition& condition, const SampleBlock& samples, std::span<c
   }
 }
 
+template <class Real>
+void compare(const Condition& condition, const SampleBlock& samples, std::span<const Value> recalled,
+             double* margins) {
+  with_margin_of<Real>(condition, [&](const auto& margin_of) {
+    fill_comparison<Real>(condition, samples, recalled, margins, margin_of);
+  });
+}
+
+/// A difference that only rounding keeps from the limit is at the limit: 0.4 - 0.3 is 0.1.
+Number difference_as_written(const Condition& comparison, const Value* sample,
+                             std::span<const Value> recalled) {
+  const Computed actual = compute(comparison.actual, sample, recalled);
+  const Computed expected = compute(comparison.expected, sample, recalled);
+  const Number exact = actual.value == expected.value ? 0 : actual.value - expected.value;
+  const bool has_arithmetic = comparison.actual.source == Operand::Source::kComputed ||
+                              comparison.expected.source == Operand::Source::kComputed;
+  const Number limit = std::copysign(Number{comparison.tolerance}, exact);
+  return has_arithmetic && std::fabs(exact - limit) <= actual.error + expected.error ? limit : exact;
+}
+
+void compare_computed(const Condition& condition, const SampleBlock& samples, std::span<const Value> recalled,
+                      double* margins) {
+  with_margin_of<Number>(condition, [&](const auto& margin_of) {
+    for (Tick i = 0; i < samples.count; ++i)
+      margins[i] = margin_of(difference_as_written(condition, samples.row(samples.first + i), recalled), 0);
+  });
+}
+
 SILS_VECTORISED void compare_as_doubles(const Condition& condition, const SampleBlock& samples,
                                         std::span<const Value> recalled, double* margins) {
   compare<double>(condition, samples, recalled, margins);
 }
 
-/// Returns whether `candidate`, and not `current`, decides an "all" or an "any". A NaN always decides.
-bool outweighs(Op op, double candidate, double current) {
-  if (std::isnan(candidate)) return !std::isnan(current);
+/// Returns whether the margin of `part`, and not `current`, decides an "all" or an "any".
+bool outweighs(Op op, const Condition& part, double candidate, double current) {
+  if (std::isnan(candidate)) {
+    const bool is_decided = (current >= 0) == (op == Op::kAny);
+    return !std::isnan(current) && !(part.is_guarded && is_decided);
+  }
   return op == Op::kAll ? candidate < current : candidate > current;
 }
 
@@ -115,7 +144,7 @@ void combine(const Condition& condition, const SampleBlock& samples, std::span<c
   for (const Condition& part : std::span(condition.of).subspan(1)) {
     compute_margins(part, samples, recalled, others);
     for (Tick i = 0; i < samples.count; ++i) {
-      if (outweighs(condition.op, others[i], margins[i])) margins[i] = others[i];
+      if (outweighs(condition.op, part, others[i], margins[i])) margins[i] = others[i];
     }
   }
 }
@@ -124,12 +153,32 @@ bool needs_exact_integers(const Condition& condition) {
   return is_wide(condition.actual.type) || is_wide(condition.expected.type);
 }
 
+Reading computed_reading(const Condition& comparison, const Value* sample, std::span<const Value> recalled) {
+  Reading reading{.actual = compute(comparison.actual, sample, recalled).as_written()};
+  if (comparison.expected.source != Operand::Source::kLiteral)
+    reading.expected = compute(comparison.expected, sample, recalled).as_written();
+  comparison.for_each_signal([&](const Operand& operand) {
+    const auto is_listed = [&](const Reading::Input& input) {
+      return input.signal == operand.signal && input.delay_ticks == operand.delay_ticks;
+    };
+    if (std::ranges::none_of(reading.inputs, is_listed))
+      reading.inputs.push_back({operand.signal, operand.delay_ticks, compute(operand, sample, recalled).value});
+  });
+  return reading;
+}
+
 }  // namespace
+
+double margin_of_equality(Number actual, Number expected, double tolerance) {
+  return equality_margin(actual, expected, tolerance);
+}
 
 void compute_margins(const Condition& condition, const SampleBlock& samples, std::span<const Value> recalled,
                      double* margins) {
   if (!condition.is_comparison()) {
     combine(condition, samples, recalled, margins);
+  } else if (condition.is_computed()) {
+    compare_computed(condition, samples, recalled, margins);
   } else if (needs_exact_integers(condition)) {
     compare<Number>(condition, samples, recalled, margins);
   } else {
@@ -152,8 +201,9 @@ double margin_at(const Condition& condition, const Value* sample, std::span<cons
 }
 
 Reading decisive_reading(const Condition& condition, const Value* sample, std::span<const Value> recalled) {
+  if (condition.is_computed()) return computed_reading(condition, sample, recalled);
   if (condition.is_comparison()) {
-    Reading reading{condition.actual.signal, operand_value<Number>(condition.actual, sample, recalled), {}};
+    Reading reading{condition.actual.signal, operand_value<Number>(condition.actual, sample, recalled)};
     if (condition.expected.source != Operand::Source::kLiteral) {
       reading.expected = operand_value<Number>(condition.expected, sample, recalled);
     }
@@ -163,7 +213,7 @@ Reading decisive_reading(const Condition& condition, const Value* sample, std::s
   double decisive_margin = margin_at(*decisive, sample, recalled);
   for (const Condition& part : std::span(condition.of).subspan(1)) {
     const double margin = margin_at(part, sample, recalled);
-    if (outweighs(condition.op, margin, decisive_margin)) {
+    if (outweighs(condition.op, part, margin, decisive_margin)) {
       decisive = &part;
       decisive_margin = margin;
     }

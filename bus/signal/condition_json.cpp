@@ -34,12 +34,12 @@ void read_comparison(const JsonNode& node, ConditionScope& scope, Condition& con
   condition.actual = read_signal_operand(node.at("signal"), scope);
   condition.expected = read_expected(node.at("expected"), condition.actual.signal, scope);
   const JsonNode* tolerance = node.find("tolerance");
-  if (condition.op == Op::kEq || condition.op == Op::kNe) {
-    condition.tolerance = tolerance != nullptr ? read_nonnegative(*tolerance)
-                                               : scope.default_tolerance(condition.actual.signal);
-    condition.has_scaling_tolerance =
-        tolerance == nullptr && !scope.signal(condition.actual.signal).tolerance && condition.tolerance != 0;
-  } else if (tolerance != nullptr) {
+  const bool is_equality = condition.op == Op::kEq || condition.op == Op::kNe;
+  if (tolerance == nullptr) {
+    if (is_equality) use_default_tolerance(condition, condition.actual.signal, scope);
+  } else if (is_equality) {
+    condition.tolerance = read_nonnegative(*tolerance);
+  } else {
     tolerance->fail("only eq and ne take a tolerance; change the expected value instead");
   }
 }
@@ -63,6 +63,11 @@ Number read_bound(const JsonNode& node, const Signal& signal) {
   return rounded;
 }
 
+void use_default_tolerance(Condition& comparison, SignalId id, const ConditionScope& scope, double factor) {
+  comparison.tolerance = factor * scope.default_tolerance(id);
+  comparison.has_scaling_tolerance = !scope.signal(id).tolerance && comparison.tolerance != 0;
+}
+
 Operand read_expected(const JsonNode& node, SignalId actual, ConditionScope& scope) {
   if (!node.is(JsonNode::Kind::kObject)) return {.constant = read_bound(node, scope.signal(actual))};
   node.allow_keys({"signal", "offset", "at"});
@@ -77,6 +82,8 @@ Operand read_expected(const JsonNode& node, SignalId actual, ConditionScope& sco
 
 Condition read_condition(const JsonNode& node, ConditionScope& scope,
                          std::initializer_list<std::string_view> more_keys) {
+  if (node.is(JsonNode::Kind::kString)) return scope.read_expression(node);
+  if (!node.is(JsonNode::Kind::kObject)) node.fail_expected(R"(a condition, such as "speed >= 40")");
   Condition condition;
   condition.op = static_cast<Op>(node.at("op").choice(kOpNames, "condition op"));
   if (!condition.is_comparison()) {

@@ -24,6 +24,8 @@ class ConditionScope {
   [[nodiscard]] virtual double default_tolerance(SignalId id) const = 0;
   /// Requests that the signal's value at the time `at` is remembered, and returns the index of that value.
   virtual std::uint32_t recall(SignalId id, const JsonNode& at) = 0;
+  /// Reads a condition that is written as a string.
+  virtual Condition read_expression(const JsonNode& text) = 0;
 };
 
 /// Returns the names of `Condition::Op`, in the order of the enum.
@@ -33,6 +35,8 @@ Operand read_signal_operand(const JsonNode& name, ConditionScope& scope);
 /// Reads a literal that a signal is compared with. For a float signal, the literal is rounded to the signal's
 /// type.
 Number read_bound(const JsonNode& node, const Signal& signal);
+/// Gives an "eq" or a "ne" the tolerance of that signal, times `factor`.
+void use_default_tolerance(Condition& comparison, SignalId id, const ConditionScope& scope, double factor = 1);
 Operand read_expected(const JsonNode& node, SignalId actual, ConditionScope& scope);
 
 /// `more_keys` lists the keys that the caller reads from the same object.

@@ -175,14 +175,21 @@ std::int64_t read_nanoseconds(const JsonNode& seconds) {
   seconds.fail_expected(fmt::format("at most {} seconds", kLongestTimeNs / kNanosecondsPerSecond));
 }
 
+Tick whole_ticks(Number seconds, TimeBase time, const Origin& where) {
+  const std::optional<std::int64_t> nanoseconds = nanoseconds_from(seconds);
+  if (!nanoseconds) where.fail(fmt::format("the time {} s is out of range", format_number(seconds)));
+  const Tick ticks = *nanoseconds / time.step_ns;
+  if (*nanoseconds % time.step_ns == 0) return ticks;
+  const Tick below = *nanoseconds < 0 ? ticks - 1 : ticks;
+  where.fail(fmt::format("{} s is not a whole number of {} s ticks; use {} or {}", format_number(seconds),
+                         format_number(time.seconds(1)), format_number(time.seconds(below)),
+                         format_number(time.seconds(below + 1))));
+}
+
 Tick read_signed_ticks(const JsonNode& seconds, TimeBase time) {
   const std::int64_t nanoseconds = read_nanoseconds(seconds);
-  const Tick ticks = nanoseconds / time.step_ns;
-  if (nanoseconds % time.step_ns == 0) return ticks;
-  const Tick below = nanoseconds < 0 ? ticks - 1 : ticks;
-  seconds.fail(fmt::format("{} s is not a whole number of {} s ticks; use {} or {}",
-                           format_number(seconds.number()), format_number(time.seconds(1)),
-                           format_number(time.seconds(below)), format_number(time.seconds(below + 1))));
+  // Finding the place costs more than reading the time.
+  return nanoseconds % time.step_ns == 0 ? nanoseconds / time.step_ns : whole_ticks(seconds.number(), time, seconds.origin());
 }
 
 Tick read_ticks(const JsonNode& seconds, TimeBase time) {

@@ -72,6 +72,7 @@ Scaling read_scaling(const JsonNode& object);
 std::optional<std::int64_t> nanoseconds_from(Number seconds);
 std::int64_t read_nanoseconds(const JsonNode& seconds);
 
+Tick whole_ticks(Number seconds, TimeBase time, const Origin& where);
 /// Reads a positive or negative time in seconds, which must be a whole number of ticks.
 Tick read_signed_ticks(const JsonNode& seconds, TimeBase time);
 Tick read_ticks(const JsonNode& seconds, TimeBase time);

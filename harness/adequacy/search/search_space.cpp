@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bus/base/json_copy.hpp"
 #include "bus/signal/signal_json.hpp"
 
 namespace sils::adequacy {
@@ -101,7 +102,12 @@ Inputs SearchSpace::inputs_at(std::span<const double> shares) const {
 
 project::CaseFile SearchSpace::case_with(const Inputs& inputs) const {
   project::CaseFile concrete = file_;
-  concrete.document = file_.document->copy_with_numbers(ranges_, inputs);
+  const auto fill = [&](const auto& self, const JsonNode& node) -> JsonCopy {
+    const auto index = static_cast<std::size_t>(std::ranges::find(ranges_, &node) - ranges_.begin());
+    if (index < ranges_.size()) return JsonCopy::number(node, inputs[index]);
+    return JsonCopy::of_children(node, [&](const JsonNode& child) { return self(self, child); });
+  };
+  concrete.document = fill(fill, *file_.document).finish();
   return concrete;
 }
 

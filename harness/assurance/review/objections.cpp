@@ -112,7 +112,7 @@ std::vector<std::string> notes_on_unpowered_ecus(const project::TestCase& test, 
 }  // namespace
 
 Objections find_objections(const project::TestCase& test, const project::Target& target) {
-  Objections objections{project::find_misquotes(*test.document, target), test.step_warnings};
+  Objections objections{project::find_misquotes(*test.document, target), test.warnings};
   const Schedule schedule(test, target);
   for (std::size_t index = 0; index < test.eval_nodes.size(); ++index)
     examine_check(test, index, schedule, objections);

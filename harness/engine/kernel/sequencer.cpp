@@ -8,11 +8,12 @@ Sequencer::Sequencer(const Stimulus& stimulus, Listener& listener)
       is_watching_(!stimulus.recalls.empty()),
       labels_(stimulus.label_count),
       recalled_(stimulus.recalls.size()),
-      unknown_recalls_(stimulus.recalls.size()) {
+      previous_(stimulus.recalls),
+      unknown_recalls_(stimulus.recalls.size() - previous_.size()) {
   rounds_left_.reserve(stimulus.count<RepeatStep>());
   unnamed_labels_.reserve(stimulus.label_count);
   for (const Recall& recall : stimulus.recalls) {
-    histories_.emplace_back(static_cast<std::size_t>(recall.at.lookback_ticks()) + 2);
+    histories_.emplace_back(recall.delay_ticks != 0 ? 0 : static_cast<std::size_t>(recall.at.lookback_ticks()) + 2);
   }
 }
 
@@ -27,6 +28,7 @@ void Sequencer::act(Tick now) {
 
 void Sequencer::observe(Tick now, const Value* sample) {
   if (unknown_recalls_ != 0) record_recalls(now, sample);
+  previous_.observe(sample, recalled_);
   if (deadline_) {
     const std::uint32_t step_index = next_step_ - 1;
     const Condition& condition = std::get<WaitUntilStep>(stimulus_->steps[step_index].action).condition;
@@ -40,7 +42,7 @@ void Sequencer::observe(Tick now, const Value* sample) {
       last_tick_ = now;
     }
   }
-  is_watching_ = deadline_ || unknown_recalls_ != 0;
+  is_watching_ = deadline_ || unknown_recalls_ != 0 || previous_.size() != 0;
 }
 
 void Sequencer::end_wait(Tick now) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "bus/signal/delay_line.hpp"
 #include "harness/engine/kernel/stimulus.hpp"
 
 namespace sils::engine {
@@ -84,6 +85,7 @@ class Sequencer {
   /// Each recall has a ring of its signal's latest values, which is emptied once the value is known.
   std::vector<std::vector<Value>> histories_;
   std::vector<Value> recalled_;
+  PreviousValues previous_;
   std::size_t unknown_recalls_;
 };
 

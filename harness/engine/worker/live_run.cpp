@@ -29,14 +29,24 @@ void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRe
       // A new recorder has no sample to hold yet.
       const Tick limit = row == sample_.data() ? kernel_->now() : stop.tick;
       const Tick next_write = write != order.writes.end() ? write->tick : kNever;
-      if (kernel_->can_skip()) player_->skip_idle_ticks(std::min(limit, next_write), recorder);
+      const bool looks_back = order.until && !order.until->recalls.empty();
+      if (kernel_->can_skip() && !looks_back) player_->skip_idle_ticks(std::min(limit, next_write), recorder);
       player_->apply_steps(kernel_->now());
     } else {
       row = player_->take_sample(here.tick, recorder);
-      if (order.until && margin_at(*order.until, row) >= 0) report_->has_ended = 1;
+      if (order.until && is_met(*order.until, here.tick, row)) report_->has_ended = 1;
     }
   }
   if (row != sample_.data()) sample_.assign(row, row + kernel_->width());
+}
+
+bool LiveRun::is_met(const protocol::Order::Until& until, Tick tick, const Value* sample) {
+  if (tick == until.first_watched) {
+    previous_ = PreviousValues(until.recalls);
+    recalled_.resize(until.recalls.size());
+  }
+  if (!until.recalls.empty()) previous_.observe(sample, recalled_);
+  return tick >= until.first_evaluated && margin_at(until.condition, sample, recalled_) >= 0;
 }
 
 void LiveRun::read(const protocol::Order& order, Value* pairs) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bus/signal/delay_line.hpp"
 #include "harness/engine/kernel/case_player.hpp"
 #include "harness/engine/worker/ring_recorder.hpp"
 
@@ -15,6 +16,7 @@ class LiveRun {
 
  private:
   void move(const protocol::Order& order, protocol::Position stop, RingRecorder recorder);
+  bool is_met(const protocol::Order::Until& until, Tick tick, const Value* sample);
   void read(const protocol::Order& order, Value* pairs) const;
 
   Kernel* kernel_;
@@ -23,6 +25,8 @@ class LiveRun {
   bool is_sampled_ = false;
   /// The latest sample is copied here, because the ring does not keep it between two orders.
   std::vector<Value> sample_;
+  PreviousValues previous_{{}};
+  std::vector<Value> recalled_;
 };
 
 }  // namespace sils::engine

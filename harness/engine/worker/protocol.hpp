@@ -79,6 +79,14 @@ struct Order {
     std::string location;
   };
   static constexpr std::size_t kMostPeeks = 4096;
+  struct Until {
+    Condition condition;
+    /// These are the values that `prev` gives.
+    std::vector<Recall> recalls;
+    /// The worker collects those values from the first tick, and evaluates the condition from the second.
+    Tick first_watched = 0;
+    Tick first_evaluated = 0;
+  };
 
   /// A checkpoint is a copy of the live case that waits. The numbers are chosen by `sils`.
   struct Checkpoints {
@@ -94,7 +102,7 @@ struct Order {
   /// way.
   std::vector<Write> writes;
   std::optional<Position> stop;
-  std::optional<Condition> until;
+  std::optional<Until> until;
   /// An order without `stop` only reads, and returns pairs instead of samples. For each peek, the pair is its
   /// value and whether it could be read. Without peeks, each signal has a pair: its value and whether it is
   /// forced.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/project/cases/reference_reader.hpp"
 #include "verdict/wording.hpp"
 
 namespace sils::project {
@@ -14,7 +15,7 @@ using Metric = verdict::MeasureCheck::Metric;
 const std::vector<std::string_view>& eval_op_names() {
   static const std::vector<std::string_view> names = [] {
     std::vector<std::string_view> all = {"always",  "never",  "response", "count",
-                                         "measure", "period", "absent"};
+                                         "measure", "period", "absent", "pulses", "matches"};
     all.insert(all.end(), condition_op_names().begin(), condition_op_names().end());
     return all;
   }();
@@ -23,20 +24,33 @@ const std::vector<std::string_view>& eval_op_names() {
 
 class EvalReader {
  public:
-  EvalReader(const JsonNode& eval, CaseScope& scope, std::vector<SignalId>& signals)
-      : eval_(&eval), scope_(&scope), signals_(&signals) {}
+  EvalReader(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder, std::vector<SignalId>& signals)
+      : eval_(&eval), scope_(&scope), case_folder_(&case_folder), signals_(&signals) {}
 
   verdict::Check read() {
+    if (!eval_->is(JsonNode::Kind::kObject)) return verdict::PointCheck{note_signals(read_condition(*eval_, *scope_)), {}};
+    static_cast<void>(eval_->string_at("title"));
+    if (eval_->find("op") == nullptr && eval_->find("that") != nullptr) {
+      for (const char* key : {"from", "to", "while"}) {
+        if (const JsonNode* given = eval_->find(key)) given->fail(R"(this key needs "op": "always" or "op": "never")");
+      }
+      allow_keys({"that", "at"});
+      return read_point(condition_at("that"));
+    }
     const std::string_view op = eval_op_names()[eval_->at("op").choice(eval_op_names(), "op")];
     if (op == "always" || op == "never") return read_invariant(op == "never");
     if (op == "response") return read_response();
     if (op == "count") return read_count();
     if (op == "measure") return read_measure();
     if (op == "period" || op == "absent") return read_message_check(op == "period");
-    return read_point();
+    if (op == "pulses") return read_pulses();
+    if (op == "matches") return read_matches();
+    return read_point(note_signals(read_condition(*eval_, *scope_, {"at", "title"})));
   }
 
  private:
+  void allow_keys(std::initializer_list<std::string_view> keys) const { eval_->allow_keys(keys, {"op", "title"}); }
+
   Condition note_signals(Condition condition) {
     condition.for_each_signal([this](const Operand& operand) { signals_->push_back(operand.signal); });
     return condition;
@@ -90,8 +104,8 @@ class EvalReader {
     return bounds;
   }
 
-  verdict::PointCheck read_point() {
-    verdict::PointCheck check{note_signals(read_condition(*eval_, *scope_, {"at"})), {}};
+  verdict::PointCheck read_point(Condition condition) {
+    verdict::PointCheck check{std::move(condition), {}};
     if (const JsonNode* at = eval_->find("at")) {
       check.at = scope_->read_time(*at);
       reject_later_value(check.condition, *check.at);
@@ -100,14 +114,14 @@ class EvalReader {
   }
 
   verdict::InvariantCheck read_invariant(bool never) {
-    eval_->allow_keys({"op", "that", "from", "to"});
-    verdict::InvariantCheck check{condition_at("that"), never, read_window()};
-    reject_later_value(check.that, check.window.from);
+    allow_keys({"that", "while", "from", "to"});
+    verdict::InvariantCheck check{condition_at("that"), never, read_window(), optional_condition_at("while")};
+    reject_later_value(check.during ? *check.during : check.that, check.window.from);
     return check;
   }
 
   verdict::ResponseCheck read_response() {
-    eval_->allow_keys({"op", "when", "for", "then", "within", "hold", "unless", "already", "from", "to"});
+    allow_keys({"when", "for", "then", "within", "hold", "unless", "already", "from", "to"});
     verdict::ResponseCheck check;
     check.when = optional_condition_at("when");
     check.for_ticks = ticks_at("for");
@@ -135,7 +149,7 @@ class EvalReader {
   }
 
   verdict::CountCheck read_count() {
-    eval_->allow_keys({"op", "when", "min", "max", "from", "to"});
+    allow_keys({"when", "min", "max", "from", "to"});
     verdict::CountCheck check{condition_at("when"), read_bounds(nullptr), read_window()};
     for (const char* key : {"min", "max"}) {
       if (const JsonNode* bound = eval_->find(key)) static_cast<void>(bound->integer(0, kLongestTimeNs));
@@ -145,7 +159,7 @@ class EvalReader {
   }
 
   verdict::MeasureCheck read_measure() {
-    eval_->allow_keys({"op", "signal", "metric", "min", "max", "from", "to", "target", "band"});
+    allow_keys({"signal", "metric", "min", "max", "from", "to", "target", "band"});
     verdict::MeasureCheck check;
     check.metric = static_cast<Metric>(eval_->at("metric").choice(verdict::metric_names(), "metric"));
     check.window = read_window();
@@ -155,7 +169,7 @@ class EvalReader {
       check.subject.tolerance = read_nonnegative(eval_->at("band"));
       check.bounds = read_bounds(nullptr);
     } else {
-      eval_->allow_keys({"op", "signal", "metric", "min", "max", "from", "to"});
+      allow_keys({"signal", "metric", "min", "max", "from", "to"});
       check.bounds = read_bounds(&scope_->signal(check.subject.actual.signal));
     }
     reject_later_value(note_signals(check.subject), check.window.from);
@@ -170,10 +184,10 @@ class EvalReader {
     check.frame_count.actual = read_signal_operand(eval_->at("message"), *scope_);
     note_signals(check.frame_count);
     if (!has_period) {
-      eval_->allow_keys({"op", "message", "from", "to"});
+      allow_keys({"message", "from", "to"});
       return check;
     }
-    eval_->allow_keys({"op", "message", "min", "max", "from", "to"});
+    allow_keys({"message", "min", "max", "from", "to"});
     verdict::Bounds gap = read_bounds(nullptr);
     if (gap.min) gap.min = read_nanoseconds(eval_->at("min"));
     if (gap.max) gap.max = read_nanoseconds(eval_->at("max"));
@@ -181,18 +195,58 @@ class EvalReader {
     return check;
   }
 
+  /// Reads [lowest, highest], of which one may be null, or one number for both.
+  [[nodiscard]] std::optional<verdict::Bounds> range_at(std::string_view key, const auto& read_end) const {
+    const JsonNode* range = eval_->find(key);
+    if (range == nullptr) return std::nullopt;
+    const std::span<const JsonNode> ends = range->one_or_many();
+    if (range->is(JsonNode::Kind::kArray) && ends.size() != 2) range->fail_expected("[lowest, highest]");
+    const auto bound_of = [&](const JsonNode& end) {
+      if (end.is(JsonNode::Kind::kNull)) return std::optional<Number>();
+      if (end.number() < 0) end.fail_expected("a number that is not negative");
+      return std::optional(static_cast<Number>(read_end(end)));
+    };
+    const verdict::Bounds bounds{bound_of(ends.front()), bound_of(ends.back())};
+    if (!bounds.min && !bounds.max) range->fail("a range without limits checks nothing");
+    if (bounds.min && bounds.max && *bounds.min > *bounds.max) range->fail("the lowest value is above the highest");
+    return bounds;
+  }
+
+  verdict::PulseCheck read_pulses() {
+    allow_keys({"when", "high", "low", "period", "count", "from", "to"});
+    verdict::PulseCheck check{.when = condition_at("when"), .window = read_window()};
+    std::ranges::transform(verdict::PulseCheck::kPhaseNames, check.lengths_ns.begin(),
+                           [this](std::string_view key) { return range_at(key, read_nanoseconds); });
+    check.count = range_at("count", [](const JsonNode& end) { return end.integer(0, kLongestTimeNs); });
+    if (!check.count && std::ranges::none_of(check.lengths_ns, [](const auto& length) { return length.has_value(); }))
+      eval_->fail(R"(this check has none of "high", "low", "period" and "count", so it checks nothing)");
+    reject_later_value(check.when, check.window.from);
+    return check;
+  }
+
+  verdict::MatchesCheck read_matches() {
+    allow_keys({"signal", "file", "sheet", "column", "time_column", "time_scale", "scale", "encoding", "tolerance",
+                "relative", "time_tolerance", "from", "to"});
+    verdict::MatchesCheck check = read_reference(*eval_, *scope_, *case_folder_);
+    note_signals(check.subject);
+    check.window = read_window();
+    return check;
+  }
+
   const JsonNode* eval_;
   CaseScope* scope_;
+  const std::filesystem::path* case_folder_;
   std::vector<SignalId>* signals_;
 };
 
 }  // namespace
 
-verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, std::vector<SignalId>& signals) {
+verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder, std::vector<SignalId>& signals) {
   const std::size_t earlier = signals.size();
-  verdict::Check check = EvalReader(eval, scope, signals).read();
+  verdict::Check check = EvalReader(eval, scope, case_folder, signals).read();
   const RigScope& rig = scope.rig();
   const std::span<const SignalId> own = std::span(signals).subspan(earlier);
+  if (own.empty()) eval.fail("this check names no signal, so it checks nothing");
   if (std::ranges::none_of(own, [&](SignalId id) { return rig.is_written_by_component(id); })) {
     if (!rig.is_signal(own.front())) {
       eval.fail(fmt::format(

@@ -42,19 +42,23 @@ void add_written_variables(const std::set<SignalId>& outputs, const engine::Stim
 
 }  // namespace
 
-EvidencePlan plan_evidence(const std::vector<verdict::Check>& checks, const engine::Stimulus& stimulus,
+EvidencePlan plan_evidence(const verdict::Expectations& expectations, const engine::Stimulus& stimulus,
                            const RigScope& rig) {
   std::set<SignalId> outputs;
-  std::set<SignalId> responding_variables;
-  for (const verdict::Check& check : checks) {
+  std::set<SignalId> read_before_start;
+  for (const verdict::Check& check : expectations.checks) {
+    const bool reads_sample_before = std::holds_alternative<verdict::ResponseCheck>(check) ||
+                                     std::holds_alternative<verdict::PulseCheck>(check);
     verdict::for_each_condition(check, [&](const Condition& condition) {
       condition.for_each_signal([&](const Operand& operand) {
         if (rig.is_written_by_component(operand.signal)) outputs.insert(operand.signal);
-        if (std::holds_alternative<verdict::ResponseCheck>(check) && !rig.is_signal(operand.signal))
-          responding_variables.insert(operand.signal);
+        if (reads_sample_before || operand.delay_ticks != 0) read_before_start.insert(operand.signal);
       });
     });
   }
+  for (const verdict::Edge& edge : expectations.edges)
+    edge.when.for_each_signal([&](const Operand& operand) { read_before_start.insert(operand.signal); });
+  std::erase_if(read_before_start, [&](SignalId id) { return rig.is_signal(id); });
   using Kind = engine::StatusColumn::Kind;
   const Target& target = rig.target();
   EvidencePlan plan;
@@ -70,7 +74,7 @@ EvidencePlan plan_evidence(const std::vector<verdict::Check>& checks, const engi
                                &(*target.buses)[address->bus].plan.messages[address->message],
                                address->signal, injects_into(*address, stimulus)});
   }
-  for (const SignalId id : responding_variables)
+  for (const SignalId id : read_before_start)
     plan.start_values.push_back({id, column_for({Kind::kStartValue, id - target.signals.size()}, plan)});
   add_written_variables(outputs, stimulus, rig, plan);
   return plan;

@@ -41,7 +41,7 @@ struct EvidencePlan {
   std::map<SignalId, std::vector<SignalId>> written_variables;
 };
 
-EvidencePlan plan_evidence(const std::vector<verdict::Check>& checks, const engine::Stimulus& stimulus,
+EvidencePlan plan_evidence(const verdict::Expectations& expectations, const engine::Stimulus& stimulus,
                            const RigScope& rig);
 
 }  // namespace sils::project

@@ -106,7 +106,7 @@ std::vector<std::string> describe_steps(const TestCase& test, const Target& targ
 }
 
 void collect_comparisons(const Condition& condition, std::vector<const Condition*>& comparisons) {
-  if (condition.is_comparison()) comparisons.push_back(&condition);
+  if (condition.is_comparison() && condition.actual.names_signal()) comparisons.push_back(&condition);
   for (const Condition& part : condition.of) collect_comparisons(part, comparisons);
 }
 
@@ -142,7 +142,7 @@ void add_signal_notes(const TestCase& test, const Target& target, CaseSentences&
   std::set<std::string> notes;
   for (const Condition* comparison : comparisons) {
     const std::string& name = test.header.signals[comparison->actual.signal].name;
-    if (comparison->has_scaling_tolerance) {
+    if (comparison->has_scaling_tolerance && !comparison->is_computed()) {
       notes.insert(
           fmt::format("The output {} is scaled in steps of {}. Its default tolerance is half a step{}.", name,
                       format_number(2 * comparison->tolerance),
@@ -173,7 +173,7 @@ CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
     sentences.given.push_back(fmt::format("At first {} is {}.", signal.name,
                                           signal.describe(to_number(signal.initial, signal.type))));
   }
-  const verdict::Wording wording(test.header, test.expectations.recalls, verdict::Wording::Style::kWords);
+  const verdict::Wording wording(test.header, test.expectations, verdict::Wording::Style::kWords);
   for (const verdict::Check& check : test.expectations.checks)
     sentences.expectations.push_back(sentence(wording.statement(check)));
   add_signal_notes(test, target, sentences);

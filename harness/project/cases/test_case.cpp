@@ -7,6 +7,7 @@
 
 #include "harness/project/cases/bus_evidence.hpp"
 #include "harness/project/cases/eval_reader.hpp"
+#include "harness/project/cases/rows/rows.hpp"
 #include "harness/project/cases/steps/step_reader.hpp"
 
 namespace sils::project {
@@ -62,7 +63,7 @@ const Rig& rig_of(const CaseFile& found, const Target& target) {
   const JsonNode& root = *found.document;
   check_format(root);
   root.allow_keys({"$schema", "format", "case_id", "req_id", "title", "description", "rig", "parameters",
-                   "wall_limit", "author", "quote", "wide_checks", "skip", "steps", "evals"});
+                   "wall_limit", "author", "quote", "wide_checks", "skip", "tags", "steps", "evals"});
   const JsonNode* name = root.find("rig");
   return name != nullptr ? target.rig(name->nonempty_string(), name->origin())
                          : target.rig("", root.origin());
@@ -82,30 +83,34 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   CaseScope scope(rig, plan);
   CaseSteps steps = read_steps(root.at("steps"), scope, found.file);
   scope.set_steps(steps.stimulus);
+  test.names_in_steps = scope.take_names();
   test.eval_nodes = root.at("evals").items();
   if (test.eval_nodes.empty()) root.at("evals").fail("a case with no evals checks nothing");
   std::vector<SignalId> read_by_evals;
   for (const JsonNode& eval : test.eval_nodes) {
     const std::size_t earlier = read_by_evals.size();
     const verdict::Check& check =
-        test.expectations.checks.emplace_back(read_eval(eval, scope, read_by_evals));
+        test.expectations.checks.emplace_back(read_eval(eval, scope, found.file.parent_path(), read_by_evals));
     if (!std::holds_alternative<verdict::MessageCheck>(check))
       refuse_counting_own_frames(eval, std::span(read_by_evals).subspan(earlier), steps.stimulus, rig);
   }
+  test.expectations.edges = scope.edges();
+  for (const verdict::Edge& edge : scope.edges())
+    edge.when.for_each_signal([&](const Operand& operand) { read_by_evals.push_back(operand.signal); });
   refuse_unread_messages(steps, read_by_evals, rig);
   refuse_unread_writes(steps, read_by_evals, rig);
   connect_replays(steps, read_by_evals, rig);
   test.step_warnings = std::move(steps.warnings);
   for (const UnknownColumns& unknown : steps.unknown_columns) {
     if (auto warning = warn_of_unknown_columns(unknown, test.eval_nodes, target))
-      test.step_warnings.push_back(std::move(*warning));
+      test.warnings.push_back(std::move(*warning));
   }
 
   test.header = {target.name, rig.rig().name, found.id, target.time, {}, names_of(scope.labels()), {}};
   for (const can::BusSpec& bus : target.buses->all()) test.header.buses.push_back({bus.plan.name, bus.dbc});
   test.watched_messages = watch_messages(rig);
   test.header.signals = rig.all_signals();
-  test.evidence = plan_evidence(test.expectations.checks, steps.stimulus, rig);
+  test.evidence = plan_evidence(test.expectations, steps.stimulus, rig);
   test.expectations.initial.reserve(rig.size());
   for (SignalId id = 0; id < rig.size(); ++id) {
     test.expectations.component_written.push_back(rig.is_written_by_component(id));
@@ -118,6 +123,10 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   test.request.setup.status_columns = test.evidence.status_columns;
   test.step_nodes = std::move(steps.nodes);
   test.unchecked_names = rig.unchecked();
+  std::ranges::copy(scope.warnings(), std::back_inserter(test.warnings));
+  if (found.row) std::ranges::copy(found.row->warnings, std::back_inserter(test.warnings));
+  test.names_in_evals = scope.take_names();
+  test.row = found.row;
   return test;
 }
 
@@ -125,12 +134,17 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
 
 TestCase prepare_case(const CaseFile& found, Workspace& workspace) {
   const Rig& rig = rig_of(found, workspace.target());
-  return read_case(found, RigScope(workspace, rig), &workspace.plan(rig));
+  RigScope scope(workspace, rig);
+  const RigPlan& plan = workspace.plan(rig);
+  if (!found.row || !found.row->draw) return read_case(found, std::move(scope), &plan);
+  return read_case(with_drawn_values(found, workspace), std::move(scope), &plan);
 }
 
 TestCase validate_case(const CaseFile& found, Workspace& workspace) {
   return read_case(found, RigScope(workspace, rig_of(found, workspace.target()), true), nullptr);
 }
+
+std::string title_of(const JsonNode& eval) { return eval.is(JsonNode::Kind::kObject) ? eval.string_at("title") : ""; }
 
 std::vector<std::string> requirement_ids_of(const CaseFile& found) {
   std::vector<std::string> ids;

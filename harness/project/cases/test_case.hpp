@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,15 +30,23 @@ struct TestCase {
   std::span<const JsonNode> eval_nodes;
   /// These ECU variables could not be looked up, because there is no code yet.
   std::vector<std::string> unchecked_names;
-  /// These say what the steps left out of their files. Each starts with its step's place.
-  std::vector<std::string> step_warnings;
+  /// These messages are about parts of the case that are valid, but probably wrong. Each starts with its place.
+  std::vector<std::string> warnings;
+  /// Expressions use the declarations of these signals.
+  std::set<std::string> names_in_steps;
+  std::set<std::string> names_in_evals;
+  /// This is set if the case is a row of a table, or a draw.
+  std::optional<Row> row;
 };
 
-/// Builds the case's rig too. Throws `InputError`.
+/// Builds the case's rig too, and draws the values of a drawn row. Throws `InputError`.
 TestCase prepare_case(const CaseFile& found, Workspace& workspace);
 
 /// Builds only an ECU whose variables the case names, and only if it has code.
 TestCase validate_case(const CaseFile& found, Workspace& workspace);
+
+/// Returns the title of an eval, which may be empty.
+std::string title_of(const JsonNode& eval);
 
 /// Returns the ids that the case states, as far as they can be read.
 std::vector<std::string> requirement_ids_of(const CaseFile& found);

@@ -1,53 +1,15 @@
 #include "harness/run/session/command_text.hpp"
 
 #include <charconv>
-#include <regex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "bus/base/csv_table.hpp"
-#include "bus/base/text.hpp"
+#include "harness/project/cases/expression/expression.hpp"
 #include "harness/run/session/inspector.hpp"
 
 namespace sils::run {
-namespace {
-
-std::string comparison_json(const Session& session, const std::string& text) {
-  static const std::regex form(R"(\s*((?:->|[^\s<>=!])+)\s*(?:(==?|!=|<=|>=|<|>)\s*(\S.*?))?\s*)");
-  std::smatch parts;
-  if (!std::regex_match(text, parts, form)) {
-    throw InputError(
-        fmt::format(R"(expected a condition such as "VehicleSpeed >= 40", found "{}")", trim(text)));
-  }
-  const std::string name = full_name(session, parts[1]);
-  if (!parts[2].matched)
-    return fmt::format(R"({{"op": "ne", "signal": {}, "expected": 0}})", quote_json(name));
-  const std::map<std::string, std::string> ops = {{"=", "eq"},  {"==", "eq"}, {"!=", "ne"}, {"<", "lt"},
-                                                  {"<=", "le"}, {">", "gt"},  {">=", "ge"}};
-  std::string expected = literal_json(parts[3]);
-  project::RigScope scope = session.scope();
-  const bool is_enum = std::ranges::count(scope.signal(scope.resolve(name, {})).enumeration, parts[3].str(),
-                                          &EnumEntry::name) != 0;
-  if (expected.starts_with('"') && !is_enum) {
-    const std::string other = full_name(session, parts[3]);
-    if (other.find('.') != std::string::npos || session.target().signals.find(other))
-      expected = fmt::format(R"({{"signal": {}}})", quote_json(other));
-  }
-  return fmt::format(R"({{"op": "{}", "signal": {}, "expected": {}}})", ops.at(parts[2]), quote_json(name),
-                     expected);
-}
-
-std::string join_parts(const std::string& text, const std::regex& joint, const char* op,
-                       const auto& convert) {
-  std::vector<std::string> parts(std::sregex_token_iterator(text.begin(), text.end(), joint, -1), {});
-  if (parts.empty()) throw InputError("name a condition, such as VehicleSpeed >= 40");
-  for (std::string& part : parts) part = convert(part);
-  return parts.size() == 1 ? parts.front()
-                           : fmt::format(R"({{"op": "{}", "of": [{}]}})", op, fmt::join(parts, ", "));
-}
-
-}  // namespace
 
 std::string quote_json(const std::string& text) { return dump_json(text); }
 
@@ -73,17 +35,11 @@ Tick ticks_in(const std::string& seconds, TimeBase time) {
 }
 
 std::string condition_json(const Session& session, const std::string& text) {
-  // The matcher recurses for each character.
-  constexpr std::size_t kLongest = 2000;
-  static const std::regex either(R"(\s+or\s+|\|\|)");
-  static const std::regex both(R"(\s+and\s+|&&)");
   if (text.starts_with('{')) return text;
-  if (text.size() > kLongest)
-    throw InputError(fmt::format("a condition can be {} characters long, unless it is Test IR", kLongest));
-  return join_parts(text, either, "any", [&](const std::string& choice) {
-    return join_parts(choice, both, "all",
-                      [&](const std::string& part) { return comparison_json(session, part); });
-  });
+  project::RigScope scope = session.scope();
+  project::CaseScope names(scope, session.test().plan);
+  const auto complete = [&](const std::string& name) { return full_name(session, name); };
+  return quote_json(project::read_expression(text, {}, names, complete).text);
 }
 
 std::string parameters_json(const std::vector<std::string>& assignments) {

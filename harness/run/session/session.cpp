@@ -111,11 +111,16 @@ Session::Stop Session::run_until(const command::RunUntil& command, const KeepRun
   project::RigScope wider = scope_;
   project::CaseScope names(wider, test_.plan);
   const JsonDocument document = without_place([&] { return parse_json(command.condition_json, ""); });
-  const Condition until = without_place([&] { return read_condition(*document, names); });
-  if (!names.recalls().empty()) throw InputError(R"(this condition cannot look back with "at")");
+  Until until{without_place([&] { return read_condition(*document, names); }), names.take_recalls()};
+  const Tick from = position_.tick + (position_.is_sampled ? 1 : 0);
+  until.first_watched = until.first_evaluated = from;
+  for (const Recall& recall : until.recalls) {
+    if (recall.delay_ticks == 0) throw InputError(R"(this condition cannot look back with "at")");
+    until.first_watched = std::clamp<Tick>(from - recall.delay_ticks, 0, until.first_watched);
+  }
   if (!timeline_) recover(position_);
   scope_ = wider;
-  const Tick from = position_.tick + (position_.is_sampled ? 1 : 0);
+  if (until.first_watched != from) replay_watched(until);
   Stop stop = advance({std::min(from + timeout, target().time.longest_run()), true}, until, keep_running);
   if (stop.has_met_condition) script_.waits.push_back({from, position_.tick, timeout, document});
   if (!stop.trouble.empty() && scope_.size() != before.size()) {
@@ -123,6 +128,14 @@ Session::Stop Session::run_until(const command::RunUntil& command, const KeepRun
     recover(position_);
   }
   return stop;
+}
+
+void Session::replay_watched(const Until& until) {
+  const Position here = position_;
+  const std::string printed = output_;
+  go_to({until.first_watched, false});
+  advance(here, until, {});
+  output_ = printed;
 }
 
 const CaseResult& Session::verdict() {
@@ -295,7 +308,7 @@ void Session::recover(Position position) {
   go_to(position);
 }
 
-Session::Stop Session::advance(Position stop, const std::optional<Condition>& until,
+Session::Stop Session::advance(Position stop, const std::optional<Until>& until,
                                const KeepRunning& keep_running) {
   constexpr double kSecondsInStride = 0.015;
   constexpr double kSecondsBetweenCheckpoints = 0.03;

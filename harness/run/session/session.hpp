@@ -70,7 +70,11 @@ class Session {
   std::string take_output() { return std::exchange(output_, {}); }
 
  private:
+  using Until = engine::protocol::Order::Until;
+
   Stop go_to(Position position, const KeepRunning& keep_running = {});
+  /// Runs the latest samples again, so that the worker has the values that `prev` needs.
+  void replay_watched(const Until& until);
   Stop run_until(const command::RunUntil& command, const KeepRunning& keep_running);
   Position failure();
   void reset();
@@ -88,7 +92,7 @@ class Session {
   void start_recording(std::map<SignalId, Type> signals);
   /// Goes back to a position that was reached before, or as near to it as possible.
   void recover(Position position);
-  Stop advance(Position stop, const std::optional<Condition>& until, const KeepRunning& keep_running);
+  Stop advance(Position stop, const std::optional<Until>& until, const KeepRunning& keep_running);
   /// Recovers after a move to `stop` has failed in that tick.
   Stop recover_before(Tick tick, Position stop, const WorkerEnding& ending);
   WorkerEnding send(const engine::protocol::Order& order);

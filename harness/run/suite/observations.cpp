@@ -23,12 +23,12 @@ bool has_integer_figure(const verdict::EvalResult& result, const project::TestCa
 verdict::JudgedEval describe_eval(const project::TestCase& test, std::size_t index,
                                   verdict::EvalResult result) {
   const verdict::Check& check = test.expectations.checks[index];
-  verdict::JudgedEval eval{std::move(result), false, ""};
+  verdict::JudgedEval eval{std::move(result), false, "", project::title_of(test.eval_nodes[index])};
   eval.is_integer = has_integer_figure(eval.result, test, &check);
   if (eval.result.status == verdict::Status::kSuccess) return eval;
-  const verdict::Wording wording(test.header, test.expectations.recalls);
+  const verdict::Wording wording(test.header, test.expectations, verdict::Wording::Style::kSymbols);
   eval.message = test.eval_nodes[index].origin().message(fmt::format(
-      "expected {}; {}{}", wording.check(check),
+      "{}expected {}; {}{}", eval.title.empty() ? "" : "\"" + eval.title + "\": ", wording.check(check),
       eval.result.status == verdict::Status::kUndecided ? "undecided: " : "", wording.finding(eval.result)));
   return eval;
 }
@@ -40,6 +40,7 @@ verdict::JudgedEval describe_expiry(const project::TestCase& test, const engine:
   verdict::JudgedEval eval;
   eval.result = {verdict::Status::kFail,  tick,          expiry.reading.actual, expiry.reading.signal,
                  expiry.reading.expected, expiry.margin, "WAIT_UNTIL timed out"};
+  eval.result.inputs = expiry.reading.inputs;
   eval.is_integer = has_integer_figure(eval.result, test, nullptr);
   const verdict::Wording wording(test.header, stimulus.recalls);
   eval.message = test.step_nodes[expiry.step_index]->origin().message(
@@ -137,7 +138,7 @@ verdict::Observations observe_run(const project::TestCase& test, const WorkerEnd
 
 std::vector<std::string> find_warnings(const project::TestCase& test, const Timeline& timeline,
                                        std::span<const verdict::JudgedEval> evals) {
-  std::vector<std::string> warnings = test.step_warnings;
+  std::vector<std::string> warnings = test.warnings;
   for (const auto& [signal, start] : timeline.profiles()) {
     if (auto warning =
             project::describe_cut_profile(test, start.step_index, timeline.sample_count() - 1 - start.tick))

@@ -30,6 +30,7 @@ Json eval_json(const verdict::JudgedEval& eval, TimeBase time) {
     constexpr double kLargest = std::numeric_limits<double>::max();
     json["margin"] = std::clamp(*result.margin, -kLargest, kLargest);
   }
+  if (!eval.title.empty()) json["title"] = eval.title;
   if (!eval.message.empty()) json["message"] = eval.message;
   return json;
 }
