@@ -20,7 +20,8 @@ void EdgeFinder::follow(const SampleBlock& samples, const Value* initial, LabelT
   }
 }
 
-std::optional<Tick> EdgeFinder::find_in(const SampleBlock& batch, const Edge& edge, Tick first, Search& search) {
+std::optional<Tick> EdgeFinder::find_in(const SampleBlock& batch, const Edge& edge, Tick first,
+                                        Search& search) {
   std::array<double, kMarginBatch> margins{};
   compute_margins(edge.when, batch, {}, margins.data());
   for (Tick tick = batch.first; tick < batch.end() && !search.has_ended; ++tick) {

@@ -9,13 +9,17 @@ Tick lookback_ticks(const Expectations& expectations) {
   for (const Recall& recall : expectations.recalls) longest = std::max(longest, recall.at.lookback_ticks());
   for (const Check& check : expectations.checks) {
     if (const std::optional<Window> window = window_of(check))
-      longest = std::max({longest, window->from.lookback_ticks(), window->to.value_or(TimeRef()).lookback_ticks()});
+      longest =
+          std::max({longest, window->from.lookback_ticks(), window->to.value_or(TimeRef()).lookback_ticks()});
   }
   return longest;
 }
 
 Judge::Judge(const Expectations& expectations)
-    : watched_(expectations), context_(watched_.expectations()), edges_(watched_.expectations()), lag_ticks_(lookback_ticks(expectations)) {
+    : watched_(expectations),
+      context_(watched_.expectations()),
+      edges_(watched_.expectations()),
+      lag_ticks_(lookback_ticks(expectations)) {
   for (SignalId index = 0; index < watched_.width(); ++index) {
     const WatchedSignals::Column& column = watched_.column(index);
     context_.present_columns[index] = watched_.columns_of(column.signal).first;
@@ -47,11 +51,13 @@ void Judge::add_doubt(const DoubtChange& change) {
 }
 
 void Judge::schedule(const DoubtChange& change) {
-  doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick), change);
+  doubt_changes_.insert(std::ranges::upper_bound(doubt_changes_, change.tick, {}, &DoubtChange::tick),
+                        change);
 }
 
 void Judge::set_initial(SignalId signal, Value value) {
-  for (auto [index, end] = watched_.columns_of(signal); index < end; ++index) context_.latest_sample[index] = value;
+  for (auto [index, end] = watched_.columns_of(signal); index < end; ++index)
+    context_.latest_sample[index] = value;
 }
 
 void Judge::add_samples(const SampleBlock& samples) {

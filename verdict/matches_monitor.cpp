@@ -77,11 +77,13 @@ class MatchesMonitor final : public Monitor {
     const std::int64_t step = time_.step_ns;
     const std::int64_t reach = check_->time_tolerance_ns;
     const Tick nearest = (point.time_ns + (step / 2)) / step;
-    const Tick first = std::min(nearest, (std::max<std::int64_t>(point.time_ns - reach, 0) + step - 1) / step);
+    const Tick first =
+        std::min(nearest, (std::max<std::int64_t>(point.time_ns - reach, 0) + step - 1) / step);
     const Tick earlier = std::max<Tick>(first - 1, 0);
     const Tick start = window_start();
-    return {round_literal(point.value, check_->subject.actual.type), start + (is_before_step ? earlier : first),
-            start + nearest, start + std::max(nearest, (point.time_ns + reach) / step), start + earlier};
+    return {round_literal(point.value, check_->subject.actual.type),
+            start + (is_before_step ? earlier : first), start + nearest,
+            start + std::max(nearest, (point.time_ns + reach) / step), start + earlier};
   }
 
   void judge_point(const Demand& demand) {
@@ -94,8 +96,9 @@ class MatchesMonitor final : public Monitor {
     double margin = margin_of_equality(best->value, demand.expected, tolerance);
     // The search can end once this point cannot be the worst one.
     const auto is_enough = [&] { return std::isnan(margin) || (worst_ && margin >= *worst_); };
-    for (auto other = stretch_at(demand.first);
-         other != stretches_.end() && other->first <= demand.last && !(is_enough() && best->evidence.is_from_code()); ++other) {
+    for (auto other = stretch_at(demand.first); other != stretches_.end() && other->first <= demand.last &&
+                                                !(is_enough() && best->evidence.is_from_code());
+         ++other) {
       const double its_margin = margin_of_equality(other->value, demand.expected, tolerance);
       // A value that running code did not give must not hide a wrong one.
       if (other->evidence.is_from_code() && its_margin > margin) {
@@ -115,20 +118,27 @@ class MatchesMonitor final : public Monitor {
     worst_ = margin;
     if (result().status == Status::kFail) {
       const auto& other = result().margin_is_from;
-      result().margin_is_from = {demand.nearest, other ? other->margin_at_violation : result().margin.value_or(0)};
+      result().margin_is_from = {demand.nearest,
+                                 other ? other->margin_at_violation : result().margin.value_or(0)};
       result().margin = margin;
       return;
     }
-    result() = {margin >= 0 ? Status::kSuccess : Status::kFail, demand.nearest, actual, check_->subject.actual.signal,
-                demand.expected, margin, std::isnan(margin) ? "a NaN fails every check" : ""};
+    result() = {margin >= 0 ? Status::kSuccess : Status::kFail,
+                demand.nearest,
+                actual,
+                check_->subject.actual.signal,
+                demand.expected,
+                margin,
+                std::isnan(margin) ? "a NaN fails every check" : ""};
   }
 
   void conclude(bool covered) override {
     if (covered) judge_points_until(context().samples_seen - 1, &Demand::nearest);
     if (result().status == Status::kFail || has_stopped()) return;
     if (demand_) {
-      result() = undecided(fmt::format(R"(the reference lasts until {} s, which is longer than the run; make the run longer, or add "to")",
-                                       format_number(seconds_from_ns((window_start() * time_.step_ns) + check_->summary.last_ns))));
+      result() = undecided(fmt::format(
+          R"(the reference lasts until {} s, which is longer than the run; make the run longer, or add "to")",
+          format_number(seconds_from_ns((window_start() * time_.step_ns) + check_->summary.last_ns))));
     } else if (!worst_) {
       result() = undecided("no time of the reference is inside the check's window");
     }

@@ -114,8 +114,9 @@ std::string Monitor::why_not_covered(bool complete) const {
   const Tick end = window_.to ? context_->labels.resolve(*window_.to) : start;
   if (start == kNever || end == kNever) {
     const TimeRef missing = start == kNever ? window_.from : window_.to.value_or(TimeRef());
-    return context_->expectations->edge_of(missing) != nullptr ? "the run did not show the edge that the check uses"
-                                                               : "the run never reached the label that the check uses";
+    return context_->expectations->edge_of(missing) != nullptr
+               ? "the run did not show the edge that the check uses"
+               : "the run never reached the label that the check uses";
   }
   if (start < 0) return "the check refers to a time before the first sample";
   if (end >= context_->samples_seen) return "the check refers to a time past the last sample";

@@ -79,7 +79,9 @@ class Monitor {
   [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] Tick window_start() const { return context_->labels.resolve(window_.from); }
   /// This is `kNever` if the window lasts to the end of the run, or if its end is not known yet.
-  [[nodiscard]] Tick window_end() const { return window_.to ? context_->labels.resolve(*window_.to) : kNever; }
+  [[nodiscard]] Tick window_end() const {
+    return window_.to ? context_->labels.resolve(*window_.to) : kNever;
+  }
   /// Returns the part of the batch that is in the window. It may be empty.
   [[nodiscard]] SampleBlock in_window(const SampleBlock& batch) const;
 

@@ -114,7 +114,8 @@ class PulseMonitor final : public Monitor {
     if (!covered || !last_tick_) return;
     if (check_->count) {
       EvalResult counted = compare_with_bounds(*check_->count, rises_, *last_tick_);
-      if (counted.status == Status::kFail || !result().margin) keep(std::move(counted), "this is the number of pulses");
+      if (counted.status == Status::kFail || !result().margin)
+        keep(std::move(counted), "this is the number of pulses");
       if (rises_by_code_ < check_->count->min) withhold_success("enough of the pulses");
     } else if (result().status == Status::kUndecided) {
       result() = undecided("the check saw no whole pulse, gap or period to measure");

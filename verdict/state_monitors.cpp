@@ -10,7 +10,10 @@ class InvariantMonitor final : public Monitor {
  public:
   InvariantMonitor(const Condition& that, bool never, const Window& window, const RunContext& context,
                    const Condition* during = nullptr)
-      : Monitor(context, window), that_(&that), during_(during), never_(never),
+      : Monitor(context, window),
+        that_(&that),
+        during_(during),
+        never_(never),
         is_during_evidence_(during != nullptr && !context.reads_component_output(that)) {
     take_evidence_from(that);
     // In "never Brake while state == CRUISE", the code acts through the samples that it leaves out.
@@ -110,7 +113,8 @@ std::unique_ptr<Monitor> make_monitor(const PointCheck& check, const RunContext&
 }
 
 std::unique_ptr<Monitor> make_monitor(const InvariantCheck& check, const RunContext& context) {
-  return std::make_unique<InvariantMonitor>(check.that, check.never, check.window, context, check.during ? &*check.during : nullptr);
+  return std::make_unique<InvariantMonitor>(check.that, check.never, check.window, context,
+                                            check.during ? &*check.during : nullptr);
 }
 
 }  // namespace sils::verdict

@@ -67,17 +67,19 @@ std::string Wording::statement_of(const MessageCheck& check) const {
 
 std::string Wording::statement_of(const PulseCheck& check) const {
   const bool has_lengths = check.lengths_ns[0] || check.lengths_ns[1] || check.lengths_ns[2];
-  return fmt::format("{}, a pulse is a time in which {}: {}{}", time_span(check.window), condition(check.when), pulse_limits(check),
-                     has_lengths ? "; a time that is cut off at either end may be shorter, but not longer" : "");
+  return fmt::format(
+      "{}, a pulse is a time in which {}: {}{}", time_span(check.window), condition(check.when),
+      pulse_limits(check),
+      has_lengths ? "; a time that is cut off at either end may be shorter, but not longer" : "");
 }
 
 std::string Wording::statement_of(const MatchesCheck& check) const {
   const Signal& signal = header_->signals[check.subject.actual.signal];
   const MatchesCheck::Summary& summary = check.summary;
-  return fmt::format("{}, {} matches {} {}; the reference has {} point{} in {} s, from {} to {}", time_span(check.window),
-                     signal.name, summary.name, match_limits(check), summary.count, summary.count == 1 ? "" : "s",
-                     format_number(seconds_from_ns(summary.last_ns)), signal.describe(summary.lowest),
-                     signal.describe(summary.highest));
+  return fmt::format("{}, {} matches {} {}; the reference has {} point{} in {} s, from {} to {}",
+                     time_span(check.window), signal.name, summary.name, match_limits(check), summary.count,
+                     summary.count == 1 ? "" : "s", format_number(seconds_from_ns(summary.last_ns)),
+                     signal.describe(summary.lowest), signal.describe(summary.highest));
 }
 
 }  // namespace sils::verdict

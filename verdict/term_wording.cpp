@@ -30,7 +30,9 @@ constexpr std::array<Notation, 14> kNotations = {{{"+", kSum},
                                                   {"max", kCall},
                                                   {"", kCall}}};
 
-const Notation& notation_of(const Operand& operand) { return kNotations.at(static_cast<std::size_t>(operand.op)); }
+const Notation& notation_of(const Operand& operand) {
+  return kNotations.at(static_cast<std::size_t>(operand.op));
+}
 
 }  // namespace
 
@@ -38,7 +40,9 @@ std::string Wording::delayed_name(SignalId signal, Tick delay_ticks) const {
   const std::string& name = header_->signals[signal].name;
   if (delay_ticks == 0) return name;
   if (style_ == Style::kWords) return fmt::format("({} {} earlier)", name, seconds(delay_ticks));
-  return delay_ticks == 1 ? fmt::format("prev({})", name) : fmt::format("prev({}, {})", name, format_number(header_->time.seconds(delay_ticks)));
+  return delay_ticks == 1
+             ? fmt::format("prev({})", name)
+             : fmt::format("prev({}, {})", name, format_number(header_->time.seconds(delay_ticks)));
 }
 
 std::string Wording::term(const Operand& operand) const {

@@ -46,7 +46,8 @@ void WatchedSignals::gather(const SampleBlock& samples, std::span<const Value> i
     if (const Tick delay = columns_[column].delay_ticks; delay != 0) {
       std::optional<DelayLine>& known = delay_lines_[column];
       DelayLine& line = known ? *known : known.emplace(delay, initial[column]);
-      for (std::size_t row = 0; row < count; ++row) rows[(row * columns) + column] = line.pass(source[row * stride]);
+      for (std::size_t row = 0; row < count; ++row)
+        rows[(row * columns) + column] = line.pass(source[row * stride]);
       continue;
     }
 #pragma GCC unroll 8

@@ -58,7 +58,8 @@ std::string Wording::condition(const Condition& condition) const {
                        fmt::join(parts, condition.op == Op::kAll ? " and " : " or "));
   }
   if (condition.op == Op::kBetween) {
-    return fmt::format("{} {}between {} and {}", term(condition.actual), style_ == Style::kWords ? "is " : "", expected(condition),
+    return fmt::format("{} {}between {} and {}", term(condition.actual), style_ == Style::kWords ? "is " : "",
+                       expected(condition),
                        header_->signals[condition.actual.signal].describe(condition.upper));
   }
   return fmt::format(
@@ -106,11 +107,15 @@ std::string Wording::seconds(Tick ticks) const { return format_number(header_->t
 
 std::string Wording::time(const TimeRef& time) const {
   if (!time.label) return seconds(time.plus_ticks);
-  const std::string offset = plus(header_->time.seconds(time.plus_ticks)) + (time.plus_ticks == 0 ? "" : " s");
-  if (*time.label < header_->labels.size()) return fmt::format("\"{}\"{}", header_->labels[*time.label], offset);
+  const std::string offset =
+      plus(header_->time.seconds(time.plus_ticks)) + (time.plus_ticks == 0 ? "" : " s");
+  if (*time.label < header_->labels.size())
+    return fmt::format("\"{}\"{}", header_->labels[*time.label], offset);
   const Edge& edge = edges_[*time.label - header_->labels.size()];
-  return fmt::format("(the {} time that it becomes {} that {}{}){}", ordinal(edge.nth), edge.is_rise, condition(edge.when),
-                     edge.after.label || edge.after.plus_ticks != 0 ? ", counting from " + this->time(edge.after) : "", offset);
+  return fmt::format(
+      "(the {} time that it becomes {} that {}{}){}", ordinal(edge.nth), edge.is_rise, condition(edge.when),
+      edge.after.label || edge.after.plus_ticks != 0 ? ", counting from " + this->time(edge.after) : "",
+      offset);
 }
 
 std::string Wording::window(const Window& window) const {
@@ -172,8 +177,8 @@ std::string Wording::sentence(const MessageCheck& check) const {
 }
 
 std::string Wording::pulse_limits(const PulseCheck& check) {
-  constexpr std::array<std::string_view, 3> kSubjects = {"each pulse lasts", "each gap between two pulses lasts",
-                                                         "each time from rise to rise is"};
+  constexpr std::array<std::string_view, 3> kSubjects = {
+      "each pulse lasts", "each gap between two pulses lasts", "each time from rise to rise is"};
   std::vector<std::string> limits;
   for (std::size_t phase = 0; phase < kSubjects.size(); ++phase) {
     if (const std::optional<Bounds>& length = check.lengths_ns.at(phase))
@@ -184,7 +189,8 @@ std::string Wording::pulse_limits(const PulseCheck& check) {
 }
 
 std::string Wording::sentence(const PulseCheck& check) const {
-  return fmt::format("pulses of {}{}, where {}", condition(check.when), window(check.window), pulse_limits(check));
+  return fmt::format("pulses of {}{}, where {}", condition(check.when), window(check.window),
+                     pulse_limits(check));
 }
 
 std::string Wording::match_limits(const MatchesCheck& check) {
@@ -194,12 +200,13 @@ std::string Wording::match_limits(const MatchesCheck& check) {
   return (parts.empty() ? "exactly" : fmt::format("within {}", fmt::join(parts, " plus "))) +
          (check.time_tolerance_ns == 0
               ? ""
-              : fmt::format(", up to {} s early or late", format_number(seconds_from_ns(check.time_tolerance_ns))));
+              : fmt::format(", up to {} s early or late",
+                            format_number(seconds_from_ns(check.time_tolerance_ns))));
 }
 
 std::string Wording::sentence(const MatchesCheck& check) const {
-  return fmt::format("{} to match {} {}{}", term(check.subject.actual), check.summary.name, match_limits(check),
-                     window(check.window));
+  return fmt::format("{} to match {} {}{}", term(check.subject.actual), check.summary.name,
+                     match_limits(check), window(check.window));
 }
 
 }  // namespace sils::verdict

@@ -39,7 +39,8 @@ class Wording {
   [[nodiscard]] std::string time(const TimeRef& time) const;
   [[nodiscard]] std::string window(const Window& window) const;
   [[nodiscard]] std::string expected(const Condition& comparison) const;
-  /// These add the parentheses that the operand needs beside a comparison, or beside an operator of that rank.
+  /// These add the parentheses that the operand needs beside a comparison, or beside an operator of that
+  /// rank.
   [[nodiscard]] std::string side(const Operand& operand) const;
   [[nodiscard]] std::string enclosed(const Operand& operand, int rank) const;
   [[nodiscard]] std::string delayed_name(SignalId signal, Tick delay_ticks) const;

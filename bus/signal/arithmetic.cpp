@@ -29,14 +29,17 @@ Computed divide(Operation op, Computed left, Computed right) {
   if (divisor <= 2 * right.error) return kUndefined;
   const Number quotient = left.value / right.value;
   const Number error = left.error + (std::fabs(quotient) * right.error);
-  if (op == Operation::kDivide) return {quotient, (error / (divisor - right.error)) + literal(quotient).error};
+  if (op == Operation::kDivide)
+    return {quotient, (error / (divisor - right.error)) + literal(quotient).error};
   const Number rest = std::fmod(left.value, right.value);
   return {divisor - std::fabs(rest) <= error ? 0 : rest, error};
 }
 
 Computed combine_bits(Operation op, Number left, Number right) {
   constexpr Number kWordSize = 0x1p64L;
-  const auto word_of = [](Number value) { return exact_integer<std::uint64_t>(value < 0 ? value + kWordSize : value); };
+  const auto word_of = [](Number value) {
+    return exact_integer<std::uint64_t>(value < 0 ? value + kWordSize : value);
+  };
   const std::optional<std::uint64_t> first = word_of(left);
   const std::optional<std::uint64_t> second = word_of(right);
   if (!first || !second) return kUndefined;
@@ -86,7 +89,8 @@ Computed compute(const Operand& operand, const Value* sample, std::span<const Va
   if (operand.source == Operand::Source::kLiteral) return literal(operand.constant);
   if (operand.source != Operand::Source::kComputed) {
     const bool is_live = operand.source == Operand::Source::kSignal;
-    return stored(to_number(is_live ? sample[operand.signal] : recalled[operand.recall], operand.type), operand.type);
+    return stored(to_number(is_live ? sample[operand.signal] : recalled[operand.recall], operand.type),
+                  operand.type);
   }
   if (operand.op == Operation::kChoose) {
     const double margin = margin_at(operand.when.front(), sample, recalled);

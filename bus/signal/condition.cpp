@@ -162,7 +162,8 @@ Reading computed_reading(const Condition& comparison, const Value* sample, std::
       return input.signal == operand.signal && input.delay_ticks == operand.delay_ticks;
     };
     if (std::ranges::none_of(reading.inputs, is_listed))
-      reading.inputs.push_back({operand.signal, operand.delay_ticks, compute(operand, sample, recalled).value});
+      reading.inputs.push_back(
+          {operand.signal, operand.delay_ticks, compute(operand, sample, recalled).value});
   });
   return reading;
 }

@@ -57,7 +57,9 @@ struct Operand {
   /// `kChoose` has one condition. It gives the first of `of` if that is true, and otherwise the second.
   std::vector<Condition> when;
 
-  [[nodiscard]] bool names_signal() const { return source != Source::kLiteral && source != Source::kComputed; }
+  [[nodiscard]] bool names_signal() const {
+    return source != Source::kLiteral && source != Source::kComputed;
+  }
   /// Returns whether only an expression, and not the object form of a condition, can say this operand.
   [[nodiscard]] bool needs_expression() const { return source == Source::kComputed || delay_ticks != 0; }
 };
@@ -104,7 +106,8 @@ struct Condition {
   [[nodiscard]] bool is_comparison() const { return op < Op::kAll; }
   /// Returns true for a comparison that the object form cannot say.
   [[nodiscard]] bool is_computed() const {
-    return is_comparison() && (!actual.names_signal() || actual.needs_expression() || expected.needs_expression());
+    return is_comparison() &&
+           (!actual.names_signal() || actual.needs_expression() || expected.needs_expression());
   }
   void for_each_signal(const auto& visit) const { visit_signals(*this, visit); }
 };

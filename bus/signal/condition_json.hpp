@@ -36,7 +36,8 @@ Operand read_signal_operand(const JsonNode& name, ConditionScope& scope);
 /// type.
 Number read_bound(const JsonNode& node, const Signal& signal);
 /// Gives an "eq" or a "ne" the tolerance of that signal, times `factor`.
-void use_default_tolerance(Condition& comparison, SignalId id, const ConditionScope& scope, double factor = 1);
+void use_default_tolerance(Condition& comparison, SignalId id, const ConditionScope& scope,
+                           double factor = 1);
 Operand read_expected(const JsonNode& node, SignalId actual, ConditionScope& scope);
 
 /// `more_keys` lists the keys that the caller reads from the same object.

@@ -10,7 +10,8 @@ namespace sils::inline signal {
 class DelayLine {
  public:
   /// `initial` stands before the first value. Without it, the first value does.
-  DelayLine(Tick ticks, std::optional<Value> initial) : ring_(static_cast<std::size_t>(ticks)), initial_(initial) {}
+  DelayLine(Tick ticks, std::optional<Value> initial)
+      : ring_(static_cast<std::size_t>(ticks)), initial_(initial) {}
 
   /// Takes the value of the next sample, and returns the delayed value for that sample.
   Value pass(Value value) {
@@ -37,7 +38,8 @@ class PreviousValues {
   explicit PreviousValues(std::span<const Recall> recalls) {
     for (std::size_t index = 0; index < recalls.size(); ++index) {
       const Recall& recall = recalls[index];
-      if (recall.delay_ticks != 0) entries_.push_back({index, recall.signal, {recall.delay_ticks, recall.initial}});
+      if (recall.delay_ticks != 0)
+        entries_.push_back({index, recall.signal, {recall.delay_ticks, recall.initial}});
     }
   }
 

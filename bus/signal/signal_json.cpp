@@ -189,7 +189,8 @@ Tick whole_ticks(Number seconds, TimeBase time, const Origin& where) {
 Tick read_signed_ticks(const JsonNode& seconds, TimeBase time) {
   const std::int64_t nanoseconds = read_nanoseconds(seconds);
   // Finding the place costs more than reading the time.
-  return nanoseconds % time.step_ns == 0 ? nanoseconds / time.step_ns : whole_ticks(seconds.number(), time, seconds.origin());
+  return nanoseconds % time.step_ns == 0 ? nanoseconds / time.step_ns
+                                         : whole_ticks(seconds.number(), time, seconds.origin());
 }
 
 Tick read_ticks(const JsonNode& seconds, TimeBase time) {

@@ -36,8 +36,9 @@ inline project::Overrides overrides_of(const Arguments& arguments) {
   options.reserve(arguments.data_sets.size() + arguments.set_values.size());
   for (const std::string& file : arguments.data_sets) options.push_back("--calibration " + shell_word(file));
   for (const std::string& value : arguments.set_values) options.push_back("--set " + shell_word(value));
+  if (arguments.seed) options.push_back(fmt::format("--seed {}", *arguments.seed));
   return {arguments.data_sets, run::parameters_json(arguments.set_values),
-          fmt::format("{}", fmt::join(options, " "))};
+          fmt::format("{}", fmt::join(options, " ")), arguments.seed};
 }
 
 inline project::Workspace open_workspace(const Arguments& arguments) {
@@ -51,6 +52,9 @@ inline project::Workspace open_for_gate(const Arguments& arguments) {
         "sils verify refuses --calibration and --set, because it must judge what the project's files say; "
         "put the values into the target, or use sils run");
   }
+  if (arguments.seed)
+    throw InputError(
+        "sils verify refuses --seed, because code could be written for a known seed; use sils run");
   return project::Workspace::from_clean(target_of(arguments), arguments.sanitize);
 }
 

@@ -48,6 +48,7 @@ struct Arguments {
   std::vector<std::string> parameters;
   std::vector<std::string> data_sets;
   std::vector<std::string> set_values;
+  std::optional<std::uint64_t> seed;
   bool debugs = false;
   std::string stop_seconds = "0";
   bool only_prepares = false;

@@ -146,6 +146,7 @@ std::string json_report(const std::vector<assurance::ReviewMaterial>& materials)
             {"given", material.sentences.given},
             {"steps", material.sentences.steps},
             {"expectations", material.sentences.expectations},
+            {"rows", material.sentences.rows},
             {"flags", material.objections.flags},
             {"notes", material.objections.notes}};
   });

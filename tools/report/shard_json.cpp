@@ -40,7 +40,8 @@ verdict::JudgedEval read_eval(const Json& json, TimeBase time) {
                             verdict::status_name(verdict::Status::kUndecided)};
   verdict::JudgedEval eval{{.status = named<verdict::Status>(names, json.at("status"))},
                            json.at("actual").is_number_integer(),
-                           json.value("message", "")};
+                           json.value("message", ""),
+                           json.value("title", "")};
   if (json.at("time").is_number())
     eval.result.tick = std::llround(json.at("time").get<double>() / time.seconds(1));
   if (json.at("actual").is_number()) eval.result.actual = json.at("actual").get<Number>();
@@ -66,6 +67,12 @@ run::CaseResult read_verdict(const Json& json, const Json& shard) {
   for (const Json& eval : progress.at("evals")) result.evals.push_back(read_eval(eval, result.time));
   result.samples = progress.at("samples");
   result.output_file = progress.value("output", "");
+  if (json.contains("row")) {
+    const Json& row = json.at("row");
+    result.row = {row.at("of"), dump_json(row.at("values")),
+                  row.contains("seed") ? std::optional<std::uint64_t>(row.at("seed")) : std::nullopt,
+                  row.value("saved", "")};
+  }
   if (json.contains("trace_digest")) result.trace_digest = json.at("trace_digest");
   if (const std::string frames = timing.value("stopped_at", ""); !frames.empty())
     result.stopped_at = "\n  " + frames;

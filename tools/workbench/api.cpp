@@ -58,7 +58,7 @@ std::string Api::open(const JsonNode& command) {
                                 .parameters = run::parameters_json(strings_at(command, "parameters")),
                                 .records = true};
   if (const JsonNode* id = command.find("case"); id != nullptr && !id->string().empty())
-    setting.case_name = project::cases_with_ids(workspace->target(), {id->string()}).front().file;
+    setting.case_name = std::string(project::kIdPrefix) + id->string();
   drive_ = std::make_unique<OpenBench>(std::move(workspace), setting);
   return report::finish(drive_->describe());
 }

@@ -1,10 +1,6 @@
 #include "harness/adequacy/search/found_case.hpp"
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include "bus/os/files.hpp"
-#include "harness/project/cases/steps/moved_steps.hpp"
+#include "harness/project/cases/case_copy.hpp"
 
 namespace sils::adequacy {
 namespace {
@@ -44,14 +40,7 @@ FoundCase::FoundCase(const project::Target& target, const project::CaseFile& sea
 }
 
 project::CaseFile FoundCase::write(const project::CaseFile& concrete) const {
-  Json json = json_of(*concrete.document);
-  json["case_id"] = id_;
-  json["description"] = kFoundBy + concrete.id;
-  json.erase("skip");
-  json.erase("$schema");
-  for (Json& step : json["steps"])
-    project::rebase_stimulus_files(step, concrete.file.parent_path(), file_.parent_path());
-  os::write_file(file_, dump_readable(json));
+  project::write_case_copy(*concrete.document, concrete.file, id_, kFoundBy + concrete.id, file_);
   return project::select_cases(*target_, {file_}).at(0);
 }
 

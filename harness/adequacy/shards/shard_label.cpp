@@ -31,6 +31,7 @@ std::string hash_cases(project::Workspace& workspace, const std::vector<project:
 
 std::string hash_code(project::Workspace& workspace) {
   std::string all = workspace.target().set_values.empty() ? "" : workspace.target().overrides.values;
+  if (const auto& seed = workspace.target().overrides.seed) all += std::to_string(*seed);
   for (std::size_t index = 0; index < workspace.target().components.size(); ++index) {
     if (workspace.target().components[index].c_code() == nullptr) continue;
     try {

@@ -106,9 +106,11 @@ ShardResult merge_shards(std::vector<ShardResult> shards) {
     append(all.mutation.mutants, shard.mutation.mutants);
     all.mutation.wall_seconds = std::max(all.mutation.wall_seconds, shard.mutation.wall_seconds);
   }
-  std::ranges::sort(suite.verdicts, {},
-                    [](const run::CaseResult& result) { return std::tie(result.case_id, result.file); });
-  std::ranges::sort(suite.skipped, {}, &run::SkippedCase::case_id);
+  std::ranges::sort(suite.verdicts, {}, [](const run::CaseResult& result) {
+    return std::pair(project::order_of(result.case_id), std::string_view(result.file));
+  });
+  std::ranges::sort(suite.skipped, {},
+                    [](const run::SkippedCase& one) { return project::order_of(one.case_id); });
   std::ranges::sort(all.mutation.mutants, {}, &MutantResult::position);
   return all;
 }

@@ -9,6 +9,7 @@
 #include "harness/assurance/gate/baselines.hpp"
 #include "harness/assurance/gate/deviation.hpp"
 #include "harness/assurance/gate/passes.hpp"
+#include "harness/assurance/ledger/case_selection.hpp"
 #include "harness/assurance/ledger/known_failures.hpp"
 
 namespace sils::assurance {
@@ -45,11 +46,10 @@ class BaselineRegistration {
   }
 
   BaselineReport run() {
-    CaseList frozen;
-    for (const CaseStatus& case_status : inventory_->cases()) {
-      if (case_status.is_frozen()) frozen.push_back(&case_status);
-    }
+    CaseList frozen = inventory_->runs();
+    std::erase_if(frozen, [](const CaseStatus* run) { return !run->is_frozen(); });
     CaseList chosen = request_->cases.empty() ? frozen : choose();
+    std::erase_if(chosen, [](const CaseStatus* run) { return run->is_drawn(); });
     if (frozen.empty() && report_.entries.empty())
       report_.entries.push_back({"", Result::kRefused, "no case is frozen yet; see sils review"});
     if (chosen.empty()) return std::move(report_);
@@ -80,11 +80,27 @@ class BaselineRegistration {
  private:
   CaseList choose() {
     std::set<const CaseStatus*> named;
-    for (const std::string& name : request_->cases) named.insert(&inventory_->require(name));
+    std::vector<std::string> others;
+    const CaseList runs = inventory_->runs();
+    for (const std::string& name : request_->cases) {
+      const auto run = std::ranges::find(runs, name, &CaseStatus::case_id);
+      if (run != runs.end() && (*run)->whole_id() != name) {
+        named.insert(*run);
+      } else {
+        others.push_back(name);
+      }
+    }
+    for (const CaseStatus* whole : select_from(*inventory_, others)) named.insert(whole);
     CaseList chosen;
     for (const CaseStatus* case_status : named) {
-      if (case_status->is_frozen()) {
-        chosen.push_back(case_status);
+      if (case_status->runs().front().is_drawn()) {
+        report_.entries.push_back(
+            {case_status->case_id, Result::kRefused,
+             "a case with draws has other rows for each build, so it can have no baseline"});
+      } else if (case_status->is_frozen()) {
+        for (const CaseStatus& run : case_status->runs()) {
+          if (std::ranges::count(chosen, &run) == 0) chosen.push_back(&run);
+        }
       } else {
         report_.entries.push_back(
             {case_status->case_id, Result::kRefused,

@@ -43,19 +43,23 @@ void note_passes(CaseInventory& inventory, const CaseList& cases, const run::Sui
   if (!passes.cases.empty()) inventory.ledger().add(std::move(passes));
 }
 
-void record_passes(CaseInventory& inventory, CaseList frozen) {
+void record_passes(CaseInventory& inventory, const CaseList& approved) {
   const std::set<std::string> known = known_passes(inventory.ledger());
-  std::erase_if(
-      frozen, [&](const CaseStatus* case_status) { return known.contains(case_status->meaning.test_hash); });
+  CaseList frozen;
+  for (const CaseStatus* whole : approved) {
+    for (const CaseStatus& run : whole->runs()) {
+      if (!known.contains(run.meaning.test_hash)) frozen.push_back(&run);
+    }
+  }
   if (frozen.empty() || std::ranges::none_of(inventory.cases(), is_baselined)) return;
   const SilencedLog silence;
   const std::string build_hash = find_provenance(inventory.workspace()).build_hash;
   const bool is_known_good_build =
       std::ranges::count(inventory.ledger().all<PassRecord>(), build_hash, &PassRecord::build_hash) != 0;
   CaseList cases;
-  for (const CaseStatus& other : inventory.cases()) {
-    if (std::ranges::count(frozen, &other) != 0 || (!is_known_good_build && is_baselined(other)))
-      cases.push_back(&other);
+  for (const CaseStatus* other : inventory.runs()) {
+    if (std::ranges::count(frozen, other) != 0 || (!is_known_good_build && is_baselined(*other)))
+      cases.push_back(other);
   }
   note_passes(inventory, cases, run_listed_cases(inventory, cases, {.keeps_failures = false}), build_hash);
 }

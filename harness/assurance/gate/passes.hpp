@@ -15,6 +15,6 @@ void note_passes(CaseInventory& inventory, const CaseList& cases, const run::Sui
 
 /// Call this for cases that have just been frozen. It returns nothing, because a reviewer must not see
 /// results.
-void record_passes(CaseInventory& inventory, CaseList frozen);
+void record_passes(CaseInventory& inventory, const CaseList& approved);
 
 }  // namespace sils::assurance

@@ -48,6 +48,7 @@ class Gate {
     for (const CaseStatus& case_status : inventory_->cases()) {
       if (!case_status.is_frozen() && case_status.state != CaseState::kRetired)
         add_problem(case_status, case_status.state_name(), case_status.details);
+      if (case_status.is_frozen()) find_baselines_without_row(case_status);
     }
     found_.provenance = find_provenance(inventory_->workspace());
     found_.case_list = cases_for_gate(*inventory_);
@@ -95,6 +96,17 @@ class Gate {
 
   void add_problem(const CaseStatus& case_status, std::string_view kind, std::vector<std::string> details) {
     found_.problems.push_back({case_status.case_id, std::string(kind), std::move(details)});
+  }
+
+  void find_baselines_without_row(const CaseStatus& whole) {
+    for (const Baseline* baseline : whole.rows.empty() ? std::vector<const Baseline*>() : whole.baselines) {
+      const auto row = std::ranges::find(whole.rows, baseline->case_id, &CaseStatus::case_id);
+      if (row != whole.rows.end() && !row->is_drawn()) continue;
+      add_problem(whole, "baseline_without_row",
+                  {fmt::format("the baseline of {} belongs to no fixed row now; a person can drop it with "
+                               "sils resolve --drop-baseline {}",
+                               baseline->case_id, whole.case_id)});
+    }
   }
 
   /// An escalation that a person has decided is not raised again, but the gate still fails.
@@ -292,11 +304,10 @@ Verification verify(CaseInventory& inventory, const VerifyOptions& options) {
 }
 
 CaseList cases_for_gate(const CaseInventory& inventory) {
-  CaseList cases;
-  for (const CaseStatus& case_status : inventory.cases()) {
-    if (case_status.file && !case_status.file->skip_reason && case_status.state != CaseState::kRetired)
-      cases.push_back(&case_status);
-  }
+  CaseList cases = inventory.runs();
+  std::erase_if(cases, [](const CaseStatus* run) {
+    return !run->file || run->file->skip_reason || run->state == CaseState::kRetired;
+  });
   return cases;
 }
 

@@ -34,14 +34,13 @@ std::vector<Question> open_questions_on(const CaseStatus& case_status, const Que
 }
 
 /// A reviewer could be shown other words than the author wrote, even another name of the author.
-std::vector<std::string> ambiguous_files_of(const project::TestCase& test, const project::Target& target) {
+std::vector<std::string> ambiguous_files_of(const CaseStatus& case_status, const project::Target& target) {
   std::vector<std::string> obstacles;
   if (!target.encoding.assumed) return obstacles;
-  const std::string case_file = test.document->origin().file;
-  std::set<std::string> files = {case_file, display_path(target.file)};
-  for (const JsonNode* step : test.step_nodes) {
-    if (const JsonNode* file = step->find("file"))
-      files.insert(display_path(std::filesystem::absolute(case_file).parent_path() / file->string()));
+  std::set<std::string> files = {display_path(target.file)};
+  for (const project::TestCase* test : case_status.reviewed_tests()) {
+    files.insert(test->document->origin().file);
+    for (const std::filesystem::path& file : test->files) files.insert(display_path(file));
   }
   for (const auto& [file, assumption] : target.encoding.assumed->all()) {
     if (assumption.is_ambiguous && (files.contains(file) || assumption.kind == TextKind::kRequirements))
@@ -51,9 +50,10 @@ std::vector<std::string> ambiguous_files_of(const project::TestCase& test, const
 }
 
 std::vector<std::string> obstacles_to_approval(const CaseInventory& inventory, const CaseStatus& case_status,
-                                               const project::TestCase& test, const std::string& reviewer) {
-  std::vector<std::string> obstacles = find_objections(test, inventory.target()).flags;
-  std::ranges::move(ambiguous_files_of(test, inventory.target()), std::back_inserter(obstacles));
+                                               const std::string& reviewer) {
+  std::vector<std::string> obstacles =
+      find_objections(case_status.reviewed_tests(), inventory.target()).flags;
+  std::ranges::move(ambiguous_files_of(case_status, inventory.target()), std::back_inserter(obstacles));
   for (const Review& earlier : inventory.ledger().all<Review>()) {
     if (!case_status.meaning.is_subject_of(earlier) || earlier.is_faithful() || !names_a_model(reviewer))
       continue;
@@ -74,7 +74,7 @@ ReviewResult find_obstacles(const CaseInventory& inventory, const CaseStatus& ca
     result.obstacles = {
         fmt::format("the case is {}: {}", case_status.state_name(), fmt::join(case_status.details, "; "))};
   } else if (request.verdict == kReviewVerdicts[0]) {
-    result.obstacles = obstacles_to_approval(inventory, case_status, *case_status.test, request.signature.by);
+    result.obstacles = obstacles_to_approval(inventory, case_status, request.signature.by);
     // An approval by another reviewer must not override a negative review.
     result.questions = open_questions_on(case_status, questions);
     std::erase_if(result.questions,
@@ -136,8 +136,8 @@ ReviewMaterial review_material_of(const CaseInventory& inventory, const CaseStat
                           case_status.details,
                           {},
                           {},
-                          project::put_into_sentences(test, inventory.target()),
-                          find_objections(test, inventory.target())};
+                          project::put_into_sentences(case_status.reviewed_tests(), inventory.target()),
+                          find_objections(case_status.reviewed_tests(), inventory.target())};
   for (const std::string& id : case_status.requirement_ids) {
     const project::Requirement* requirement = inventory.target().find_requirement(id);
     material.requirements.push_back(requirement != nullptr ? *requirement : project::Requirement{.id = id});

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "bus/os/files.hpp"
+#include "harness/assurance/ledger/meaning/table_meaning.hpp"
+#include "harness/project/cases/rows/rows.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -29,7 +31,31 @@ std::vector<std::string> requirement_ids_in(const Review& review) {
   return ids;
 }
 
+CaseStatus status_of(project::CaseFile found) {
+  CaseStatus case_status{.case_id = found.id, .requirement_ids = project::requirement_ids_of(found)};
+  case_status.file = std::move(found);
+  return case_status;
+}
+
+void copy_state_to_rows(CaseStatus& whole) {
+  for (CaseStatus& row : whole.rows) {
+    row.state = whole.state;
+    row.details = whole.details;
+    row.approvals = whole.approvals;
+    row.retirement = whole.retirement;
+    row.escalation_hash = whole.escalation_hash;
+  }
+}
+
 }  // namespace
+
+std::vector<const project::TestCase*> CaseStatus::reviewed_tests() const {
+  std::vector<const project::TestCase*> tests;
+  for (const CaseStatus& run : test ? runs() : std::span<const CaseStatus>()) {
+    if (run.test && (!run.test->row || run.test->row->is_reviewed())) tests.push_back(&*run.test);
+  }
+  return tests;
+}
 
 const Review* CaseStatus::approval() const {
   const auto found = std::ranges::find_if(
@@ -38,9 +64,12 @@ const Review* CaseStatus::approval() const {
 }
 
 std::vector<const Baseline*> CaseStatus::current_baselines() const {
-  std::vector<const Baseline*> current = baselines;
-  std::erase_if(
-      current, [this](const Baseline* baseline) { return baseline->stimulus_hash != meaning.stimulus_hash; });
+  std::vector<const Baseline*> current;
+  for (const CaseStatus& run : runs()) {
+    std::ranges::copy_if(run.baselines, std::back_inserter(current), [&](const Baseline* baseline) {
+      return baseline->stimulus_hash == run.meaning.stimulus_hash;
+    });
+  }
   return current;
 }
 
@@ -51,12 +80,14 @@ CaseInventory::CaseInventory(project::Workspace& workspace, Purpose purpose)
       ledger_(workspace.target().ledger_folder) {
   MeaningReader meanings(target(), workspace, &ledger_);
   std::set<std::string> ids;
-  for (project::CaseFile& found : project::select_cases(target(), {})) {
-    ids.insert(found.id);
-    CaseStatus& case_status = cases_.emplace_back(
-        CaseStatus{.case_id = found.id, .requirement_ids = project::requirement_ids_of(found)});
-    case_status.file = std::move(found);
-    read_case(case_status, meanings);
+  for (project::CaseGroup& group : project::group_rows(project::select_cases(target(), {}))) {
+    ids.insert(group.whole.id);
+    CaseStatus& case_status = cases_.emplace_back(status_of(std::move(group.whole)));
+    if (group.runs.front().row) {
+      read_rows(case_status, std::move(group.runs), meanings);
+    } else {
+      read_case(case_status, meanings);
+    }
   }
   for (const Review& review : ledger_.all<Review>()) {
     if (review.is_faithful() && !ledger_.has_ended(review.id) && ids.insert(review.case_id).second)
@@ -71,13 +102,32 @@ CaseInventory::CaseInventory(project::Workspace& workspace, Purpose purpose)
     const Meaning& meaning = case_status.meaning;
     case_status.escalation_hash =
         escalated.contains(meaning.former_hash) ? meaning.former_hash : meaning.hash;
+    for (CaseStatus& row : case_status.rows) rows_by_id_[row.case_id] = &row;
   }
   refresh();
+}
+
+std::vector<const CaseStatus*> CaseInventory::runs() const {
+  std::vector<const CaseStatus*> all;
+  for (const CaseStatus& case_status : cases_) {
+    for (const CaseStatus& run : case_status.runs()) all.push_back(&run);
+  }
+  std::ranges::stable_sort(all, {}, [](const CaseStatus* run) { return project::order_of(run->case_id); });
+  return all;
+}
+
+const CaseStatus& CaseInventory::require_case_or_row(const std::string& name) const {
+  const auto row = rows_by_id_.find(name);
+  return row != rows_by_id_.end() ? *row->second : require(name);
 }
 
 const CaseStatus& CaseInventory::require(const std::string& name) const {
   if (const auto same = std::ranges::equal_range(cases_, name, {}, &CaseStatus::case_id); !same.empty())
     return same.front();
+  if (const auto row = rows_by_id_.find(name); row != rows_by_id_.end()) {
+    throw InputError(fmt::format("{} is a row of {}, and this applies only to the whole case", name,
+                                 row->second->whole_id()));
+  }
   std::vector<std::string> ids(cases_.size());
   std::ranges::transform(cases_, ids.begin(), &CaseStatus::case_id);
   std::error_code not_a_file;
@@ -96,6 +146,7 @@ void CaseInventory::refresh() {
     case_status.approvals.clear();
     case_status.baselines.clear();
     case_status.retirement = nullptr;
+    for (CaseStatus& row : case_status.rows) row.baselines.clear();
   }
   reopenings_.clear();
   for (const Ruling& ruling : ledger_.all<Ruling>()) {
@@ -109,11 +160,27 @@ void CaseInventory::refresh() {
     if (review.is_faithful() && std::ranges::all_of(reopenings_of(review.case_id), was_known))
       case_status.approvals.push_back(&review);
   });
-  for_each_valid_record<Baseline>(ledger_, cases_, [](CaseStatus& case_status, const Baseline& baseline) {
-    case_status.baselines.push_back(&baseline);
-  });
+  for (const Baseline& baseline : ledger_.all<Baseline>()) {
+    if (!ledger_.has_ended(baseline.id)) add_baseline(baseline);
+  }
   const Retirements standing = retirements();
-  for (CaseStatus& case_status : cases_) decide_state(case_status, standing);
+  for (CaseStatus& case_status : cases_) {
+    decide_state(case_status, standing);
+    copy_state_to_rows(case_status);
+  }
+}
+
+/// A whole case has the baselines of its rows, also of rows that are gone, because only a person may drop
+/// one.
+void CaseInventory::add_baseline(const Baseline& baseline) {
+  std::string id = baseline.case_id;
+  if (const auto row = rows_by_id_.find(id); row != rows_by_id_.end()) {
+    row->second->baselines.push_back(&baseline);
+    id = row->second->whole_id();
+  }
+  const auto with_id = [&] { return std::ranges::equal_range(cases_, id, {}, &CaseStatus::case_id); };
+  while (with_id().empty() && id.find('.') != std::string::npos) id.resize(id.rfind('.'));
+  for (CaseStatus& case_status : with_id()) case_status.baselines.push_back(&baseline);
 }
 
 CaseInventory::Retirements CaseInventory::retirements() const {
@@ -159,6 +226,22 @@ void CaseInventory::read_case(CaseStatus& case_status, MeaningReader& meanings) 
     case_status.test.reset();
     case_status.details = {error.what()};
   }
+}
+
+void CaseInventory::read_rows(CaseStatus& whole, std::vector<project::CaseFile> rows,
+                              MeaningReader& meanings) {
+  std::vector<RowMeaning> parts;
+  whole.rows.reserve(rows.size());
+  for (project::CaseFile& found : rows) {
+    CaseStatus& row = whole.rows.emplace_back(status_of(std::move(found)));
+    read_case(row, meanings);
+    if (row.test && row.test->row) parts.push_back({row.case_id, &*row.test->row, &row.meaning});
+    if (!row.test && whole.details.empty()) whole.details = row.details;
+  }
+  if (parts.size() != rows.size()) return;
+  whole.test = whole.rows.front().test;
+  whole.meaning = meaning_of_rows(parts);
+  for (CaseStatus& row : whole.rows) row.meaning.hash = row.meaning.former_hash = whole.meaning.hash;
 }
 
 void CaseInventory::decide_state(CaseStatus& case_status, const Retirements& retirements) const {

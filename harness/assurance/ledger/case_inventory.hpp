@@ -30,7 +30,16 @@ struct CaseStatus {
   std::vector<const Baseline*> baselines;
   /// This is null unless the case is retired.
   const Ruling* retirement = nullptr;
+  /// A case with a table or draws is reviewed as a whole, but runs as these. Each has the state and the hash
+  /// of the whole, and its own id, test and baselines. `test` of the whole is that of its first row.
+  std::vector<CaseStatus> rows;
 
+  /// Returns the rows, or else this case.
+  [[nodiscard]] std::span<const CaseStatus> runs() const { return rows.empty() ? std::span(this, 1) : rows; }
+  /// Returns the tests that a review looks at. There are none unless the case is valid.
+  [[nodiscard]] std::vector<const project::TestCase*> reviewed_tests() const;
+  [[nodiscard]] const std::string& whole_id() const { return file ? file->whole_id() : case_id; }
+  [[nodiscard]] bool is_drawn() const { return file && file->row && file->row->draw; }
   [[nodiscard]] bool is_frozen() const { return state == CaseState::kFrozen; }
   [[nodiscard]] std::string_view state_name() const {
     return kCaseStateNames.at(static_cast<std::size_t>(state));
@@ -57,8 +66,12 @@ class CaseInventory {
 
   /// The cases are sorted by id.
   [[nodiscard]] const std::vector<CaseStatus>& cases() const { return cases_; }
-  /// Finds a case by its id or its file. Throws `InputError`.
+  /// Returns what runs for these cases, in the order of the verdicts.
+  [[nodiscard]] std::vector<const CaseStatus*> runs() const;
+  /// Finds a case by its id or its file. Throws `InputError`, also for a row.
   [[nodiscard]] const CaseStatus& require(const std::string& name) const;
+  /// Works like `require`, but also finds a row.
+  [[nodiscard]] const CaseStatus& require_case_or_row(const std::string& name) const;
   /// Call this after adding to the ledger. References into `cases()` stay valid.
   void refresh();
 
@@ -73,6 +86,8 @@ class CaseInventory {
 
  private:
   void read_case(CaseStatus& case_status, MeaningReader& meanings);
+  void read_rows(CaseStatus& whole, std::vector<project::CaseFile> rows, MeaningReader& meanings);
+  void add_baseline(const Baseline& baseline);
   void decide_state(CaseStatus& case_status, const Retirements& retirements) const;
   [[nodiscard]] std::vector<std::string> changes_since(const Review& approval, const Meaning& meaning) const;
 
@@ -81,6 +96,7 @@ class CaseInventory {
   project::Workspace without_code_;
   Ledger ledger_;
   std::vector<CaseStatus> cases_;
+  std::map<std::string, CaseStatus*> rows_by_id_;
   std::map<std::string, std::vector<std::string>> reopenings_;
 };
 

@@ -25,7 +25,8 @@ Escalation escalation_of(const Review& review) {
   escalation.cases = {{review.case_id, review.hash}};
   escalation.question = question_id(escalation, fmt::format("{}", fmt::join(review.follows, "")));
   std::string& side = escalation.sides[review.case_id];
-  for (const std::string_view prefix : {"author", "requirement ", "quote", "parameter ", "steps", "evals"}) {
+  for (const std::string_view prefix :
+       {"author", "requirement ", "quote", "parameter ", "steps", "evals", "row ", "draws"}) {
     for (const auto& [name, text] : review.meaning) {
       if (name.starts_with(prefix)) side += fmt::format("{}: {}\n", name, text);
     }
@@ -70,7 +71,9 @@ std::vector<Question> Questions::open() const {
 }
 
 void Questions::store_conflicts_of_frozen_cases() {
-  const auto is_frozen = [this](const auto& entry) { return inventory_->require(entry.first).is_frozen(); };
+  const auto is_frozen = [this](const auto& entry) {
+    return inventory_->require_case_or_row(entry.first).is_frozen();
+  };
   for (Question& question : questions_) {
     if (question.is_stored || !std::ranges::all_of(question.escalation.cases, is_frozen)) continue;
     question.escalation = inventory_->ledger().add(question.escalation);
@@ -110,8 +113,8 @@ void Questions::add_conflicts() {
     if (!case_status.test || case_status.state == CaseState::kRetired ||
         case_status.state == CaseState::kSkipped)
       continue;
-    case_list.push_back(&case_status);
-    tests.push_back(&*case_status.test);
+    std::ranges::copy(case_status.reviewed_tests(), std::back_inserter(tests));
+    case_list.resize(tests.size(), &case_status);
   }
   for (const Conflict& conflict : find_conflicts(tests, target)) {
     const CaseStatus& one = *case_list[conflict.cases[0]];
@@ -119,7 +122,8 @@ void Questions::add_conflicts() {
     Escalation escalation = make_escalation(
         topic::kRequirements,
         fmt::format("{} and {} apply the same stimulus, but their expected values contradict each other {}",
-                    one.case_id, other.case_id, conflict.when),
+                    tests[conflict.cases[0]]->header.case_id, tests[conflict.cases[1]]->header.case_id,
+                    conflict.when),
         {&one, &other}, target);
     for (std::size_t side = 0; side < 2; ++side) {
       const std::size_t position = conflict.cases.at(side);

@@ -81,7 +81,7 @@ const Ruling& resolve(CaseInventory& inventory, const RulingRequest& request) {
   }
   for (const std::string& name : request.reopen) reopen(inventory, name, ruling);
   for (const std::string& name : request.drop_baselines) {
-    const CaseStatus& case_status = inventory.require(name);
+    const CaseStatus& case_status = inventory.require_case_or_row(name);
     if (case_status.baselines.empty()) throw InputError(case_status.case_id + " has no baseline");
     end_all(case_status.baselines, ruling);
     ruling.drops_baselines.push_back(case_status.case_id);

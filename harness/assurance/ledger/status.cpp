@@ -22,6 +22,20 @@ std::vector<Traceability::Retirement> list_retirements(const CaseInventory& inve
   return {retirements.begin(), retirements.end()};
 }
 
+/// A case with rows has the worst outcome of its rows, and has passed only if each of them has.
+std::string latest_outcome(const CaseStatus& case_status, const History& history) {
+  std::set<std::string_view> outcomes;
+  for (const CaseStatus& run : case_status.runs()) {
+    const auto past = history.latest.find(run.case_id);
+    outcomes.insert(past != history.latest.end() ? std::string_view(past->second.outcome) : "");
+  }
+  const auto* worst = std::ranges::find_if(verdict::kOutcomeNames,
+                                           [&](std::string_view name) { return outcomes.contains(name); });
+  return worst == verdict::kOutcomeNames.end() || (*worst == "PASS" && outcomes.size() > 1)
+             ? ""
+             : std::string(*worst);
+}
+
 }  // namespace
 
 std::vector<std::string> Traceability::uncovered() const {
@@ -50,18 +64,21 @@ Traceability trace_requirements(const CaseInventory& inventory, const Questions&
   for (const Ruling& ruling : inventory.ledger().all<Ruling>()) matrix.rulings.push_back(&ruling);
   matrix.retired = list_retirements(inventory);
   matrix.known_failures = KnownFailures(inventory);
-  History history = read_history(target);
+  const History history = read_history(target);
   std::map<std::string, std::vector<std::size_t>> cases_by_requirement;
   for (const CaseStatus& case_status : inventory.cases()) {
     for (const std::string& id : case_status.requirement_ids) {
       if (case_status.state != CaseState::kRetired) cases_by_requirement[id].push_back(matrix.cases.size());
     }
     Traceability::Case& row = matrix.cases.emplace_back(
-        Traceability::Case{&case_status, history.latest[case_status.case_id].outcome, "none", {}});
+        Traceability::Case{&case_status, latest_outcome(case_status, history), "none", {}});
     if (!case_status.baselines.empty())
       row.baseline = case_status.current_baselines().empty() ? "outdated" : "current";
     for (const Question& question : matrix.open_questions) {
-      if (question.escalation.cases.contains(case_status.case_id))
+      const auto is_named = [&](const CaseStatus& run) {
+        return question.escalation.cases.contains(run.case_id);
+      };
+      if (is_named(case_status) || std::ranges::any_of(case_status.rows, is_named))
         row.escalations.push_back(question.escalation.question);
     }
   }

@@ -12,6 +12,7 @@
 #include "harness/assurance/ledger/adjudication.hpp"
 #include "harness/assurance/planning/prompts.hpp"
 #include "harness/assurance/review/validation.hpp"
+#include "harness/project/cases/expression/syntax.hpp"
 #include "harness/run/inspect/component_builds.hpp"
 
 namespace sils::assurance {
@@ -37,7 +38,7 @@ bool is_by_a_model(const CaseStatus& case_status) {
 /// not see.
 bool names_code(const std::string& case_text, const project::Target& target) {
   return std::ranges::any_of(target.components, [&](const project::ComponentSpec& component) {
-    return component.c_code() != nullptr && case_text.find('"' + component.name + '.') != std::string::npos;
+    return component.c_code() != nullptr && project::mentions_member(case_text, component.name);
   });
 }
 
@@ -110,7 +111,7 @@ class Planner {
   [[nodiscard]] Strings obstacles_of(const CaseStatus& case_status) const {
     if (case_status.state == CaseState::kInvalid) return {"The case is not valid for the current target."};
     if (!is_unapproved(case_status) || !case_status.test) return {};
-    Strings obstacles = find_objections(*case_status.test, inventory_.target()).flags;
+    Strings obstacles = find_objections(case_status.reviewed_tests(), inventory_.target()).flags;
     for (const Review& review : inventory_.ledger().all<Review>()) {
       if (case_status.meaning.is_subject_of(review) && !review.is_faithful())
         obstacles.push_back(fmt::format("A review found it {}: {}", review.verdict, review.reason));

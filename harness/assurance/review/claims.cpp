@@ -1,5 +1,7 @@
 #include "harness/assurance/review/claims.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "verdict/wording.hpp"
@@ -23,11 +25,12 @@ class ClaimReader {
       : test_(&test),
         schedule_(&schedule),
         formulas_(&formulas),
-        wording_(test.header, test.expectations.recalls) {}
+        wording_(test.header, test.expectations, verdict::Wording::Style::kSymbols) {}
 
   std::vector<Claim> read() {
     for (const verdict::Check& check : test_->expectations.checks) {
-      std::visit([this](const auto& held) { this->read(held); }, check);
+      if (why_without_claims(check, test_->expectations).empty())
+        std::visit([this](const auto& held) { this->read(held); }, check);
       ++eval_;
     }
     return std::move(claims_);
@@ -50,8 +53,29 @@ class ClaimReader {
 
   void read(const verdict::InvariantCheck& check) {
     set_window(check.window);
-    add(Kind::kAlways, check.never ? formulas_->fails(check.that) : formulas_->holds(check.that), check.that);
+    const Condition condition = condition_to_hold(check);
+    add(Kind::kAlways, formulas_->holds(condition), condition);
+    if (check.during) add(Kind::kSometime, formulas_->holds(*check.during));
   }
+
+  void read(const verdict::PulseCheck& check) {
+    set_window(check.window);
+    const std::string subject = " of " + wording_.condition(check.when);
+    const Number fewest = check.count.value_or(verdict::Bounds()).min.value_or(0);
+    if (check.count) add(Kind::kFigure, quantity_within("pulses" + subject, range_of(*check.count)));
+    if (fewest > 0) add(Kind::kSometime, formulas_->holds(check.when));
+    // A length is a claim only if the check cannot succeed without a whole phase of that kind.
+    const auto given =
+        std::ranges::count_if(check.lengths_ns, [](const auto& length) { return length.has_value(); });
+    if (fewest < 2 && (check.count || given != 1)) return;
+    for (std::size_t phase = 0; phase < check.lengths_ns.size(); ++phase) {
+      if (const std::optional<verdict::Bounds>& length = check.lengths_ns.at(phase))
+        add(Kind::kFigure, quantity_within(std::string(verdict::PulseCheck::kPhaseNames.at(phase)) + subject,
+                                           range_of(*length)));
+    }
+  }
+
+  static void read(const verdict::MatchesCheck& /*check*/) {}
 
   void read(const verdict::CountCheck& check) {
     set_window(check.window);
@@ -152,6 +176,27 @@ class ClaimReader {
 };
 
 }  // namespace
+
+std::string_view why_without_claims(const verdict::Check& check, const verdict::Expectations& expectations) {
+  if (std::holds_alternative<verdict::MatchesCheck>(check)) return "its expected values are in a file";
+  bool has_edge = expectations.has_edge(verdict::window_of(check).value_or(verdict::Window()));
+  verdict::for_each_condition(check, [&](const Condition& condition) {
+    condition.for_each_signal([&](const Operand& operand) {
+      if (operand.source == Operand::Source::kRecall &&
+          expectations.edge_of(expectations.recalls[operand.recall].at) != nullptr)
+        has_edge = true;
+    });
+  });
+  return has_edge ? "one of its times is an edge" : "";
+}
+
+Condition condition_to_hold(const verdict::InvariantCheck& check) {
+  const auto negated = [](const Condition& condition) {
+    return Condition{.op = Condition::Op::kNot, .of = {condition}};
+  };
+  const Condition that = check.never ? negated(check.that) : check.that;
+  return check.during ? Condition{.op = Condition::Op::kAny, .of = {negated(*check.during), that}} : that;
+}
 
 std::vector<Claim> claims_of(const project::TestCase& test, const Schedule& schedule,
                              const FormulaMaker& formulas) {

@@ -21,6 +21,13 @@ struct Claim {
   std::optional<Condition> condition;
 };
 
+/// Returns why the check gives no claims, so that no conflict with it can be found. The text is empty
+/// otherwise.
+std::string_view why_without_claims(const verdict::Check& check, const verdict::Expectations& expectations);
+
+/// Returns the condition that must be true at every sample of the check's window.
+Condition condition_to_hold(const verdict::InvariantCheck& check);
+
 /// Every claim follows from the checks, but the checks may require more than the claims.
 std::vector<Claim> claims_of(const project::TestCase& test, const Schedule& schedule,
                              const FormulaMaker& formulas);

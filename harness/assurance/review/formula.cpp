@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/assurance/review/arithmetic_formula.hpp"
+
 namespace sils::assurance {
 namespace {
 
@@ -110,7 +112,8 @@ Formula FormulaMaker::facts(const Condition& condition, Moment moment) const {
 
 void FormulaMaker::add_facts(const Condition& condition, Moment moment, Formula& facts) const {
   for (const Condition& part : condition.of) add_facts(part, moment, facts);
-  if (!condition.is_comparison()) return;
+  if (condition.is_computed()) ArithmeticFormula(*this, moment).add_facts(condition, facts);
+  if (!condition.is_comparison() || condition.is_computed()) return;
   const std::optional<Range> actual = schedule_->known_range(condition.actual.signal, moment);
   if (!actual) return;
   facts.of.push_back(leaf(test_->header.signals[condition.actual.signal].name, *actual, false));
@@ -145,6 +148,7 @@ Range FormulaMaker::range_of(SignalId signal) const {
 }
 
 Formula FormulaMaker::make(const Condition& condition, bool holds) const {
+  if (condition.is_computed()) return ArithmeticFormula(*this).compare(condition, holds);
   if (condition.is_comparison()) return compare(condition, holds);
   if (condition.op == Op::kNot) return make(condition.of.front(), !holds);
   Formula formula{(condition.op == Op::kAll) == holds ? FormulaKind::kAll : FormulaKind::kAny, {}, "", {}};
@@ -169,6 +173,11 @@ Formula FormulaMaker::compare(const Condition& comparison, bool holds) const {
   } else if (expected.source == Operand::Source::kSignal && expected.signal == actual.signal) {
     possible = {0, 0};
   }
+  return constrain(quantity, possible, is_integer, comparison, holds);
+}
+
+Formula FormulaMaker::constrain(const std::string& quantity, Range possible, bool is_integer,
+                                const Condition& comparison, bool holds) {
   const bool is_inside = holds != (comparison.op == Op::kNe);
   // The formula must hold for a float, which has no tolerance, and for an integer. The range is slightly
   // narrower than half a step, so that the ranges of two neighbouring steps do not touch.

@@ -9,7 +9,7 @@
 
 namespace sils::assurance {
 
-/// A formula is a condition on one sample. It gives ranges for signals and for differences of two signals.
+/// A formula is a condition on one sample. It gives ranges for signals and for weighted sums of signals.
 struct Formula {
   enum class Kind : std::uint8_t { kAll, kAny, kWithin };
 
@@ -55,6 +55,11 @@ class FormulaMaker {
   [[nodiscard]] Range range_of(SignalId signal) const;
 
  private:
+  friend class ArithmeticFormula;
+
+  /// The comparison is taken to be about this quantity, which has a value in `possible`.
+  static Formula constrain(const std::string& quantity, Range possible, bool is_integer,
+                           const Condition& comparison, bool holds);
   [[nodiscard]] Formula make(const Condition& condition, bool holds) const;
   [[nodiscard]] Formula compare(const Condition& comparison, bool holds) const;
   void add_facts(const Condition& condition, Moment moment, Formula& facts) const;

@@ -1,9 +1,11 @@
 #include "harness/assurance/review/objections.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "harness/assurance/review/claims.hpp"
 #include "harness/assurance/review/vacuity.hpp"
 #include "harness/project/cases/profile_sentences.hpp"
 #include "harness/project/requirements/quotes.hpp"
@@ -47,8 +49,9 @@ bool reads_replayed_signal(const verdict::Check& check, const engine::Stimulus& 
   return found;
 }
 
-void examine_check(const project::TestCase& test, std::size_t index, const Schedule& schedule,
-                   Objections& objections) {
+/// Returns the message that the check cannot fail, or an empty text.
+std::string examine_check(const project::TestCase& test, std::size_t index, const Schedule& schedule,
+                          Objections& objections) {
   const verdict::Check& check = test.expectations.checks[index];
   const auto at_check = [&](const std::string& text) {
     return test.eval_nodes[index].origin().message(text);
@@ -68,13 +71,10 @@ void examine_check(const project::TestCase& test, std::size_t index, const Sched
     objections.notes.push_back(
         at_check("sils could not analyse whether this check can fail, because " + vacuity.not_analysed));
   }
-  if (vacuity.cannot_fail.empty()) return;
-  const std::string message = at_check("this check cannot fail: " + vacuity.cannot_fail);
-  if (const std::string excuse = test.document->string_at("wide_checks"); excuse.empty()) {
-    objections.flags.push_back(message);
-  } else {
-    objections.notes.push_back(fmt::format("{}; the case says: {}", message, excuse));
-  }
+  if (const std::string_view why = why_without_claims(check, test.expectations); !why.empty())
+    objections.notes.push_back(
+        at_check(fmt::format("this check was not analysed for conflicts with other cases, because {}", why)));
+  return vacuity.cannot_fail.empty() ? "" : at_check("this check cannot fail: " + vacuity.cannot_fail);
 }
 
 void examine_profiles(const project::TestCase& test, const Schedule& schedule, Objections& objections) {
@@ -109,13 +109,18 @@ std::vector<std::string> notes_on_unpowered_ecus(const project::TestCase& test, 
   return notes;
 }
 
-}  // namespace
+struct ExaminedRun {
+  Objections objections;
+  /// This has one message for each check. It is empty if the check can fail.
+  std::vector<std::string> cannot_fail;
+};
 
-Objections find_objections(const project::TestCase& test, const project::Target& target) {
+ExaminedRun examine_run(const project::TestCase& test, const project::Target& target) {
+  std::vector<std::string> cannot_fail;
   Objections objections{project::find_misquotes(*test.document, target), test.warnings};
   const Schedule schedule(test, target);
   for (std::size_t index = 0; index < test.eval_nodes.size(); ++index)
-    examine_check(test, index, schedule, objections);
+    cannot_fail.push_back(examine_check(test, index, schedule, objections));
   examine_profiles(test, schedule, objections);
   for (const auto& [signal, written] : schedule.last_writes()) {
     if (written.waits != schedule.end().waits ||
@@ -126,7 +131,57 @@ Objections find_objections(const project::TestCase& test, const project::Target&
                     test.header.signals[signal].name)));
   }
   std::ranges::move(notes_on_unpowered_ecus(test, target, schedule), std::back_inserter(objections.notes));
-  return objections;
+  return {std::move(objections), std::move(cannot_fail)};
+}
+
+/// In "$v < 40 || lamp", a check is rightly certain in some rows. But it must be able to fail in one of them,
+/// and each row of a table needs a check that can fail.
+void object_to_certain_checks(const project::TestCase& test, ExaminedRun& run,
+                              std::span<const ExaminedRun> all) {
+  const std::string excuse = test.document->string_at("wide_checks");
+  const bool is_empty_row = std::ranges::count(run.cannot_fail, "") == 0 && !(test.row && test.row->draw);
+  for (std::size_t index = 0; index < run.cannot_fail.size(); ++index) {
+    const std::string& message = run.cannot_fail[index];
+    const auto can_fail = [&](const ExaminedRun& other) {
+      return index < other.cannot_fail.size() && other.cannot_fail[index].empty();
+    };
+    if (message.empty()) continue;
+    const bool blocks = excuse.empty() && (is_empty_row || std::ranges::none_of(all, can_fail));
+    (blocks ? run.objections.flags : run.objections.notes)
+        .push_back(excuse.empty() ? message : fmt::format("{}; the case says: {}", message, excuse));
+  }
+}
+
+/// Lists each message once, with its rows unless it is about all of them.
+std::vector<std::string> merge_messages(std::span<const project::TestCase* const> runs,
+                                        std::span<const ExaminedRun> examined,
+                                        std::vector<std::string> Objections::* list) {
+  std::vector<std::string> messages;
+  std::map<std::string, std::vector<std::string>> rows;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    for (const std::string& message : examined[index].objections.*list) {
+      if (!rows.contains(message)) messages.push_back(message);
+      const auto& row = runs[index]->row;
+      rows[message].push_back(row && row->draw ? row->list_values() : runs[index]->header.case_id);
+    }
+  }
+  for (std::string& message : messages) {
+    if (const std::vector<std::string>& own = rows[message]; own.size() < runs.size())
+      message += fmt::format(" (for {:.200})", fmt::format("{}", fmt::join(own, "; ")));
+  }
+  return messages;
+}
+
+}  // namespace
+
+Objections find_objections(std::span<const project::TestCase* const> runs, const project::Target& target) {
+  std::vector<ExaminedRun> examined;
+  examined.reserve(runs.size());
+  for (const project::TestCase* test : runs) examined.push_back(examine_run(*test, target));
+  for (std::size_t index = 0; index < runs.size(); ++index)
+    object_to_certain_checks(*runs[index], examined[index], examined);
+  return {merge_messages(runs, examined, &Objections::flags),
+          merge_messages(runs, examined, &Objections::notes)};
 }
 
 }  // namespace sils::assurance

@@ -16,6 +16,7 @@ struct Objections {
   std::vector<std::string> notes;
 };
 
-Objections find_objections(const project::TestCase& test, const project::Target& target);
+/// `runs` are the rows of one case, or just one case without rows.
+Objections find_objections(std::span<const project::TestCase* const> runs, const project::Target& target);
 
 }  // namespace sils::assurance

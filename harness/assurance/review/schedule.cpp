@@ -38,6 +38,9 @@ Schedule::Schedule(const project::TestCase& test, const project::Target& target)
 }
 
 Moment Schedule::resolve(const TimeRef& time) const {
+  // An edge is in no known order with any other moment, so it gets a count of waits that no step has.
+  if (test_->expectations.edge_of(time) != nullptr)
+    return {~std::uint32_t{1} - time.label.value_or(0), time.plus_ticks};
   return (time.label ? times_.labels[*time.label].value_or(end()) : Moment()).plus(time.plus_ticks);
 }
 

@@ -6,7 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/assurance/review/formula.hpp"
+#include "harness/assurance/review/arithmetic_formula.hpp"
+#include "harness/assurance/review/claims.hpp"
 
 namespace sils::assurance {
 namespace {
@@ -26,11 +27,54 @@ class VacuityFinder {
     const bool is_itself = check.condition.is_comparison() && expected.source == Operand::Source::kRecall &&
                            expected.signal == check.condition.actual.signal &&
                            schedule_->resolve(test_->expectations.recalls[expected.recall].at) == at;
-    return is_itself ? "it compares a sample with itself" : why_certain(check.condition, true, at, at);
+    if (is_itself) return "it compares a sample with itself";
+    const verdict::Edge* edge = check.at ? test_->expectations.edge_of(*check.at) : nullptr;
+    if (edge == nullptr) return why_certain(check.condition, true, at, at);
+    const Formula at_edge = edge->is_rise ? of_types_.holds(edge->when) : of_types_.fails(edge->when);
+    if (at.tick == 0 && !can_hold(all_of({at_edge, of_types_.fails(check.condition)})))
+      return R"(it is true at every such edge; to check that the edge comes, use "pulses" or "count")";
+    return why_certain(check.condition, true, {}, schedule_->end());
   }
 
   std::string operator()(const verdict::InvariantCheck& check) {
-    return why_certain(check.that, !check.never, start_of(check.window), end_of(check.window));
+    const Moment from = start_of(check.window);
+    const Moment to = end_of(check.window);
+    std::string why = why_certain(check.that, !check.never, from, to);
+    if (!why.empty() || !check.during || why_certain(condition_to_hold(check), true, from, to).empty())
+      return why;
+    return R"(no sample can satisfy its "while" and violate its "that")";
+  }
+
+  std::string operator()(const verdict::PulseCheck& check) {
+    const std::int64_t step_ns = test_->header.time.step_ns;
+    const std::optional<Tick> length = length_of(check.window);
+    const Number longest_ns = length ? static_cast<Number>((*length + 1) * step_ns) : Range().high;
+    for (std::size_t phase = 0; phase < check.lengths_ns.size(); ++phase) {
+      const verdict::Bounds bounds = check.lengths_ns.at(phase).value_or(verdict::Bounds());
+      const auto shortest_ns =
+          static_cast<Number>(phase == verdict::PulseCheck::kPeriod ? 2 * step_ns : step_ns);
+      if (bounds.min > shortest_ns || bounds.max.value_or(longest_ns) < longest_ns) return {};
+    }
+    if (check.count) return (*this)(verdict::CountCheck{check.when, *check.count, check.window});
+    return "every possible length is in its range";
+  }
+
+  std::string operator()(const verdict::MatchesCheck& check) {
+    const verdict::MatchesCheck::Summary& summary = check.summary;
+    if (check.relative >= 1)
+      return R"(its "relative" is 1 or more, which accepts an output of 0; write 0.05 for 5%)";
+    if (check.time_tolerance_ns != 0 && check.time_tolerance_ns >= summary.last_ns)
+      return "its time tolerance is as long as the reference";
+    Condition widest = check.subject;
+    widest.expected.constant = std::max(std::fabs(summary.lowest), std::fabs(summary.highest));
+    if (std::string wide = find_wide_tolerance(widest); !wide.empty()) return wide;
+    const Range range = declared_.range_of(check.subject.actual.signal);
+    const auto covers = [&](Number expected) {
+      return std::max(expected - range.low, range.high - expected) <= check.tolerance_at(expected);
+    };
+    const bool is_covered = covers(summary.lowest) && covers(summary.highest) &&
+                            covers(std::clamp<Number>(0, summary.lowest, summary.highest));
+    return is_covered ? "its tolerance includes " + describe_range(check.subject.actual.signal) : "";
   }
 
   std::string operator()(const verdict::ResponseCheck& check) {
@@ -80,6 +124,14 @@ class VacuityFinder {
     return answer != Possibility::kImpossible;
   }
 
+  [[nodiscard]] bool is_linear(const Condition& condition) const {
+    if (!condition.is_computed())
+      return std::ranges::all_of(condition.of, [this](const Condition& part) { return is_linear(part); });
+    ArithmeticFormula arithmetic(of_types_);
+    arithmetic.compare(condition, true);
+    return arithmetic.is_exact();
+  }
+
   [[nodiscard]] bool reads_written_signal(const Condition& condition) const {
     bool found = false;
     condition.for_each_signal([&](const Operand& operand) {
@@ -89,11 +141,13 @@ class VacuityFinder {
     return found;
   }
 
+  /// A window with an edge may be anywhere in the run.
   [[nodiscard]] Moment start_of(const verdict::Window& window) const {
-    return schedule_->resolve(window.from);
+    return test_->expectations.has_edge(window) ? Moment() : schedule_->resolve(window.from);
   }
   [[nodiscard]] Moment end_of(const verdict::Window& window) const {
-    return window.to ? schedule_->resolve(*window.to) : schedule_->end();
+    return window.to && !test_->expectations.has_edge(window) ? schedule_->resolve(*window.to)
+                                                              : schedule_->end();
   }
   [[nodiscard]] std::optional<Tick> length_of(const verdict::Window& window) const {
     if (start_of(window).waits != end_of(window).waits) return std::nullopt;
@@ -115,7 +169,9 @@ class VacuityFinder {
     for (const Condition& part : condition.of) {
       if (std::string found = find_wide_tolerance(part); !found.empty()) return found;
     }
-    if (!condition.is_comparison() || condition.tolerance == 0 || condition.has_scaling_tolerance) return {};
+    if (!condition.is_comparison() || condition.is_computed() || condition.tolerance == 0 ||
+        condition.has_scaling_tolerance)
+      return {};
     const Range range = declared_.range_of(condition.actual.signal);
     if (condition.tolerance >= range.high - range.low) {
       return fmt::format("its tolerance of {} is as wide as {}", format_number(condition.tolerance),
@@ -138,11 +194,12 @@ class VacuityFinder {
       return holds ? formulas.fails(condition) : formulas.holds(condition);
     };
     if (!can_hold(violation(declared_))) {
-      const bool has_one_signal =
-          condition.is_comparison() && condition.expected.source == Operand::Source::kLiteral;
+      const bool has_one_signal = condition.is_comparison() && !condition.is_computed() &&
+                                  condition.expected.source == Operand::Source::kLiteral;
       return "it is true for " +
              (has_one_signal ? describe_range(condition.actual.signal) : "all values in its signals' ranges");
     }
+    if (!is_linear(condition)) not_analysed_ = "its arithmetic is not linear";
     if (!schedule_->is_whole() && reads_written_signal(condition))
       not_analysed_ = "the case has too many steps";
     if (to.is_before(from)) return {};

@@ -28,6 +28,17 @@ struct CheckResult {
   [[nodiscard]] bool has_no_problem() const { return invalid_count() == 0 && flagged_count() == 0; }
 };
 
+/// Holds the tests that a review of one case looks at. Throws `InputError` if any row is invalid.
+class ValidatedRuns {
+ public:
+  ValidatedRuns(std::span<const project::CaseFile> runs, project::Workspace& workspace);
+
+  [[nodiscard]] std::vector<const project::TestCase*> tests() const;
+
+ private:
+  std::vector<project::TestCase> tests_;
+};
+
 CheckResult check_cases(project::Workspace& workspace, const std::vector<std::string>& selection);
 
 }  // namespace sils::assurance

@@ -13,7 +13,8 @@ Sequencer::Sequencer(const Stimulus& stimulus, Listener& listener)
   rounds_left_.reserve(stimulus.count<RepeatStep>());
   unnamed_labels_.reserve(stimulus.label_count);
   for (const Recall& recall : stimulus.recalls) {
-    histories_.emplace_back(recall.delay_ticks != 0 ? 0 : static_cast<std::size_t>(recall.at.lookback_ticks()) + 2);
+    histories_.emplace_back(
+        recall.delay_ticks != 0 ? 0 : static_cast<std::size_t>(recall.at.lookback_ticks()) + 2);
   }
 }
 

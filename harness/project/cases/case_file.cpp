@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
-#include <set>
-#include <tuple>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "bus/os/text_files.hpp"
+#include "harness/project/cases/rows/rows.hpp"
+#include "harness/project/cases/rows/setups.hpp"
 
 namespace sils::project {
 namespace {
@@ -25,27 +24,32 @@ struct ListedFile {
 /// An id is used as a file name, so the limit leaves room for an extension.
 constexpr std::size_t kLongestId = 200;
 
-CaseFile read_case_file(const ListedFile& listed, const Encoding& encoding) {
-  CaseFile found;
-  found.file = listed.file;
-  found.shown_name = listed.shown_name;
+std::vector<CaseFile> read_case_file(const ListedFile& listed, const Target& target) {
+  CaseFile found{listed.file, listed.shown_name};
   try {
-    found.document = os::read_json_file(found.file, found.shown_name, encoding);
-    const JsonNode& id = found.document->at("case_id");
-    if (!is_valid_case_id(id.string())) {
-      id.fail_expected(
-          fmt::format("an id of at most {} characters that matches [A-Za-z0-9][A-Za-z0-9_.-]*", kLongestId));
-    }
-    found.id = id.string();
-    if (const JsonNode* skip = found.document->find("skip")) {
-      if (!skip->is(JsonNode::Kind::kString)) skip->fail_expected("the reason for skipping the case");
-      found.skip_reason = skip->nonempty_string();
-    }
+    found.document = os::read_json_file(found.file, found.shown_name, target.encoding);
   } catch (const InputError& error) {
     found.error = error.what();
-    if (found.id.empty()) found.id = found.file.stem().string();
+    found.id = found.file.stem().string();
+    return {found};
   }
-  return found;
+  return cases_of_document(std::move(found), target);
+}
+
+void read_heading(CaseFile& found) {
+  const JsonNode& id = found.document->at("case_id");
+  if (!is_valid_case_id(id.string())) {
+    id.fail_expected(
+        fmt::format("an id of at most {} characters that matches [A-Za-z0-9][A-Za-z0-9_.-]*", kLongestId));
+  }
+  found.id = id.string();
+  if (const JsonNode* skip = found.document->find("skip")) {
+    if (!skip->is(JsonNode::Kind::kString)) skip->fail_expected("the reason for skipping the case");
+    found.skip_reason = skip->nonempty_string();
+  }
+  if (const JsonNode* tags = found.document->find("tags")) {
+    for (const JsonNode& tag : tags->one_or_many()) static_cast<void>(tag.nonempty_string());
+  }
 }
 
 void list_folder(const Target& target, const fs::path& folder, const std::string& shown,
@@ -77,68 +81,35 @@ void list_path(const Target& target, const fs::path& path, std::vector<ListedFil
   }
 }
 
-std::vector<CaseFile> read_all(const Target& target, const std::vector<fs::path>& paths) {
-  std::vector<ListedFile> files;
-  for (const fs::path& path : paths) list_path(target, path, files);
-  std::vector<CaseFile> cases;
-  cases.reserve(files.size());
-  for (const ListedFile& listed : files) cases.push_back(read_case_file(listed, target.encoding));
-  return cases;
-}
-
-std::vector<CaseFile> read_target_cases(const Target& target) {
-  return fs::exists(target.cases_folder) ? read_all(target, {target.cases_folder}) : std::vector<CaseFile>();
-}
-
-void add_by_id(const Target& target, const std::vector<std::string>& ids, std::vector<CaseFile>& cases) {
-  const std::vector<CaseFile> all = read_target_cases(target);
-  std::multimap<std::string_view, const CaseFile*> by_id;
-  for (const CaseFile& known : all) by_id.emplace(known.id, &known);
-  for (const std::string& id : ids) {
-    auto [match, end] = by_id.equal_range(id);
-    if (match == end) {
-      std::vector<std::string> known;
-      for (const auto& entry : by_id) known.emplace_back(entry.first);
-      throw InputError(fmt::format("no case, file or folder \"{}\"{}", id, suggestion(id, known)));
-    }
-    for (; match != end; ++match) cases.push_back(*match->second);
-  }
-}
-
-void reject_duplicate_id(CaseFile& found, const CaseFile& other) {
-  if (found.error) return;
-  found.skip_reason.reset();
-  found.error = found.document->at("case_id").origin().message(
-      fmt::format("duplicate case_id \"{}\": {} has the same case_id", found.id, other.shown_name));
-}
-
 }  // namespace
 
-std::vector<CaseFile> select_cases(const Target& target, const std::vector<std::string>& selection) {
-  std::vector<fs::path> paths;
-  std::vector<std::string> ids;
-  for (const std::string& name : selection) {
-    std::error_code not_a_path;
-    if (fs::exists(name, not_a_path)) {
-      paths.emplace_back(name);
-    } else if (!name.empty() && fs::exists(target.folder() / name, not_a_path)) {
-      paths.push_back(target.folder() / name);
-    } else {
-      ids.push_back(name);
-    }
+std::vector<CaseFile> cases_of_document(CaseFile found, const Target& target) {
+  try {
+    read_heading(found);
+    found.document = expand_setups(found, *target.document, target.folder());
+    return expand_rows(found, target.time);
+  } catch (const InputError& error) {
+    found.error = error.what();
+    if (found.id.empty()) found.id = found.file.stem().string();
+    return {found};
   }
-  std::vector<CaseFile> cases = selection.empty() ? read_target_cases(target) : read_all(target, paths);
-  if (!ids.empty()) add_by_id(target, ids, cases);
+}
 
-  const auto key = [](const CaseFile& found) { return std::tie(found.id, found.file.native()); };
-  std::ranges::sort(cases, {}, key);
-  cases.erase(std::ranges::unique(cases, {}, key).begin(), cases.end());
-  for (std::size_t index = 1; index < cases.size(); ++index) {
-    if (cases[index].id != cases[index - 1].id) continue;
-    reject_duplicate_id(cases[index - 1], cases[index]);
-    reject_duplicate_id(cases[index], cases[index - 1]);
-  }
+std::vector<CaseFile> read_cases(const Target& target, const std::vector<fs::path>& paths) {
+  std::vector<ListedFile> files;
+  for (const fs::path& path : paths) list_path(target, path, files);
+  if (paths.empty() && fs::exists(target.cases_folder)) list_path(target, target.cases_folder, files);
+  std::vector<CaseFile> cases;
+  cases.reserve(files.size());
+  for (const ListedFile& listed : files)
+    std::ranges::move(read_case_file(listed, target), std::back_inserter(cases));
   return cases;
+}
+
+std::tuple<std::string_view, std::size_t, std::string_view> order_of(std::string_view id) {
+  const std::size_t last = id.find_last_not_of("0123456789");
+  const std::size_t stem = last != std::string_view::npos && id[last] == '.' ? last + 1 : id.size();
+  return {id.substr(0, stem), id.size() - stem, id.substr(stem)};
 }
 
 bool is_valid_case_id(const std::string& id) {
@@ -147,15 +118,6 @@ bool is_valid_case_id(const std::string& id) {
   };
   return !id.empty() && id.size() <= kLongestId &&
          std::isalnum(static_cast<unsigned char>(id.front())) != 0 && std::ranges::all_of(id, is_allowed);
-}
-
-std::vector<CaseFile> cases_with_ids(const Target& target, const std::vector<std::string>& ids) {
-  std::set<std::string> wanted(ids.begin(), ids.end());
-  std::vector<CaseFile> cases = ids.empty() ? std::vector<CaseFile>() : select_cases(target, {});
-  std::erase_if(cases, [&](const CaseFile& found) { return !wanted.contains(found.id); });
-  for (const CaseFile& found : cases) wanted.erase(found.id);
-  if (!wanted.empty()) throw InputError(fmt::format(R"(the target has no case "{}")", *wanted.begin()));
-  return cases;
 }
 
 void require_unskipped_case(const Target& target, const std::vector<CaseFile>& cases) {

@@ -25,7 +25,8 @@ Condition CaseScope::read_expression(const JsonNode& text) {
 }
 
 void CaseScope::refuse_long_delay(const Origin& where) {
-  where.fail(fmt::format("all prev calls of a case together can look back at most {} samples", kMostDelayedSamples));
+  where.fail(
+      fmt::format("all prev calls of a case together can look back at most {} samples", kMostDelayedSamples));
 }
 
 std::uint32_t CaseScope::previous(SignalId id, Tick ticks, const Origin& where) {
@@ -69,7 +70,8 @@ TimeRef CaseScope::read_time(const JsonNode& node) {
 
 LabelId CaseScope::read_edge(const JsonNode& node) {
   constexpr std::size_t kMostEdges = 1000;
-  if (stimulus_ == nullptr) node.fail("only an eval can name an edge as a time; a step can use a labelled WAIT_UNTIL");
+  if (stimulus_ == nullptr)
+    node.fail("only an eval can name an edge as a time; a step can use a labelled WAIT_UNTIL");
   const bool is_rise = node.find("rise") != nullptr;
   const char* key = is_rise ? "rise" : "fall";
   node.allow_keys({key, "nth", "after", "plus"});
@@ -77,7 +79,8 @@ LabelId CaseScope::read_edge(const JsonNode& node) {
   if (const auto known = edge_labels_.find(text); known != edge_labels_.end()) return known->second;
   verdict::Edge edge{read_condition(node.at(key), *this), is_rise};
   edge.when.for_each_signal([&](const Operand& operand) {
-    if (operand.source == Operand::Source::kRecall) node.at(key).fail(R"(an edge cannot look back with "at"; use prev)");
+    if (operand.source == Operand::Source::kRecall)
+      node.at(key).fail(R"(an edge cannot look back with "at"; use prev)");
   });
   if (const JsonNode* nth = node.find("nth")) edge.nth = nth->integer(1, kLongestTimeNs);
   if (const JsonNode* after = node.find("after")) edge.after = read_time(*after);

@@ -14,8 +14,8 @@ using Metric = verdict::MeasureCheck::Metric;
 
 const std::vector<std::string_view>& eval_op_names() {
   static const std::vector<std::string_view> names = [] {
-    std::vector<std::string_view> all = {"always",  "never",  "response", "count",
-                                         "measure", "period", "absent", "pulses", "matches"};
+    std::vector<std::string_view> all = {"always", "never",  "response", "count",  "measure",
+                                         "period", "absent", "pulses",   "matches"};
     all.insert(all.end(), condition_op_names().begin(), condition_op_names().end());
     return all;
   }();
@@ -24,15 +24,18 @@ const std::vector<std::string_view>& eval_op_names() {
 
 class EvalReader {
  public:
-  EvalReader(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder, std::vector<SignalId>& signals)
+  EvalReader(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder,
+             std::vector<SignalId>& signals)
       : eval_(&eval), scope_(&scope), case_folder_(&case_folder), signals_(&signals) {}
 
   verdict::Check read() {
-    if (!eval_->is(JsonNode::Kind::kObject)) return verdict::PointCheck{note_signals(read_condition(*eval_, *scope_)), {}};
+    if (!eval_->is(JsonNode::Kind::kObject))
+      return verdict::PointCheck{note_signals(read_condition(*eval_, *scope_)), {}};
     static_cast<void>(eval_->string_at("title"));
     if (eval_->find("op") == nullptr && eval_->find("that") != nullptr) {
       for (const char* key : {"from", "to", "while"}) {
-        if (const JsonNode* given = eval_->find(key)) given->fail(R"(this key needs "op": "always" or "op": "never")");
+        if (const JsonNode* given = eval_->find(key))
+          given->fail(R"(this key needs "op": "always" or "op": "never")");
       }
       allow_keys({"that", "at"});
       return read_point(condition_at("that"));
@@ -49,7 +52,9 @@ class EvalReader {
   }
 
  private:
-  void allow_keys(std::initializer_list<std::string_view> keys) const { eval_->allow_keys(keys, {"op", "title"}); }
+  void allow_keys(std::initializer_list<std::string_view> keys) const {
+    eval_->allow_keys(keys, {"op", "title"});
+  }
 
   Condition note_signals(Condition condition) {
     condition.for_each_signal([this](const Operand& operand) { signals_->push_back(operand.signal); });
@@ -208,7 +213,8 @@ class EvalReader {
     };
     const verdict::Bounds bounds{bound_of(ends.front()), bound_of(ends.back())};
     if (!bounds.min && !bounds.max) range->fail("a range without limits checks nothing");
-    if (bounds.min && bounds.max && *bounds.min > *bounds.max) range->fail("the lowest value is above the highest");
+    if (bounds.min && bounds.max && *bounds.min > *bounds.max)
+      range->fail("the lowest value is above the highest");
     return bounds;
   }
 
@@ -218,15 +224,16 @@ class EvalReader {
     std::ranges::transform(verdict::PulseCheck::kPhaseNames, check.lengths_ns.begin(),
                            [this](std::string_view key) { return range_at(key, read_nanoseconds); });
     check.count = range_at("count", [](const JsonNode& end) { return end.integer(0, kLongestTimeNs); });
-    if (!check.count && std::ranges::none_of(check.lengths_ns, [](const auto& length) { return length.has_value(); }))
+    if (!check.count &&
+        std::ranges::none_of(check.lengths_ns, [](const auto& length) { return length.has_value(); }))
       eval_->fail(R"(this check has none of "high", "low", "period" and "count", so it checks nothing)");
     reject_later_value(check.when, check.window.from);
     return check;
   }
 
   verdict::MatchesCheck read_matches() {
-    allow_keys({"signal", "file", "sheet", "column", "time_column", "time_scale", "scale", "encoding", "tolerance",
-                "relative", "time_tolerance", "from", "to"});
+    allow_keys({"signal", "file", "sheet", "column", "time_column", "time_scale", "scale", "encoding",
+                "tolerance", "relative", "time_tolerance", "from", "to"});
     verdict::MatchesCheck check = read_reference(*eval_, *scope_, *case_folder_);
     note_signals(check.subject);
     check.window = read_window();
@@ -241,7 +248,8 @@ class EvalReader {
 
 }  // namespace
 
-verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder, std::vector<SignalId>& signals) {
+verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder,
+                         std::vector<SignalId>& signals) {
   const std::size_t earlier = signals.size();
   verdict::Check check = EvalReader(eval, scope, case_folder, signals).read();
   const RigScope& rig = scope.rig();

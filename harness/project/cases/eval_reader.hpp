@@ -6,6 +6,7 @@
 namespace sils::project {
 
 /// Rejects a check that could prove nothing. Appends the signals that the check reads to `signals`.
-verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder, std::vector<SignalId>& signals);
+verdict::Check read_eval(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder,
+                         std::vector<SignalId>& signals);
 
 }  // namespace sils::project

@@ -47,7 +47,8 @@ std::int64_t read_time_tolerance(const JsonNode& node, TimeBase time) {
 
 }  // namespace
 
-verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder) {
+verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope,
+                                     const std::filesystem::path& case_folder) {
   verdict::MatchesCheck check;
   check.subject.actual = read_signal_operand(eval.at("signal"), scope);
   const SignalId id = check.subject.actual.signal;
@@ -57,7 +58,8 @@ verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope, con
     use_default_tolerance(check.subject, id, scope);
   }
   if (const JsonNode* relative = eval.find("relative")) check.relative = read_nonnegative(*relative);
-  if (const JsonNode* time = eval.find("time_tolerance")) check.time_tolerance_ns = read_time_tolerance(*time, scope.time());
+  if (const JsonNode* time = eval.find("time_tolerance"))
+    check.time_tolerance_ns = read_time_tolerance(*time, scope.time());
 
   const std::unique_ptr<SeriesFile> file = open_series(eval, case_folder, scope.rig().target().encoding);
   const Signal& signal = scope.signal(id);
@@ -68,8 +70,9 @@ verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope, con
   const std::string column = choice.name ? choice.name->value : file->columns().front().name;
   const std::string sheet = eval.string_at("sheet");
   check.reference = file->points(std::move(choice));
-  check.summary = summarise(*check.reference(), fmt::format(R"("{}" of {}{})", column, eval.at("file").string(),
-                                                            sheet.empty() ? "" : ", sheet " + sheet));
+  check.summary =
+      summarise(*check.reference(), fmt::format(R"("{}" of {}{})", column, eval.at("file").string(),
+                                                sheet.empty() ? "" : ", sheet " + sheet));
   return check;
 }
 

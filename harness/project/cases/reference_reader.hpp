@@ -7,6 +7,7 @@
 namespace sils::project {
 
 /// Reads a `matches` eval apart from its window. It reads the whole file once, so errors show before the run.
-verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope, const std::filesystem::path& case_folder);
+verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope,
+                                     const std::filesystem::path& case_folder);
 
 }  // namespace sils::project

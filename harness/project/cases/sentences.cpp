@@ -53,6 +53,7 @@ std::string describe_step(const TestCase& test, const Target& target, std::uint3
   const engine::Step& step = stimulus.steps[index];
   const JsonNode& node = *test.step_nodes[index];
   const verdict::Wording wording(test.header, stimulus.recalls, verdict::Wording::Style::kWords);
+  const bool is_setup = node.string_at("type") == "SETUP";
   const auto assign = [&](std::string_view verb, SignalId id, Value value) {
     const Signal& signal = test.header.signals[id];
     return fmt::format("{} {} to {}", verb, signal.name, signal.describe(to_number(value, signal.type)));
@@ -71,8 +72,12 @@ std::string describe_step(const TestCase& test, const Target& target, std::uint3
         return fmt::format("wait until {}, which must happen within {}", wording.condition(wait.condition),
                            wording.seconds(wait.timeout_ticks));
       },
-      [](const engine::RepeatStep& repeat) { return fmt::format("do this {} times", repeat.rounds); },
-      [](const engine::EndRepeatStep&) { return std::string("end of the repetition"); });
+      [&](const engine::RepeatStep& repeat) {
+        return is_setup ? "do the steps of a shared set-up" : fmt::format("do this {} times", repeat.rounds);
+      },
+      [&](const engine::EndRepeatStep&) {
+        return std::string(is_setup ? "end of the set-up" : "end of the repetition");
+      });
 }
 
 bool ends_with_wait(const engine::Stimulus& stimulus) {

@@ -15,8 +15,12 @@ struct CaseSentences {
   std::vector<std::string> steps;
   /// There is one sentence for each check.
   std::vector<std::string> expectations;
+  /// These lines say how each further row differs from the first.
+  std::vector<std::string> rows;
 };
 
 CaseSentences put_into_sentences(const TestCase& test, const Target& target);
+/// `runs` are the rows of one case, or just one case without rows.
+CaseSentences put_into_sentences(std::span<const TestCase* const> runs, const Target& target);
 
 }  // namespace sils::project

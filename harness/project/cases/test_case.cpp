@@ -58,6 +58,11 @@ void refuse_unread_writes(const CaseSteps& steps, const std::vector<SignalId>& r
   }
 }
 
+void add_file(const JsonNode& part, const CaseFile& found, TestCase& test) {
+  const JsonNode* file = part.is(JsonNode::Kind::kObject) ? part.find("file") : nullptr;
+  if (file != nullptr) test.files.insert(found.file.parent_path() / file->string());
+}
+
 const Rig& rig_of(const CaseFile& found, const Target& target) {
   if (found.error) throw InputError(*found.error);
   const JsonNode& root = *found.document;
@@ -89,8 +94,8 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   std::vector<SignalId> read_by_evals;
   for (const JsonNode& eval : test.eval_nodes) {
     const std::size_t earlier = read_by_evals.size();
-    const verdict::Check& check =
-        test.expectations.checks.emplace_back(read_eval(eval, scope, found.file.parent_path(), read_by_evals));
+    const verdict::Check& check = test.expectations.checks.emplace_back(
+        read_eval(eval, scope, found.file.parent_path(), read_by_evals));
     if (!std::holds_alternative<verdict::MessageCheck>(check))
       refuse_counting_own_frames(eval, std::span(read_by_evals).subspan(earlier), steps.stimulus, rig);
   }
@@ -122,6 +127,8 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   test.request = {rig.setup(), std::move(steps.stimulus)};
   test.request.setup.status_columns = test.evidence.status_columns;
   test.step_nodes = std::move(steps.nodes);
+  for (const JsonNode* step : test.step_nodes) add_file(*step, found, test);
+  for (const JsonNode& eval : test.eval_nodes) add_file(eval, found, test);
   test.unchecked_names = rig.unchecked();
   std::ranges::copy(scope.warnings(), std::back_inserter(test.warnings));
   if (found.row) std::ranges::copy(found.row->warnings, std::back_inserter(test.warnings));
@@ -130,21 +137,33 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   return test;
 }
 
+TestCase read_case_or_row(const CaseFile& found, RigScope rig, const RigPlan* plan) {
+  try {
+    return read_case(found, std::move(rig), plan);
+  } catch (const InputError& error) {
+    if (!found.row) throw;
+    throw InputError(fmt::format("{}\n{}", error.what(), found.row->describe()));
+  }
+}
+
 }  // namespace
 
 TestCase prepare_case(const CaseFile& found, Workspace& workspace) {
   const Rig& rig = rig_of(found, workspace.target());
   RigScope scope(workspace, rig);
   const RigPlan& plan = workspace.plan(rig);
-  if (!found.row || !found.row->draw) return read_case(found, std::move(scope), &plan);
-  return read_case(with_drawn_values(found, workspace), std::move(scope), &plan);
+  if (!found.row || !found.row->draw) return read_case_or_row(found, std::move(scope), &plan);
+  return read_case_or_row(with_drawn_values(found, workspace.seed_of_draws(rig), workspace.target().time),
+                          std::move(scope), &plan);
 }
 
 TestCase validate_case(const CaseFile& found, Workspace& workspace) {
-  return read_case(found, RigScope(workspace, rig_of(found, workspace.target()), true), nullptr);
+  return read_case_or_row(found, RigScope(workspace, rig_of(found, workspace.target()), true), nullptr);
 }
 
-std::string title_of(const JsonNode& eval) { return eval.is(JsonNode::Kind::kObject) ? eval.string_at("title") : ""; }
+std::string title_of(const JsonNode& eval) {
+  return eval.is(JsonNode::Kind::kObject) ? eval.string_at("title") : "";
+}
 
 std::vector<std::string> requirement_ids_of(const CaseFile& found) {
   std::vector<std::string> ids;

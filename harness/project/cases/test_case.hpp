@@ -30,8 +30,11 @@ struct TestCase {
   std::span<const JsonNode> eval_nodes;
   /// These ECU variables could not be looked up, because there is no code yet.
   std::vector<std::string> unchecked_names;
-  /// These messages are about parts of the case that are valid, but probably wrong. Each starts with its place.
+  /// These messages are about parts of the case that are valid, but probably wrong. Each starts with its
+  /// place.
   std::vector<std::string> warnings;
+  /// The steps and the evals read these files.
+  std::set<std::filesystem::path> files;
   /// Expressions use the declarations of these signals.
   std::set<std::string> names_in_steps;
   std::set<std::string> names_in_evals;

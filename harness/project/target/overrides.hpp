@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Overrides {
   std::string values = "{}";
   /// These are the options as the user would type them again. Reports show them.
   std::string options;
+  /// Drawn rows then come from this seed, and not from the build.
+  std::optional<std::uint64_t> seed;
 };
 
 /// One value of `Overrides::values`.

@@ -10,6 +10,8 @@
 #include "bus/os/files.hpp"
 #include "bus/os/paths.hpp"
 #include "bus/os/text_files.hpp"
+#include "harness/project/cases/rows/rows.hpp"
+#include "harness/project/cases/rows/setups.hpp"
 
 namespace sils::project {
 namespace {
@@ -24,6 +26,8 @@ struct Layout {
   fs::path products;
   Paths requirements;
   Encoding encoding;
+  /// A draft that cannot be read has no document.
+  JsonDocument document;
 
   [[nodiscard]] fs::path folder() const { return target_file.parent_path(); }
   /// When the products are elsewhere, the usual folder may still contain older traces.
@@ -32,7 +36,7 @@ struct Layout {
 
 Layout layout_of(const Target& target) {
   Layout layout{target.file, target.cases_folder, target.ledger_folder, target.products_folder(),
-                {},          target.encoding};
+                {},          target.encoding,     target.document};
   if (const JsonNode* requirements = target.document->find("requirements")) {
     for (const JsonNode& name : requirements->one_or_many()) {
       const JsonNode* file = name.is(JsonNode::Kind::kObject) ? name.find("file") : &name;
@@ -108,11 +112,16 @@ void add_named_files(const JsonNode& node, const fs::path& folder, Paths& places
   }
 }
 
-/// A stimulus file can have any name and can be in any folder.
-void add_stimulus_files(const fs::path& case_file, const Encoding& encoding, Paths& places) {
+/// A stimulus file or a reference can have any name and can be in any folder.
+void add_stimulus_files(const fs::path& case_file, const Layout& layout, Paths& places) {
   try {
-    const JsonDocument document = os::read_json_file(case_file, display_path(case_file), encoding);
-    if (document->find("case_id") != nullptr) add_named_files(*document, case_file.parent_path(), places);
+    CaseFile found{case_file, display_path(case_file), "case"};
+    found.document = os::read_json_file(case_file, found.shown_name, layout.encoding);
+    if (found.document->find("case_id") == nullptr) return;
+    add_named_files(*found.document, case_file.parent_path(), places);
+    if (layout.document) found.document = expand_setups(found, *layout.document, layout.folder());
+    for (const CaseFile& run : expand_rows(found, {}))
+      add_named_files(*run.document, case_file.parent_path(), places);
   } catch (const InputError&) {
     return;  // A broken case uses no stimulus file. Running it reports the error.
   }
@@ -132,7 +141,7 @@ bool has_secret_name(const std::string& name, bool with_tables) {
            boost::icontains(name, extension + ".gz") || boost::icontains(name, extension + ".bak");
   };
   return has(".json") || name == ".git" ||
-         (with_tables && (has(".csv") || has(".xlsx") || has(".mf4") || has(".blf") || is_text_log(".asc") ||
+         (with_tables && (has(".csv") || has(".xls") || has(".mf4") || has(".blf") || is_text_log(".asc") ||
                           is_text_log(".log")));
 }
 
@@ -144,7 +153,7 @@ void add_cases(const Layout& layout, Paths& places) {
     if (has_secret_name(name, with_tables)) places.push_back(file);
     std::error_code missing;
     if (boost::iends_with(name, ".json") && fs::is_regular_file(file, missing))
-      add_stimulus_files(file, layout.encoding, places);
+      add_stimulus_files(file, layout, places);
   }
 }
 

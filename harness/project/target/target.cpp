@@ -147,7 +147,7 @@ Target read_target_without_requirements(const fs::path& file_or_folder) {
   const JsonNode& root = *target.document;
   root.allow_keys({"$schema", "format", "name", "description", "step", "settle", "wall_limit", "requirements",
                    "cases", "ledger", "signals", "buses", "components", "rigs", "default_rig", "encoding",
-                   "draft_of"});
+                   "draft_of", "setups"});
   const JsonNode* name = root.find("name");
   target.name = name != nullptr ? name->nonempty_string() : target.folder().filename().string();
   if (const JsonNode* step = root.find("step")) {

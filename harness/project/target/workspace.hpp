@@ -81,6 +81,8 @@ class Workspace {
   /// code.
   void wire(const Rig& rig);
   const RigPlan& plan(const Rig& rig);
+  /// The seed depends on every byte of the rig's code, so no code can contain the values that it will meet.
+  std::uint64_t seed_of_draws(const Rig& rig);
   /// Returns why restoring its memory does not reset the rig, or an empty text.
   std::string why_forks_are_needed(const Rig& rig);
 
@@ -102,6 +104,7 @@ class Workspace {
   /// A component that did not build has its error message here.
   std::map<std::size_t, std::variant<std::shared_ptr<const kind::Built>, std::string>> built_;
   std::map<std::string, RigPlan> plans_;
+  std::map<std::string, std::uint64_t> seeds_;
 };
 
 }  // namespace sils::project

@@ -8,31 +8,14 @@
 namespace sils::run {
 namespace {
 
-/// Describes what a check looks at, for any kind of check.
-struct Subject {
+/// The result of a response is about its "then", so that comes first.
+std::vector<const Condition*> conditions_of(const verdict::Check& check) {
   std::vector<const Condition*> conditions;
-  /// A check of the last sample has no window.
-  std::optional<verdict::Window> window;
-};
-
-struct SubjectFinder {
-  Subject operator()(const verdict::PointCheck& check) const {
-    return {{&check.condition},
-            check.at ? std::optional(verdict::Window{*check.at, check.at}) : std::nullopt};
-  }
-  Subject operator()(const verdict::InvariantCheck& check) const { return {{&check.that}, check.window}; }
-  Subject operator()(const verdict::CountCheck& check) const { return {{&check.when}, check.window}; }
-  Subject operator()(const verdict::MeasureCheck& check) const { return {{&check.subject}, check.window}; }
-  Subject operator()(const verdict::MessageCheck& check) const {
-    return {{&check.frame_count}, check.window};
-  }
-  Subject operator()(const verdict::ResponseCheck& check) const {
-    Subject subject{{&check.then}, check.window};
-    if (check.when) subject.conditions.push_back(&*check.when);
-    if (check.unless) subject.conditions.push_back(&*check.unless);
-    return subject;
-  }
-};
+  if (const auto* response = std::get_if<verdict::ResponseCheck>(&check))
+    conditions.push_back(&response->then);
+  verdict::for_each_condition(check, [&](const Condition& condition) { conditions.push_back(&condition); });
+  return conditions;
+}
 
 void add(SignalId id, std::vector<SignalId>& signals) {
   if (std::ranges::count(signals, id) == 0) signals.push_back(id);
@@ -43,22 +26,23 @@ void add_signals(const std::vector<const Condition*>& conditions, std::vector<Si
     condition->for_each_signal([&](const Operand& operand) { add(operand.signal, signals); });
 }
 
-void place(const std::optional<verdict::Window>& window, const std::map<LabelId, Tick>& labels, Tick last,
-           CheckView& view) {
-  const auto resolve = [&](const TimeRef& time) {
-    if (time.label && !labels.contains(*time.label)) return last;
+/// A time that the run did not reach counts as its end. Only the result knows where an edge was.
+void place(const std::optional<verdict::Window>& window, const verdict::EvalResult& result,
+           const std::map<LabelId, Tick>& labels, Tick last, CheckView& view) {
+  const auto resolve = [&](const TimeRef& time, std::optional<Tick> judged) {
+    if (time.label && !labels.contains(*time.label)) return std::clamp<Tick>(judged.value_or(last), 0, last);
     return std::clamp<Tick>((time.label ? labels.at(*time.label) : 0) + time.plus_ticks, 0, last);
   };
-  view.from = window ? resolve(window->from) : last;
-  view.to = window && window->to ? resolve(*window->to) : last;
+  view.from = window ? resolve(window->from, result.from) : last;
+  view.to = window && window->to ? resolve(*window->to, result.to) : last;
 }
 
 }  // namespace
 
 std::vector<SignalId> signals_to_plot(const project::TestCase& test) {
   std::vector<SignalId> signals;
-  for (const verdict::Check& check : test.expectations.checks)
-    add_signals(std::visit(SubjectFinder(), check).conditions, signals);
+  for (const verdict::Check& check : test.expectations.checks) add_signals(conditions_of(check), signals);
+  for (const verdict::Edge& edge : test.expectations.edges) add_signals({&edge.when}, signals);
   for (const engine::Step& step : test.request.stimulus.steps) {
     if (const auto* wait = std::get_if<engine::WaitUntilStep>(&step.action))
       add_signals({&wait->condition}, signals);
@@ -82,11 +66,12 @@ std::vector<CheckView> view_checks(const project::TestCase& test, const project:
     const bool is_expiry = index >= sentences.size();
     CheckView& view = views.emplace_back(CheckView{is_expiry ? "Each wait ends in time." : sentences[index],
                                                    eval.result.status, eval.message});
-    const Subject subject =
-        is_expiry ? Subject() : std::visit(SubjectFinder(), test.expectations.checks[index]);
+    const verdict::Check* check = is_expiry ? nullptr : &test.expectations.checks[index];
     if (eval.result.signal) add(*eval.result.signal, view.signals);
-    add_signals(subject.conditions, view.signals);
-    place(subject.window, labels, std::max<Tick>(samples - 1, 0), view);
+    for (const Reading::Input& input : eval.result.inputs) add(input.signal, view.signals);
+    if (check != nullptr) add_signals(conditions_of(*check), view.signals);
+    place(check != nullptr ? verdict::window_of(*check) : std::nullopt, eval.result, labels,
+          std::max<Tick>(samples - 1, 0), view);
     if (view.status == verdict::Status::kFail) view.violation = eval.result.tick;
   }
   return views;

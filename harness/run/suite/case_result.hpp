@@ -31,6 +31,17 @@ struct CaseResult {
   double wall_seconds = 0;
   /// A warning does not change the outcome.
   std::vector<std::string> warnings;
+
+  struct Row {
+    std::string case_id;
+    /// This is a JSON object.
+    std::string values;
+    std::optional<std::uint64_t> seed;
+    /// A drawn row that did not pass was written here as an ordinary case.
+    std::string saved_file;
+  };
+  /// This is set for a valid row of a table, and for a valid draw.
+  std::optional<Row> row;
 };
 
 struct SkippedCase {

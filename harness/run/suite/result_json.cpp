@@ -82,6 +82,11 @@ Json verdict_json(const CaseResult& result) {
   if (!result.output_file.empty()) progress["output"] = result.output_file;
   if (!result.trace_file.empty()) json["trace"] = result.trace_file;
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
+  if (const auto& row = result.row) {
+    Json& shown = json["row"] = {{"of", row->case_id}, {"values", Json::parse(row->values)}};
+    if (row->seed) shown["seed"] = *row->seed;
+    if (!row->saved_file.empty()) shown["saved"] = row->saved_file;
+  }
   json["req_ids"] = result.requirement_ids;
   if (!result.rig.empty()) json["rig"] = result.rig;
   json["file"] = result.file;

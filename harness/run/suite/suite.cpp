@@ -4,7 +4,13 @@
 #include <map>
 #include <mutex>
 
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bus/base/json_output.hpp"
+#include "bus/base/log.hpp"
 #include "bus/os/files.hpp"
+#include "harness/project/cases/case_copy.hpp"
 #include "harness/project/target/bus_wiring.hpp"
 #include "harness/run/suite/runner_pool.hpp"
 #include "harness/run/suite/stopwatch.hpp"
@@ -44,12 +50,33 @@ class SuiteRun {
     std::optional<project::TestCase> test = prepare(found, result);
     if (!test) return;
     const Stopwatch stopwatch;
-    result.title = found.document->string_at("title");
+    result.title = test->document->string_at("title");
     test->request.reads_probes = options_->on_probes != nullptr;
     test->request.setup.leaves_ecus_empty = options_->leaves_ecus_empty;
     const WorkerEnding ending = runner.run(*test, result);
     result.wall_seconds = stopwatch.seconds();
+    if (test->row) add_row(found, *test, *test->row, result);
     if (!ending.probes.empty()) options_->on_probes(*test, ending.probes);
+  }
+
+  void add_row(const project::CaseFile& found, const project::TestCase& test, const project::Row& row,
+               CaseResult& result) const {
+    CaseResult::Row& shown =
+        result.row.emplace(CaseResult::Row{row.case_id, dump_json(json_of(*row.values)), row.seed});
+    if (result.outcome == verdict::Outcome::kPass) return;
+    result.reason += "\n" + row.describe();
+    if (!row.seed || !options_->keeps_failures) return;
+    const std::filesystem::path file =
+        workspace_->target().products_folder() / "found" / (found.id + ".json");
+    try {
+      constexpr std::size_t kLongestStem = 170;
+      project::write_case_copy(*test.document, found.file,
+                               fmt::format("{}-seed{}", found.id.substr(0, kLongestStem), *row.seed),
+                               fmt::format("{}, {}", found.id, row.describe()), file);
+      shown.saved_file = display_path(file);
+    } catch (const InputError& error) {
+      log_warning(error.what());
+    }
   }
 
   std::optional<project::TestCase> prepare(const project::CaseFile& found, CaseResult& result) {

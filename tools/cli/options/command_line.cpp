@@ -68,6 +68,7 @@ void add_stepping(CommandTable& table) {
       ->type_name("NAME=VALUE");
   table.add_sanitize(console);
   table.add_overrides(console);
+  table.add_seed(console);
   CLI::App& workbench =
       table.add_with_target("serve", "Serve the workbench to a browser on this machine", serve);
   workbench.add_option("--port", table.arguments().port, "The port on 127.0.0.1 (default: any free port)")
@@ -94,6 +95,7 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   table.add_jobs(runner);
   table.add_fork(runner);
   table.add_overrides(runner);
+  table.add_seed(runner);
   table.add_reports(runner);
   runner.add_option("--trace", table.arguments().trace_folder, "Keep every trace as DIR/CASE_ID.trace")
       ->type_name("DIR");

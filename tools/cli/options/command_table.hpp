@@ -124,9 +124,30 @@ class CommandTable {
     command.add_flag("--fork", arguments_.always_forks, "Run each case in its own process, as verify does");
   }
 
-  void add_selection(CLI::App& command) {
-    command.add_option("cases", arguments_.selection,
-                       "Case files, folders or ids (default: all cases of the target)");
+  void add_seed(CLI::App& command) {
+    command
+        .add_option("--seed", arguments_.seed,
+                    "Repeat the draws of this seed, in place of those of the build")
+        ->check(within(0, 0x1p53))
+        ->type_name("N");
+  }
+
+  void add_selection(CLI::App& command) { add_selection(command, arguments_.selection, "all cases"); }
+
+  static void add_selection(CLI::App& command, std::vector<std::string>& selection, std::string_view usual) {
+    const auto add_names = [&selection](std::string_view prefix) {
+      return [&selection, prefix](const std::vector<std::string>& names) {
+        for (const std::string& name : names) selection.push_back(std::string(prefix) + name);
+      };
+    };
+    command.add_option_function<std::vector<std::string>>(
+        "cases", add_names(""),
+        fmt::format("Case files, folders, ids, requirement ids or patterns (default: {})", usual));
+    command
+        .add_option_function<std::vector<std::string>>("--tag", add_names(project::kTagPrefix),
+                                                       "Only the cases with this tag")
+        ->allow_extra_args(false)
+        ->type_name("TAG");
   }
 
  private:

@@ -8,8 +8,7 @@ void add_review(CommandTable& table) {
   CLI::App& command = table.add_with_target(
       "review", "Show test cases next to their requirements, or record a review of each case", review);
   assurance::ReviewRequest& request = table.arguments().review;
-  command.add_option("cases", table.arguments().selection,
-                     "Case ids or files (default: show all cases that need a review)");
+  CommandTable::add_selection(command, table.arguments().selection, "all cases that need a review");
   command.add_option("--verdict", request.verdict,
                      "faithful (which freezes the case), unfaithful or undecidable");
   table.add_signature(command);
@@ -30,6 +29,7 @@ void add_gate(CommandTable& table) {
   command.get_option("--strict")->excludes("--shard");
   // The gate takes these options only to say why it refuses them.
   table.add_overrides(command);
+  table.add_seed(command);
   for (const char* name : {"--calibration", "--set"}) command.get_option(name)->group("");
   table.add_with_target("status", "Show each requirement with its cases, their state and last outcome",
                         status);
@@ -39,7 +39,7 @@ void add_baseline(CommandTable& table) {
   CLI::App& command =
       table.add_with_target("baseline", "Store the traces of passing frozen cases as baselines", baseline);
   assurance::BaselineRequest& request = table.arguments().baseline;
-  command.add_option("cases", request.cases, "Case ids or files (default: all frozen cases)");
+  CommandTable::add_selection(command, request.cases, "all frozen cases");
   command
       .add_option("--tolerance", request.tolerances,
                   "The allowed difference of a signal (default: the signal's tolerance)")

@@ -8,6 +8,7 @@ void add_coverage(CommandTable& table) {
   CLI::App& command = table.add_with_target(
       "coverage", "Measure line, branch and MC/DC coverage of the ECU's source", coverage);
   table.add_selection(command);
+  table.add_seed(command);
   CommandTable::add_list(command, "--source", table.arguments().sources, "PATH",
                          "A file or folder to report on (default: all)");
   command.add_option("-o,--lcov", table.arguments().lcov, "Write the suite's coverage as LCOV")
@@ -33,6 +34,7 @@ void add_mutate(CommandTable& table) {
       "mutate", "Mutation testing: insert bugs into the ECU's C code, and list those that no case detects",
       mutate);
   table.add_selection(command);
+  table.add_seed(command);
   CommandTable::add_list(command, "--source", table.arguments().sources, "PATH",
                          "A file or folder to mutate (default: all)");
   CommandTable::add_list(command, "--only", table.arguments().mutants, "ID", "A mutant to run (default: all)")

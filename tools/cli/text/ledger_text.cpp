@@ -59,6 +59,7 @@ void print_material(Terminal& terminal, const assurance::ReviewMaterial& materia
   print_section(terminal, "Given", material.sentences.given);
   print_section(terminal, "Steps", material.sentences.steps);
   print_section(terminal, "Expected results", material.sentences.expectations);
+  print_section(terminal, "Other rows", material.sentences.rows);
   print_section(terminal, "Problems that block the approval", material.objections.flags);
   print_section(terminal, "Please note", material.objections.notes);
 }

@@ -38,6 +38,12 @@ std::string writers_of(const run::ListedSignal& listed) {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
+std::string words_to_replay(const run::CaseResult& result, const std::string& command) {
+  if (!result.row) return shell_word(result.file.starts_with('-') ? "./" + result.file : result.file);
+  const bool needs_seed = result.row->seed && !contains(command, " --seed ");
+  return result.case_id + (needs_seed ? fmt::format(" --seed {}", *result.row->seed) : "");
+}
+
 }  // namespace
 
 void VerdictPrinter::print(const run::CaseResult& result) {
@@ -54,8 +60,8 @@ void VerdictPrinter::print(const run::CaseResult& result) {
     text += indented(is_repeat ? "same error as for " + first->second : result.reason + result.stopped_at);
     if (!result.trace_file.empty()) text += indented("trace:  " + result.trace_file);
     if (!result.output_file.empty()) text += indented("output: " + result.output_file);
-    const std::string file = result.file.starts_with('-') ? "./" + result.file : result.file;
-    if (!is_repeat) text += indented("replay: " + replay_ + " " + shell_word(file));
+    if (result.row && !result.row->saved_file.empty()) text += indented("saved:  " + result.row->saved_file);
+    if (!is_repeat) text += indented("replay: " + replay_ + " " + words_to_replay(result, replay_));
   }
   for (const std::string& warning : result.warnings) text += indented("warning: " + warning);
   terminal_->print(text);

@@ -211,13 +211,13 @@ std::string html_report(project::Workspace& workspace, const run::SuiteResult& s
   if (coverage != nullptr) html::add_coverage(page.body(), *coverage);
   project::Workspace unbuilt(workspace.target().file, workspace.is_sanitized());
   std::optional<assurance::CaseInventory> inventory;
-  std::map<std::string, const assurance::CaseStatus*> by_file;
+  std::map<std::pair<std::string, std::string>, const assurance::CaseStatus*> by_file;
   try {
     inventory.emplace(unbuilt, assurance::CaseInventory::Purpose::kRead);
     page.add_matrix(assurance::trace_requirements(*inventory, assurance::Questions(*inventory)),
                     workspace.target());
-    for (const assurance::CaseStatus& case_status : inventory->cases()) {
-      if (case_status.file) by_file[case_status.file->shown_name] = &case_status;
+    for (const assurance::CaseStatus* run : inventory->runs()) {
+      if (run->file) by_file[{run->file->shown_name, run->case_id}] = run;
     }
   } catch (const InputError& error) {
     page.add_note(std::string("There is no traceability matrix: ") + error.what());
@@ -227,14 +227,14 @@ std::string html_report(project::Workspace& workspace, const run::SuiteResult& s
                     assurance::find_source_revision(workspace.target()), assurance::current_time());
   page.add_cases(workspace, [&](std::size_t index) {
     const run::CaseResult& result = suite.verdicts[index];
-    const assurance::CaseStatus* case_status = by_file[result.file];
+    const assurance::CaseStatus* case_status = by_file[{result.file, result.case_id}];
     assurance::Parts evidence =
         provenance.evidence_of(result, case_status != nullptr ? case_status->meaning.hash : "");
     if (case_status != nullptr) add_review(*case_status, evidence);
-    return std::pair(case_status != nullptr && case_status->file
-                         ? *case_status->file
-                         : project::select_cases(workspace.target(), {result.file}).at(0),
-                     evidence);
+    if (case_status != nullptr && case_status->file) return std::pair(*case_status->file, evidence);
+    const std::vector<project::CaseFile> rows = project::select_cases(workspace.target(), {result.file});
+    const auto own = std::ranges::find(rows, result.case_id, &project::CaseFile::id);
+    return std::pair(own != rows.end() ? *own : rows.at(0), evidence);
   });
   return page.text();
 }

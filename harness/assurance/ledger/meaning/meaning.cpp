@@ -72,6 +72,14 @@ Parts stimulus_of(const project::TestCase& test) {
   return parts;
 }
 
+/// As with a stimulus file, only the points of a reference count.
+std::string describe_eval(const JsonNode& eval, const verdict::Check& check) {
+  const auto* matches = std::get_if<verdict::MatchesCheck>(&check);
+  return project::canonical(eval,
+                            {"title", "file", "sheet", "column", "time_column", "time_scale", "encoding"}) +
+         (matches != nullptr ? " with the reference sha256 " + matches->summary.hash : "");
+}
+
 /// The same number in a case means another raw value when the A2L file changes.
 void add_a2l_names(const project::TestCase& test, const project::Target& target, Parts& parts) {
   std::vector<std::string> names = names_of(test.header.signals);
@@ -104,7 +112,7 @@ Meaning MeaningReader::read(const project::TestCase& test) {
   Meaning meaning{stimulus_of(test), rigs_[rig.name], "", "", ""};
   Parts& own = meaning.own;
   const JsonNode& root = *test.document;
-  std::set<std::string> names;
+  std::set<std::string> names = test.names_in_steps;
   collect_signals(root.at("steps"), names);
   for (std::size_t index = 0; index < test.step_nodes.size(); ++index) {
     if (const auto name = signal_of_vectors(test, index)) names.insert(*name);
@@ -116,18 +124,23 @@ Meaning MeaningReader::read(const project::TestCase& test) {
   }
   driving["rig"] = rig.name + " " + meaning.rig->parts.at("step");
   meaning.stimulus_hash = hash_of(driving);
-  meaning.test_hash = project::sha256(meaning.stimulus_hash + project::canonical(root.at("evals")));
+  std::vector<std::string> evals;
+  for (const JsonNode& eval : test.eval_nodes) {
+    evals.push_back(describe_eval(eval, test.expectations.checks[evals.size()]));
+    own[eval.origin().path] = evals.back();
+  }
+  meaning.test_hash = project::sha256(fmt::format("{}[{}]", meaning.stimulus_hash, fmt::join(evals, ", ")));
 
   for (const char* key : {"case_id", "author", "req_id", "quote", "wide_checks"}) {
     if (const JsonNode* value = root.find(key)) own[key] = sorted_list(*value);
   }
-  for (const JsonNode& eval : test.eval_nodes) own[eval.origin().path] = project::canonical(eval);
   const JsonNode* ids = root.find("req_id");
   for (const JsonNode& id : ids != nullptr ? ids->one_or_many() : std::span<const JsonNode>()) {
     if (const project::Requirement* requirement = target_->find_requirement(id.string()))
       own["requirement " + id.string()] = meaning_of(*requirement);
   }
   collect_signals(root.at("evals"), names);
+  names.insert(test.names_in_evals.begin(), test.names_in_evals.end());
   for (const std::string& name : names) {
     if (const auto id = target_->signals.find(name))
       own["signal " + name] = describe_named_signal(*id, rig, *target_);
@@ -135,7 +148,7 @@ Meaning MeaningReader::read(const project::TestCase& test) {
   add_a2l_names(test, *target_, own);
   add_other_keys("case", root,
                  {"$schema", "format", "title", "description", "wall_limit", "skip", "rig", "case_id",
-                  "author", "req_id", "quote", "wide_checks", "parameters", "steps", "evals"},
+                  "author", "req_id", "quote", "wide_checks", "tags", "parameters", "steps", "evals"},
                  own);
   const std::string own_hash = hash_of(own);
   meaning.hash = project::sha256(own_hash + meaning.rig->hash);
@@ -147,7 +160,7 @@ std::string script_hash(const project::CaseFile& found) {
   if (!found.document || !found.document->is(JsonNode::Kind::kObject)) return {};
   return project::sha256(
       project::canonical(*found.document, {"$schema", "format", "title", "description", "author", "req_id",
-                                           "quote", "wide_checks", "skip", "wall_limit"}));
+                                           "quote", "wide_checks", "skip", "wall_limit", "tags"}));
 }
 
 std::string meaning_of(const project::Requirement& requirement) {

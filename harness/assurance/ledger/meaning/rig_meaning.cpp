@@ -164,11 +164,11 @@ RigDescription describe_rig(const project::Rig& rig, const project::Target& targ
   RigDescription description;
   Parts& parts = description.common = {{"step", format_number(target.time.seconds(1))},
                                        {"settle", format_number(target.time.seconds(target.settle_ticks))}};
-  add_other_keys(
-      "target", *target.document,
-      {"$schema", "format", "name", "description", "encoding", "wall_limit", "requirements", "cases",
-       "ledger", "rigs", "default_rig", "step", "settle", "signals", "buses", "components", "draft_of"},
-      parts);
+  add_other_keys("target", *target.document,
+                 {"$schema", "format", "name", "description", "encoding", "wall_limit", "requirements",
+                  "cases", "ledger", "rigs", "default_rig", "step", "settle", "signals", "buses",
+                  "components", "draft_of", "setups"},
+                 parts);
   std::vector<std::string> names;
   for (const std::size_t index : rig.components) {
     const project::ComponentSpec& component = target.components[index];

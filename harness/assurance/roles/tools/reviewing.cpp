@@ -55,6 +55,7 @@ Json material_json(const ReviewMaterial& material) {
           {"given", material.sentences.given},
           {"steps", material.sentences.steps},
           {"expectations", material.sentences.expectations},
+          {"rows", material.sentences.rows},
           {"changed_since_approval", material.changes},
           {"flags", material.objections.flags},
           {"notes", material.objections.notes}};

@@ -10,11 +10,8 @@ namespace {
 struct OwnedSession {
   OwnedSession(const ToolCall& call, const std::string& case_id)
       : workspace(call.setting->target),
-        session(
-            workspace,
-            {case_id.empty() ? ""
-                             : project::cases_with_ids(workspace.target(), {case_id}).front().file.string(),
-             call.arguments->string_at("rig")}) {}
+        session(workspace, {case_id.empty() ? "" : std::string(project::kIdPrefix) + case_id,
+                            call.arguments->string_at("rig")}) {}
 
   project::Workspace workspace;
   run::Session session;

@@ -1,20 +1,24 @@
 // This tool is the only way in which the author can write a file.
 #include <fmt/format.h>
 
+#include "bus/base/json_copy.hpp"
+#include "bus/base/text.hpp"
 #include "bus/os/files.hpp"
 #include "harness/assurance/ledger/adjudication.hpp"
+#include "harness/assurance/review/validation.hpp"
 #include "harness/assurance/roles/blind_target.hpp"
 #include "harness/assurance/roles/tools/tool_call.hpp"
+#include "harness/project/cases/expression/syntax.hpp"
+#include "harness/project/cases/rows/rows.hpp"
 #include "harness/run/session/script.hpp"
 
 namespace sils::assurance::roles {
 namespace {
 
 /// The answer must not reveal whether the variable exists.
-void refuse_variable(const std::string& name, const JsonNode& where, const project::Target& target) {
-  const auto owner =
-      std::ranges::find(target.components, name.substr(0, name.find('.')), &project::ComponentSpec::name);
-  if (name.find('.') != std::string::npos && owner != target.components.end() && owner->c_code() != nullptr) {
+void refuse_variable(const std::string& text, const JsonNode& where, const project::Target& target) {
+  for (const project::ComponentSpec& component : target.components) {
+    if (component.c_code() == nullptr || !project::mentions_member(text, component.name)) continue;
     where.fail(
         "a submitted case cannot refer to a variable of compiled code, only signals and the plants' "
         "parameters");
@@ -22,17 +26,34 @@ void refuse_variable(const std::string& name, const JsonNode& where, const proje
 }
 
 void refuse_code_and_files(const JsonNode& node, const project::Target& target) {
-  if (node.key() == "file") node.fail(R"(a submitted case cannot use a stimulus file; give "points")");
-  if (node.key() == "signal" && node.is(JsonNode::Kind::kString))
-    refuse_variable(node.string(), node, target);
   constexpr std::size_t kLongestLabel = 24;
+  if (node.key() == "file") node.fail(R"(a submitted case cannot use a stimulus file; give "points")");
+  if (node.is(JsonNode::Kind::kString) && node.key() != "title") refuse_variable(node.string(), node, target);
   if (node.key() == "label" &&
       (node.string().size() > kLongestLabel || node.string().find(' ') != std::string::npos))
     node.fail("a label is one word of at most 24 bytes, since the reviewer sees it");
   refuse_variable(node.key(), node, target);
-  if (!node.is(JsonNode::Kind::kObject) && !node.is(JsonNode::Kind::kArray)) return;
-  for (const JsonNode& child : node.is(JsonNode::Kind::kObject) ? node.members() : node.items())
-    refuse_code_and_files(child, target);
+  for (const JsonNode& child : children_of(node)) refuse_code_and_files(child, target);
+}
+
+/// The values of a row can spell any name or key, so the rows are checked as they will run.
+std::vector<project::CaseFile> read_submitted(project::CaseFile found, const project::Target& target) {
+  constexpr std::size_t kMostRuns = 200;
+  constexpr std::size_t kLongestName = 24;
+  const JsonDocument given = found.document;
+  std::vector<project::CaseFile> runs = project::expand_rows(found, target.time);
+  if (runs.size() > kMostRuns)
+    given->fail(fmt::format("a submitted case can have at most {} rows and draws", kMostRuns));
+  for (const project::CaseFile& run : runs) {
+    for (const JsonNode& part : run.document->members()) {
+      if (is_in_list(part.key(), " parameters steps evals ")) refuse_code_and_files(part, target);
+    }
+    const auto is_long = [](const JsonNode& value) { return value.key().size() > kLongestName; };
+    if (run.id.size() > found.id.size() + 1 + kLongestName ||
+        (run.row && std::ranges::any_of(run.row->values->members(), is_long)))
+      given->fail("the name of a row or of a value has at most 24 bytes, since the reviewer sees it");
+  }
+  return project::cases_of_document(std::move(found), target);
 }
 
 std::filesystem::path file_for(const JsonNode& given, const CaseInventory& inventory) {
@@ -69,6 +90,18 @@ std::filesystem::path file_for(const JsonNode& given, const CaseInventory& inven
   return same->file->file;
 }
 
+/// Two files with one id are both invalid, so a new case must not be able to break a frozen one.
+void refuse_taken_id(const project::CaseFile& run, const CaseInventory& inventory, const JsonNode& id) {
+  for (const CaseStatus& other : inventory.cases()) {
+    const auto has_id = [&](const CaseStatus& known) {
+      return known.case_id == run.id || known.case_id == run.whole_id();
+    };
+    if (other.case_id != run.whole_id() && (has_id(other) || std::ranges::any_of(other.rows, has_id)))
+      id.fail(
+          fmt::format("{} or one of its rows has the id {} too; choose another id", other.case_id, run.id));
+  }
+}
+
 }  // namespace
 
 Json submit_case(const ToolCall& call) {
@@ -76,10 +109,9 @@ Json submit_case(const ToolCall& call) {
   const JsonNode& given = call.arguments->at("case");
   // A submitted case cannot be skipped, cannot excuse a check that cannot fail, and cannot set a wall limit.
   given.allow_keys({"format", "case_id", "req_id", "quote", "title", "description", "author", "rig",
-                    "parameters", "steps", "evals"});
+                    "parameters", "steps", "evals", "table", "draws", "tags"});
   project::Workspace workspace = open_without_code(call.setting->target);
   const project::Target& target = workspace.target();
-  refuse_code_and_files(given, target);
   if (target.requirements && given.at("quote").one_or_many().empty())
     given.at("quote").fail("quote the words that the case tests");
   Json json = {{"format", 1}, {"case_id", given.at("case_id").string()}, {"author", ""}};
@@ -95,21 +127,25 @@ Json submit_case(const ToolCall& call) {
   {
     const CaseInventory inventory(workspace, CaseInventory::Purpose::kWrite);
     const project::CaseFile found{file_for(given, inventory), "case", json["case_id"],
-                                  parse_json(text, "case"),   {},     {}};
-    const project::TestCase test = project::validate_case(found, workspace);
-    const Objections objections = find_objections(test, target);
+                                  parse_json(text, "case")};
+    const std::vector<project::CaseFile> runs = read_submitted(found, target);
+    for (const project::CaseFile& run : runs) refuse_taken_id(run, inventory, given.at("case_id"));
+    const ValidatedRuns valid(runs, workspace);
+    const Objections objections = find_objections(valid.tests(), target);
     if (!objections.flags.empty()) throw InputError(fmt::format("{}", fmt::join(objections.flags, "\n")));
-    const project::CaseSentences sentences = project::put_into_sentences(test, target);
+    const project::CaseSentences sentences = project::put_into_sentences(valid.tests(), target);
     reply = {{"case_id", found.id},
-             {"hash", MeaningReader(target, workspace).read(test).hash},
+             {"hash", ""},
              {"steps", sentences.steps},
              {"expectations", sentences.expectations},
              {"notes", objections.notes}};
+    if (!sentences.rows.empty()) reply["rows"] = sentences.rows;
     os::write_durably(found.file, text);
   }
   CaseInventory inventory(workspace, CaseInventory::Purpose::kRead);
   const Questions questions(inventory);
   const std::string id = json["case_id"];
+  reply["hash"] = inventory.require(id).meaning.hash;
   for (const Escalation& disagreement : questions.disagreements()) {
     if (disagreement.cases.contains(id)) reply["notes"].push_back(disagreement.reason);
   }

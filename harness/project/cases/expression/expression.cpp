@@ -18,7 +18,8 @@ using Logic = Condition::Op;
 
 /// The orders are those of the two enums.
 constexpr std::array<std::string_view, 6> kComparisonSymbols = {"==", "!=", "<", "<=", ">", ">="};
-constexpr std::array<std::string_view, 9> kArithmeticSymbols = {"+", "-", "*", "/", "%", "&", "|", "<<", ">>"};
+constexpr std::array<std::string_view, 9> kArithmeticSymbols = {"+", "-", "*",  "/", "%",
+                                                                "&", "|", "<<", ">>"};
 
 template <class Op>
 Op op_of(const auto& symbols, const Syntax& part) {
@@ -27,11 +28,15 @@ Op op_of(const auto& symbols, const Syntax& part) {
 
 bool is_literal(const Operand& operand) { return operand.source == Operand::Source::kLiteral; }
 
-bool divides(const Syntax& part) { return part.is("/") || part.is("%") || std::ranges::any_of(part.of, divides); }
+bool divides(const Syntax& part) {
+  return part.is("/") || part.is("%") || std::ranges::any_of(part.of, divides);
+}
 
 Operand choice_of(Condition when, Operand first, Operand second) {
-  return {.source = Operand::Source::kComputed, .op = Arithmetic::kChoose,
-          .of = {std::move(first), std::move(second)}, .when = {std::move(when)}};
+  return {.source = Operand::Source::kComputed,
+          .op = Arithmetic::kChoose,
+          .of = {std::move(first), std::move(second)},
+          .when = {std::move(when)}};
 }
 
 /// Turns the syntax of an expression into a condition, in the object form wherever that can say the same.
@@ -82,7 +87,8 @@ class ExpressionReader {
     if (left.names_signal() && is_literal(right)) {
       right.constant = round_literal(right.constant, left.type);
       if (std::isinf(right.constant))
-        source_->origin_at(part.offset).fail(fmt::format("the number does not fit in {}", type_name(left.type)));
+        source_->origin_at(part.offset)
+            .fail(fmt::format("the number does not fit in {}", type_name(left.type)));
     }
     Condition comparison{op, std::move(left), std::move(right)};
     if (op != Logic::kEq && op != Logic::kNe) return comparison;
@@ -97,7 +103,9 @@ class ExpressionReader {
       use_default_tolerance(comparison, operand.signal, *scope_, factor);
       return comparison.tolerance != 0;
     }
-    const auto size_of = [](const Operand& literal) { return std::fabs(static_cast<double>(literal.constant)); };
+    const auto size_of = [](const Operand& literal) {
+      return std::fabs(static_cast<double>(literal.constant));
+    };
     const std::vector<Operand>& parts = operand.of;
     switch (operand.op) {
       case Arithmetic::kMultiply:
@@ -111,7 +119,8 @@ class ExpressionReader {
       case Arithmetic::kShiftLeft:
       case Arithmetic::kShiftRight: return false;
       default:
-        return std::ranges::any_of(parts, [&](const Operand& part) { return take_tolerance(part, factor, comparison); });
+        return std::ranges::any_of(
+            parts, [&](const Operand& part) { return take_tolerance(part, factor, comparison); });
     }
   }
 
@@ -119,13 +128,16 @@ class ExpressionReader {
     if (part.kind == Syntax::Kind::kNumber) return {.constant = part.number};
     if (part.kind == Syntax::Kind::kCall) return read_call(part, setting);
     if (part.kind != Syntax::Kind::kOperator) return read_name(part, setting);
-    if (part.is_comparison() || part.is_logical()) return choice_of(read_condition(part, setting.delay), {.constant = 1}, {});
+    if (part.is_comparison() || part.is_logical())
+      return choice_of(read_condition(part, setting.delay), {.constant = 1}, {});
     if (part.is("?")) {
       Condition when = read_condition(part.of[0], setting.delay);
       Operand first = read_number(part.of[1], setting);
       return choice_of(std::move(when), std::move(first), read_number(part.of[2], setting));
     }
-    return compute_from(part.of.size() == 1 ? Arithmetic::kNegate : op_of<Arithmetic>(kArithmeticSymbols, part), part, setting);
+    return compute_from(
+        part.of.size() == 1 ? Arithmetic::kNegate : op_of<Arithmetic>(kArithmeticSymbols, part), part,
+        setting);
   }
 
   Operand read_name(const Syntax& name, Setting setting) {
@@ -150,15 +162,19 @@ class ExpressionReader {
       return compute_from(Arithmetic::kAbs, call, setting);
     }
     if (call.text != "min" && call.text != "max")
-      where.fail(fmt::format(R"(no function "{}"{})", call.text, suggestion_or_list(call.text, {"abs", "min", "max", "prev"})));
-    if (count < 2) where.fail(fmt::format(R"({0} takes two or more values; for the {0} over time, use "measure")", call.text));
+      where.fail(fmt::format(R"(no function "{}"{})", call.text,
+                             suggestion_or_list(call.text, {"abs", "min", "max", "prev"})));
+    if (count < 2)
+      where.fail(
+          fmt::format(R"({0} takes two or more values; for the {0} over time, use "measure")", call.text));
     return compute_from(call.text == "min" ? Arithmetic::kMin : Arithmetic::kMax, call, setting);
   }
 
   Tick read_delay(const Syntax& seconds, Setting setting) {
     const Origin where = source_->origin_at(seconds.offset);
     const Operand delay = read_number(seconds, setting);
-    if (!is_literal(delay) || delay.constant < 0) where.fail("the time of prev must be a fixed number of seconds, 0 or more");
+    if (!is_literal(delay) || delay.constant < 0)
+      where.fail("the time of prev must be a fixed number of seconds, 0 or more");
     const Tick ticks = whole_ticks(delay.constant, scope_->time(), where);
     if (ticks > CaseScope::kMostDelayedSamples) CaseScope::refuse_long_delay(where);
     return ticks;
@@ -167,15 +183,19 @@ class ExpressionReader {
   Operand compute_from(Arithmetic op, const Syntax& part, Setting setting) {
     Operand result{.source = Operand::Source::kComputed, .op = op};
     for (const Syntax& inner : part.of) result.of.push_back(read_number(inner, setting));
-    if (op == Arithmetic::kAdd || op == Arithmetic::kSubtract || op == Arithmetic::kMin || op == Arithmetic::kMax)
+    if (op == Arithmetic::kAdd || op == Arithmetic::kSubtract || op == Arithmetic::kMin ||
+        op == Arithmetic::kMax)
       warn(part, find_unit_mismatch(result.of[0], result.of[1], *scope_));
     const Origin where = source_->origin_at(part.offset);
-    if ((op == Arithmetic::kDivide || op == Arithmetic::kRemainder) && is_literal(result.of[1]) && result.of[1].constant == 0)
+    if ((op == Arithmetic::kDivide || op == Arithmetic::kRemainder) && is_literal(result.of[1]) &&
+        result.of[1].constant == 0)
       where.fail("this is a division by zero");
     if (!std::ranges::all_of(result.of, is_literal)) return result;
     // A sign must leave every digit of a number as it is.
-    const Number value = op == Arithmetic::kNegate ? 0 - result.of[0].constant : compute(result, nullptr, {}).as_written();
-    if (!std::isfinite(static_cast<double>(value))) where.fail("the result of this operation is not a finite number");
+    const Number value =
+        op == Arithmetic::kNegate ? 0 - result.of[0].constant : compute(result, nullptr, {}).as_written();
+    if (!std::isfinite(static_cast<double>(value)))
+      where.fail("the result of this operation is not a finite number");
     return {.constant = value};
   }
 
@@ -186,7 +206,8 @@ class ExpressionReader {
 
 }  // namespace
 
-Expression read_expression(const std::string& text, const Origin& origin, CaseScope& scope, const NameCompletion& complete) {
+Expression read_expression(const std::string& text, const Origin& origin, CaseScope& scope,
+                           const NameCompletion& complete) {
   const ExpressionText source{text, origin};
   ExpressionNames names(source, scope, complete);
   const Syntax syntax = parse_expression(source, names.vocabulary());

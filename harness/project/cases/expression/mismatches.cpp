@@ -16,7 +16,8 @@ const Signal* unit_source(const Operand& operand, const CaseScope& scope) {
     const Signal& signal = scope.signal(operand.signal);
     return is_in_list(signal.unit, "  - 1 ") ? nullptr : &signal;
   }
-  if (std::ranges::count(std::array{kAdd, kSubtract, kNegate, kAbs, kMin, kMax, kChoose}, operand.op) == 0) return nullptr;
+  if (std::ranges::count(std::array{kAdd, kSubtract, kNegate, kAbs, kMin, kMax, kChoose}, operand.op) == 0)
+    return nullptr;
   for (const Operand& part : operand.of) {
     if (const Signal* source = unit_source(part, scope)) return source;
   }
@@ -31,14 +32,17 @@ bool have_same_enum(const Signal& one, const Signal& other) {
       });
     };
   };
-  return std::ranges::all_of(one.enumeration, is_in(other)) || std::ranges::all_of(other.enumeration, is_in(one));
+  return std::ranges::all_of(one.enumeration, is_in(other)) ||
+         std::ranges::all_of(other.enumeration, is_in(one));
 }
 
-std::optional<std::string> find_foreign_value(const Signal& signal, const Operand& value, const CaseScope& scope) {
+std::optional<std::string> find_foreign_value(const Signal& signal, const Operand& value,
+                                              const CaseScope& scope) {
   if (value.enum_of) {
     const Signal& owner = scope.signal(*value.enum_of);
     if (!signal.enumeration.empty() && have_same_enum(signal, owner)) return std::nullopt;
-    return fmt::format(R"({} is an enum value of "{}", not of "{}")", owner.describe(value.constant), owner.name, signal.name);
+    return fmt::format(R"({} is an enum value of "{}", not of "{}")", owner.describe(value.constant),
+                       owner.name, signal.name);
   }
   const bool has_only_enum_values = signal.enumeration.size() > 1 && !signal.min && !signal.max;
   if (!has_only_enum_values || std::ranges::count(signal.enumeration, value.constant, &EnumEntry::value) != 0)
@@ -48,11 +52,13 @@ std::optional<std::string> find_foreign_value(const Signal& signal, const Operan
 
 }  // namespace
 
-std::optional<std::string> find_unit_mismatch(const Operand& left, const Operand& right, const CaseScope& scope) {
+std::optional<std::string> find_unit_mismatch(const Operand& left, const Operand& right,
+                                              const CaseScope& scope) {
   const Signal* one = unit_source(left, scope);
   const Signal* other = unit_source(right, scope);
   if (one == nullptr || other == nullptr || one->unit == other->unit) return std::nullopt;
-  return fmt::format(R"(the units do not match: "{}" is in {}, but "{}" is in {})", one->name, one->unit, other->name, other->unit);
+  return fmt::format(R"(the units do not match: "{}" is in {}, but "{}" is in {})", one->name, one->unit,
+                     other->name, other->unit);
 }
 
 std::optional<std::string> find_enum_mismatch(const Condition& comparison, const CaseScope& scope) {

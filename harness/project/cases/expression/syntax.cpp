@@ -26,20 +26,33 @@ struct Infix {
 };
 
 /// An operator comes before the shorter ones that it starts with.
-constexpr std::array<Infix, 20> kInfixes = {{{"||", kOr}, {"or", kOr, "||"}, {"&&", kAnd}, {"and", kAnd, "&&"}, {"|", kBitOr},
-   {"&", kBitAnd}, {"==", kEquality}, {"!=", kEquality}, {"=", kEquality, "=="}, {"<<", kShift}, {">>", kShift},
-   {"<=", kOrder}, {">=", kOrder}, {"<", kOrder}, {">", kOrder}, {"+", kSum}, {"-", kSum}, {"*", kProduct}, {"/", kProduct}, {"%", kProduct}}};
+constexpr std::array<Infix, 20> kInfixes = {
+    {{"||", kOr},    {"or", kOr, "||"}, {"&&", kAnd},      {"and", kAnd, "&&"},    {"|", kBitOr},
+     {"&", kBitAnd}, {"==", kEquality}, {"!=", kEquality}, {"=", kEquality, "=="}, {"<<", kShift},
+     {">>", kShift}, {"<=", kOrder},    {">=", kOrder},    {"<", kOrder},          {">", kOrder},
+     {"+", kSum},    {"-", kSum},       {"*", kProduct},   {"/", kProduct},        {"%", kProduct}}};
 
 /// People paste these from other languages and from documents.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeignSymbols = {{
-    {"~=", R"(write "!=")"}, {"<>", R"(write "!=")"}, {"≠", R"(write "!=")"}, {"≤", R"(write "<=")"}, {"≥", R"(write ">=")"},
-    {"=<", R"(write "<=")"}, {"=>", R"(write ">=", or "!a || b" if a implies b)"}, {"−", R"(write "-")"}, {"×", R"(write "*")"},
-    {"**", "write a power as a product"}, {"^", "write a power as a product, and an exclusive or as a != b"},
-    {"\u00a0", "write a plain space"}, {"\u3000", "write a plain space"}, {"~", R"(write "!")"},
-    {"$", R"(only a case with a "table" or "draws" has such values)"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeignSymbols = {
+    {{"~=", R"(write "!=")"},
+     {"<>", R"(write "!=")"},
+     {"≠", R"(write "!=")"},
+     {"≤", R"(write "<=")"},
+     {"≥", R"(write ">=")"},
+     {"=<", R"(write "<=")"},
+     {"=>", R"(write ">=", or "!a || b" if a implies b)"},
+     {"−", R"(write "-")"},
+     {"×", R"(write "*")"},
+     {"**", "write a power as a product"},
+     {"^", "write a power as a product, and an exclusive or as a != b"},
+     {"\u00a0", "write a plain space"},
+     {"\u3000", "write a plain space"},
+     {"~", R"(write "!")"},
+     {"$", R"(only a case with a "table" or "draws" has such values)"}}};
 
 const std::pair<std::string_view, std::string_view>* foreign_symbol_at(std::string_view text) {
-  const auto* found = std::ranges::find_if(kForeignSymbols, [&](const auto& entry) { return text.starts_with(entry.first); });
+  const auto* found =
+      std::ranges::find_if(kForeignSymbols, [&](const auto& entry) { return text.starts_with(entry.first); });
   return found != kForeignSymbols.end() ? found : nullptr;
 }
 
@@ -54,7 +67,8 @@ bool starts_with_name_letter(std::string_view text) {
 }
 
 bool starts_with_token(std::string_view text, std::string_view token) {
-  return text.starts_with(token) && !(starts_with_name_letter(token) && starts_with_name_letter(text.substr(token.size())));
+  return text.starts_with(token) &&
+         !(starts_with_name_letter(token) && starts_with_name_letter(text.substr(token.size())));
 }
 
 /// Returns the length of a name with the C path after it, such as `ecu.file.c::a[2]->b` or `ecu.*p`.
@@ -96,7 +110,9 @@ class ExpressionParser {
     return source_->text.substr(position_);
   }
 
-  [[noreturn]] void fail(std::size_t offset, std::string_view cause) const { source_->origin_at(offset).fail(cause); }
+  [[noreturn]] void fail(std::size_t offset, std::string_view cause) const {
+    source_->origin_at(offset).fail(cause);
+  }
 
   [[noreturn]] void fail_expected(std::string_view what) {
     const std::string_view next = rest();
@@ -123,7 +139,8 @@ class ExpressionParser {
 
   void require_shallow(int depth, std::size_t offset) const {
     if (depth > kDeepestExpression)
-      fail(offset, fmt::format("a condition can have at most {} levels of operators and parentheses", kDeepestExpression));
+      fail(offset, fmt::format("a condition can have at most {} levels of operators and parentheses",
+                               kDeepestExpression));
   }
 
   void add_child(Syntax& parent, Syntax child) const {
@@ -154,14 +171,16 @@ class ExpressionParser {
 
   const Infix* next_infix() {
     const std::string_view next = rest();
-    const auto* found = std::ranges::find_if(kInfixes, [&](const Infix& infix) { return starts_with_token(next, infix.written); });
+    const auto* found = std::ranges::find_if(
+        kInfixes, [&](const Infix& infix) { return starts_with_token(next, infix.written); });
     return found != kInfixes.end() && foreign_symbol_at(next) == nullptr ? found : nullptr;
   }
 
   /// Reads the operators of that level and of stronger levels.
   Syntax parse_from(int weakest) {
     Syntax left = parse_unary();
-    for (const Infix* infix = next_infix(); infix != nullptr && infix->level >= weakest; infix = next_infix()) {
+    for (const Infix* infix = next_infix(); infix != nullptr && infix->level >= weakest;
+         infix = next_infix()) {
       Syntax joined = take(Syntax::Kind::kOperator, infix->written.size(), infix->symbol);
       const std::size_t enum_length = joined.is_comparison() ? length_of_enum_name(left) : 0;
       Syntax right = enum_length != 0 ? take(Syntax::Kind::kName, enum_length, rest().substr(0, enum_length))
@@ -184,9 +203,12 @@ class ExpressionParser {
   void reject_trap(const Syntax& outer, const Syntax& inner) const {
     if (inner.is_enclosed || !inner.is_comparison()) return;
     if (outer.is_comparison())
-      fail(std::max(outer.offset, inner.offset), "comparisons cannot be chained; write a < b && b < c, or add parentheses");
+      fail(std::max(outer.offset, inner.offset),
+           "comparisons cannot be chained; write a < b && b < c, or add parentheses");
     if (outer.is("&") || outer.is("|")) {
-      fail(outer.offset, fmt::format(R"("{0}" works on bits; write "{0}{0}", or add parentheses as in (a {0} 4) != 0)", outer.text));
+      fail(outer.offset,
+           fmt::format(R"("{0}" works on bits; write "{0}{0}", or add parentheses as in (a {0} 4) != 0)",
+                       outer.text));
     }
   }
 
@@ -226,10 +248,13 @@ class ExpressionParser {
     }
     const std::string_view next = rest();
     if (next.find_first_of("`'\"") == 0) return parse_quoted(next);
-    if (const std::size_t length = length_of_unusual_name(next)) return take(Syntax::Kind::kName, length, next.substr(0, length));
+    if (const std::size_t length = length_of_unusual_name(next))
+      return take(Syntax::Kind::kName, length, next.substr(0, length));
     if (starts_with_digit(next.substr(next.starts_with('.') ? 1 : 0))) return parse_number(next);
-    const bool is_name = starts_with_name_letter(next.substr(std::min(next.find_first_not_of('*'), next.size())));
-    if (!is_name || foreign_symbol_at(next) != nullptr || starts_with_token(next, "and") || starts_with_token(next, "or"))
+    const bool is_name =
+        starts_with_name_letter(next.substr(std::min(next.find_first_not_of('*'), next.size())));
+    if (!is_name || foreign_symbol_at(next) != nullptr || starts_with_token(next, "and") ||
+        starts_with_token(next, "or"))
       fail_expected("a name or a number");
     const std::size_t length = length_of_path(next);
     Syntax name = take(Syntax::Kind::kName, length, next.substr(0, length));
@@ -250,31 +275,39 @@ class ExpressionParser {
     const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n<>=!&|(),"));
     const std::size_t usual = length_of_path(text);
     const std::size_t scope = word.find("::");
-    if (scope != std::string_view::npos && scope > usual && word.substr(0, scope).find_first_of("+*%?") == std::string_view::npos)
+    if (scope != std::string_view::npos && scope > usual &&
+        word.substr(0, scope).find_first_of("+*%?") == std::string_view::npos)
       return scope + length_of_path(text.substr(scope));
-    const bool is_unusual = word.size() > usual || (starts_with_digit(word) && !parse_decimal(std::string(word), '.'));
+    const bool is_unusual =
+        word.size() > usual || (starts_with_digit(word) && !parse_decimal(std::string(word), '.'));
     return is_unusual && vocabulary_->is_signal(std::string(word)) ? word.size() : 0;
   }
 
   Syntax parse_quoted(std::string_view text) {
     const std::size_t end = text.find(text.front(), 1);
-    if (end == std::string_view::npos) fail(position_, fmt::format("the closing {} is missing", text.front()));
-    return take(text.front() == '`' ? Syntax::Kind::kSignalName : Syntax::Kind::kEnumName, end + 1, text.substr(1, end - 1));
+    if (end == std::string_view::npos)
+      fail(position_, fmt::format("the closing {} is missing", text.front()));
+    return take(text.front() == '`' ? Syntax::Kind::kSignalName : Syntax::Kind::kEnumName, end + 1,
+                text.substr(1, end - 1));
   }
 
   Syntax parse_number(std::string_view text) {
     const bool has_base = text.starts_with("0x") || text.starts_with("0X") || text.starts_with("0b");
     std::size_t end = 0;
-    while (starts_with_name_letter(text.substr(end)) || text.substr(end).starts_with('.') ||
-           (!has_base && text.substr(end).find_first_of("+-") == 0 && contains("eE", text.substr(end - 1, 1))))
+    while (
+        starts_with_name_letter(text.substr(end)) || text.substr(end).starts_with('.') ||
+        (!has_base && text.substr(end).find_first_of("+-") == 0 && contains("eE", text.substr(end - 1, 1))))
       ++end;
     Syntax number = take(Syntax::Kind::kNumber, end, text.substr(0, end));
     std::optional<Number> value = has_base ? std::nullopt : parse_decimal(number.text, '.');
     std::uint64_t bits = 0;
     const char* last = text.data() + end;
-    if (has_base && std::from_chars(text.data() + 2, last, bits, text[1] == 'b' ? 2 : 16) == std::from_chars_result{last, std::errc()})
+    if (has_base && std::from_chars(text.data() + 2, last, bits, text[1] == 'b' ? 2 : 16) ==
+                        std::from_chars_result{last, std::errc()})
       value = static_cast<Number>(bits);
-    if (!value) fail(number.offset, fmt::format(R"(expected a number without a unit or a suffix, found "{:.40}")", number.text));
+    if (!value)
+      fail(number.offset,
+           fmt::format(R"(expected a number without a unit or a suffix, found "{:.40}")", number.text));
     number.number = *value;
     return number;
   }
@@ -287,12 +320,24 @@ class ExpressionParser {
 
 }  // namespace
 
-bool Syntax::is_comparison() const { return kind == Kind::kOperator && is_in_list(text, " == != < <= > >= "); }
+bool Syntax::is_comparison() const {
+  return kind == Kind::kOperator && is_in_list(text, " == != < <= > >= ");
+}
 
 Origin ExpressionText::origin_at(std::size_t offset) const {
   const auto starts_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; };
   const auto column = std::ranges::count_if(text.substr(0, offset), starts_character) + 1;
-  return {origin.file, origin.line, fmt::format("{}{}column {}", origin.path, origin.path.empty() ? "" : ": ", column)};
+  return {origin.file, origin.line,
+          fmt::format("{}{}column {}", origin.path, origin.path.empty() ? "" : ": ", column)};
+}
+
+bool mentions_member(std::string_view text, const std::string& component) {
+  const std::string start = component + ".";
+  for (std::size_t at = text.find(start); at != std::string_view::npos; at = text.find(start, at + 1)) {
+    const auto before = static_cast<unsigned char>(at == 0 ? ' ' : text[at - 1]);
+    if (std::isalnum(before) == 0 && before != '_') return true;
+  }
+  return false;
 }
 
 Syntax parse_expression(const ExpressionText& source, const Vocabulary& vocabulary) {

@@ -45,6 +45,9 @@ struct Vocabulary {
   std::function<std::vector<std::string>(const Syntax& signal)> enum_names_of;
 };
 
+/// Returns whether a name of the form `component.path` may start anywhere in the text.
+bool mentions_member(std::string_view text, const std::string& component);
+
 /// Throws `InputError` with the column.
 Syntax parse_expression(const ExpressionText& source, const Vocabulary& vocabulary);
 

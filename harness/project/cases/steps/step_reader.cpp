@@ -53,7 +53,8 @@ class StepReader {
                                    {"PLAY", &StepReader::read_play},
                                    {"VECTORS", &StepReader::read_vectors_step},
                                    {"REPLAY", &StepReader::read_replay_step},
-                                   {"REPEAT", &StepReader::read_repeat}};
+                                   {"REPEAT", &StepReader::read_repeat},
+                                   {"SETUP", &StepReader::read_setup}};
       for (const std::string_view name : kBusStepNames) all.push_back({name, &StepReader::read_bus_actions});
       return all;
     }();
@@ -189,9 +190,23 @@ class StepReader {
   }
 
   Extent read_repeat(const JsonNode& node, Number rounds) {
-    constexpr std::int64_t kMostStepsInOneTick = 100'000;
     node.allow_keys({"type", "label", "count", "steps"});
-    const std::int64_t count = node.at("count").integer(0, kLongestTimeNs);
+    return read_block(node, node.at("count").integer(0, kLongestTimeNs), rounds);
+  }
+
+  /// The steps of the set-up were put into the step when the file was read.
+  Extent read_setup(const JsonNode& node, Number rounds) {
+    node.allow_keys({"type", "label", "name", "with", "steps"});
+    const std::string& name = node.at("name").nonempty_string();
+    try {
+      return read_block(node, 1, rounds);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}\nin the set-up \"{}\"", error.what(), name));
+    }
+  }
+
+  Extent read_block(const JsonNode& node, std::int64_t count, Number rounds) {
+    constexpr std::int64_t kMostStepsInOneTick = 100'000;
     const std::size_t start = result_.nodes.size();
     result_.stimulus.steps.push_back({engine::RepeatStep{count}});
     result_.nodes.push_back(&node);

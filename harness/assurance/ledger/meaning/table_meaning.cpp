@@ -1,0 +1,51 @@
+#include "harness/assurance/ledger/meaning/table_meaning.hpp"
+
+#include <fmt/format.h>
+
+#include "bus/base/json_copy.hpp"
+#include "bus/base/text.hpp"
+#include "harness/project/cases/canonical.hpp"
+
+namespace sils::assurance {
+namespace {
+
+/// The hash of each row covers what the row takes from its files.
+JsonCopy without_names_of_files(const JsonNode& node) {
+  JsonCopy copy = JsonCopy::emptied(node);
+  for (const JsonNode& child : children_of(node)) {
+    if (!is_in_list(child.key(), " title file sheet column inputs time_column time_scale encoding "))
+      copy.add(without_names_of_files(child));
+  }
+  return copy;
+}
+
+/// The text with its `$` names says where drawn values go, which the values of one row cannot show.
+void add_written_text(const JsonNode& source, Parts& parts) {
+  for (const char* key : {"parameters", "steps", "evals", "draws"}) {
+    const JsonNode* list = source.find(key);
+    for (const JsonNode& part : list != nullptr ? list->one_or_many() : std::span<const JsonNode>())
+      parts[part.origin().path] = project::canonical(*without_names_of_files(part).finish());
+  }
+}
+
+}  // namespace
+
+Meaning meaning_of_rows(std::span<const RowMeaning> rows) {
+  Meaning whole{.rig = rows.front().meaning->rig};
+  for (const RowMeaning& one : rows) {
+    if (one.row->draw.value_or(0) != 0) continue;
+    Parts script;
+    for (const auto& [name, text] : one.meaning->own) {
+      const bool is_script =
+          name.starts_with("steps[") || name.starts_with("evals[") || name.starts_with("parameter ");
+      (is_script ? script : whole.own)[name] = text;
+    }
+    whole.own["row " + one.id] = fmt::format("{}; sha256 {}", one.row->list_values(), hash_of(script));
+  }
+  whole.own["case_id"] = project::canonical_string(rows.front().row->case_id);
+  add_written_text(*rows.front().row->source, whole.own);
+  whole.hash = whole.former_hash = project::sha256(hash_of(whole.own) + whole.rig->hash);
+  return whole;
+}
+
+}  // namespace sils::assurance

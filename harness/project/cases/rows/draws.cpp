@@ -1,0 +1,90 @@
+#include "harness/project/cases/rows/draws.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "bus/base/csv_table.hpp"
+#include "bus/base/text.hpp"
+#include "harness/project/cases/canonical.hpp"
+#include "harness/project/cases/rows/substitution.hpp"
+
+namespace sils::project {
+namespace {
+
+/// Returns whether the value stands where only a whole number of ticks is valid.
+bool is_used_as_time(const std::string& name, const JsonNode& part, bool is_time) {
+  if (part.is(JsonNode::Kind::kString)) {
+    const std::string& text = part.string();
+    const bool is_whole = text == "$" + name || text == "${" + name + "}";
+    return is_whole ? is_time
+                    : contains(text, "prev") &&
+                          (contains(text, "$" + name + ")") || contains(text, "{" + name + "})"));
+  }
+  const JsonNode* type = part.is(JsonNode::Kind::kObject) ? part.find("type") : nullptr;
+  const bool is_wait = type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "WAIT_TIME";
+  return std::ranges::any_of(children_of(part), [&](const JsonNode& child) {
+    return is_used_as_time(
+        name, child,
+        is_time || is_wait ||
+            is_in_list(child.key(), " timeout at from to plus after within hold for duration by "));
+  });
+}
+
+/// Returns the distance between two values that can be drawn.
+Number spacing_of(const JsonNode& range, const Row& row, TimeBase time) {
+  constexpr int kDigits = 5;
+  const Number low = range.items()[0].number();
+  const Number high = range.items()[1].number();
+  if (std::trunc(low) == low && std::trunc(high) == high) return 1;
+  if (is_used_as_time(range.key(), *row.source, false)) return time.seconds(1);
+  return std::pow(Number{10}, std::floor(std::log10(high - low)) - kDigits);
+}
+
+/// Returns a number from 0 up to 1, without 1.
+Number share_of(std::uint64_t seed, const std::string& row_id, const std::string& name) {
+  const std::string digits = sha256(fmt::format("{} {} {}", seed, row_id, name)).substr(0, 16);
+  return static_cast<Number>(std::stoull(digits, nullptr, 16)) * 0x1p-64L;
+}
+
+Number draw_from(const JsonNode& range, Number spacing, Number share) {
+  const Number low = range.items()[0].number();
+  const Number high = range.items()[1].number();
+  const Number count = std::round((high - low) / spacing) + 1;
+  const Number value = std::min(low + (std::floor(share * count) * spacing), high);
+  if (std::trunc(value) == value) return value;
+  // A short decimal number is easy to read, and is exactly what a saved case says.
+  const int places = std::clamp(3 - static_cast<int>(std::floor(std::log10(spacing))), 0, 300);
+  return std::clamp(
+      parse_decimal(fmt::format("{:.{}f}", static_cast<double>(value), places), '.').value_or(value), low,
+      high);
+}
+
+}  // namespace
+
+std::size_t count_draws(const JsonNode& draws, std::int64_t most) {
+  draws.allow_keys({"count", "of"});
+  const JsonNode& ranges = draws.at("of");
+  require_variable_names(ranges);
+  if (ranges.members().empty()) ranges.fail(R"(name at least one range, such as "v": [0, 100])");
+  for (const JsonNode& range : ranges.members()) {
+    if (!range.is(JsonNode::Kind::kArray) || range.items().size() != 2) range.fail_expected("[low, high]");
+    if (range.items()[0].number() > range.items()[1].number())
+      range.fail("the low end is above the high end");
+  }
+  return static_cast<std::size_t>(draws.at("count").integer(1, most));
+}
+
+void add_drawn_values(const Row& row, const std::string& row_id, TimeBase time, JsonCopy& values) {
+  for (const JsonNode& range : row.source->at("draws").at("of").members()) {
+    if (row.table_row != nullptr && row.table_row->find(range.key()) != nullptr)
+      range.fail("the table has a value of this name too");
+    const bool is_drawn = row.seed && range.items()[0].number() != range.items()[1].number();
+    values.add(JsonCopy::number(range, is_drawn ? draw_from(range, spacing_of(range, row, time),
+                                                            share_of(*row.seed, row_id, range.key()))
+                                                : range.items()[row.draw.value_or(0) % 2].number()));
+  }
+}
+
+}  // namespace sils::project
