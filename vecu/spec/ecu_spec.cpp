@@ -28,6 +28,9 @@ class EventScope final : public ConditionScope {
   std::uint32_t recall(SignalId /*id*/, const JsonNode& at) override {
     at.fail("an event cannot look at an earlier time");
   }
+  Condition read_expression(const JsonNode& text) override {
+    text.fail_expected(R"(the condition of an event as an object, such as {"op": "gt", "signal": "x", "expected": 0})");
+  }
 
  private:
   const SignalCatalog* signals_;

@@ -26,6 +26,19 @@ struct Recording {
   }
 };
 
+inline PointSource source_of(std::vector<Point> points) {
+  class Reader final : public PointReader {
+   public:
+    explicit Reader(std::vector<Point> points) : points_(std::move(points)) {}
+    std::optional<Point> next() override { return next_ < points_.size() ? std::optional(points_[next_++]) : std::nullopt; }
+
+   private:
+    std::vector<Point> points_;
+    std::size_t next_ = 0;
+  };
+  return [points = std::move(points)] { return std::make_unique<Reader>(points); };
+}
+
 /// Streams a run through a `Judge` in blocks of the given sizes, taken in turn. Markers come as late as they
 /// may.
 inline std::vector<verdict::EvalResult> stream(const verdict::Expectations& expectations,

@@ -3,66 +3,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "verdict/tests/recording.hpp"
+#include "verdict/tests/reference_run.hpp"
 
-namespace sils::test {
+namespace sils::test::reference {
 namespace {
-
-using Op = Condition::Op;
-using Metric = verdict::MeasureCheck::Metric;
-
-/// Whether a condition holds, and how far it is from the opposite. The distance is NaN if an operand is.
-struct Truth {
-  bool holds = false;
-  double distance = 0;
-
-  [[nodiscard]] bool is_nan() const { return std::isnan(distance); }
-  [[nodiscard]] bool is_true() const { return holds && !is_nan(); }
-  [[nodiscard]] bool is_false() const { return !holds && !is_nan(); }
-  [[nodiscard]] Truth opposite() const { return {!holds, distance}; }
-  [[nodiscard]] double margin() const {
-    if (holds) return distance;
-    return distance == 0 ? kFailsAtTheLimit : -distance;
-  }
-};
-
-Truth both(Truth left, Truth right) {
-  if (left.is_nan() || right.is_nan()) return {false, kNan};
-  if (left.holds != right.holds) return left.holds ? right : left;
-  const auto [nearer, further] = std::minmax(left.distance, right.distance);
-  return {left.holds, left.holds ? nearer : further};
-}
-
-Truth either(Truth left, Truth right) { return both(left.opposite(), right.opposite()).opposite(); }
-
-Truth at_most(Number left, Number right) {
-  return {left <= right, static_cast<double>(std::fabs(left - right))};
-}
-
-verdict::EvalResult result_of(Truth truth, std::optional<Tick> tick, std::optional<Number> actual = {}) {
-  return {.status = truth.is_true() ? verdict::Status::kSuccess : verdict::Status::kFail,
-          .tick = tick,
-          .actual = actual,
-          .margin = truth.margin()};
-}
-
-verdict::EvalResult nan_failure(Tick tick) { return result_of({false, kNan}, tick); }
-
-verdict::EvalResult bounded(Number figure, const verdict::Bounds& bounds) {
-  Truth truth{true, kInfinity};
-  if (bounds.min) truth = both(truth, at_most(*bounds.min, figure));
-  if (bounds.max) truth = both(truth, at_most(figure, *bounds.max));
-  return result_of(truth, {}, figure);
-}
-
-/// The samples of a window that the run has.
-struct Span {
-  Tick start = 0;
-  Tick first = 0;
-  Tick last = -1;
-  bool covered = false;
-  bool inverted = false;
-};
 
 /// The life of one obligation, followed without regard to any other.
 struct Obligation {
@@ -83,184 +27,40 @@ struct Arming {
   bool triggers = false;
 };
 
-using Outputs = std::vector<Operand>;
-
-bool at_any(Tick first, Tick last, const auto& test) {
-  for (Tick tick = first; tick <= last; ++tick) {
-    if (test(tick)) return true;
-  }
-  return false;
-}
-
-class Reference {
+class Reference : private Run {
  public:
-  Reference(const verdict::Expectations& expectations, const Recording& run)
-      : expectations_(&expectations), run_(&run), last_(run.samples().end() - 1) {}
+  Reference(const verdict::Expectations& expectations, const Recording& run) : Run(expectations, run) {}
 
   verdict::EvalResult operator()(const verdict::PointCheck& check) const {
-    if (!check.at && !run_->has_end_marker) return {};
-    const TimeRef at = check.at.value_or(TimeRef{{}, last_});
+    if (!check.at && !recording().has_end_marker) return {};
+    const TimeRef at = check.at.value_or(TimeRef{{}, last()});
     return (*this)(verdict::InvariantCheck{check.condition, false, {at, at}});
   }
 
   verdict::EvalResult operator()(const auto& check) const {
     const Span span = span_of(check.window);
-    if (span.inverted) return {.window_is_inverted = true};
+    if (span.inverted) return {.window_is_inverted = !expectations().has_edge(check.window)};
     if (span.first > span.last) return {};
+    return result_in(check, span);
+  }
+
+ private:
+  [[nodiscard]] verdict::EvalResult result_in(const auto& check, const Span& span) const {
     const verdict::EvalResult result = judge(check, span);
     const bool proven =
         result.status == verdict::Status::kSuccess && span.covered && has_evidence(check, span);
     return proven || result.status == verdict::Status::kFail ? result : verdict::EvalResult{};
   }
-
- private:
-  [[nodiscard]] std::optional<Tick> tick_of(const TimeRef& time) const {
-    if (!time.label) return time.plus_ticks;
-    for (const Marker& marker : run_->markers) {
-      if (marker.kind == Marker::Kind::kLabel && marker.subject == *time.label) {
-        return marker.tick + time.plus_ticks;
-      }
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] Span span_of(const verdict::Window& window) const {
-    const std::optional<Tick> from = tick_of(window.from);
-    const std::optional<Tick> to = window.to ? tick_of(*window.to) : std::nullopt;
-    if (!from) return {};
-    const bool reaches_end = window.to ? to && *to <= last_ : run_->has_end_marker;
-    return {.start = *from,
-            .first = std::max<Tick>(*from, 0),
-            .last = std::min(to.value_or(last_), last_),
-            .covered = *from >= 0 && reaches_end,
-            .inverted = to && *from > *to};
-  }
-
-  /// The sample that an operand reads when looked at from `now`, unless that has not been seen by then.
-  [[nodiscard]] std::optional<Tick> source_tick(const Operand& operand, Tick now) const {
-    if (operand.source != Operand::Source::kRecall) return now;
-    const std::optional<Tick> tick = tick_of(expectations_->recalls[operand.recall].at);
-    return tick && *tick >= 0 && *tick <= now ? tick : std::nullopt;
-  }
-
-  [[nodiscard]] bool is_known(const Condition& condition, Tick now) const {
-    bool known = true;
-    condition.for_each_signal([&](const Operand& operand) { known = known && source_tick(operand, now); });
-    return known;
-  }
-
-  /// An earlier value that is not known yet reads as 0. It then matters only that it is no NaN.
-  [[nodiscard]] Number value(const Operand& operand, Tick tick, Tick now) const {
-    if (operand.source == Operand::Source::kLiteral) return operand.constant;
-    const auto source = operand.source == Operand::Source::kRecall ? source_tick(operand, now) : tick;
-    if (!source) return 0;
-    const Value* sample = *source < 0 ? expectations_->initial.data() : run_->samples().row(*source);
-    return to_number(sample[operand.signal], operand.type) + operand.constant;
-  }
-
-  [[nodiscard]] Truth truth(const Condition& condition, Tick tick, Tick now) const {
-    if (condition.op == Op::kNot) return truth(condition.of[0], tick, now).opposite();
-    if (condition.op == Op::kAll || condition.op == Op::kAny) {
-      Truth whole{condition.op == Op::kAll, kInfinity};
-      for (const Condition& part : condition.of) {
-        whole = (condition.op == Op::kAll ? both : either)(whole, truth(part, tick, now));
-      }
-      return whole;
-    }
-    const Number actual = value(condition.actual, tick, now);
-    const Number expected = value(condition.expected, tick, now);
-    switch (condition.op) {
-      case Op::kEq: return at_most(std::fabs(actual - expected), condition.tolerance);
-      case Op::kNe: return at_most(std::fabs(actual - expected), condition.tolerance).opposite();
-      case Op::kLe: return at_most(actual, expected);
-      case Op::kGt: return at_most(actual, expected).opposite();
-      case Op::kGe: return at_most(expected, actual);
-      case Op::kLt: return at_most(expected, actual).opposite();
-      default: return both(at_most(expected, actual), at_most(actual, condition.upper));
-    }
-  }
-  [[nodiscard]] Truth truth(const Condition& condition, Tick tick) const {
-    return truth(condition, tick, tick);
-  }
-
-  [[nodiscard]] bool has_doubt(SignalId signal, Tick tick, verdict::Doubt doubt) const {
-    bool applies = false;
-    for (const Marker& marker : run_->markers) {
-      if (doubt == verdict::kForced && marker.kind != Marker::Kind::kLabel && marker.subject == signal &&
-          marker.tick <= tick)
-        applies = marker.kind == Marker::Kind::kForce;
-    }
-    for (const verdict::DoubtChange& change : run_->doubts) {
-      if (change.signal == signal && change.doubt == doubt && change.tick <= tick) applies = change.applies;
-    }
-    return applies;
-  }
-
-  [[nodiscard]] Outputs outputs_of(const Condition& condition) const {
-    Outputs outputs;
-    condition.for_each_signal([&](const Operand& operand) {
-      if (expectations_->component_written[operand.signal]) outputs.push_back(operand);
-    });
-    return outputs;
-  }
-
-  [[nodiscard]] Outputs outputs_of(const verdict::ResponseCheck& check) const {
-    Outputs outputs = outputs_of(check.then);
-    if (!outputs.empty()) return outputs;
-    for (const std::optional<Condition>& other : {check.when, check.unless}) {
-      if (other) std::ranges::copy(outputs_of(*other), std::back_inserter(outputs));
-    }
-    return outputs;
-  }
-
-  /// An earlier value has the doubts of its own time, and those of the present.
-  [[nodiscard]] bool has_any(const Operand& output, Tick tick,
-                             std::initializer_list<verdict::Doubt> doubts) const {
-    const Tick source = source_tick(output, tick).value_or(tick);
-    return std::ranges::any_of(doubts, [&](verdict::Doubt doubt) {
-      return has_doubt(output.signal, tick, doubt) || has_doubt(output.signal, source, doubt);
-    });
-  }
-
-  [[nodiscard]] bool is_overridden(const Outputs& outputs, Tick tick) const {
-    return !outputs.empty() && std::ranges::all_of(outputs, [&](const Operand& output) {
-      return has_any(output, tick, {verdict::kForced, verdict::kInjected});
-    });
-  }
-
-  [[nodiscard]] bool is_from_code(const Outputs& outputs, Tick tick) const {
-    using enum verdict::Doubt;
-    return std::ranges::any_of(outputs, [&](const Operand& output) {
-      return !has_any(output, tick, {kForced, kInjected, kDisturbed, kSilent, kTruncated, kNotRunning});
-    });
-  }
-
-  [[nodiscard]] bool is_made_by_code(const Outputs& outputs, Tick tick) const {
-    return std::ranges::any_of(outputs, [&](const Operand& output) {
-      return is_from_code({output}, tick) && !has_any(output, tick, {verdict::kWritten});
-    });
-  }
-
-  /// Says whether code, or else something other than code, changed one of the outputs at that sample.
-  [[nodiscard]] bool has_change(const Outputs& outputs, Tick tick, bool by_code) const {
-    using enum verdict::Doubt;
-    return std::ranges::any_of(outputs, [&](const Operand& output) {
-      const Value* before = tick == 0 ? expectations_->initial.data() : run_->samples().row(tick - 1);
-      return output.source == Operand::Source::kSignal &&
-             before[output.signal] != run_->samples().row(tick)[output.signal] &&
-             has_any(output, tick, {kForced, kInjected, kSilent, kTruncated, kNotRunning, kWritten}) !=
-                 by_code;
-    });
-  }
-
-  [[nodiscard]] bool shows_code(const Condition& condition, const Span& span) const {
-    const Outputs outputs = outputs_of(condition);
-    return !at_any(span.first, span.last, [&](Tick tick) { return is_overridden(outputs, tick); }) &&
-           at_any(span.first, span.last, [&](Tick tick) { return is_from_code(outputs, tick); });
-  }
+  [[nodiscard]] verdict::EvalResult result_in(const verdict::PulseCheck& check, const Span& span) const { return result_for(check, span, *this); }
+  [[nodiscard]] verdict::EvalResult result_in(const verdict::MatchesCheck& check, const Span& span) const { return result_for(check, span, *this); }
 
   [[nodiscard]] bool has_evidence(const verdict::InvariantCheck& check, const Span& span) const {
-    return shows_code(check.that, span);
+    if (!check.during) return shows_code(check.that, span);
+    const bool has_own_outputs = !outputs_of(check.that).empty();
+    const Outputs outputs = outputs_of(has_own_outputs ? check.that : *check.during);
+    const auto is_judged = [&](Tick tick) { return truth(*check.during, tick).is_true(); };
+    return !at_any(span.first, span.last, [&](Tick tick) { return (is_judged(tick) || !has_own_outputs) && is_overridden(outputs, tick); }) &&
+           at_any(span.first, span.last, [&](Tick tick) { return is_judged(tick) && is_from_code(outputs, tick); });
   }
   [[nodiscard]] bool has_evidence(const verdict::CountCheck& check, const Span& span) const {
     const Tick before = span.first - 1;
@@ -271,9 +71,7 @@ class Reference {
     Number by_code = 0;
     for (Tick tick = std::max<Tick>(span.first, 1); tick <= span.last; ++tick) {
       const bool rises = truth(check.when, tick - 1, tick).is_false() && truth(check.when, tick).is_true();
-      if (rises && !has_change(outputs, tick, false) &&
-          (has_change(outputs, tick, true) || is_from_code(outputs, tick)))
-        ++by_code;
+      if (rises && is_edge_by_code(outputs, tick)) ++by_code;
     }
     return !rises_from_override && shows_code(check.when, span) && by_code >= check.bounds.min.value_or(0);
   }
@@ -318,9 +116,9 @@ class Reference {
   }
 
   [[nodiscard]] verdict::EvalResult judge(const verdict::MessageCheck& check, const Span& span) const {
-    const std::int64_t step_ns = expectations_->time.step_ns;
+    const std::int64_t step_ns = expectations().time.step_ns;
     std::vector<std::int64_t> times_ns = {span.start * step_ns};
-    for (const can::CanFrame& frame : run_->frames) {
+    for (const can::CanFrame& frame : recording().frames) {
       const bool is_in_window =
           frame.end_ns > (span.first - 1) * step_ns && frame.end_ns <= span.last * step_ns;
       if (frame.key == check.key && frame.bus == check.bus && is_in_window) times_ns.push_back(frame.end_ns);
@@ -339,15 +137,22 @@ class Reference {
   }
 
   [[nodiscard]] verdict::EvalResult judge(const verdict::InvariantCheck& check, const Span& span) const {
-    if (!is_known(check.that, span.first)) return {};
+    if (check.during && !is_known(*check.during, span.first)) return {};
     std::vector<Truth> truths;
+    std::vector<Tick> ticks;
     for (Tick tick = span.first; tick <= span.last; ++tick) {
+      const Truth during = check.during ? truth(*check.during, tick) : Truth{true};
+      if (during.is_nan() && std::ranges::all_of(truths, &Truth::is_true)) return nan_failure(tick);
+      if (!during.is_true()) continue;
+      if (!is_known(check.that, tick)) return {};
       truths.push_back(check.never ? truth(check.that, tick).opposite() : truth(check.that, tick));
+      ticks.push_back(tick);
     }
+    if (truths.empty()) return {};
     const Truth whole = std::accumulate(truths.begin(), truths.end(), Truth{true, kInfinity}, both);
     const auto reported = whole.is_true() ? std::ranges::min_element(truths, {}, &Truth::distance)
                                           : std::ranges::find_if_not(truths, &Truth::is_true);
-    const Tick tick = span.first + (reported - truths.begin());
+    const Tick tick = ticks[static_cast<std::size_t>(reported - truths.begin())];
     if (!check.that.is_comparison()) return result_of(whole, tick);
     return result_of(whole, tick, value(check.that.actual, tick, tick));
   }
@@ -396,7 +201,7 @@ class Reference {
     Tick settled = span.last + 1;
     while (settled > span.first && truth(check.subject, settled - 1).holds) --settled;
     if (span.covered && settled > span.last) return {.status = verdict::Status::kFail};
-    const Number seconds = settled == span.first ? 0 : expectations_->time.seconds(settled - span.start);
+    const Number seconds = settled == span.first ? 0 : expectations().time.seconds(settled - span.start);
     const bool too_slow = check.bounds.max && seconds > *check.bounds.max;
     return span.covered || too_slow ? bounded(seconds, check.bounds) : verdict::EvalResult{};
   }
@@ -408,7 +213,7 @@ class Reference {
     for (Tick onset = span.first; onset <= span.last; ++onset) {
       if (!truth(when, onset).is_true() || (onset > span.first && truth(when, onset - 1).is_true())) continue;
       Tick end = onset;
-      while (end < std::min(onset + check.for_ticks, last_) && truth(when, end).is_true()) ++end;
+      while (end < std::min(onset + check.for_ticks, last()) && truth(when, end).is_true()) ++end;
       found.push_back({onset, end, end == onset + check.for_ticks && truth(when, end).is_true()});
     }
     return found;
@@ -419,7 +224,7 @@ class Reference {
     const Tick onset = arming.onset;
     Obligation obligation{.trigger = arming.end};
     std::optional<Tick>& answered = obligation.answered;
-    for (Tick tick = obligation.trigger; tick <= last_ && obligation.fate == Fate::kOpen; ++tick) {
+    for (Tick tick = obligation.trigger; tick <= last() && obligation.fate == Fate::kOpen; ++tick) {
       obligation.end = tick;
       const Truth then = truth(check.then, tick);
       const Tick waited = tick - obligation.trigger;
@@ -482,17 +287,16 @@ class Reference {
     return {.status = verdict::Status::kSuccess,
             .margin = check.unless ? std::nullopt : std::optional(margin)};
   }
-
-  const verdict::Expectations* expectations_;
-  const Recording* run_;
-  Tick last_;
 };
 
 }  // namespace
+}  // namespace sils::test::reference
+
+namespace sils::test {
 
 verdict::EvalResult reference_result(const verdict::Check& check, const verdict::Expectations& expectations,
                                      const Recording& run) {
-  return std::visit(Reference(expectations, run), check);
+  return std::visit(reference::Reference(expectations, run), check);
 }
 
 }  // namespace sils::test
