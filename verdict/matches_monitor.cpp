@@ -132,9 +132,12 @@ class MatchesMonitor final : public Monitor {
                 std::isnan(margin) ? "a NaN fails every check" : ""};
   }
 
-  void conclude(bool covered) override {
+  /// Near the end of the run, a point has fewer samples that may match it.
+  void end_run(bool covered) override {
     if (covered) judge_points_until(context().samples_seen - 1, &Demand::nearest);
-    if (result().status == Status::kFail || has_stopped()) return;
+  }
+
+  void conclude(bool /*covered*/) override {
     if (demand_) {
       result() = undecided(fmt::format(
           R"(the reference lasts until {} s, which is longer than the run; make the run longer, or add "to")",

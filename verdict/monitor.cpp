@@ -90,7 +90,7 @@ EvalResult Monitor::decide(bool complete) {
     return inverted;
   }
   const std::string gap = why_not_covered(complete);
-  if (!stopped_) end_run();
+  if (!stopped_) end_run(gap.empty());
   if (!stopped_ && result_.status != Status::kFail) conclude(gap.empty());
   if (result_.status == Status::kFail) return result_;
   if (!gap.empty()) return undecided(gap);

@@ -70,7 +70,7 @@ class Monitor {
  protected:
   virtual void judge(const SampleBlock& batch) = 0;
   /// Judges what was left open for later samples. It is also called after a failure.
-  virtual void end_run() {}
+  virtual void end_run(bool /*covered*/) {}
   /// Decides a check that has not failed so far. `covered` says that the run included the whole window.
   virtual void conclude(bool covered) = 0;
 

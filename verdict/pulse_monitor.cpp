@@ -100,7 +100,7 @@ class PulseMonitor final : public Monitor {
   }
 
   /// A phase that is still open may have been too long before a later failure, so this is always needed.
-  void end_run() override {
+  void end_run(bool /*covered*/) override {
     if (!last_tick_) return;
     const Boundary end{*last_tick_ + 1};
     if (is_high_) end_phase(PulseCheck::kHigh, phase_start_, end);

@@ -88,7 +88,8 @@ Match match_point(const verdict::MatchesCheck& check, const Point& point, bool i
   match.truth = truth_at(match.nearest);
   match.is_from_code = run.is_from_code(outputs, match.nearest);
   match.is_complete = !is_near(run.last() + 1);
-  for (Tick tick = span.first; tick <= run.last(); ++tick) {
+  const Tick reach = (check.time_tolerance_ns / step) + 3;
+  for (Tick tick = std::max(span.first, match.nearest - reach); tick <= std::min(run.last(), match.nearest + reach); ++tick) {
     const bool may_match = is_near(tick) || (is_before_step && is_near(tick + 1));
     if (may_match && run.is_from_code(outputs, tick) && truth_at(tick).margin() > match.truth.margin()) {
       match.truth = truth_at(tick);

@@ -105,7 +105,7 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   refuse_unread_messages(steps, read_by_evals, rig);
   refuse_unread_writes(steps, read_by_evals, rig);
   connect_replays(steps, read_by_evals, rig);
-  test.step_warnings = std::move(steps.warnings);
+  test.warnings = std::move(steps.warnings);
   for (const UnknownColumns& unknown : steps.unknown_columns) {
     if (auto warning = warn_of_unknown_columns(unknown, test.eval_nodes, target))
       test.warnings.push_back(std::move(*warning));
