@@ -10,9 +10,11 @@ class Expression : public testing::Test {
  protected:
   Expression() {
     folder.write_target(
-        {.source = R"(double in, out; float single; int state, gear, count = 7; short raw; unsigned long long big;
+        {.source =
+             R"(double in, out; float single; int state, gear, count = 7; short raw; unsigned long long big;
                       void Step(void) { out = in; single = in; raw = in * 2; state = in > 1; ++count; big = -2; })",
-         .signals = R"("In": {"type": "f64", "unit": "km/h", "initial": 0.4}, "Out": {"type": "f64", "unit": "km/h"},
+         .signals =
+             R"("In": {"type": "f64", "unit": "km/h", "initial": 0.4}, "Out": {"type": "f64", "unit": "km/h"},
                        "Single": {"type": "f32", "unit": "m/s"}, "Coarse": {"type": "f64"}, "Big": {"type": "u64"},
                        "State": {"type": "i32", "enum": {"OFF": 0, "ON": 1, "Not available": 3}},
                        "Gear": {"type": "i32", "enum": {"PARK": 0, "OFF": 9}}, "door-open": {"type": "bool"},
@@ -23,7 +25,8 @@ class Expression : public testing::Test {
   }
 
   /// Runs each expression as a check of the last sample, at which In is 0.4.
-  [[nodiscard]] std::vector<std::string> with_status(const std::string& status, const Strings& expressions) const {
+  [[nodiscard]] std::vector<std::string> with_status(const std::string& status,
+                                                     const Strings& expressions) const {
     Strings evals;
     std::ranges::transform(expressions, std::back_inserter(evals), text);
     const Verdict verdict = folder.run({{wait_time(0.01)}, evals});
@@ -39,25 +42,50 @@ class Expression : public testing::Test {
 };
 
 TEST_F(Expression, FollowsThePrecedenceOfC) {
-  const Strings all = {"Out + 2 * 3 == 6.4", "(Out + 2) * 3 == 7.2", "Out - 1 - 1 == -1.6", "-Out * -2 == 0.8",
-                       "State + 7 / 2 == 3.5", "(State + 7) % 4 == 3", "Out > 0 || Out > 1 && Out > 2",
-                       "not Out > 1 and Out > 0", "!State", "(State + 6 & 3) == 2", "(State + 1 << 4 | 0b1) == 0x11",
-                       "State == (Out > 1)", "Out == (State ? 1 : 0.4)", "min(Out, 3, -1) == -1", "max(Out, 0) = abs(-Out)",
-                       "1 > Out", "State == false", "Big - 1 == 18446744073709551613", "Out + 車速 == 3.4",
-                       "door-open == State", "`door-open` == State", "ecu.count - State == 18"};
+  const Strings all = {"Out + 2 * 3 == 6.4",
+                       "(Out + 2) * 3 == 7.2",
+                       "Out - 1 - 1 == -1.6",
+                       "-Out * -2 == 0.8",
+                       "State + 7 / 2 == 3.5",
+                       "(State + 7) % 4 == 3",
+                       "Out > 0 || Out > 1 && Out > 2",
+                       "not Out > 1 and Out > 0",
+                       "!State",
+                       "(State + 6 & 3) == 2",
+                       "(State + 1 << 4 | 0b1) == 0x11",
+                       "State == (Out > 1)",
+                       "Out == (State ? 1 : 0.4)",
+                       "min(Out, 3, -1) == -1",
+                       "max(Out, 0) = abs(-Out)",
+                       "1 > Out",
+                       "State == false",
+                       "Big - 1 == 18446744073709551613",
+                       "Out + 車速 == 3.4",
+                       "door-open == State",
+                       "`door-open` == State",
+                       "ecu.count - State == 18"};
   EXPECT_EQ(with_status("success", all), all);
 }
 
 TEST_F(Expression, FailsWhereTheArithmeticIsFalse) {
-  const Strings all = {"Out + 2 * 3 == 7.2", "State + 7 / 2 == 3", "(Out > 0 || Out > 1) && Out > 2", "State", "1 < Out",
-                       "Big - 1 == 18446744073709551614", "Out - 0.3 < 0.1", "Out * 2 == 0.8000001", "Out / State > 1",
-                       "not Out / State > 1", "(Out & 1) == 0", "Out / (Out - 0.3 - 0.1) == 5"};
+  const Strings all = {"Out + 2 * 3 == 7.2",
+                       "State + 7 / 2 == 3",
+                       "(Out > 0 || Out > 1) && Out > 2",
+                       "State",
+                       "1 < Out",
+                       "Big - 1 == 18446744073709551614",
+                       "Out - 0.3 < 0.1",
+                       "Out * 2 == 0.8000001",
+                       "Out / State > 1",
+                       "not Out / State > 1",
+                       "(Out & 1) == 0",
+                       "Out / (Out - 0.3 - 0.1) == 5"};
   EXPECT_EQ(with_status("fail", all), all);
 }
 
 TEST_F(Expression, LimitsAreInclusiveAsWrittenInDecimal) {
   const Strings all = {"abs(Out - 0.3) <= 0.1", "Out - 0.1 == 0.3", "Single == 0.4", "Single - 0.3 == 0.1",
-                       "prev(Single) == 0.4", "Out == 0.1 + 0.3", "Out % 0.1 == 0"};
+                       "prev(Single) == 0.4",   "Out == 0.1 + 0.3", "Out % 0.1 == 0"};
   EXPECT_EQ(with_status("success", all), all);
 }
 
@@ -67,19 +95,27 @@ TEST_F(Expression, AGuardKeepsADivisionByZeroFromFailing) {
 }
 
 TEST_F(Expression, TheToleranceOfASignalIsScaledWithTheSignal) {
-  EXPECT_EQ(with_status("success", {"Coarse == 0.2", "Coarse == 0.3", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02",
-                                    "Coarse / 10 == 0.03", "Out / 2 == Coarse", "Coarse * Coarse == 0.01"}),
-            (Strings{"Coarse == 0.2", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02", "Out / 2 == Coarse"}));
+  EXPECT_EQ(
+      with_status("success", {"Coarse == 0.2", "Coarse == 0.3", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02",
+                              "Coarse / 10 == 0.03", "Out / 2 == Coarse", "Coarse * Coarse == 0.01"}),
+      (Strings{"Coarse == 0.2", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02", "Out / 2 == Coarse"}));
 }
 
 TEST_F(Expression, AnEnumNameBelongsToTheSignalBesideIt) {
-  const Strings all = {"State == OFF", "OFF == State", "Gear != OFF", "State != Not available && Gear == PARK",
-                       "State != 'Not available'", "prev(State) == OFF", "State == (Out > 1 ? ON : OFF)"};
+  const Strings all = {"State == OFF",
+                       "OFF == State",
+                       "Gear != OFF",
+                       "State != Not available && Gear == PARK",
+                       "State != 'Not available'",
+                       "prev(State) == OFF",
+                       "State == (Out > 1 ? ON : OFF)"};
   EXPECT_EQ(with_status("success", all), all);
 }
 
 TEST_F(Expression, HasTheMarginAndTheResultOfTheObjectForm) {
-  const Verdict verdict = folder.run({{wait_time(0.01)}, {compare("lt", "Out", 3), R"({"that": "Out < 3", "at": 0.005})", text("abs(Out - 1) <= 2")}});
+  const Verdict verdict = folder.run(
+      {{wait_time(0.01)},
+       {compare("lt", "Out", 3), R"({"that": "Out < 3", "at": 0.005})", text("abs(Out - 1) <= 2")}});
   ASSERT_TRUE(passed(verdict));
   EXPECT_EQ(verdict.evals[1].margin, verdict.evals[0].margin);
   EXPECT_EQ(verdict.evals[1].actual, 0.4);
@@ -89,7 +125,8 @@ TEST_F(Expression, HasTheMarginAndTheResultOfTheObjectForm) {
 
 TEST_F(Expression, PrevGivesAnEarlierSampleOrTheInitialValue) {
   const Verdict verdict = folder.run(
-      {{wait_time(0.01), set("In", 2, R"("label": "up")"), wait_until(text("prev(Out, 0.005) > 1"), 1, R"("label": "seen")"), wait_time(0.01)},
+      {{wait_time(0.01), set("In", 2, R"("label": "up")"),
+        wait_until(text("prev(Out, 0.005) > 1"), 1, R"("label": "seen")"), wait_time(0.01)},
        {R"({"that": "Out - prev(Out) == 1.6", "at": "up"})", R"({"that": "prev(In, 1) == Out", "at": 0})",
         always(text("ecu.count == prev(ecu.count) + 1")), R"({"that": "prev(prev(Out - In), 0.002) == 0"})",
         R"({"that": "State", "at": "seen"})"}});
@@ -98,16 +135,19 @@ TEST_F(Expression, PrevGivesAnEarlierSampleOrTheInitialValue) {
 }
 
 TEST_F(Expression, AnEarlierValueIsNoEvidenceBeforeTheStartOrFromAForce) {
-  EXPECT_TRUE(ended_as(folder.run({{wait_time(0.01)}, {text("prev(Out, 1) == 0")}}), "INCOMPLETE", {"before the start"}));
-  EXPECT_TRUE(ended_as(folder.run({{force("Out", 5), wait_time(0.01), release("Out"), wait_time(0.002)}, {text("prev(Out, 0.005) == 5")}}),
+  EXPECT_TRUE(ended_as(folder.run({{wait_time(0.01)}, {text("prev(Out, 1) == 0")}}), "INCOMPLETE",
+                       {"before the start"}));
+  EXPECT_TRUE(ended_as(folder.run({{force("Out", 5), wait_time(0.01), release("Out"), wait_time(0.002)},
+                                   {text("prev(Out, 0.005) == 5")}}),
                        "INCOMPLETE", {"forced"}));
 }
 
 TEST_F(Expression, AFailureShowsTheValuesThatWentIn) {
   EXPECT_TRUE(ended_as(folder.run({{wait_time(0.01), set("In", 2), wait_time(0.01)},
                                    {always(text("abs(Out - prev(Out)) <= 1"), R"("title": "No jump")")}}),
-                       "FAIL", {R"("No jump": expected always abs(Out - prev(Out)) <= 1)", "at 0.01 s found 1.6",
-                                "Out = 2 km/h, prev(Out) = 0.4 km/h"}));
+                       "FAIL",
+                       {R"("No jump": expected always abs(Out - prev(Out)) <= 1)", "at 0.01 s found 1.6",
+                        "Out = 2 km/h, prev(Out) = 0.4 km/h"}));
 }
 
 TEST_F(Expression, ErrorsPointAtTheColumn) {
@@ -142,9 +182,12 @@ TEST_F(Expression, ErrorsPointAtTheColumn) {
 }
 
 TEST_F(Expression, UnitsAndEnumsThatDoNotMatchGetAWarning) {
-  folder.write_case("A", {{wait_time(0.01)}, {text("Out - Single < 1"), text("State == PARK"), text("State == Gear"), text("State != 2")}});
-  const Strings warnings = {R"("Out" is in km/h, but "Single" is in m/s)", R"(PARK (0) is an enum value of "Gear")",
-                            "different enums", "2 is not an enum value"};
+  folder.write_case(
+      "A", {{wait_time(0.01)},
+            {text("Out - Single < 1"), text("State == PARK"), text("State == Gear"), text("State != 2")}});
+  const Strings warnings = {R"("Out" is in km/h, but "Single" is in m/s)",
+                            R"(PARK (0) is an enum value of "Gear")", "different enums",
+                            "2 is not an enum value"};
   EXPECT_TRUE(exits(folder.sils({"run"}), 0, warnings));
   EXPECT_TRUE(exits(folder.sils({"check"}), 0, warnings));
   folder.write_case("A", {{wait_time(0.01)}, {text("Out / 3.6 < Single && State == OFF && Out == In")}});
@@ -152,7 +195,9 @@ TEST_F(Expression, UnitsAndEnumsThatDoNotMatchGetAWarning) {
 }
 
 TEST_F(Expression, TheConsoleHasTheSameGrammar) {
-  folder.write("input", "run 0.1\nset In 2\nrun 0.01\nuntil abs(prev(Out, 0.05) - 2) < 0.1 and count > 0\nuntil Out > Oot\n");
+  folder.write(
+      "input",
+      "run 0.1\nset In 2\nrun 0.01\nuntil abs(prev(Out, 0.05) - 2) < 0.1 and count > 0\nuntil Out > Oot\n");
   const Output output = folder.shell(folder.sils_command({}).arguments.front() + " step < input");
   EXPECT_TRUE(mentions(output.out + output.err, {"0.15 s", "column 7"}));
 }

@@ -20,7 +20,8 @@ class Waveform : public testing::Test {
   }
   [[nodiscard]] Verdict matches(const std::string& table, const std::string& more = "") const {
     folder.write("tests/ref.csv", table);
-    return flash(fmt::format(R"({{"op": "matches", "signal": "Out", "file": "ref.csv", "from": "on"{}}})", after_comma(more)));
+    return flash(fmt::format(R"({{"op": "matches", "signal": "Out", "file": "ref.csv", "from": "on"{}}})",
+                             after_comma(more)));
   }
 
   TargetFolder folder;
@@ -29,22 +30,26 @@ class Waveform : public testing::Test {
 constexpr const char* kTwoFlashes = R"("parameters": {"ecu.limit": 2})";
 
 TEST_F(Waveform, PulsesMeasuresWholePhasesAndLetsTheWindowCutTheOthers) {
-  const Verdict verdict = pulses(R"("high": [0.003, 0.006], "low": [0.004, 0.008], "period": [0.008, null], "count": 4)");
+  const Verdict verdict =
+      pulses(R"("high": [0.003, 0.006], "low": [0.004, 0.008], "period": [0.008, null], "count": 4)");
   EXPECT_TRUE(passed(verdict));
   EXPECT_EQ(verdict.evals.at(0).margin, 0.001);
-  EXPECT_TRUE(ended_as(pulses(R"("high": [0.005, 0.006])"), "FAIL", {"at 0.009 s found 0.004", "the pulse from 0.005 s"}));
+  EXPECT_TRUE(ended_as(pulses(R"("high": [0.005, 0.006])"), "FAIL",
+                       {"at 0.009 s found 0.004", "the pulse from 0.005 s"}));
   EXPECT_TRUE(ended_as(pulses(R"("period": [0.005, 0.009])"), "FAIL", {"the period from 0.005 s"}));
   EXPECT_TRUE(ended_as(pulses(R"("count": [1, 3])"), "FAIL", {"at 0.035 s found 4"}));
 }
 
 TEST_F(Waveform, ALampThatStopsFailsUnlessAllItsPulsesHaveCome) {
   EXPECT_TRUE(ended_as(pulses(R"("low": [0.005, 0.007])", kTwoFlashes), "FAIL", {"the gap from 0.019 s"}));
-  EXPECT_TRUE(ended_as(pulses(R"("period": 0.01, "count": [2, 4])", kTwoFlashes), "FAIL", {"the period from 0.015 s"}));
+  EXPECT_TRUE(ended_as(pulses(R"("period": 0.01, "count": [2, 4])", kTwoFlashes), "FAIL",
+                       {"the period from 0.015 s"}));
   EXPECT_TRUE(passed(pulses(R"("low": [0.005, 0.007], "period": 0.01, "count": 2)", kTwoFlashes)));
 }
 
 TEST_F(Waveform, PulsesWithoutAWholePhaseOrFromAForceProveNothing) {
-  EXPECT_TRUE(ended_as(pulses(R"("high": [0.003, 0.005], "from": 0.006, "to": 0.016)"), "INCOMPLETE", {"no whole pulse"}));
+  EXPECT_TRUE(ended_as(pulses(R"("high": [0.003, 0.005], "from": 0.006, "to": 0.016)"), "INCOMPLETE",
+                       {"no whole pulse"}));
   EXPECT_TRUE(ended_as(folder.run({{force("Out", 1), wait_time(0.004), release("Out"), wait_time(0.01)},
                                    {R"({"op": "pulses", "when": "Out", "high": 0.004})"}}),
                        "INCOMPLETE", {"forced"}));
@@ -65,21 +70,26 @@ TEST_F(Waveform, WhileJudgesOnlyWhereItIsTrue) {
 }
 
 TEST_F(Waveform, WhileDoesNotTurnAForcedOutputIntoEvidence) {
-  EXPECT_TRUE(ended_as(folder.run({{force("Out", 1), wait_time(0.01)}, {always(R"("Out")", R"("while": "ecu.ticks == 0")")}}),
-                       "INCOMPLETE", {"forced"}));
+  EXPECT_TRUE(ended_as(
+      folder.run({{force("Out", 1), wait_time(0.01)}, {always(R"("Out")", R"("while": "ecu.ticks == 0")")}}),
+      "INCOMPLETE", {"forced"}));
 }
 
 TEST_F(Waveform, AnEdgeIsATime) {
-  const Verdict verdict = flash(R"({"that": "!Out", "at": {"fall": "Out", "nth": 3, "after": "on", "plus": 0.002}},
+  const Verdict verdict =
+      flash(R"({"that": "!Out", "at": {"fall": "Out", "nth": 3, "after": "on", "plus": 0.002}},
       {"that": "!Out", "at": {"rise": "Out", "after": {"fall": "Out"}, "plus": -0.001}},
       {"op": "count", "when": "Out", "min": 2, "max": 2, "from": {"rise": "Out", "nth": 2}, "to": {"fall": "Out", "nth": 3}})");
   ASSERT_TRUE(passed(verdict));
   EXPECT_EQ(verdict.evals[0].time, 0.031);
   EXPECT_EQ(verdict.evals[1].time, 0.014);
-  EXPECT_TRUE(exits(folder.sils({"review", "case"}), 0, {R"(3rd time that it becomes false that Out is not 0, counting from "on")",
-                                                        "not analysed for conflicts"}));
-  EXPECT_TRUE(ended_as(flash(R"({"that": "!Out", "at": {"fall": "Out", "nth": 4}})"), "INCOMPLETE", {"did not show the edge"}));
-  EXPECT_TRUE(ended_as(flash(always(R"("Out")", R"("from": {"fall": "Out"}, "to": "on")")), "INCOMPLETE", {"is after"}));
+  EXPECT_TRUE(exits(folder.sils({"review", "case"}), 0,
+                    {R"(3rd time that it becomes false that Out is not 0, counting from "on")",
+                     "not analysed for conflicts"}));
+  EXPECT_TRUE(ended_as(flash(R"({"that": "!Out", "at": {"fall": "Out", "nth": 4}})"), "INCOMPLETE",
+                       {"did not show the edge"}));
+  EXPECT_TRUE(ended_as(flash(always(R"("Out")", R"("from": {"fall": "Out"}, "to": "on")")), "INCOMPLETE",
+                       {"is after"}));
 }
 
 TEST_F(Waveform, MatchesComparesEachPointOfTheReference) {
@@ -96,7 +106,8 @@ TEST_F(Waveform, MatchesComparesEachPointOfTheReference) {
 TEST_F(Waveform, AReferenceThatTheRunDoesNotCoverIsUndecided) {
   EXPECT_TRUE(ended_as(matches("time,Out\n0,1\n1,1\n"), "INCOMPLETE", {"lasts until 1.005 s"}));
   EXPECT_TRUE(passed(matches("time,Out\n0,1\n1,1\n", R"("to": 0.01)")));
-  EXPECT_TRUE(ended_as(matches("time,Out\n1,1\n", R"("to": 0.01)"), "INCOMPLETE", {"no time of the reference"}));
+  EXPECT_TRUE(
+      ended_as(matches("time,Out\n1,1\n", R"("to": 0.01)"), "INCOMPLETE", {"no time of the reference"}));
   EXPECT_TRUE(ended_as(matches("time,a,b\n0,1,1\n"), "ENV_ERROR", {R"(no column "Out")"}));
 }
 

@@ -29,7 +29,8 @@ class EventScope final : public ConditionScope {
     at.fail("an event cannot look at an earlier time");
   }
   Condition read_expression(const JsonNode& text) override {
-    text.fail_expected(R"(the condition of an event as an object, such as {"op": "gt", "signal": "x", "expected": 0})");
+    text.fail_expected(
+        R"(the condition of an event as an object, such as {"op": "gt", "signal": "x", "expected": 0})");
   }
 
  private:

@@ -51,7 +51,9 @@ class Scenario {
   }
   verdict::Check always() { return verdict::InvariantCheck{condition(), false, window()}; }
   verdict::Check never() { return verdict::InvariantCheck{condition(), true, window()}; }
-  verdict::Check always_while() { return verdict::InvariantCheck{condition(), one_in(2), window(), condition()}; }
+  verdict::Check always_while() {
+    return verdict::InvariantCheck{condition(), one_in(2), window(), condition()};
+  }
   verdict::Check count() { return verdict::CountCheck{condition(), bounds(1), window()}; }
   verdict::Check minimum() { return level(Metric::kMin); }
   verdict::Check maximum() { return level(Metric::kMax); }
@@ -88,9 +90,13 @@ class Scenario {
 
   verdict::Check pulses() {
     const auto step_ns = static_cast<Number>(expectations.time.step_ns);
-    verdict::PulseCheck check{.when = one_in(2) ? Condition{Op::kGe, signal(pick_index(4)), {.constant = 2}} : condition(), .window = window()};
+    verdict::PulseCheck check{
+        .when = one_in(2) ? Condition{Op::kGe, signal(pick_index(4)), {.constant = 2}} : condition(),
+        .window = window()};
     for (std::optional<verdict::Bounds>& length : check.lengths_ns) {
-      if (one_in(2)) length = {pick_halves(0, 2) * step_ns, one_in(3) ? std::nullopt : std::optional(pick_halves(1, 12) * step_ns * pace_)};
+      if (one_in(2))
+        length = {pick_halves(0, 2) * step_ns,
+                  one_in(3) ? std::nullopt : std::optional(pick_halves(1, 12) * step_ns * pace_)};
     }
     if (one_in(3)) check.count = {pick(0, 2), one_in(3) ? std::nullopt : std::optional<Number>(pick(2, 4))};
     return check;
@@ -99,16 +105,20 @@ class Scenario {
   /// The reference is the signal itself, with some points moved in time or in value.
   verdict::Check matches() {
     const std::int64_t half_ns = expectations.time.step_ns / 2;
-    verdict::MatchesCheck check{.subject = {.actual = signal(), .tolerance = static_cast<double>(pick_halves(0, 1))},
-                                .relative = one_in(3) ? 0.25 : 0,
-                                .time_tolerance_ns = one_in(2) ? pick(0, 6) * half_ns : 0,
-                                .window = window()};
+    verdict::MatchesCheck check{
+        .subject = {.actual = signal(), .tolerance = static_cast<double>(pick_halves(0, 1))},
+        .relative = one_in(3) ? 0.25 : 0,
+        .time_tolerance_ns = one_in(2) ? pick(0, 6) * half_ns : 0,
+        .window = window()};
     const Tick start = check.window.from.label ? 0 : check.window.from.plus_ticks;
     const Tick halves = 2 * (length_ - start + pick(-4, 1));
     std::vector<Point> points;
     for (Tick half = pick(0, 2); half < halves; half += pick(0, 3 * pace_)) {
-      const Tick tick = std::clamp<Tick>(start + ((half + 1) / 2) + (one_in(12) ? pick(-2, 2) : 0), 0, std::max<Tick>(length_ - 1, 0));
-      const Number value = length_ == 0 ? 0 : to_number(run.samples().row(tick)[check.subject.actual.signal], check.subject.actual.type);
+      const Tick tick = std::clamp<Tick>(start + ((half + 1) / 2) + (one_in(12) ? pick(-2, 2) : 0), 0,
+                                         std::max<Tick>(length_ - 1, 0));
+      const Number value = length_ == 0 ? 0
+                                        : to_number(run.samples().row(tick)[check.subject.actual.signal],
+                                                    check.subject.actual.type);
       points.push_back({half * half_ns, std::isnan(value) ? 0 : value + (one_in(20) ? 0.5 : 0)});
     }
     check.reference = source_of(std::move(points));
@@ -244,9 +254,13 @@ class Scenario {
       if (leaf.delay_ticks != 0) leaf.source = Operand::Source::kPrevious;
       return leaf;
     }
-    constexpr std::array kOperations = {kAdd, kSubtract, kMultiply, kRemainder, kNegate, kAbs, kMin, kMax, kChoose};
-    Operand result{.source = Operand::Source::kComputed, .op = kOperations.at(pick_index(kOperations.size())), .of = {term(depth + 1)}};
-    if (result.op != kNegate && result.op != kAbs) result.of.push_back(one_in(2) ? term(depth + 1) : Operand{.constant = pick_halves(0, 2)});
+    constexpr std::array kOperations = {kAdd, kSubtract, kMultiply, kRemainder, kNegate,
+                                        kAbs, kMin,      kMax,      kChoose};
+    Operand result{.source = Operand::Source::kComputed,
+                   .op = kOperations.at(pick_index(kOperations.size())),
+                   .of = {term(depth + 1)}};
+    if (result.op != kNegate && result.op != kAbs)
+      result.of.push_back(one_in(2) ? term(depth + 1) : Operand{.constant = pick_halves(0, 2)});
     if (result.op == kChoose) result.when = {{Op::kGe, term(depth + 1), {.constant = 1}}};
     return result;
   }
@@ -263,7 +277,8 @@ class Scenario {
     const auto op = static_cast<Op>(pick(0, static_cast<Tick>(Op::kBetween)));
     if (op == Op::kBetween) return {op, signal(), {.constant = pick_halves(0, 1)}, pick_halves(1, 3)};
     if (one_in(4)) {
-      return {op, term(0), one_in(2) ? term(1) : Operand{.constant = pick_halves(0, 3)}, 0, op <= Op::kNe ? static_cast<double>(pick_halves(0, 1)) : 0};
+      return {op, term(0), one_in(2) ? term(1) : Operand{.constant = pick_halves(0, 3)}, 0,
+              op <= Op::kNe ? static_cast<double>(pick_halves(0, 1)) : 0};
     }
     return {op, signal(), expected(), 0, static_cast<double>(pick_halves(0, 1))};
   }
@@ -347,7 +362,8 @@ INSTANTIATE_TEST_SUITE_P(
                     EvalKind{"Count", &Scenario::count}, EvalKind{"Min", &Scenario::minimum},
                     EvalKind{"Max", &Scenario::maximum}, EvalKind{"Mean", &Scenario::mean},
                     EvalKind{"SettlingTime", &Scenario::settling_time}, EvalKind{"Period", &Scenario::period},
-                    EvalKind{"Absent", &Scenario::absence}, EvalKind{"While", &Scenario::always_while}, EvalKind{"Pulses", &Scenario::pulses}, EvalKind{"Matches", &Scenario::matches}),
+                    EvalKind{"Absent", &Scenario::absence}, EvalKind{"While", &Scenario::always_while},
+                    EvalKind{"Pulses", &Scenario::pulses}, EvalKind{"Matches", &Scenario::matches}),
     testing::PrintToStringParamName());
 
 }  // namespace

@@ -30,7 +30,9 @@ inline PointSource source_of(std::vector<Point> points) {
   class Reader final : public PointReader {
    public:
     explicit Reader(std::vector<Point> points) : points_(std::move(points)) {}
-    std::optional<Point> next() override { return next_ < points_.size() ? std::optional(points_[next_++]) : std::nullopt; }
+    std::optional<Point> next() override {
+      return next_ < points_.size() ? std::optional(points_[next_++]) : std::nullopt;
+    }
 
    private:
     std::vector<Point> points_;

@@ -51,16 +51,23 @@ class Reference : private Run {
         result.status == verdict::Status::kSuccess && span.covered && has_evidence(check, span);
     return proven || result.status == verdict::Status::kFail ? result : verdict::EvalResult{};
   }
-  [[nodiscard]] verdict::EvalResult result_in(const verdict::PulseCheck& check, const Span& span) const { return result_for(check, span, *this); }
-  [[nodiscard]] verdict::EvalResult result_in(const verdict::MatchesCheck& check, const Span& span) const { return result_for(check, span, *this); }
+  [[nodiscard]] verdict::EvalResult result_in(const verdict::PulseCheck& check, const Span& span) const {
+    return result_for(check, span, *this);
+  }
+  [[nodiscard]] verdict::EvalResult result_in(const verdict::MatchesCheck& check, const Span& span) const {
+    return result_for(check, span, *this);
+  }
 
   [[nodiscard]] bool has_evidence(const verdict::InvariantCheck& check, const Span& span) const {
     if (!check.during) return shows_code(check.that, span);
     const bool has_own_outputs = !outputs_of(check.that).empty();
     const Outputs outputs = outputs_of(has_own_outputs ? check.that : *check.during);
     const auto is_judged = [&](Tick tick) { return truth(*check.during, tick).is_true(); };
-    return !at_any(span.first, span.last, [&](Tick tick) { return (is_judged(tick) || !has_own_outputs) && is_overridden(outputs, tick); }) &&
-           at_any(span.first, span.last, [&](Tick tick) { return is_judged(tick) && is_from_code(outputs, tick); });
+    return !at_any(span.first, span.last, [&](Tick tick) {
+      return (is_judged(tick) || !has_own_outputs) && is_overridden(outputs, tick);
+    }) && at_any(span.first, span.last, [&](Tick tick) {
+      return is_judged(tick) && is_from_code(outputs, tick);
+    });
   }
   [[nodiscard]] bool has_evidence(const verdict::CountCheck& check, const Span& span) const {
     const Tick before = span.first - 1;

@@ -38,7 +38,8 @@ inline Truth at_most(Number left, Number right) {
   return {left <= right, static_cast<double>(std::fabs(left - right))};
 }
 
-inline verdict::EvalResult result_of(Truth truth, std::optional<Tick> tick, std::optional<Number> actual = {}) {
+inline verdict::EvalResult result_of(Truth truth, std::optional<Tick> tick,
+                                     std::optional<Number> actual = {}) {
   return {.status = truth.is_true() ? verdict::Status::kSuccess : verdict::Status::kFail,
           .tick = tick,
           .actual = actual,
@@ -171,7 +172,8 @@ class Run {
       for (const Condition& part : condition.of) {
         const Truth next = truth(part, tick, now);
         const bool is_decided = condition.op == Op::kAll ? whole.is_false() : whole.is_true();
-        if (!(part.is_guarded && is_decided && next.is_nan())) whole = (condition.op == Op::kAll ? both : either)(whole, next);
+        if (!(part.is_guarded && is_decided && next.is_nan()))
+          whole = (condition.op == Op::kAll ? both : either)(whole, next);
       }
       return whole;
     }
@@ -239,7 +241,8 @@ class Run {
   [[nodiscard]] bool is_from_code(const Outputs& outputs, Tick tick) const {
     using enum verdict::Doubt;
     return std::ranges::any_of(outputs, [&](const Operand& output) {
-      return tick >= output.delay_ticks && !has_any(output, tick, {kForced, kInjected, kDisturbed, kSilent, kTruncated, kNotRunning});
+      return tick >= output.delay_ticks &&
+             !has_any(output, tick, {kForced, kInjected, kDisturbed, kSilent, kTruncated, kNotRunning});
     });
   }
 
@@ -256,14 +259,16 @@ class Run {
       const auto bits_at = [&](Tick at) {
         return (at < 0 ? expectations_->initial.data() : run_->samples().row(at))[output.signal];
       };
-      return output.source != Operand::Source::kRecall && bits_at(tick - output.delay_ticks) != bits_at(tick - output.delay_ticks - 1) &&
+      return output.source != Operand::Source::kRecall &&
+             bits_at(tick - output.delay_ticks) != bits_at(tick - output.delay_ticks - 1) &&
              has_any(output, tick, {kForced, kInjected, kSilent, kTruncated, kNotRunning, kWritten}) !=
                  by_code;
     });
   }
 
   [[nodiscard]] bool is_edge_by_code(const Outputs& outputs, Tick tick) const {
-    return !has_change(outputs, tick, false) && (has_change(outputs, tick, true) || is_from_code(outputs, tick));
+    return !has_change(outputs, tick, false) &&
+           (has_change(outputs, tick, true) || is_from_code(outputs, tick));
   }
 
   [[nodiscard]] bool shows_code(const Condition& condition, const Span& span) const {

@@ -11,8 +11,11 @@ using testing::Key;
 
 class Rows : public testing::Test, protected LedgerFolder {
  protected:
-  void write_rows(const std::string& keys, const std::string& eval = R"("Out == $v")", const std::string& id = "A") const {
-    write_case(id, {{R"({"type": "SET", "signal": "In", "value": "$v"})", wait_time(0.01)}, {eval}, R"("req_id": "REQ-1", )" + keys});
+  void write_rows(const std::string& keys, const std::string& eval = R"("Out == $v")",
+                  const std::string& id = "A") const {
+    write_case(id, {{R"({"type": "SET", "signal": "In", "value": "$v"})", wait_time(0.01)},
+                    {eval},
+                    R"("req_id": "REQ-1", )" + keys});
   }
   void add_setups(const std::string& setups) const {
     replace("target.json", R"("wall_limit")", R"("setups": )" + setups + R"(, "wall_limit")");
@@ -29,7 +32,8 @@ constexpr const char* kTable = R"("table": [{"v": 3, "e": 3}, {"name": "top", "v
 constexpr const char* kDraws = R"("draws": {"count": 12, "of": {"v": [2, 100]}})";
 
 TEST_F(Rows, EachRowHasItsOwnVerdict) {
-  write_rows(R"("table": [{"v": 3, "e": 3}, {"name": "wrong", "v": 4, "e": 5}, {"v": 101, "e": 0}])", R"("Out == $e")");
+  write_rows(R"("table": [{"v": 3, "e": 3}, {"name": "wrong", "v": 4, "e": 5}, {"v": 101, "e": 0}])",
+             R"("Out == $e")");
   const Verdicts verdicts = run_all();
   EXPECT_TRUE(passed(verdicts.at("A.1")));
   EXPECT_TRUE(ended_as(verdicts.at("A.wrong"), "FAIL", {"v = 4, e = 5"}));
@@ -40,7 +44,8 @@ TEST_F(Rows, EachRowHasItsOwnVerdict) {
 }
 
 TEST_F(Rows, AValueCanBeAPartOfANameOrOfAnExpression) {
-  write_rows(R"("table": [{"v": 2, "s": "Ou", "sum": "In + 1", "op": "<", "e": "LOW"}])", R"({"that": "${s}t * 3 == 2 * $sum && $e $op ${s}t"})");
+  write_rows(R"("table": [{"v": 2, "s": "Ou", "sum": "In + 1", "op": "<", "e": "LOW"}])",
+             R"({"that": "${s}t * 3 == 2 * $sum && $e $op ${s}t"})");
   EXPECT_TRUE(passed(run_all().at("A.1")));
   write_rows(R"("table": [{"v": 2}])", R"("Out == $v2")");
   EXPECT_TRUE(ended_as(run_all().at("A"), "ENV_ERROR", {R"(no value "v2")"}));
@@ -66,7 +71,9 @@ TEST_F(Rows, ATableThatCannotBeMeantIsRefused) {
 
 TEST_F(Rows, OneReviewShowsAndCoversAllRows) {
   write_rows(kTable, R"("Out == $e")");
-  EXPECT_TRUE(exits(sils({"review"}), 0, {"table of 2 rows", "Set In to 3.", "A.top (v = 100, e = 100)", "Step 1: Set In to 100."}));
+  EXPECT_TRUE(
+      exits(sils({"review"}), 0,
+            {"table of 2 rows", "Set In to 3.", "A.top (v = 100, e = 100)", "Step 1: Set In to 100."}));
   freeze("A");
   EXPECT_EQ(count("reviews"), 1U);
   EXPECT_TRUE(exits(verify(), 0, {"PASS A.1", "PASS A.top"}));
@@ -79,7 +86,8 @@ TEST_F(Rows, OneReviewShowsAndCoversAllRows) {
   write("tests/A.json", approved);
   replace("tests/A.json", R"("req_id")", R"("tags": ["quick"], "req_id")");
   EXPECT_TRUE(exits(verify(), 0));
-  EXPECT_TRUE(exits(sils({"resolve", "--retire", "A.top", "--by", "Owner", "--reason", "Not needed"}), 2, {"whole case"}));
+  EXPECT_TRUE(exits(sils({"resolve", "--retire", "A.top", "--by", "Owner", "--reason", "Not needed"}), 2,
+                    {"whole case"}));
 }
 
 TEST_F(Rows, EachRowHasABaselineThatOnlyAPersonCanDrop) {
@@ -134,7 +142,8 @@ TEST_F(Rows, AFailingDrawIsSavedAsAnOrdinaryCase) {
   write_rows(kDraws);
   replace("ecu.c", "out = in;", "out = in > 50 ? 0 : in;");
   const Verdicts verdicts = run_all({"--seed", "1"});
-  const auto failed = std::ranges::find(verdicts, "FAIL", [](const auto& entry) { return entry.second.outcome; });
+  const auto failed =
+      std::ranges::find(verdicts, "FAIL", [](const auto& entry) { return entry.second.outcome; });
   ASSERT_NE(failed, verdicts.end());
   EXPECT_TRUE(mentions(failed->second.reason, {"drawn with --seed 1: v = "}));
   const std::string saved = ".sils/found/" + failed->first + ".json";
@@ -143,7 +152,8 @@ TEST_F(Rows, AFailingDrawIsSavedAsAnOrdinaryCase) {
 }
 
 TEST_F(Rows, ADrawnTimeIsAWholeNumberOfTicks) {
-  write_case("A", {{set("In", 1), R"({"type": "WAIT_TIME", "value": "$t"})"}, {R"("Out + $x > 1")"},
+  write_case("A", {{set("In", 1), R"({"type": "WAIT_TIME", "value": "$t"})"},
+                   {R"("Out + $x > 1")"},
                    R"("req_id": "REQ-1", "draws": {"count": 8, "of": {"t": [0.01, 0.5], "x": [0.1, 0.2]}})"});
   EXPECT_TRUE(exits(sils({"run"}), 0, {"8 PASS"}));
 }
@@ -161,10 +171,13 @@ TEST_F(Rows, ShardsOfRowsMergeIntoTheGate) {
 TEST_F(Rows, AnApprovalCoversTheSetUpsThatTheCaseUses) {
   write_following("B", 5, 5);
   freeze("B");
-  add_setups(R"({"drive": [{"type": "SET", "signal": "In", "value": "$to"}, {"type": "SETUP", "name": "rest"}],
+  add_setups(
+      R"({"drive": [{"type": "SET", "signal": "In", "value": "$to"}, {"type": "SETUP", "name": "rest"}],
                  "rest": [{"type": "WAIT_TIME", "value": 0.02}], "loop": [{"type": "SETUP", "name": "loop"}]})");
-  write_case("A", {{R"({"type": "SETUP", "name": "drive", "with": {"to": "$v"}, "label": "ready"})", set("In", 0), wait_time(0.01)},
-                   {R"({"that": "Out == $v", "at": "ready"})"}, R"("req_id": "REQ-1", "table": [{"v": 7}])"});
+  write_case("A", {{R"({"type": "SETUP", "name": "drive", "with": {"to": "$v"}, "label": "ready"})",
+                    set("In", 0), wait_time(0.01)},
+                   {R"({"that": "Out == $v", "at": "ready"})"},
+                   R"("req_id": "REQ-1", "table": [{"v": 7}])"});
   EXPECT_TRUE(exits(sils({"review", "A"}), 0, {"Set In to 7.", "Wait 0.02 s."}));
   freeze("A");
   EXPECT_TRUE(exits(verify(), 0));
