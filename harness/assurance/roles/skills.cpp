@@ -20,8 +20,8 @@ std::string test_ir_reference() {
   const std::string can = asset("can.md");
   return fmt::format(
       "\nThe manual follows. It also describes what only people may use; the limits above apply to "
-      "you.\n\n{}\n{}",
-      asset("test-ir.md"), can.substr(can.find("## Faults")));
+      "you.\n\n{}\n{}\n{}\n{}",
+      asset("test-ir.md"), asset("expressions.md"), asset("tables.md"), can.substr(can.find("## Faults")));
 }
 
 Skill read_skill(const std::string& name, const fs::path& target) {
