@@ -51,13 +51,14 @@ void BusSteps::start_replay(const can::Replay& replay, MissedWrite place, bool m
 }
 
 std::optional<MissedWrite> BusSteps::incomplete_replay(std::size_t bus) const {
-  const can::CanNetwork* network = kernel_->network();
-  return network == nullptr || network->buses()[bus].is_replay_complete() ? std::nullopt : replays_[bus];
+  return kernel_->network()->buses()[bus].is_replay_complete() ? std::nullopt : replays_[bus];
 }
 
 bool BusSteps::is_replayed(SignalId signal) const {
+  const std::optional<SignalId> port = kernel_->port_of(signal);
+  if (!port) return false;
   const can::CanNetwork& network = *kernel_->network();
-  const can::BusAddress& address = network.address(kernel_->port_of(signal).value_or(0));
+  const can::BusAddress& address = network.address(*port);
   return network.buses()[address.bus].sender(address.message).is_replayed();
 }
 

@@ -59,6 +59,12 @@ PlayedColumns columns_by_name(const SeriesFile& file, const JsonNode& step, RigS
     const std::optional<SignalId> id = signal_of_column(names[index], rig, step);
     if (!id) unknown.push_back(names[index]);
     if (!id || rig.refuse_write(*id, RigScope::Write::kSet)) continue;
+    // The played columns must not change when the code arrives, or the approval would not hold.
+    if (!rig.is_variable(*id) && rig.rig().is_undirected[*id]) {
+      step.fail(fmt::format(
+          R"(without the ECU's code, "{}" could be an input or an output; give the step "inputs")",
+          rig.signal(*id).name));
+    }
     if (std::ranges::count(played.signals, *id) != 0) {
       step.fail(fmt::format(R"({} has several columns for "{}"; rename all but one)", file.shown_name(),
                             rig.signal(*id).name));
