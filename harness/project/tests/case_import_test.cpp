@@ -43,6 +43,19 @@ TEST_F(CaseImporting, DraftsACaseForEachSheetAndListsTheRest) {
       {R"("file": "../../vectors.xlsx")", R"("time_column": "Time [ms]")", R"("time_scale": 0.001)"}));
   EXPECT_TRUE(mentions(folder.read("tests/b2b/sheet-1a96b6.json"),
                        {R"("interpolate": "linear")", R"("tolerance": 0.5)", "WAIT_TIME"}));
+  const Verdicts verdicts = folder.run_all();
+  EXPECT_EQ(verdicts.size(), 3U);
+  EXPECT_TRUE(passed(verdicts.at("REQ-1_follows")));
+  EXPECT_TRUE(passed(verdicts.at("sheet-1a96b6")));
+  EXPECT_TRUE(ended_as(verdicts.at("sheet-fa5578"), "FAIL"));
+}
+
+TEST_F(CaseImporting, ASheetWithStepChangesPassesOnlyWithItsOwnValues) {
+  const std::string rows = "time,In,Out\n0,1,1\n0.01,1,1\n0.01,5,5\n0.02,5,";
+  ASSERT_TRUE(exits(import_csv(rows + "5\n"), 0));
+  EXPECT_TRUE(passed(folder.run_all().at("run_1")));
+  folder.write("tests/run 1.csv", rows + "6\n");
+  EXPECT_TRUE(ended_as(folder.run_all().at("run_1"), "FAIL"));
 }
 
 TEST_F(CaseImporting, OverwritesOnlyByForce) {
