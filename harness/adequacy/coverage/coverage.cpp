@@ -109,9 +109,10 @@ Coverage measure_coverage(const project::Target& target, run::RunOptions options
   std::ranges::transform(coverage.suite.verdicts, all.begin(), &run::CaseResult::case_id);
   coverage.counts = meter.count(all, 0);
   if (coverage.counts.empty()) throw InputError("the selected sources contain no functions");
-  for (auto& [file, counts] : coverage.counts)
+  for (auto& [file, counts] : coverage.counts) {
     counts.gaps =
         find_gaps(counts, source_name(target, file), fs::is_regular_file(file) ? os::read_file(file) : "");
+  }
   apply_justifications(target, SourceFilter(target, sources), runs_all_cases, coverage);
   std::vector<Coverage::OfRequirement>& groups = coverage.requirements =
       group_by_requirement(target, coverage.suite);

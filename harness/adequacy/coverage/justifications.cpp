@@ -75,9 +75,10 @@ void justify_gaps(const project::Target& target, const std::vector<std::string>&
         is_found = true;
       }
     }
-    if (!is_found)
+    if (!is_found) {
       throw InputError(
           fmt::format(R"(--justify: the coverage has no gap "{}"; sils coverage lists the gaps)", name));
+    }
   }
   const os::Descriptor lock = os::lock_folder(target.folder());
   assurance::Ledger ledger(target.ledger_folder);

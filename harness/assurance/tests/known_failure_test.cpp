@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "harness/assurance/planning/planner.hpp"
 #include "harness/assurance/tests/ledger_folder.hpp"
 
 namespace sils::test {
@@ -44,6 +45,24 @@ TEST_F(KnownFailureOfB, LetsTheGatePassAndIsNamedInEveryHeadline) {
   EXPECT_EQ(report.at("verdicts").at(1).at("known_failure").at("by"), "Owner");
   EXPECT_EQ(report.at("known_failures").at(0).at("case_id"), "B");
   EXPECT_EQ(report.at("decision_summary").at("known_failures"), 1);
+}
+
+TEST_F(KnownFailureOfB, IsNoWorkForTheImplementerAndIsShownToTheExecutor) {
+  std::filesystem::create_directory(folder.path() / "ecu");
+  std::filesystem::rename(folder.path() / "ecu.c", folder.path() / "ecu/ecu.c");
+  folder.replace("target.json", "ecu.c", "ecu/ecu.c");
+  const auto next_job = [&] {
+    const auto job = assurance::plan_next_step(folder.path(), {.attempts = 1}, {}).job;
+    return job ? job->name() : "none";
+  };
+  EXPECT_EQ(next_job(), "implementer");
+  allow("B");
+  EXPECT_EQ(next_job(), "none");
+  assurance::Toolbox executor({assurance::Role::kExecutor, folder.path()});
+  EXPECT_EQ(executor.call("list_cases", Json::object()).content["cases"][1]["known_failure"], true);
+  const Json gate = executor.call("run_suite", {{"verify", true}, {"wait_seconds", 50}}).content["gate"];
+  EXPECT_EQ(gate["ok"], true);
+  EXPECT_TRUE(mentions(gate["decisions"], {"1 known failure (B)"}));
 }
 
 TEST_F(KnownFailureOfB, NeedsAPersonAndAFrozenCase) {

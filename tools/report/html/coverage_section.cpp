@@ -84,15 +84,17 @@ void add_justifications(Node parent, const adequacy::Coverage& coverage) {
   for (const auto& [file, counts] : coverage.counts) {
     const std::string name = file.lexically_relative(coverage.target_folder);
     for (const Gap& gap : counts.gaps) {
-      if (gap.justification)
+      if (gap.justification) {
         add_row("Justified gaps, which do not count as covered", fmt::format("{}:{}", name, gap.line),
                 gap.text, *gap.justification);
+      }
     }
   }
   table = Node();
-  for (const assurance::Justification& record : coverage.stale_justifications)
+  for (const assurance::Justification& record : coverage.stale_justifications) {
     add_row("Stale justifications: the code has changed, or a case covers it now", record.file,
             record.description, record);
+  }
 }
 
 }  // namespace

@@ -32,7 +32,10 @@ void add_legend(Node parent) {
             "changed since."},
            {"Plot",
             "A green bar is the time window of a check that succeeded. A red area is the window of a check "
-            "that did not, and a red line is the violation."}}) {
+            "that did not, and a red line is the violation."},
+           {"Reference",
+            "The run must pass through the tolerance band at each point of the reference. The difference is "
+            "that of the closest sample within the time tolerance, and is red where it is too large."}}) {
     add(list, "dt", word);
     add(list, "dd", meaning);
   }

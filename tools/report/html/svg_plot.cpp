@@ -10,53 +10,98 @@ namespace {
 
 constexpr double kLeft = 110;
 constexpr double kWidth = 860;
-constexpr double kLaneHeight = 74;
 constexpr double kTitleHeight = 22;
 constexpr double kCurveHeight = 44;
+constexpr double kOverlayHeight = 100;
+constexpr double kLaneGap = 8;
 constexpr double kAxisHeight = 24;
 
+using Range = run::Overlay::Range;
+
 std::string at(double place) { return fmt::format("{:.1f}", place); }
+
+/// The columns of a reference, at the resolution of the plot.
+struct DrawnReference {
+  std::vector<run::Overlay::Column> columns;
+  Tick time_tolerance = 0;
+};
 
 class Plotter {
  public:
   Plotter(Node svg, const trace::TraceHeader& header, const run::Overview& run)
-      : svg_(svg), header_(&header), run_(&run), last_(std::max<Tick>(run.size() - 1, 1)) {}
+      : svg_(svg),
+        axis_(add(svg, "g")),
+        header_(&header),
+        run_(&run),
+        last_(std::max<Tick>(run.size() - 1, 1)) {}
 
-  void draw_axis(double bottom) {
+  /// Call this after the lanes. It returns the height of the plot.
+  double draw_axis() {
+    const double bottom = bottom_;
     const double seconds = header_->time.seconds(last_);
     double spacing = std::pow(10, std::floor(std::log10(seconds / 5)));
     if (seconds / spacing > 12) spacing *= seconds / spacing > 24 ? 5 : 2;
     for (int index = 0; index * spacing <= seconds * (1 + 1e-9); ++index) {
       const std::string x = at(kLeft + (kWidth * index * spacing / seconds));
-      add(svg_, "path", "",
+      add(axis_, "path", "",
           {{"class", "grid"}, {"d", fmt::format("M{} {}V{}", x, kTitleHeight - 4, bottom)}});
-      add(svg_, "text", fmt::format("{:g} s", index * spacing),
+      add(axis_, "text", fmt::format("{:g} s", index * spacing),
           {{"class", "time"}, {"x", x}, {"y", at(bottom + 15)}});
     }
+    return bottom + kAxisHeight;
   }
 
-  void draw_lane(SignalId id, double lane_top, const std::vector<run::CheckView>& checks) {
+  void draw_signal(SignalId id, const std::vector<run::CheckView>& checks,
+                   const std::vector<run::Overlay>& overlays) {
     const Signal& signal = header_->signals[id];
-    top_ = lane_top + kTitleHeight;
-    add(svg_, "text", signal.unit.empty() ? signal.name : fmt::format("{} [{}]", signal.name, signal.unit),
-        {{"class", "name"}, {"x", at(kLeft + 4)}, {"y", at(top_ - 8)}});
+    const run::Outline outline = run_->outline(id);
+    Range values;
+    for (const run::Outline::Point& point : outline.points) values.add(point.value);
+    std::vector<DrawnReference> references;
+    for (const run::Overlay& overlay : overlays) {
+      if (overlay.signal() != id) continue;
+      references.push_back(
+          {overlay.decimate(0, last_, run::Overview::kMostColumns), overlay.time_tolerance()});
+      for (const run::Overlay::Column& column : references.back().columns) values.add(column.band);
+    }
+    start_lane(signal.name, signal.unit, references.empty() ? kCurveHeight : kOverlayHeight, values);
     for (const run::CheckView& check : checks) {
       if (std::ranges::count(check.signals, id) != 0) draw_check(check);
     }
-    const run::Outline outline = run_->outline(id);
+    for (const DrawnReference& reference : references) draw_reference(reference);
     for (const Tick tick : outline.not_finite) add(draw_line(tick, "not-finite"), "title", "not finite");
-    if (!outline.points.empty()) draw_curve(signal, outline.points);
+    if (!outline.points.empty()) draw_curve(outline.points);
+    draw_labels(signal.enumeration);
+    if (references.empty()) return;
+    draw_key();
+    draw_difference(signal, references);
+    for (const run::CheckView& check : checks) {
+      if (check.compared == id) draw_violation(check);
+    }
   }
 
  private:
+  void start_lane(const std::string& name, const std::string& unit, double height, Range values) {
+    top_ = bottom_ + kTitleHeight;
+    height_ = height;
+    values_ = values;
+    bottom_ = top_ + height + kLaneGap;
+    add(svg_, "text", unit.empty() ? name : fmt::format("{} [{}]", name, unit),
+        {{"class", "name"}, {"x", at(kLeft + 4)}, {"y", at(top_ - 8)}});
+  }
+
+  [[nodiscard]] double y_of(Number value) const {
+    const Number span = Number{values_.high} - values_.low;
+    return top_ + (height_ * static_cast<double>(span > 0 ? 1 - ((value - values_.low) / span) : 0.5L));
+  }
+
   [[nodiscard]] double x_of(Tick tick) const {
     return kLeft + (kWidth * static_cast<double>(tick) / static_cast<double>(last_));
   }
 
   Node draw_line(Tick tick, const char* kind) {
-    return add(
-        svg_, "path", "",
-        {{"class", kind}, {"d", fmt::format("M{} {}v{}", at(x_of(tick)), top_ - 4, kCurveHeight + 8)}});
+    return add(svg_, "path", "",
+               {{"class", kind}, {"d", fmt::format("M{} {}v{}", at(x_of(tick)), top_ - 4, height_ + 8)}});
   }
 
   void draw_check(const run::CheckView& check) {
@@ -65,31 +110,88 @@ class Plotter {
                             {{"class", is_met ? "met" : "unmet"},
                              {"x", at(x_of(check.from) - 1.5)},
                              {"width", at(std::max(x_of(check.to) - x_of(check.from), 0.0) + 3)},
-                             {"y", at(is_met ? top_ + kCurveHeight + 3 : top_ - 4)},
-                             {"height", at(is_met ? 3 : kCurveHeight + 8)}});
+                             {"y", at(is_met ? top_ + height_ + 3 : top_ - 4)},
+                             {"height", at(is_met ? 3 : height_ + 8)}});
     add(window, "title", check.sentence);
+    draw_violation(check);
+  }
+
+  void draw_violation(const run::CheckView& check) {
     if (check.violation) add(draw_line(*check.violation, "violation"), "title", check.message);
   }
 
-  void draw_curve(const Signal& signal, const std::vector<run::Outline::Point>& points) {
-    const auto extremes = std::ranges::minmax(points, {}, &run::Outline::Point::value);
-    const Number low = extremes.min.value;
-    const Number span = extremes.max.value - low;
-    const auto y_of = [&](Number value) {
-      return top_ + (kCurveHeight * static_cast<double>(span > 0 ? 1 - ((value - low) / span) : 0.5L));
-    };
+  /// Returns the path of a rectangle, which the stroke keeps visible if it has no width or height.
+  [[nodiscard]] std::string box(Tick first, Tick last, Range values) const {
+    if (values.empty()) return "";
+    const std::string left = at(x_of(std::max<Tick>(first, 0)));
+    return fmt::format("M{} {}H{}V{}H{}Z", left, at(y_of(values.low)), at(x_of(std::min(last, last_))),
+                       at(y_of(values.high)), left);
+  }
+
+  void draw_path(const char* kind, const std::string& path) {
+    if (!path.empty()) add(svg_, "path", "", {{"class", kind}, {"d", path}});
+  }
+
+  /// The run must pass through the box of each point, so the time tolerance widens the box.
+  void draw_reference(const DrawnReference& reference) {
+    std::string band;
+    std::string points;
+    for (const run::Overlay::Column& column : reference.columns) {
+      band +=
+          box(column.first - reference.time_tolerance, column.last + reference.time_tolerance, column.band);
+      points += box(column.first, column.last, column.reference);
+    }
+    draw_path("band", band);
+    draw_path("reference", points);
+  }
+
+  void draw_key() {
+    const Node key =
+        add(svg_, "text", "", {{"class", "key"}, {"x", at(kLeft + kWidth)}, {"y", at(top_ - 8)}});
+    add(key, "tspan", "━ run   ", {{"class", "of-run"}});
+    add(key, "tspan", "● reference   ", {{"class", "of-reference"}});
+    add(key, "tspan", "█", {{"class", "of-band"}});
+    add(key, "tspan", " tolerance");
+  }
+
+  void draw_difference(const Signal& signal, const std::vector<DrawnReference>& references) {
+    std::vector<run::Overlay::Column> columns;
+    Range values{0, 0};
+    for (const DrawnReference& reference : references)
+      std::ranges::copy(reference.columns, std::back_inserter(columns));
+    for (const run::Overlay::Column& column : columns) {
+      values.add(column.difference);
+      values.add({-column.allowed, column.allowed});
+    }
+    start_lane(signal.name + " − reference", signal.unit, kCurveHeight, values);
+    std::string band;
+    std::string within;
+    std::string outside;
+    for (const run::Overlay::Column& column : columns) {
+      band += box(column.first, column.last, {-column.allowed, column.allowed});
+      (column.departs ? outside : within) += box(column.first, column.last, column.difference);
+    }
+    draw_path("band", band);
+    draw_path("difference", within);
+    draw_path("departure", outside);
+    draw_labels({});
+  }
+
+  void draw_curve(const std::vector<run::Outline::Point>& points) {
     std::string path = fmt::format("M{} {}", at(x_of(points.front().tick)), at(y_of(points.front().value)));
     for (const run::Outline::Point& point : points)
       path += fmt::format("H{}V{}", at(x_of(point.tick)), at(y_of(point.value)));
-    add(svg_, "path", "", {{"class", "curve"}, {"d", path}});
+    draw_path("curve", path);
+  }
 
+  void draw_labels(const std::vector<EnumEntry>& levels) {
+    if (values_.empty()) return;
     std::map<Number, std::string> labels;
-    for (const double value : {extremes.min.value, extremes.max.value})
-      labels[value] = fmt::format("{:.6g}", value);
-    constexpr Number kMostLevels = 4;
-    for (const EnumEntry& entry : signal.enumeration) {
-      if (labels.contains(entry.value) ||
-          (entry.value > low && entry.value < low + span && span <= kMostLevels))
+    for (const double value : {values_.low, values_.high}) labels[value] = fmt::format("{:.6g}", value);
+    constexpr double kMostLevels = 4;
+    for (const EnumEntry& entry : levels) {
+      if (labels.contains(entry.value) || (entry.value > values_.low && entry.value < values_.high &&
+                                           values_.high - values_.low <= kMostLevels))
         labels[entry.value] = entry.name;
     }
     for (const auto& [value, label] : labels)
@@ -97,26 +199,28 @@ class Plotter {
   }
 
   Node svg_;
+  /// The axis is the first child, so that its grid is behind the lanes.
+  Node axis_;
   const trace::TraceHeader* header_;
   const run::Overview* run_;
   Tick last_;
-  /// This is the top edge of the current lane's curve.
+  /// The curves of the current lane fill this height below `top_` with these values.
   double top_ = 0;
+  double height_ = 0;
+  Range values_;
+  double bottom_ = 0;
 };
 
 }  // namespace
 
 void add_plot(Node parent, const trace::TraceHeader& header, const run::Overview& run,
-              const std::vector<SignalId>& signals, const std::vector<run::CheckView>& checks) {
-  const double bottom = kLaneHeight * static_cast<double>(signals.size());
-  Plotter plotter(add(parent, "svg", "",
-                      {{"viewBox", fmt::format("0 0 {} {}", kLeft + kWidth + 30, bottom + kAxisHeight)},
-                       {"role", "img"},
-                       {"aria-label", "Signals of " + header.case_id}}),
-                  header, run);
-  plotter.draw_axis(bottom);
-  double top = 0;
-  for (const SignalId id : signals) plotter.draw_lane(id, std::exchange(top, top + kLaneHeight), checks);
+              const std::vector<SignalId>& signals, const std::vector<run::CheckView>& checks,
+              const std::vector<run::Overlay>& overlays) {
+  Node svg = add(parent, "svg", "", {{"role", "img"}, {"aria-label", "Signals of " + header.case_id}});
+  Plotter plotter(svg, header, run);
+  for (const SignalId id : signals) plotter.draw_signal(id, checks, overlays);
+  svg.append_attribute("viewBox") =
+      fmt::format("0 0 {} {}", kLeft + kWidth + 30, plotter.draw_axis()).c_str();
 }
 
 }  // namespace sils::report::html

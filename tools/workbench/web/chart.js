@@ -1,7 +1,9 @@
-// One signal's plot.
+// The plot of one signal, or of its difference from a reference.
 /** @import {Outline, Plot, Signal} from "./commands" */
+/** @import {Box} from "./overlay.js" */
 import { bench, togglePlot, zoomTo } from "./bench.js";
 import { make } from "./dom.js";
+import { differenceBoxes, drawBoxes, referenceBoxes } from "./overlay.js";
 
 const COLOURS = {
   baseline: "#7d8896",
@@ -35,10 +37,12 @@ function rowsOf(run, baseline) {
 
 /**
  * @param {Plot} plot
+ * @param {Box[]} boxes
  * @returns {[number, number]}
  */
-function valueRange({ run, baseline, signal }) {
+function valueRange({ run, baseline, signal }, boxes) {
   const values = [...run.points, ...(baseline?.points ?? [])].map(([, value]) => value);
+  values.push(...boxes.flatMap((box) => box.values ?? []));
   if (signal.type === "bool" || values.length === 0) values.push(0, 1);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const room = (high - low) * 0.14 || Math.max(Math.abs(high) * 0.01, 1);
@@ -62,21 +66,36 @@ function valueLabels(signal, [low, high]) {
     .map((v) => ({ v, label: Math.abs(v) < 1e10 ? String(Number(v.toPrecision(12))) : v.toExponential(5) }));
 }
 
+/**
+ * A difference has no names for its values, and need not be a whole number.
+ * @param {Plot} plot
+ * @returns {Plot}
+ */
+const withoutCurves = ({ signal, reference }) => ({
+  signal: { ...signal, type: "f64", levels: [] },
+  run: { points: [], not_finite: [] },
+  baseline: null,
+  reference,
+});
+
 export class Chart {
   /**
    * @param {HTMLElement} parent
-   * @param {string} name
-   * @param {string} colour
+   * @param {{name: string, colour: string, isDifference: boolean}} lane
    * @param {boolean} hasTimeAxis
    */
-  constructor(parent, name, colour, hasTimeAxis) {
+  constructor(parent, { name, colour, isDifference }, hasTimeAxis) {
     this.name = name;
+    this.colour = colour;
+    this.isDifference = isDifference;
+    /** @type {Box[]} */
+    this.boxes = [];
     this.size = "";
     /** @type {number[]} */
     this.notFinite = [];
     this.value = make("output");
-    this.baselineValue = make("span", { className: "dim" });
-    const title = make("strong", {}, name);
+    this.otherValues = make("span", { className: "dim" });
+    const title = make("strong", {}, isDifference ? `${name} − reference` : name);
     title.style.color = colour;
     const close = make(
       "button",
@@ -84,7 +103,7 @@ export class Chart {
       "×",
     );
     this.surface = make("div", { className: "chart" });
-    const header = make("header", {}, title, this.value, this.baselineValue, close);
+    const header = make("header", {}, title, this.value, this.otherValues, isDifference ? "" : close);
     parent.append(
       make("div", { className: "plot" }, header, make("div", { className: "frame" }, this.surface)),
     );
@@ -114,11 +133,15 @@ export class Chart {
   }
 
   /**
-   * @param {Plot} plot
+   * @param {Plot} ofSignal
    * @param {[number, number]} seconds
    */
-  show(plot, seconds) {
-    const range = valueRange(plot);
+  show(ofSignal, seconds) {
+    const plot = this.isDifference ? withoutCurves(ofSignal) : ofSignal;
+    this.boxes = this.isDifference
+      ? differenceBoxes(plot.reference, this.colour)
+      : referenceBoxes(plot.reference);
+    const range = valueRange(plot, this.boxes);
     this.notFinite = plot.run.not_finite;
     const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (this.surface.parentElement);
     if (this.size !== `${clientWidth} ${clientHeight}`) {
@@ -130,7 +153,7 @@ export class Chart {
   }
 
   /**
-   * Draws the checks' windows and violations, the samples that are not finite, and the current time.
+   * Draws the checks' windows, references and violations, the samples that are not finite, and the current time.
    * @param {CanvasRenderingContext2D} canvas
    * @param {{y: number, h: number}} area
    * @param {Readonly<Dygraph>} graph
@@ -143,11 +166,14 @@ export class Chart {
       canvas.fillRect(left - width / 2, area.y + area.h - height, right - left + width, height);
     };
     const checks = bench.state.is_changed ? [] : (bench.opened.case?.checks ?? []);
-    const own = checks.filter((check) => check.signals.includes(this.name));
+    const own = checks.filter((check) =>
+      this.isDifference ? check.compared === this.name : check.signals.includes(this.name),
+    );
     for (const { status, from, to } of own) {
       if (status === "success") fill(COLOURS.met, from, to, 4, 3);
       else fill(COLOURS.unmet, from, to, 6);
     }
+    drawBoxes(this.boxes, canvas, graph);
     for (const time of this.notFinite) fill("#d67bff", time, time, 2);
     fill("#d9dfe7", bench.state.time, bench.state.time, 1);
     for (const { violation } of own) if (violation !== null) fill(COLOURS.violation, violation, violation, 2);

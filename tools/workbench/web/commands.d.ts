@@ -27,6 +27,8 @@ export interface Check {
   from: number;
   to: number;
   violation: number | null;
+  /** The check compares this signal with a reference. */
+  compared: string | null;
 }
 
 export interface OpenedCase {
@@ -72,10 +74,26 @@ export interface Outline {
   not_finite: number[];
 }
 
+/** The lowest and the highest value, or null if no value is finite. */
+export type Range = [number, number] | null;
+
+/** The points of a reference from one time to another. */
+export interface ReferenceColumn {
+  from: number;
+  to: number;
+  time_tolerance: number;
+  reference: Range;
+  band: Range;
+  difference: Range;
+  allowed: number;
+  departs: boolean;
+}
+
 export interface Plot {
   signal: Signal;
   run: Outline;
   baseline: Outline | null;
+  reference: ReferenceColumn[];
 }
 
 export interface Member {
@@ -142,7 +160,7 @@ export interface Answers {
   goto: State;
   reset: State;
   plot: Plot[];
-  sample: { run: string; baseline: string }[];
+  sample: { run: string; baseline: string; reference: string; difference: string }[];
   members: { members: Member[]; more: number };
   frames: {
     time: number;

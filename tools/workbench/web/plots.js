@@ -18,27 +18,39 @@ const visibleSeconds = () => bench.zoom ?? [0, Math.max(bench.state.end * 1.02, 
 const showValues = coalesced(async () => {
   const shown = charts;
   const time = cursorSeconds ?? bench.state.time;
-  const samples = await ask("sample", { names: shown.map((chart) => chart.name), time });
-  samples.forEach(({ run, baseline }, index) => {
-    shown[index].value.textContent = run;
-    shown[index].baselineValue.textContent = baseline && `baseline ${baseline}`;
+  const samples = await ask("sample", { names: namesOf(shown), time });
+  samples.forEach(({ run, baseline, reference, difference }, index) => {
+    const { isDifference, value, otherValues } = shown[index];
+    const others = [baseline && `baseline ${baseline}`, reference && `reference ${reference}`];
+    value.textContent = isDifference ? difference : run;
+    otherValues.textContent = isDifference ? "" : others.filter(Boolean).join(", ");
   });
 });
 
+/** A signal that a check compares with a reference has a second plot for the difference. */
+function lanes() {
+  const checks = bench.state.is_changed ? [] : (bench.opened.case?.checks ?? []);
+  return bench.plotted.flatMap((name, index) => {
+    const lane = { name, colour: COLOURS[index % COLOURS.length], isDifference: false };
+    return checks.some((check) => check.compared === name) ? [lane, { ...lane, isDifference: true }] : [lane];
+  });
+}
+
+/** @param {{name: string}[]} list */
+const namesOf = (list) => list.map(({ name }) => name);
+
 const redraw = coalesced(async () => {
   if (element("drive").hidden) return;
-  if (charts.map((chart) => chart.name).join("\n") !== bench.plotted.join("\n")) {
+  const wanted = lanes();
+  if (namesOf(charts).join("\n") !== namesOf(wanted).join("\n")) {
     charts.forEach((chart) => chart.graph.destroy());
     stack.replaceChildren();
-    const last = bench.plotted.length - 1;
-    charts = bench.plotted.map(
-      (name, index) => new Chart(stack, name, COLOURS[index % COLOURS.length], index === last),
-    );
+    charts = wanted.map((lane, index) => new Chart(stack, lane, index === wanted.length - 1));
   }
   const [from, to] = visibleSeconds();
   const { step } = bench.opened;
   const columns = Math.min(Math.max(Math.round(stack.clientWidth / 2), 1), 2048);
-  const plots = await ask("plot", { names: bench.plotted, from: from - step, to: to + step, columns });
+  const plots = await ask("plot", { names: namesOf(charts), from: from - step, to: to + step, columns });
   plots.forEach((plot, index) => charts[index].show(plot, [from, to]));
   await showValues();
 });
