@@ -123,7 +123,7 @@ inline void remove_old_reports(const Arguments& arguments) {
     // This happens when the option's value is left out before the name of a case file.
     const std::filesystem::path kind = std::filesystem::path(*file).extension();
     if (build::language_of(*file) || kind == ".h" || kind == ".hpp" || kind == ".json" || kind == ".md" ||
-        kind == ".csv" || kind == ".dbc") {
+        kind == ".csv" || kind == ".dbc" || kind == ".mf4" || kind == ".xlsx" || kind == ".trace") {
       throw InputError(*file +
                        ": the report would replace this file, but its extension is not that of a report");
     }

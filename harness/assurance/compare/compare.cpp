@@ -9,6 +9,7 @@
 #include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "bus/signal/signal_json.hpp"
+#include "harness/assurance/compare/comparison_plot.hpp"
 #include "harness/assurance/compare/pairing.hpp"
 #include "harness/assurance/gate/deviation.hpp"
 
@@ -89,6 +90,8 @@ class RecordingComparer {
     } else {
       require_samples_in_window();
     }
+    if (request_->is_plotted)
+      result_.lanes = plot_comparison({changes_of(0), changes_of(1)}, result_, tolerances.ticks);
     return std::move(result_);
   }
 

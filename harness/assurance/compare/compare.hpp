@@ -3,6 +3,7 @@
 #include <array>
 
 #include "harness/assurance/compare/alignment.hpp"
+#include "harness/run/plot/lane.hpp"
 
 /// `sils compare`: file A takes the place of a baseline, and file B that of a run.
 namespace sils::assurance {
@@ -25,6 +26,7 @@ struct CompareRequest {
   std::vector<std::string> time_columns;
   std::vector<double> time_scales;
   std::string encoding;
+  bool is_plotted = false;
 };
 
 /// In all arrays of two, A comes first.
@@ -65,6 +67,8 @@ struct RecordingComparison {
   std::vector<std::string> only_in_a;
   std::vector<std::string> only_in_b;
   std::optional<Difference> difference;
+  /// There are lanes only if the request asked for a plot.
+  std::vector<run::Lane> lanes;
 };
 
 /// Throws `InputError` if a file cannot be read, or if nothing would be compared.

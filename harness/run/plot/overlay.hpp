@@ -3,7 +3,6 @@
 #include <limits>
 #include <vector>
 
-#include "bus/signal/signal.hpp"
 #include "bus/signal/time.hpp"
 
 namespace sils::run {
@@ -46,13 +45,12 @@ class Overlay {
   };
 
   /// If there are more than `most_columns` times, neighbouring points share a column.
-  Overlay(SignalId signal, Tick time_tolerance, std::size_t most_columns)
-      : signal_(signal), time_tolerance_(time_tolerance), most_columns_(most_columns) {}
+  Overlay(Tick time_tolerance, std::size_t most_columns, Tick least_column_width = 1)
+      : time_tolerance_(time_tolerance), most_columns_(most_columns), column_width_(least_column_width) {}
 
   /// Points are added in order of time.
   void add(const Comparison& point);
 
-  [[nodiscard]] SignalId signal() const { return signal_; }
   [[nodiscard]] Tick time_tolerance() const { return time_tolerance_; }
   /// Returns about `count` columns at most, for the points whose band reaches from `from` to `to`.
   [[nodiscard]] std::vector<Column> decimate(Tick from, Tick to, Tick count) const;
@@ -60,10 +58,9 @@ class Overlay {
   [[nodiscard]] const Column* at(Tick tick) const;
 
  private:
-  SignalId signal_;
   Tick time_tolerance_;
   std::size_t most_columns_;
-  Tick column_width_ = 1;
+  Tick column_width_;
   std::vector<Column> columns_;
 };
 

@@ -1,18 +1,23 @@
+#include "tools/cli/command_support.hpp"
 #include "tools/cli/options/command_table.hpp"
 #include "tools/cli/text/comparison_text.hpp"
 #include "tools/report/comparison_json.hpp"
+#include "tools/report/html/comparison_report.hpp"
 
 namespace sils::cli {
 namespace {
 
 ExitStatus compare_files(assurance::CompareRequest request, const Arguments& arguments, Terminal& terminal) {
   request.encoding = arguments.encoding;
+  request.is_plotted = arguments.html.has_value();
+  remove_old_reports(arguments);
   const assurance::RecordingComparison found = assurance::compare_recordings(request);
   if (arguments.json) {
     terminal.print(report::json_report(found));
   } else {
     print_text(terminal, found);
   }
+  if (arguments.html) os::write_file(*arguments.html, report::html_report(found, describe_comparison(found)));
   return found.difference ? ExitStatus::kDidNotPass : ExitStatus::kSuccess;
 }
 
@@ -67,6 +72,8 @@ void add_compare_command(CommandTable& table) {
       ->check(within(1e-12, 1e6))
       ->type_name("FACTOR");
   table.add_encoding(command);
+  command.add_option("--html", table.arguments().html, "Also write a page that plots B over A")
+      ->type_name("FILE");
   command.footer("Specify --sheet, --time-column or --time-scale twice to give A and B different values.");
 }
 

@@ -99,14 +99,18 @@ std::string describe_agreement(const RecordingComparison& found) {
 
 }  // namespace
 
-void print_text(Terminal& terminal, const RecordingComparison& found) {
+std::string describe_comparison(const RecordingComparison& found) {
   std::string text =
       found.difference ? describe_first_difference(found, *found.difference) : describe_agreement(found);
   if (!found.only_in_b.empty())
     text += fmt::format("  Only in {}, and not compared: {}\n", found.files[1], first_names(found.only_in_b));
+  return text;
+}
+
+void print_text(Terminal& terminal, const RecordingComparison& found) {
   terminal.print((found.difference ? terminal.paint(Colour::kRed, "DIFFERENT")
                                    : terminal.paint(Colour::kGreen, "EQUAL")) +
-                 "  " + printable(text));
+                 "  " + printable(describe_comparison(found)));
 }
 
 }  // namespace sils::cli

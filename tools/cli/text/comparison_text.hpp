@@ -5,6 +5,8 @@
 
 namespace sils::cli {
 
+/// Returns the result in words, without the verdict.
+std::string describe_comparison(const assurance::RecordingComparison& found);
 void print_text(Terminal& terminal, const assurance::RecordingComparison& found);
 
 }  // namespace sils::cli

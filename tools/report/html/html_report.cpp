@@ -1,7 +1,5 @@
 #include "tools/report/html/html_report.hpp"
 
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include "bus/os/confine/confinement.hpp"
@@ -9,8 +7,8 @@
 #include "tools/report/html/case_section.hpp"
 #include "tools/report/html/coverage_section.hpp"
 #include "tools/report/html/decision_section.hpp"
+#include "tools/report/html/document.hpp"
 #include "tools/report/html/legend.hpp"
-#include "tools/report/html/report_assets.hpp"
 
 namespace sils::report {
 namespace {
@@ -118,19 +116,7 @@ class Page {
     }
   }
 
-  std::string text() {
-    constexpr unsigned kAsHtml = pugi::format_raw | pugi::format_no_empty_element_tags;
-    std::ostringstream page;
-    page << "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
-            "content=\"width=device-width\">"
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-            "'unsafe-inline'\">";
-    add(document_.root(), "title", "sils: " + suite_->target).print(page, "", kAsHtml);
-    page << "<style>\n" << report_assets("report.css").value_or("") << "</style></head>\n";
-    body_.print(page, "", kAsHtml);
-    page << "</html>\n";
-    return page.str();
-  }
+  std::string text() { return document_.text(suite_->target); }
 
  private:
   Node add_table(const char* heading, std::initializer_list<const char*> columns) {
@@ -177,8 +163,8 @@ class Page {
   }
 
   const run::SuiteResult* suite_;
-  pugi::xml_document document_;
-  Node body_ = add(document_.root(), "body");
+  html::Document document_;
+  Node body_ = document_.body();
   Node headline_;
   std::map<std::string, const run::CaseResult*> results_;
 };

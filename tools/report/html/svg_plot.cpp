@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/run/plot/overview.hpp"
+
 namespace sils::report::html {
 namespace {
 
@@ -28,56 +30,54 @@ struct DrawnReference {
 
 class Plotter {
  public:
-  Plotter(Node svg, const trace::TraceHeader& header, const run::Overview& run)
+  Plotter(Node svg, TimeAxis axis)
       : svg_(svg),
         axis_(add(svg, "g")),
-        header_(&header),
-        run_(&run),
-        last_(std::max<Tick>(run.size() - 1, 1)) {}
+        time_(axis.time),
+        first_(axis.first),
+        last_(std::max(axis.last, axis.first + 1)) {}
 
   /// Call this after the lanes. It returns the height of the plot.
   double draw_axis() {
-    const double bottom = bottom_;
-    const double seconds = header_->time.seconds(last_);
+    const double start = time_.seconds(first_);
+    const double seconds = time_.seconds(last_ - first_);
     double spacing = std::pow(10, std::floor(std::log10(seconds / 5)));
     if (seconds / spacing > 12) spacing *= seconds / spacing > 24 ? 5 : 2;
-    for (int index = 0; index * spacing <= seconds * (1 + 1e-9); ++index) {
-      const std::string x = at(kLeft + (kWidth * index * spacing / seconds));
+    const double first_mark = std::ceil(start / spacing) * spacing;
+    for (int index = 0; first_mark - start + (index * spacing) <= seconds * (1 + 1e-9); ++index) {
+      const double mark = first_mark + (index * spacing);
+      const std::string x = at(kLeft + (kWidth * (mark - start) / seconds));
       add(axis_, "path", "",
-          {{"class", "grid"}, {"d", fmt::format("M{} {}V{}", x, kTitleHeight - 4, bottom)}});
-      add(axis_, "text", fmt::format("{:g} s", index * spacing),
-          {{"class", "time"}, {"x", x}, {"y", at(bottom + 15)}});
+          {{"class", "grid"}, {"d", fmt::format("M{} {}V{}", x, kTitleHeight - 4, bottom_)}});
+      add(axis_, "text", fmt::format("{:.12g} s", mark),
+          {{"class", "time"}, {"x", x}, {"y", at(bottom_ + 15)}});
     }
-    return bottom + kAxisHeight;
+    return bottom_ + kAxisHeight;
   }
 
-  void draw_signal(SignalId id, const std::vector<run::CheckView>& checks,
-                   const std::vector<run::Overlay>& overlays) {
-    const Signal& signal = header_->signals[id];
-    const run::Outline outline = run_->outline(id);
+  void draw(const run::Lane& lane) {
+    const Signal& signal = lane.signal;
     Range values;
-    for (const run::Outline::Point& point : outline.points) values.add(point.value);
+    for (const run::Outline::Point& point : lane.outline.points) values.add(point.value);
     std::vector<DrawnReference> references;
-    for (const run::Overlay& overlay : overlays) {
-      if (overlay.signal() != id) continue;
+    for (const run::Overlay& overlay : lane.overlays) {
       references.push_back(
-          {overlay.decimate(0, last_, run::Overview::kMostColumns), overlay.time_tolerance()});
+          {overlay.decimate(first_, last_, run::Overview::kMostColumns), overlay.time_tolerance()});
       for (const run::Overlay::Column& column : references.back().columns) values.add(column.band);
     }
     start_lane(signal.name, signal.unit, references.empty() ? kCurveHeight : kOverlayHeight, values);
-    for (const run::CheckView& check : checks) {
-      if (std::ranges::count(check.signals, id) != 0) draw_check(check);
-    }
     for (const DrawnReference& reference : references) draw_reference(reference);
-    for (const Tick tick : outline.not_finite) add(draw_line(tick, "not-finite"), "title", "not finite");
-    if (!outline.points.empty()) draw_curve(outline.points);
+    for (const run::CheckView& check : lane.checks) draw_check(check);
+    for (const Tick tick : lane.outline.not_finite) add(draw_line(tick, "not-finite"), "title", "not finite");
+    if (!lane.outline.points.empty()) draw_curve(lane.outline.points);
     draw_labels(signal.enumeration);
     if (references.empty()) return;
     draw_key();
     draw_difference(signal, references);
-    for (const run::CheckView& check : checks) {
-      if (check.compared == id) draw_violation(check);
-    }
+    for (const Tick tick : lane.departures) draw_line(tick, "violation");
+    if (lane.departures.empty()) return;
+    add_key(fmt::format("first departure at {} s",
+                        format_number(time_.seconds(std::ranges::min(lane.departures)))));
   }
 
  private:
@@ -96,7 +96,7 @@ class Plotter {
   }
 
   [[nodiscard]] double x_of(Tick tick) const {
-    return kLeft + (kWidth * static_cast<double>(tick) / static_cast<double>(last_));
+    return kLeft + (kWidth * static_cast<double>(tick - first_) / static_cast<double>(last_ - first_));
   }
 
   Node draw_line(Tick tick, const char* kind) {
@@ -113,17 +113,13 @@ class Plotter {
                              {"y", at(is_met ? top_ + height_ + 3 : top_ - 4)},
                              {"height", at(is_met ? 3 : height_ + 8)}});
     add(window, "title", check.sentence);
-    draw_violation(check);
-  }
-
-  void draw_violation(const run::CheckView& check) {
     if (check.violation) add(draw_line(*check.violation, "violation"), "title", check.message);
   }
 
   /// Returns the path of a rectangle, which the stroke keeps visible if it has no width or height.
   [[nodiscard]] std::string box(Tick first, Tick last, Range values) const {
     if (values.empty()) return "";
-    const std::string left = at(x_of(std::max<Tick>(first, 0)));
+    const std::string left = at(x_of(std::max(first, first_)));
     return fmt::format("M{} {}H{}V{}H{}Z", left, at(y_of(values.low)), at(x_of(std::min(last, last_))),
                        at(y_of(values.high)), left);
   }
@@ -145,9 +141,12 @@ class Plotter {
     draw_path("reference", points);
   }
 
+  Node add_key(const std::string& text) {
+    return add(svg_, "text", text, {{"class", "key"}, {"x", at(kLeft + kWidth)}, {"y", at(top_ - 8)}});
+  }
+
   void draw_key() {
-    const Node key =
-        add(svg_, "text", "", {{"class", "key"}, {"x", at(kLeft + kWidth)}, {"y", at(top_ - 8)}});
+    const Node key = add_key("");
     add(key, "tspan", "━ run   ", {{"class", "of-run"}});
     add(key, "tspan", "● reference   ", {{"class", "of-reference"}});
     add(key, "tspan", "█", {{"class", "of-band"}});
@@ -201,8 +200,8 @@ class Plotter {
   Node svg_;
   /// The axis is the first child, so that its grid is behind the lanes.
   Node axis_;
-  const trace::TraceHeader* header_;
-  const run::Overview* run_;
+  TimeBase time_;
+  Tick first_;
   Tick last_;
   /// The curves of the current lane fill this height below `top_` with these values.
   double top_ = 0;
@@ -213,12 +212,10 @@ class Plotter {
 
 }  // namespace
 
-void add_plot(Node parent, const trace::TraceHeader& header, const run::Overview& run,
-              const std::vector<SignalId>& signals, const std::vector<run::CheckView>& checks,
-              const std::vector<run::Overlay>& overlays) {
-  Node svg = add(parent, "svg", "", {{"role", "img"}, {"aria-label", "Signals of " + header.case_id}});
-  Plotter plotter(svg, header, run);
-  for (const SignalId id : signals) plotter.draw_signal(id, checks, overlays);
+void add_plot(Node parent, const std::string& subject, TimeAxis axis, const std::vector<run::Lane>& lanes) {
+  Node svg = add(parent, "svg", "", {{"role", "img"}, {"aria-label", "Signals of " + subject}});
+  Plotter plotter(svg, axis);
+  for (const run::Lane& lane : lanes) plotter.draw(lane);
   svg.append_attribute("viewBox") =
       fmt::format("0 0 {} {}", kLeft + kWidth + 30, plotter.draw_axis()).c_str();
 }
