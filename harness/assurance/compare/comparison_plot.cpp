@@ -26,7 +26,7 @@ class LaneBuilder {
   LaneBuilder(const RecordingComparison& found, std::size_t index, Tick time_tolerance)
       : index_(index),
         signal_(&found.signals[index]),
-        width_(((found.to_ns - found.from_ns) / run::Overview::kMostColumns) + 1),
+        width_((std::max<Tick>(found.to_ns - found.from_ns, 0) / run::Overview::kMostColumns) + 1),
         lane_{.signal = signal_->declared[0]} {
     lane_.overlays.emplace_back(time_tolerance, 2 * run::Overview::kMostColumns, width_);
     if (!found.difference) return;

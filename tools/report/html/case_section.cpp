@@ -4,6 +4,7 @@
 
 #include "bus/trace/trace_file.hpp"
 #include "harness/project/cases/sentences.hpp"
+#include "harness/run/plot/overview.hpp"
 #include "tools/report/html/svg_plot.hpp"
 #include "verdict/wording.hpp"
 
@@ -80,10 +81,9 @@ void CaseSections::add_case(Node parent, const project::CaseFile& found, const r
 }
 
 void CaseSections::add_run(Node section, const project::TestCase& test, const run::CaseResult& result) {
-  constexpr std::size_t kMostLanes = 16;
   std::vector<SignalId> signals = run::signals_to_plot(test);
   const std::size_t named = signals.size();
-  signals.resize(std::min(named, kMostLanes));
+  signals.resize(std::min(named, run::kMostLanes));
   run::Overview run(test.header, signals);
   std::optional<std::string> digest = result.trace_digest;
   if (!result.trace_file.empty()) {
@@ -98,7 +98,14 @@ void CaseSections::add_run(Node section, const project::TestCase& test, const ru
   add_checks(section, checks);
   if (result.trace_digest && digest != result.trace_digest)
     add(section, "pre", "The plot shows a second run, which differed from the run that gave the verdict.");
-  if (run.size() != 0) add_plot(section, test.header, run, signals, checks);
+  std::vector<run::Lane> lanes;
+  for (const SignalId id : signals) {
+    run::Lane& lane = lanes.emplace_back(run::Lane{test.header.signals[id], run.outline(id)});
+    std::ranges::copy_if(checks, std::back_inserter(lane.checks), [id](const run::CheckView& check) {
+      return std::ranges::count(check.signals, id) != 0;
+    });
+  }
+  if (run.size() != 0) add_plot(section, test.header.case_id, {test.header.time, 0, run.size() - 1}, lanes);
   if (named > signals.size())
     add(section, "p", fmt::format("{} more signals are not plotted.", named - signals.size()));
 }

@@ -9,6 +9,15 @@ async function openReport(context, target) {
   return visit(context, pathToFileURL(`${target.folder}/report.html`));
 }
 
+const boxOf = (page, selector) =>
+  page
+    .locator(selector)
+    .first()
+    .evaluate((node) => {
+      const { x, width, height } = node.getBBox();
+      return { x, width, height };
+    });
+
 test("the gate's report has the matrix, and each case with its plot and evidence", async (context) => {
   const target = new Target(context, "cruise");
   const { verdicts } = JSON.parse(target.sils(0, "verify", "--json", "--html", "report.html"));
@@ -35,11 +44,25 @@ test("a failure is marked, a spike is kept, and users' text stays text", async (
     for (const selector of ["h3", "blockquote", ".columns p", "svg .value", "#case-B pre"])
       await shows(page, selector, HOSTILE);
     await shows(page, "header.bad", "1 FAIL");
-    const box = (selector) =>
-      page.locator(selector).evaluate((node) => ({ x: node.getBBox().x, height: node.getBBox().height }));
-    assert.ok((await box(".curve")).height > 40);
-    assert.equal(Math.round((await box(".violation")).x), Math.round(110 + 860 * 0.765432));
+    assert.ok((await boxOf(page, ".curve")).height > 40);
+    assert.equal(Math.round((await boxOf(page, ".violation")).x), Math.round(110 + 860 * 0.765432));
   }
+});
+
+test("sils compare plots the signal that differs first, over its reference", async (context) => {
+  const target = new Target(context);
+  const table = (value) =>
+    Array.from({ length: 1001 }, (_, row) => `${row / 100},1,${value(row)}\n`).join("");
+  target.write("a.csv", `time,same,${HOSTILE}\n${table(() => 5)}`);
+  target.write("b.csv", `time,same,${HOSTILE}\n${table((row) => (row === 750 ? 8 : 5.5))}`);
+  target.sils(1, "compare", "a.csv", "b.csv", "--tolerance", "1", "--html", "report.html");
+  const page = await openReport(context, target);
+  await shows(page, "header.bad", `at 7.5 s, ${HOSTILE} differs`);
+  await shows(page, "svg", "first departure at 7.5 s");
+  assert.equal(await page.locator("svg .name").nth(1).textContent(), `${HOSTILE} − reference`);
+  assert.ok(Math.abs((await boxOf(page, ".departure")).x - (110 + 860 * 0.75)) < 2);
+  // The lane is 100 units high, and has the values from 4 to 8.
+  assert.deepEqual(await boxOf(page, ".band"), { x: 110, width: 860, height: 50 });
 });
 
 test("the report shows a failing gate although every case passes", async (context) => {
