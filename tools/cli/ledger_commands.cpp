@@ -42,7 +42,8 @@ ExitStatus review(const Arguments& arguments, Terminal& terminal) {
   assurance::CaseInventory inventory(workspace, Purpose::kWrite);
   const std::vector<assurance::ReviewResult> results =
       assurance::review_cases(inventory, assurance::select_from(inventory, arguments.selection), request);
-  if (arguments.json && arguments.selection.size() == 1) {
+  if (arguments.json && arguments.selection.size() == 1 &&
+      assurance::names_one_case(inventory, arguments.selection.front())) {
     terminal.print(report::json_report(results.front()));
   } else {
     report(results, arguments, terminal);

@@ -57,10 +57,23 @@ Json requirement_json(const project::Requirement& requirement) {
   return {{"id", requirement.id}, {"title", requirement.title}, {"text", requirement.text}};
 }
 
+Json rows_json(const assurance::Traceability::Case& whole) {
+  Json list = Json::array();
+  for (const assurance::CaseStatus& row : whole.case_status->rows) {
+    const std::string& outcome = whole.row_outcomes[list.size()];
+    // The values of a draw are known only after a build.
+    const bool has_values = row.file && row.file->row && !row.is_drawn();
+    list.push_back({{"case_id", row.case_id},
+                    {"values", has_values ? Json(row.file->row->list_values()) : Json()},
+                    {"last_outcome", outcome.empty() ? Json() : Json(outcome)}});
+  }
+  return list;
+}
+
 Json case_json(const assurance::Traceability::Case& row) {
   const assurance::CaseStatus& case_status = *row.case_status;
   return {{"case_id", case_status.case_id},
-          {"title", case_status.test ? case_status.test->document->string_at("title") : ""},
+          {"title", case_status.title()},
           {"req_ids", case_status.requirement_ids},
           {"state", case_status.state_name()},
           {"details", case_status.details},
@@ -68,7 +81,8 @@ Json case_json(const assurance::Traceability::Case& row) {
           {"approval", signature_json(case_status.approval())},
           {"baseline", row.baseline},
           {"last_outcome", row.last_outcome.empty() ? Json() : Json(row.last_outcome)},
-          {"escalations", row.escalations}};
+          {"escalations", row.escalations},
+          {"rows", rows_json(row)}};
 }
 
 void add_matrix(const assurance::Traceability& matrix, Json& report) {

@@ -51,6 +51,7 @@ OpenBench::OpenBench(std::unique_ptr<project::Workspace> workspace, const run::S
   if (verdict.samples != 0) session_.execute(run::command::GoToEnd{});
   checks_ = run::view_checks(session_.test(), session_.target(), verdict, session_.recording().labels(),
                              session_.recording().size());
+  references_ = References(checks_, session_.recording(), session_.target().time);
   if (const std::optional<Tick> violation = run::first_violation(verdict))
     session_.execute(run::command::GoTo{{*violation, true}});
   try {
@@ -91,13 +92,16 @@ Json OpenBench::describe_case() {
   };
   Json checks = Json::array();
   for (const run::CheckView& check : checks_) {
-    checks.push_back({{"sentence", check.sentence},
-                      {"status", verdict::status_name(check.status)},
-                      {"message", check.message},
-                      {"signals", names(check.signals)},
-                      {"from", time.seconds(check.from)},
-                      {"to", time.seconds(check.to)},
-                      {"violation", check.violation ? Json(time.seconds(*check.violation)) : Json()}});
+    checks.push_back(
+        {{"sentence", check.sentence},
+         {"status", verdict::status_name(check.status)},
+         {"message", check.message},
+         {"signals", names(check.signals)},
+         {"from", time.seconds(check.from)},
+         {"to", time.seconds(check.to)},
+         {"compared",
+          check.reference != nullptr ? names({check.reference->subject.actual.signal})[0] : Json()},
+         {"violation", check.violation ? Json(time.seconds(*check.violation)) : Json()}});
   }
   Json requirements = Json::array();
   for (const std::string& id : verdict.requirement_ids) {
@@ -107,6 +111,7 @@ Json OpenBench::describe_case() {
   }
   return {{"case_id", verdict.case_id},
           {"title", verdict.title},
+          {"row", test.row ? test.row->describe() : ""},
           {"outcome", verdict::outcome_name(verdict.outcome)},
           {"reason", verdict.reason + verdict.stopped_at},
           {"requirements", requirements},
@@ -203,6 +208,7 @@ Json OpenBench::plot(const JsonNode& command) {
     plots.push_back({{"signal", signal_json(session_.scope().signal(id))},
                      {"run", run::outline_json(session_.recording().series(id)->decimate(from, to, columns),
                                                session_.target().time)},
+                     {"reference", references().columns_json(id, from, to, columns)},
                      {"baseline", baseline != baseline_.end()
                                       ? run::outline_json(baseline->second.decimate(from, to, columns),
                                                           session_.target().time)
@@ -227,6 +233,7 @@ Json OpenBench::sample(const JsonNode& command) {
     const auto baseline = baseline_.find(name.string());
     texts.push_back({{"run", text(*session_.recording().series(id))},
                      {"baseline", baseline != baseline_.end() ? text(baseline->second) : ""}});
+    texts.back().update(references().sample_json(id, tick));
   }
   return texts;
 }
@@ -291,6 +298,11 @@ Json OpenBench::dcm(const JsonNode& command) {
   command.allow_keys({"command", "ecu"});
   const run::SavedCalibration saved = run::save_calibration(session_, {command.at("ecu").string()});
   return {{"text", saved.dcm}, {"notes", saved.notes}};
+}
+
+const References& OpenBench::references() const {
+  static const References none;
+  return session_.script().writes.empty() ? references_ : none;
 }
 
 Tick OpenBench::tick_at(const JsonNode& seconds) const {

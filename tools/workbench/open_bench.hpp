@@ -2,6 +2,7 @@
 
 #include "harness/run/plot/case_view.hpp"
 #include "harness/run/session/session.hpp"
+#include "tools/workbench/references.hpp"
 
 namespace sils::workbench {
 
@@ -31,6 +32,8 @@ class OpenBench {
   Json draft(const JsonNode& command);
   Json table(const JsonNode& command);
   Json dcm(const JsonNode& command);
+  /// The references are compared with the case's own run, so they are not shown after a write.
+  [[nodiscard]] const References& references() const;
   /// Rounds to the nearest tick.
   [[nodiscard]] Tick tick_at(const JsonNode& seconds) const;
 
@@ -38,6 +41,7 @@ class OpenBench {
   run::Session session_;
   std::vector<run::CheckView> checks_;
   std::map<std::string, run::Series> baseline_;
+  References references_;
 };
 
 }  // namespace sils::workbench

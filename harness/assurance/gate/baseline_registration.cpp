@@ -119,7 +119,8 @@ class BaselineRegistration {
       return refuse(questions_.raise(unrepeatable(*inventory_, case_status, first, result, provenance_))
                         .escalation.reason);
     }
-    if (request_->cases.empty() && known_failures_.excuse_for(case_status, result) != nullptr)
+    if (std::ranges::count(request_->cases, case_status.case_id) == 0 &&
+        known_failures_.excuse_for(case_status, result) != nullptr)
       return {case_status.case_id, Result::kSkipped, "it is a known failure"};
     for (const run::CaseResult* run : {&result, &first}) {
       if (run->outcome != verdict::Outcome::kPass)

@@ -13,7 +13,7 @@ void judge_known_failures(Verification& found, bool is_strict) {
   for (const KnownFailure& failure : found.matrix.known_failures.all()) {
     std::set<verdict::Outcome> outcomes;
     for (std::size_t index = 0; index < found.case_list.size(); ++index) {
-      if (found.case_list[index] == failure.case_status) outcomes.insert(found.suite.verdicts[index].outcome);
+      if (failure.includes(*found.case_list[index])) outcomes.insert(found.suite.verdicts[index].outcome);
     }
     if (outcomes != std::set{verdict::Outcome::kPass}) continue;
     (is_strict ? found.problems : found.warnings)

@@ -129,7 +129,7 @@ ReviewMaterial review_material_of(const CaseInventory& inventory, const CaseStat
   const project::TestCase& test = *case_status.test;
   const JsonNode& root = *test.document;
   ReviewMaterial material{case_status.case_id,
-                          root.string_at("title"),
+                          case_status.title(),
                           root.string_at("author"),
                           case_status.meaning.hash,
                           case_status.state_name(),

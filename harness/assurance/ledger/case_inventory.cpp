@@ -57,6 +57,11 @@ std::vector<const project::TestCase*> CaseStatus::reviewed_tests() const {
   return tests;
 }
 
+std::string CaseStatus::title() const {
+  if (!test) return "";
+  return (test->row && !rows.empty() ? test->row->source : test->document)->string_at("title");
+}
+
 const Review* CaseStatus::approval() const {
   const auto found = std::ranges::find_if(
       approvals, [this](const Review* review) { return meaning.is_subject_of(*review); });

@@ -39,6 +39,8 @@ struct CaseStatus {
   /// Returns the tests that a review looks at. There are none unless the case is valid.
   [[nodiscard]] std::vector<const project::TestCase*> reviewed_tests() const;
   [[nodiscard]] const std::string& whole_id() const { return file ? file->whole_id() : case_id; }
+  /// The title of a case with rows is the one in its file, without the values of a row.
+  [[nodiscard]] std::string title() const;
   [[nodiscard]] bool is_drawn() const { return file && file->row && file->row->draw; }
   [[nodiscard]] bool is_frozen() const { return state == CaseState::kFrozen; }
   [[nodiscard]] std::string_view state_name() const {

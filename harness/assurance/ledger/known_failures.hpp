@@ -7,11 +7,16 @@
 
 namespace sils::assurance {
 
-/// A person has decided that the gate may pass although this case fails.
+/// A person has decided that the gate may pass although this case or row fails.
 struct KnownFailure {
   std::string case_id;
   const Ruling* ruling = nullptr;
   const CaseStatus* case_status = nullptr;
+
+  /// The known failure of a whole case includes all its rows.
+  [[nodiscard]] bool includes(const CaseStatus& run) const {
+    return &run == case_status || (!case_status->rows.empty() && run.whole_id() == case_id);
+  }
 };
 
 /// Lists the known failures that are in force: the case is frozen, and means what it meant at the decision.
@@ -38,7 +43,7 @@ class KnownFailures {
 void add_known_failure(const CaseInventory& inventory, const std::string& name, Ruling& ruling);
 void end_known_failure(const CaseInventory& inventory, const std::string& name, Ruling& ruling);
 
-/// Ends the known failures of the case, if it has any, so that a later approval does not bring them back.
+/// Ends all known failures of the case and its rows, so that a later approval does not bring them back.
 void drop_known_failures(const CaseInventory& inventory, const CaseStatus& case_status, Ruling& ruling);
 
 /// Returns the ids of the excused verdicts, for a command that does not need the ledger. If the ledger cannot

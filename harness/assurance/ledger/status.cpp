@@ -72,6 +72,7 @@ Traceability trace_requirements(const CaseInventory& inventory, const Questions&
     }
     Traceability::Case& row = matrix.cases.emplace_back(
         Traceability::Case{&case_status, latest_outcome(case_status, history), "none", {}});
+    for (const CaseStatus& run : case_status.rows) row.row_outcomes.push_back(latest_outcome(run, history));
     if (!case_status.baselines.empty())
       row.baseline = case_status.current_baselines().empty() ? "outdated" : "current";
     for (const Question& question : matrix.open_questions) {

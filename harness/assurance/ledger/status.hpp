@@ -15,6 +15,8 @@ struct Traceability {
     std::string_view baseline;
     /// These are the ids of the open escalations about the case.
     std::vector<std::string> escalations;
+    /// There is one last outcome for each of the case's rows.
+    std::vector<std::string> row_outcomes;
   };
   struct Row {
     const project::Requirement* requirement = nullptr;

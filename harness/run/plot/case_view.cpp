@@ -26,12 +26,18 @@ void add_signals(const std::vector<const Condition*>& conditions, std::vector<Si
     condition->for_each_signal([&](const Operand& operand) { add(operand.signal, signals); });
 }
 
-/// A time that the run did not reach counts as its end. Only the result knows where an edge was.
+/// Returns nothing for a label that the run did not reach. Only the result knows where an edge was.
+std::optional<Tick> tick_of(const TimeRef& time, std::optional<Tick> judged,
+                            const std::map<LabelId, Tick>& labels) {
+  if (time.label && !labels.contains(*time.label)) return judged;
+  return (time.label ? labels.at(*time.label) : 0) + time.plus_ticks;
+}
+
+/// A time that the run did not reach counts as its end.
 void place(const std::optional<verdict::Window>& window, const verdict::EvalResult& result,
            const std::map<LabelId, Tick>& labels, Tick last, CheckView& view) {
   const auto resolve = [&](const TimeRef& time, std::optional<Tick> judged) {
-    if (time.label && !labels.contains(*time.label)) return std::clamp<Tick>(judged.value_or(last), 0, last);
-    return std::clamp<Tick>((time.label ? labels.at(*time.label) : 0) + time.plus_ticks, 0, last);
+    return std::clamp<Tick>(tick_of(time, judged, labels).value_or(last), 0, last);
   };
   view.from = window ? resolve(window->from, result.from) : last;
   view.to = window && window->to ? resolve(*window->to, result.to) : last;
@@ -72,6 +78,9 @@ std::vector<CheckView> view_checks(const project::TestCase& test, const project:
     if (check != nullptr) add_signals(conditions_of(*check), view.signals);
     place(check != nullptr ? verdict::window_of(*check) : std::nullopt, eval.result, labels,
           std::max<Tick>(samples - 1, 0), view);
+    const auto* matches = std::get_if<verdict::MatchesCheck>(check);
+    if (matches != nullptr && tick_of(matches->window.from, eval.result.from, labels) == view.from)
+      view.reference = matches;
     if (view.status == verdict::Status::kFail) view.violation = eval.result.tick;
   }
   return views;

@@ -18,6 +18,8 @@ struct CheckView {
   Tick to = 0;
   /// A failed eval has the tick of its first violation.
   std::optional<Tick> violation;
+  /// This is set for a `matches` whose window starts within the run. It points into the test.
+  const verdict::MatchesCheck* reference = nullptr;
 };
 
 /// Returns the signals that the case's evals read, and then the signals that its steps name.

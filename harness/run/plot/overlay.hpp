@@ -26,7 +26,7 @@ class Overlay {
     Tick tick = 0;
     double reference = 0;
     double allowed = 0;
-    /// This is the closest sample within the time tolerance, minus the reference.
+    /// This is the sample at that time, minus the reference.
     double difference = 0;
     bool departs = false;
   };

@@ -100,13 +100,21 @@ void print_problems(Terminal& terminal, const std::vector<assurance::Verificatio
   }
 }
 
+std::string describe_last_outcome(const assurance::Traceability::Case& row) {
+  if (row.last_outcome.empty()) return "-";
+  if (row.row_outcomes.empty()) return row.last_outcome;
+  return fmt::format("{} in {} of {}", row.last_outcome,
+                     std::ranges::count(row.row_outcomes, row.last_outcome),
+                     counted(row.row_outcomes.size(), "row"));
+}
+
 Lines cells_of(const std::string& requirement, const assurance::Traceability::Case& row) {
   const assurance::CaseStatus& case_status = *row.case_status;
   const assurance::Review* approval = case_status.approval();
   return {requirement,
           case_status.case_id,
           std::string(case_status.state_name()),
-          row.last_outcome.empty() ? "-" : row.last_outcome,
+          describe_last_outcome(row),
           row.baseline == "none" ? "-" : std::string(row.baseline),
           approval != nullptr ? approval->by : "-",
           fmt::format("{}", fmt::join(row.escalations, " "))};

@@ -4,6 +4,7 @@
 
 #include "bus/trace/trace_file.hpp"
 #include "harness/project/cases/sentences.hpp"
+#include "harness/run/plot/overlay_builder.hpp"
 #include "harness/run/plot/overview.hpp"
 #include "tools/report/html/svg_plot.hpp"
 #include "verdict/wording.hpp"
@@ -43,6 +44,14 @@ void add_checks(Node parent, const std::vector<run::CheckView>& checks) {
   }
 }
 
+void add_marks(SignalId id, const std::vector<run::CheckView>& checks, run::Lane& lane) {
+  for (const run::CheckView& check : checks) {
+    if (std::ranges::count(check.signals, id) == 0) continue;
+    lane.checks.push_back(check);
+    if (check.reference != nullptr && check.violation) lane.departures.push_back(*check.violation);
+  }
+}
+
 }  // namespace
 
 void add_facts(Node parent, const assurance::Parts& facts) {
@@ -70,6 +79,7 @@ void CaseSections::add_case(Node parent, const project::CaseFile& found, const r
   for (const std::string& warning : result.warnings) add(section, "pre", "warning: " + warning);
   try {
     const project::TestCase test = project::prepare_case(found, *workspace_);
+    if (test.row) add(section, "p", test.row->describe(), {{"class", "row"}});
     const Node columns = add(section, "div", "", {{"class", "columns"}});
     add_requirements(add(columns, "div"), test, workspace_->target(), result);
     add_steps(add(columns, "div"), project::put_into_sentences(test, workspace_->target()));
@@ -80,32 +90,46 @@ void CaseSections::add_case(Node parent, const project::CaseFile& found, const r
   add_facts(section, evidence);
 }
 
-void CaseSections::add_run(Node section, const project::TestCase& test, const run::CaseResult& result) {
+std::optional<run::CaseResult> CaseSections::play(const project::TestCase& test,
+                                                  const run::CaseResult& result, trace::TraceSink& sink) {
+  // Only the judge finds edges, and the report of a shard does not say where they were.
+  const bool needs_judge = !test.expectations.edges.empty() && result.trace_digest;
+  if (result.trace_file.empty() || needs_judge)
+    return result.trace_digest ? std::optional(runner_.replay(test, sink)) : std::nullopt;
+  trace::TraceReader reader(result.trace_file);
+  run::CaseResult read = result;
+  read.trace_digest =
+      reader.header().signals.size() == test.header.signals.size() ? reader.read_into(sink) : "";
+  return read;
+}
+
+void CaseSections::add_run(Node section, const project::TestCase& test, run::CaseResult result) {
   std::vector<SignalId> signals = run::signals_to_plot(test);
   const std::size_t named = signals.size();
   signals.resize(std::min(named, run::kMostLanes));
   run::Overview run(test.header, signals);
-  std::optional<std::string> digest = result.trace_digest;
-  if (!result.trace_file.empty()) {
-    trace::TraceReader reader(result.trace_file);
-    digest = reader.header().signals.size() == test.header.signals.size() ? reader.read_into(run) : "";
-  } else if (result.outcome == verdict::Outcome::kPass) {
-    // Passing cases keep no trace.
-    digest = runner_.replay(test, run).trace_digest;
+  const std::optional<run::CaseResult> played = play(test, result, run);
+  for (std::size_t index = 0; played && index < std::min(played->evals.size(), result.evals.size());
+       ++index) {
+    result.evals[index].result.from = played->evals[index].result.from;
+    result.evals[index].result.to = played->evals[index].result.to;
   }
   const std::vector<run::CheckView> checks =
       run::view_checks(test, workspace_->target(), result, run.labels(), run.size());
   add_checks(section, checks);
-  if (result.trace_digest && digest != result.trace_digest)
+  if (run.size() == 0) return;
+  if (played && result.trace_digest && played->trace_digest != result.trace_digest)
     add(section, "pre", "The plot shows a second run, which differed from the run that gave the verdict.");
+  // A reference starts with its window, so it needs a second pass over the run.
+  run::OverlaySink overlays(checks, test.header.time, 2 * run::Overview::kMostColumns);
+  if (!overlays.empty()) play(test, result, overlays);
   std::vector<run::Lane> lanes;
-  for (const SignalId id : signals) {
-    run::Lane& lane = lanes.emplace_back(run::Lane{test.header.signals[id], run.outline(id)});
-    std::ranges::copy_if(checks, std::back_inserter(lane.checks), [id](const run::CheckView& check) {
-      return std::ranges::count(check.signals, id) != 0;
-    });
-  }
-  if (run.size() != 0) add_plot(section, test.header.case_id, {test.header.time, 0, run.size() - 1}, lanes);
+  lanes.reserve(signals.size());
+  for (const SignalId id : signals)
+    add_marks(id, checks,
+              lanes.emplace_back(
+                  run::Lane{test.header.signals[id], run.outline(id), overlays.take_overlays_of(id)}));
+  add_plot(section, test.header.case_id, {test.header.time, 0, run.size() - 1}, lanes);
   if (named > signals.size())
     add(section, "p", fmt::format("{} more signals are not plotted.", named - signals.size()));
 }

@@ -17,7 +17,10 @@ class CaseSections {
                 const assurance::Parts& evidence);
 
  private:
-  void add_run(Node section, const project::TestCase& test, const run::CaseResult& result);
+  void add_run(Node section, const project::TestCase& test, run::CaseResult result);
+  /// Sends the kept trace to the sink, or runs the case again. Returns nothing if the case never ran.
+  std::optional<run::CaseResult> play(const project::TestCase& test, const run::CaseResult& result,
+                                      trace::TraceSink& sink);
 
   project::Workspace* workspace_;
   run::CaseRunner runner_;

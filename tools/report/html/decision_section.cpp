@@ -17,9 +17,8 @@ void add_decision(Node table, const std::string& subject, const std::string& tex
 
 std::string describe_case(const assurance::CaseStatus* case_status) {
   if (case_status == nullptr) return "The file was deleted.";
-  const std::optional<project::TestCase>& test = case_status->test;
-  const std::string title = test ? test->document->string_at("title") : "";
-  return std::string(trim(fmt::format("{} {}", fmt::join(case_status->requirement_ids, " "), title)));
+  return std::string(
+      trim(fmt::format("{} {}", fmt::join(case_status->requirement_ids, " "), case_status->title())));
 }
 
 }  // namespace

@@ -133,12 +133,30 @@ class Page {
     add(cell, "span", " " + results_.at(id)->title);
   }
 
+  [[nodiscard]] std::string_view outcome_of(const assurance::CaseStatus& run) const {
+    return results_.contains(run.case_id) ? verdict::outcome_name(results_.at(run.case_id)->outcome)
+                                          : "not run";
+  }
+
+  void add_row_links(Node cell, const assurance::CaseStatus& whole) const {
+    add(cell, "span", " " + whole.title());
+    const Node list = add(cell, "div", "", {{"class", "rows"}});
+    for (const assurance::CaseStatus& row : whole.rows) {
+      const std::string outcome(outcome_of(row));
+      add(list, "a", row.case_id.substr(whole.case_id.size() + 1),
+          {{"href", "#case-" + row.case_id}, {"class", html::badge_class(outcome)}, {"title", outcome}});
+    }
+  }
+
   void add_status(Node row, const assurance::Traceability::Case& entry) const {
     const assurance::CaseStatus& case_status = *entry.case_status;
-    add_case_link(add(row, "td"), case_status.case_id);
-    add_badge(add(row, "td"), results_.contains(case_status.case_id)
-                                  ? verdict::outcome_name(results_.at(case_status.case_id)->outcome)
-                                  : "not run");
+    const Node name = add(row, "td");
+    add_case_link(name, case_status.case_id);
+    if (!case_status.rows.empty()) add_row_links(name, case_status);
+    std::set<std::string_view> outcomes;
+    for (const assurance::CaseStatus& run : case_status.runs()) outcomes.insert(outcome_of(run));
+    const Node cell = add(row, "td");
+    for (const std::string_view outcome : outcomes) add_badge(add(cell, "div"), outcome);
     add_badge(add(row, "td"), case_status.state_name());
     add(row, "td", entry.baseline, {{"class", "by"}});
     const assurance::Review* approval = case_status.approval();

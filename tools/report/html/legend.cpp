@@ -35,7 +35,8 @@ void add_legend(Node parent) {
             "that did not, and a red line is the violation."},
            {"Reference",
             "The run must pass through the tolerance band at each point of the reference. The difference is "
-            "that of the closest sample within the time tolerance, and is red where it is too large."}}) {
+            "that of the two values at the same time. With a time tolerance, it can be outside the band "
+            "although the check succeeds."}}) {
     add(list, "dt", word);
     add(list, "dd", meaning);
   }

@@ -41,6 +41,7 @@ onChange("opened", () => {
       "You have changed this run. The results below are those of the unchanged test case.",
     ),
     make("pre", { className: "failure" }, test.outcome === "FAIL" ? "" : test.reason),
+    make("p", {}, test.outcome === "PASS" || test.outcome === "FAIL" ? test.row : ""),
     ...test.requirements.map((text) => make("p", { className: "dim" }, text)),
     ...unmet.map(checkRow),
     make(

@@ -34,6 +34,8 @@ export interface Check {
 export interface OpenedCase {
   case_id: string;
   title: string;
+  /** For a row of a table or a draw, this text has its values. */
+  row: string;
   outcome: string;
   reason: string;
   requirements: string[];
@@ -128,6 +130,8 @@ export interface CaseStatus {
   approval: Signed | null;
   baseline: string;
   last_outcome: string | null;
+  /** A draw has no values before it runs. */
+  rows: { case_id: string; values: string | null; last_outcome: string | null }[];
 }
 
 export interface KnownFailure extends Signed {

@@ -32,8 +32,9 @@ export const field = (id) => /** @type {HTMLInputElement} */ (element(id));
 /**
  * Shows an outcome, a status or a state in the matching colour.
  * @param {string} word
+ * @param {string} text
  */
-export function badge(word) {
+export function badge(word, text = word) {
   const isGood = ["PASS", "success", "frozen"].includes(word);
   const isOpen = [
     "INCOMPLETE",
@@ -43,8 +44,9 @@ export function badge(word) {
     "waived",
     "retired",
     "known failure",
+    "not run",
   ].includes(word);
-  return make("span", { className: `badge ${isGood ? "good" : isOpen ? "open" : "bad"}` }, word);
+  return make("span", { className: `badge ${isGood ? "good" : isOpen ? "open" : "bad"}` }, text);
 }
 
 /** @param {...(Node | string)} cells */

@@ -1,5 +1,5 @@
 // The cases that a person has allowed to fail.
-/** @import {KnownFailure} from "./commands" */
+/** @import {CaseStatus, KnownFailure} from "./commands" */
 import { badge, element, make } from "./dom.js";
 
 /** @type {KnownFailure[]} */
@@ -13,10 +13,17 @@ export function showKnownFailures(all) {
 }
 
 /**
- * Returns a note for each known failure of the case, with who decided it and why.
- * @param {string} id
+ * Returns a note for each known failure of the case or its rows, with who decided it and why.
+ * @param {CaseStatus} test
  */
-export const knownFailureNotes = (id) =>
+export const knownFailureNotes = (test) =>
   failures
-    .filter((failure) => failure.case_id === id)
-    .map(({ by, reason }) => make("p", { className: "dim" }, badge("known failure"), ` ${by}: ${reason}`));
+    .filter((failure) => [test, ...test.rows].some((run) => run.case_id === failure.case_id))
+    .map(({ case_id: id, by, reason }) =>
+      make(
+        "p",
+        { className: "dim" },
+        badge("known failure"),
+        `${id === test.case_id ? "" : ` ${id},`} ${by}: ${reason}`,
+      ),
+    );

@@ -1,6 +1,6 @@
 // The traceability matrix, and the questions that a person must decide.
 /** @import {CaseStatus, Escalation, Status} from "./commands" */
-import { caseLink } from "./case_link.js";
+import { caseLink, rowLinks, wholeCaseLink } from "./case_link.js";
 import { badge, element, make, showTrouble, tableRow } from "./dom.js";
 import { knownFailureNotes, showKnownFailures } from "./known_failures.js";
 import { ask } from "./server.js";
@@ -8,7 +8,14 @@ import { showCases } from "./suite.js";
 
 /** @param {CaseStatus} test */
 function caseRow(test) {
-  const name = make("span", {}, caseLink(test.case_id), ` ${test.title}`, ...knownFailureNotes(test.case_id));
+  const name = make(
+    "span",
+    {},
+    wholeCaseLink(test),
+    ` ${test.title}`,
+    rowLinks(test),
+    ...knownFailureNotes(test),
+  );
   const baseline = test.baseline === "none" ? "" : test.baseline;
   const reviewer = make("code", { title: test.approval?.reason ?? "" }, test.approval?.by ?? "");
   return tableRow(name, badge(test.last_outcome ?? ""), badge(test.state), baseline, reviewer);

@@ -1,6 +1,6 @@
 // This module lists, runs, filters and opens the cases.
 /** @import {CaseStatus} from "./commands" */
-import { caseLink } from "./case_link.js";
+import { rowLinks, wholeCaseLink } from "./case_link.js";
 import { badge, element, field, make, tableRow } from "./dom.js";
 import { knownFailureNotes } from "./known_failures.js";
 import { ask } from "./server.js";
@@ -8,6 +8,7 @@ import { ask } from "./server.js";
 /** The page stays usable between two batches. */
 const BATCH = 200;
 const MOST_ROWS = 1000;
+const MOST_REASONS = 5;
 
 /** @type {CaseStatus[]} */
 let cases = [];
@@ -24,19 +25,22 @@ function chosenCases() {
 
 /** @param {CaseStatus} test */
 function rowOf(test) {
-  const reason = make("pre", { className: "failure" }, reasons.get(test.case_id) ?? "");
+  const ofRows = test.rows.flatMap(({ case_id: id }) => (reasons.get(id) ? `${id}: ${reasons.get(id)}` : []));
+  const text = reasons.get(test.case_id) ?? ofRows.slice(0, MOST_REASONS).join("\n");
+  const reason = make("pre", { className: "failure" }, text);
   const title = make(
     "div",
     {},
     test.title,
-    ...knownFailureNotes(test.case_id),
+    rowLinks(test),
+    ...knownFailureNotes(test),
     reason,
     make("pre", { className: "dim" }, test.details.join("\n")),
   );
   const requirements = make("code", {}, test.req_ids.join(" "));
   return tableRow(
     badge(test.last_outcome ?? ""),
-    caseLink(test.case_id),
+    wholeCaseLink(test),
     title,
     requirements,
     badge(test.state),
@@ -64,9 +68,12 @@ export function showCases(all) {
 async function runChosen() {
   showCases((await ask("status")).cases);
   const chosen = chosenCases().filter((test) => !["deleted", "skipped", "retired"].includes(test.state));
-  const byId = new Map(chosen.map((test) => [test.case_id, test]));
-  const ids = [...byId.keys()];
-  for (const test of chosen) test.last_outcome = null;
+  const byId = new Map(chosen.flatMap((test) => [test, ...test.rows]).map((run) => [run.case_id, run]));
+  const ids = [...new Set(chosen.map((test) => test.case_id))];
+  for (const [id, run] of byId) {
+    run.last_outcome = null;
+    reasons.delete(id);
+  }
   render();
   for (let start = 0; start < ids.length; start += BATCH) {
     for (const verdict of (await ask("run", { cases: ids.slice(start, start + BATCH) })).verdicts) {
@@ -75,6 +82,10 @@ async function runChosen() {
     }
     render();
   }
+  // The server decides the outcome of a case from those of its rows.
+  const latest = new Map((await ask("status")).cases.map((test) => [test.case_id, test.last_outcome]));
+  for (const test of chosen) test.last_outcome ??= latest.get(test.case_id) ?? null;
+  render();
 }
 
 field("run").onclick = () => {

@@ -90,12 +90,14 @@ Json list_cases(const ToolCall& call) {
   call.add_page(reply, "cases", matrix.cases.size(), [&](std::size_t index) -> Json {
     const Traceability::Case& row = matrix.cases[index];
     const CaseStatus& case_status = *row.case_status;
+    const auto is_its_failure = [&](const KnownFailure& failure) {
+      return failure.case_status->whole_id() == case_status.case_id;
+    };
     return {{"case_id", case_status.case_id},
-            {"title", case_status.test ? clipped(case_status.test->document->string_at("title")) : ""},
+            {"title", clipped(case_status.title())},
             {"req_ids", case_status.requirement_ids},
             {"state", case_status.state_name()},
-            {"known_failure",
-             std::ranges::count(matrix.known_failures.all(), &case_status, &KnownFailure::case_status) != 0},
+            {"known_failure", std::ranges::any_of(matrix.known_failures.all(), is_its_failure)},
             {"baseline", row.baseline},
             {"last_outcome", row.last_outcome}};
   });
