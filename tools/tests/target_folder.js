@@ -81,6 +81,40 @@ export class Target {
     });
   }
 
+  /** The output is 10 from 1 s on, and 14 once at 3.5 s. Case A expects 10 for 4 s from the rise. */
+  writeBackToBack() {
+    this.writeHostile("tick < 1000 ? 0 : tick == 3500 ? 14 : 10");
+    this.write(
+      "tests/ref.csv",
+      `time,y\n${Array.from({ length: 4001 }, (_, row) => `${row / 1000},10\n`).join("")}`,
+    );
+    const check = {
+      op: "matches",
+      title: HOSTILE,
+      signal: "出力",
+      file: "ref.csv",
+      column: "y",
+      tolerance: 1,
+    };
+    this.write("tests/A.json", {
+      case_id: "A",
+      req_id: "REQ-1",
+      steps: [{ type: "WAIT_TIME", value: 10 }],
+      evals: [{ ...check, from: { rise: "出力" } }],
+    });
+  }
+
+  /** The row "early" of case T fails. */
+  writeTable() {
+    this.write("tests/T.json", {
+      case_id: "T",
+      req_id: "REQ-1",
+      table: [{ t: 2 }, { name: "early", t: 0.5 }],
+      steps: [{ type: "WAIT_TIME", value: "$t" }],
+      evals: [{ op: "eq", signal: "出力", expected: 10 }],
+    });
+  }
+
   writeCase(seconds) {
     const evals = [{ op: "always", that: { op: "eq", signal: "出力", expected: 0 }, from: 0.01 }];
     const steps = [{ type: "WAIT_TIME", value: seconds, label: HOSTILE }];

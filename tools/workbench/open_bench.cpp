@@ -94,6 +94,7 @@ Json OpenBench::describe_case() {
   for (const run::CheckView& check : checks_) {
     checks.push_back(
         {{"sentence", check.sentence},
+         {"title", check.title},
          {"status", verdict::status_name(check.status)},
          {"message", check.message},
          {"signals", names(check.signals)},

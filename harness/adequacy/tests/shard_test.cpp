@@ -109,6 +109,15 @@ TEST_F(Shards, LeaveOutOrExcuseACaseThatFailsAsOneMachineDoes) {
   expect_as_on_one_machine({"verify"}, 2, 0);
 }
 
+TEST_F(Shards, OfMutantsAndTheReportOfCoverageKeepTheDrawsThatRan) {
+  folder.write_case("C", {{R"({"type": "SET", "signal": "In", "value": "$v"})", wait_time(0.01)},
+                          {R"("Out == $v")"},
+                          R"("req_id": "REQ-1", "draws": {"count": 6, "of": {"v": [1, 100]}})"});
+  expect_as_on_one_machine({"mutate"}, 2, 0);
+  ASSERT_TRUE(exits(folder.sils({"coverage", "--html", "page.html"}), 0));
+  EXPECT_FALSE(mentions(folder.read("page.html"), {"second run"}));
+}
+
 TEST_F(Shards, LeaveEscalationsToTheMergeWhichSeesAcrossThem) {
   freeze_all();
   ASSERT_TRUE(exits(folder.sils({"baseline", "A"}), 0));

@@ -34,7 +34,7 @@ TEST_F(JointReview, RecordsOneReviewForEachCase) {
 TEST_F(JointReview, RecordsNothingIfOneCaseIsBlocked) {
   folder.replace("tests/C.json", "Author", "Reviewer");
   EXPECT_TRUE(exits(review({"A", "C"}), 2, {"is the author of C"}));
-  EXPECT_TRUE(exits(review({"A", "D"}), 2, {R"(no case "D")"}));
+  EXPECT_TRUE(exits(review({"A", "D"}), 2, {R"(no case, file or folder "D")"}));
   folder.write("tests/C.json", "{");
   EXPECT_TRUE(
       exits(review({"A", "C"}), 1, {"not recorded A", "the case is invalid", "no review was recorded"}));
@@ -53,6 +53,17 @@ TEST_F(JointReview, TakesOneHashForExactlyTheCasesThatWereShown) {
   EXPECT_EQ(folder.count("reviews"), 0U);
   folder.write_following("B", 6, 6);
   EXPECT_TRUE(exits(review({"A", "B", "--hash", hash}), 0));
+}
+
+TEST_F(JointReview, TakesNoSkippedCaseFromAPatternAndNoSingleRow) {
+  folder.replace("tests/C.json", R"("req_id")", R"("skip": "later", "req_id")");
+  folder.replace("tests/B.json", R"("req_id")", R"("table": [{"v": 1}, {"v": 2}], "tags": ["x"], "req_id")");
+  EXPECT_TRUE(exits(review({"B.1"}), 2, {"only to the whole case"}));
+  EXPECT_TRUE(exits(review({"C*"}), 2, {"each selected case is skipped or retired"}));
+  EXPECT_EQ(review({"--tag", "x", "A", "B", "--json"}).json().at("reviews").size(), 1U);
+  const Output output = review({"REQ-1", "--json"});
+  ASSERT_TRUE(exits(output, 0));
+  EXPECT_EQ(output.json().at("reviews").size(), 2U);
 }
 
 TEST_F(JointReview, RaisesAnEscalationForEachNegativeReview) {

@@ -106,6 +106,33 @@ TEST_F(KnownFailureOfB, IsReportedWhenItPassesUntilAPersonEndsIt) {
   EXPECT_TRUE(exits(folder.verify(), 1));
 }
 
+TEST_F(KnownFailureOfB, CanBeOneRowOrAllRowsButNotOneDraw) {
+  const auto write_rows = [&](const std::string& keys) {
+    folder.write_case("B", {{R"({"type": "SET", "signal": "In", "value": "$v"})", wait_time(0.01)},
+                            {R"("Out == $v")"},
+                            R"("req_id": "REQ-1", )" + keys});
+    folder.freeze("B");
+  };
+  write_rows(R"("table": [{"v": 6}, {"v": 8}, {"name": "same", "v": 6}])");
+  allow("B.1");
+  EXPECT_TRUE(exits(folder.verify(), 1, {"not verified: 1 problem", "1 known failure (B.1)"}));
+  allow("B.same");
+  EXPECT_TRUE(exits(folder.sils({"verify", "--strict"}), 0, {"2 known failures (B.1, B.same)"}));
+  EXPECT_TRUE(exits(folder.sils({"baseline", "B"}), 0, {"skipped B.1", "registered B.2"}));
+  allow("B");
+  EXPECT_TRUE(exits(folder.sils({"verify", "--strict"}), 0, {"1 known failure (B)"}));
+  EXPECT_TRUE(exits(decide("--end-known-failure", "B.1"), 2, {"not a known failure by itself"}));
+  allow("B.1");
+  ASSERT_TRUE(exits(decide("--reopen", "B"), 0));
+  folder.freeze("B");
+  EXPECT_TRUE(exits(folder.verify(), 1, {"not verified: 2 problems"}));
+
+  write_rows(R"("draws": {"count": 2, "of": {"v": [6, 6]}})");
+  EXPECT_TRUE(exits(decide("--known-failure", "B.1"), 2, {"only the whole case B"}));
+  allow("B");
+  EXPECT_TRUE(exits(folder.verify(), 0, {"2 failing"}));
+}
+
 TEST_F(KnownFailureOfB, IsNoEvidenceForTheCode) {
   allow("B");
   allow("A");

@@ -72,6 +72,7 @@ std::vector<CheckView> view_checks(const project::TestCase& test, const project:
     const bool is_expiry = index >= sentences.size();
     CheckView& view = views.emplace_back(CheckView{is_expiry ? "Each wait ends in time." : sentences[index],
                                                    eval.result.status, eval.message});
+    view.title = eval.title;
     const verdict::Check* check = is_expiry ? nullptr : &test.expectations.checks[index];
     if (eval.result.signal) add(*eval.result.signal, view.signals);
     for (const Reading::Input& input : eval.result.inputs) add(input.signal, view.signals);

@@ -18,6 +18,7 @@ struct CheckView {
   Tick to = 0;
   /// A failed eval has the tick of its first violation.
   std::optional<Tick> violation;
+  std::string title;
   /// This is set for a `matches` whose window starts within the run. It points into the test.
   const verdict::MatchesCheck* reference = nullptr;
 };

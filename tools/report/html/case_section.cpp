@@ -6,6 +6,7 @@
 #include "harness/project/cases/sentences.hpp"
 #include "harness/run/plot/overlay_builder.hpp"
 #include "harness/run/plot/overview.hpp"
+#include "harness/run/suite/drawn_case.hpp"
 #include "tools/report/html/svg_plot.hpp"
 #include "verdict/wording.hpp"
 
@@ -39,7 +40,9 @@ void add_checks(Node parent, const std::vector<run::CheckView>& checks) {
   for (const run::CheckView& check : checks) {
     const Node row = add(table, "tr");
     add_badge(add(row, "td"), verdict::status_name(check.status));
-    const Node cell = add(row, "td", check.sentence);
+    const Node cell = add(row, "td");
+    if (!check.title.empty()) add(cell, "strong", check.title + "\n");
+    add(cell, "span", check.sentence);
     if (!check.message.empty()) add(cell, "pre", check.message);
   }
 }
@@ -78,7 +81,8 @@ void CaseSections::add_case(Node parent, const project::CaseFile& found, const r
     add(section, "pre", result.reason + result.stopped_at);
   for (const std::string& warning : result.warnings) add(section, "pre", "warning: " + warning);
   try {
-    const project::TestCase test = project::prepare_case(found, *workspace_);
+    const project::TestCase test =
+        project::prepare_case(run::with_values_of(result, found, workspace_->target().time), *workspace_);
     if (test.row) add(section, "p", test.row->describe(), {{"class", "row"}});
     const Node columns = add(section, "div", "", {{"class", "columns"}});
     add_requirements(add(columns, "div"), test, workspace_->target(), result);

@@ -105,6 +105,12 @@ class Plotter {
   }
 
   void draw_check(const run::CheckView& check) {
+    // The band of a reference already shows where the check applies.
+    if (check.reference == nullptr || !check.violation) draw_window(check);
+    if (check.violation) add(draw_line(*check.violation, "violation"), "title", check.message);
+  }
+
+  void draw_window(const run::CheckView& check) {
     const bool is_met = check.status == verdict::Status::kSuccess;
     const Node window = add(svg_, "rect", "",
                             {{"class", is_met ? "met" : "unmet"},
@@ -113,7 +119,6 @@ class Plotter {
                              {"y", at(is_met ? top_ + height_ + 3 : top_ - 4)},
                              {"height", at(is_met ? 3 : height_ + 8)}});
     add(window, "title", check.sentence);
-    if (check.violation) add(draw_line(*check.violation, "violation"), "title", check.message);
   }
 
   /// Returns the path of a rectangle, which the stroke keeps visible if it has no width or height.

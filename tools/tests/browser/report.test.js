@@ -49,6 +49,27 @@ test("a failure is marked, a spike is kept, and users' text stays text", async (
   }
 });
 
+test("a reference is plotted from its edge, and each row has a link, also after a merge", async (context) => {
+  const target = new Target(context);
+  target.writeBackToBack();
+  target.writeTable();
+  target.write("shard.json", target.sils(1, "run", "--shard", "1/1", "--json"));
+  target.sils(1, "merge", "shard.json", "--html", "report.html");
+  const page = await openReport(context, target);
+  await shows(page, "#case-A .checks strong", HOSTILE);
+  await shows(page, "#case-A svg", "first departure at 3.5 s");
+  // The lane is 100 units high, and has the values from 0 to 14.
+  const band = await boxOf(page, ".band");
+  assert.deepEqual([band.x, band.width, band.height].map(Math.round), [
+    110 + 86,
+    4 * 86,
+    Math.round(200 / 14),
+  ]);
+  assert.ok(Math.abs((await boxOf(page, ".departure")).x - (110 + 3.5 * 86)) < 3);
+  await page.locator(".rows .bad", { hasText: "early" }).click();
+  await shows(page, "section:target", "t = 0.5");
+});
+
 test("sils compare plots the signal that differs first, over its reference", async (context) => {
   const target = new Target(context);
   const table = (value) =>

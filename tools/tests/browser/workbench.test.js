@@ -130,6 +130,39 @@ test("a person makes a case a known failure, and the page names it", async (cont
   await shows(page, "#cases", `known failure owner: ${HOSTILE}`);
 });
 
+test("a reference is drawn with its band and its difference, until the run is changed", async (context) => {
+  const target = new Target(context);
+  target.writeBackToBack();
+  const page = await visit(context, await target.serve());
+  await openCase(page, "A");
+  await shows(page, "#time", "3.500 s");
+  await shows(page, ".check strong", HOSTILE);
+  await shows(page, ".plot header", /14.*reference 10/);
+  await shows(page, ".plot header", "出力 − reference4 (tolerance 1)");
+  assert.ok((await pixels(page, 0, [74, 61, 94])) > 3000, "the band is drawn");
+  assert.ok((await pixels(page, 0, [233, 213, 255])) > 300, "the reference is drawn");
+  assert.ok((await pixels(page, 1, [255, 107, 107])) > 100, "the departure is marked");
+  await page.getByLabel("In", { exact: true }).fill("1");
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => document.querySelectorAll(".plot").length === 1);
+});
+
+test("a table runs from the suite, and opens at the row that failed", async (context) => {
+  const target = new Target(context);
+  target.writeBackToBack();
+  target.writeTable();
+  const page = await visit(context, await target.serve());
+  await page.click("#show-suite");
+  await page.click("#run");
+  await shows(page, "#cases tr:has(.rows .good) td:first-child", "FAIL");
+  await shows(page, "#cases .failure", /^T\.early: /);
+  await page.locator("#cases button", { hasText: /^T$/ }).click();
+  await shows(page, "#case h3", "T.early");
+  await page.click("#show-ledger");
+  await page.locator('#matrix [aria-label="T.1"]').click();
+  await shows(page, "#case", "t = 2");
+});
+
 test("a one-tick spike shows among ten million samples, and zooming finds it", async (context) => {
   const target = new Target(context);
   target.writeHostile("tick == 7654321");

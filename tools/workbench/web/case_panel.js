@@ -22,7 +22,12 @@ async function focusOn({ signals, from, to, violation }) {
 function checkRow(check) {
   const sentence = make("button", { className: "plain", onclick: () => focusOn(check) }, check.sentence);
   const message = make("pre", { className: "failure" }, check.message);
-  return make("div", { className: "check" }, badge(check.status), make("div", {}, sentence, message));
+  return make(
+    "div",
+    { className: "check" },
+    badge(check.status),
+    make("div", {}, make("strong", {}, check.title && `${check.title} `), sentence, message),
+  );
 }
 
 onChange("opened", () => {

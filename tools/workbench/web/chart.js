@@ -169,9 +169,10 @@ export class Chart {
     const own = checks.filter((check) =>
       this.isDifference ? check.compared === this.name : check.signals.includes(this.name),
     );
-    for (const { status, from, to } of own) {
+    for (const { status, from, to, compared, violation } of own) {
       if (status === "success") fill(COLOURS.met, from, to, 4, 3);
-      else fill(COLOURS.unmet, from, to, 6);
+      // The band of a reference already shows where the check applies.
+      else if (compared === null || violation === null) fill(COLOURS.unmet, from, to, 6);
     }
     drawBoxes(this.boxes, canvas, graph);
     for (const time of this.notFinite) fill("#d67bff", time, time, 2);

@@ -21,6 +21,7 @@ export interface RigSignal extends Signal {
 
 export interface Check {
   sentence: string;
+  title: string;
   status: string;
   message: string;
   signals: string[];

@@ -53,8 +53,11 @@ function matrixRows({ requirements, cases }) {
   ];
 }
 
-/** @param {Escalation} escalation */
-function rulingForm({ id, cases }) {
+/**
+ * @param {Escalation} escalation
+ * @param {CaseStatus[]} all
+ */
+function rulingForm({ id, cases }, all) {
   const reason = make("textarea", {
     required: true,
     placeholder: "Your decision and the reason",
@@ -88,7 +91,10 @@ function rulingForm({ id, cases }) {
     showTrouble("");
     await refreshStatus();
   };
-  const labels = choices.map((choice) => make("span", {}, caseLink(choice.name), " ", choice));
+  const labels = choices.map((choice) => {
+    const whole = all.find((test) => test.case_id === choice.name);
+    return make("span", {}, whole ? wholeCaseLink(whole) : caseLink(choice.name), " ", choice);
+  });
   return make(
     "form",
     { onsubmit },
@@ -99,8 +105,11 @@ function rulingForm({ id, cases }) {
   );
 }
 
-/** @param {Escalation} escalation */
-function escalationCard(escalation) {
+/**
+ * @param {Escalation} escalation
+ * @param {CaseStatus[]} cases
+ */
+function escalationCard(escalation, cases) {
   const sides = escalation.sides.map(({ name, evidence }) =>
     make("div", {}, make("strong", {}, name), make("p", {}, evidence)),
   );
@@ -111,7 +120,7 @@ function escalationCard(escalation) {
     { className: "escalation", id: escalation.id },
     heading,
     evidence,
-    rulingForm(escalation),
+    rulingForm(escalation, cases),
   );
 }
 
@@ -122,7 +131,7 @@ export async function refreshStatus() {
   element("matrix").replaceChildren(...matrixRows(status));
   // An existing card is kept, so that the text typed into it is not lost.
   const cards = status.escalations.map(
-    (escalation) => document.getElementById(escalation.id) ?? escalationCard(escalation),
+    (escalation) => document.getElementById(escalation.id) ?? escalationCard(escalation, status.cases),
   );
   element("escalations").replaceChildren(...cards);
   element("escalation-count").textContent = cards.length > 0 ? String(cards.length) : "";
