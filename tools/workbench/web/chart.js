@@ -148,7 +148,12 @@ export class Chart {
       this.size = `${clientWidth} ${clientHeight}`;
       this.graph.resize(clientWidth, clientHeight);
     }
-    const y = { valueRange: range, ticker: () => valueLabels(plot.signal, range) };
+    // The library would draw the grid over the boxes.
+    const y = {
+      drawGrid: this.boxes.length === 0,
+      valueRange: range,
+      ticker: () => valueLabels(plot.signal, range),
+    };
     this.graph.updateOptions({ file: rowsOf(plot.run, plot.baseline), dateWindow: seconds, axes: { y } });
   }
 

@@ -47,7 +47,7 @@ export const differenceBoxes = (columns, colour) => [
  * @param {Readonly<Dygraph>} graph
  */
 export function drawBoxes(boxes, canvas, graph) {
-  const MARGIN = 1.5;
+  const MARGIN = 2;
   for (const { colour, from, to, values } of boxes) {
     if (values === null) continue;
     const [left, right] = [from, to].map((time) => Number(graph.toDomXCoord(time)));

@@ -80,12 +80,10 @@ async function runChosen() {
       Object.assign(byId.get(verdict.case_id) ?? {}, { last_outcome: verdict.outcome });
       reasons.set(verdict.case_id, verdict.reason);
     }
+    for (const test of chosen.filter(({ rows }) => rows.length > 0))
+      test.last_outcome = (test.rows.find((row) => row.last_outcome !== "PASS") ?? test.rows[0]).last_outcome;
     render();
   }
-  // The server decides the outcome of a case from those of its rows.
-  const latest = new Map((await ask("status")).cases.map((test) => [test.case_id, test.last_outcome]));
-  for (const test of chosen) test.last_outcome ??= latest.get(test.case_id) ?? null;
-  render();
 }
 
 field("run").onclick = () => {
