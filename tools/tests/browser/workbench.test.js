@@ -140,7 +140,8 @@ test("a reference is drawn with its band and its difference, until the run is ch
   await shows(page, ".plot header", /14.*reference 10/);
   await shows(page, ".plot header", "出力 − reference4 (tolerance 1)");
   assert.ok((await pixels(page, 0, [74, 61, 94])) > 3000, "the band is drawn");
-  assert.ok((await pixels(page, 0, [233, 213, 255])) > 300, "the reference is drawn");
+  // The reference is about 270 pixels long, and the run covers all but its edge.
+  assert.ok((await pixels(page, 0, [154, 111, 208])) > 200, "the reference is drawn");
   assert.ok((await pixels(page, 1, [255, 107, 107])) > 100, "the departure is marked");
   await page.getByLabel("In", { exact: true }).fill("1");
   await page.keyboard.press("Enter");

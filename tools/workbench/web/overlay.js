@@ -3,7 +3,7 @@
 
 /** @typedef {{colour: string, from: number, to: number, values: Range}} Box */
 
-const COLOURS = { band: "#4a3d5e", reference: "#e9d5ff", departure: "#ff6b6b" };
+const COLOURS = { band: "#4a3d5e", reference: "#9a6fd0", departure: "#ff6b6b" };
 
 /**
  * The run must pass through the band of each point, so the time tolerance widens the band.
