@@ -16,7 +16,8 @@ void judge_known_failures(Verification& found, bool is_strict) {
       if (failure.includes(*found.case_list[index])) outcomes.insert(found.suite.verdicts[index].outcome);
     }
     if (outcomes != std::set{verdict::Outcome::kPass}) continue;
-    (is_strict ? found.problems : found.warnings)
+    // Draws can miss the failure by chance.
+    (is_strict && !failure.case_status->runs().front().is_drawn() ? found.problems : found.warnings)
         .push_back(
             {failure.case_id,
              "known_failure_passes",

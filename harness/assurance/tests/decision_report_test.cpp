@@ -35,6 +35,17 @@ TEST(Decisions, AreCountedInEveryHeadlineAndListedWithWhoAndWhy) {
   EXPECT_TRUE(mentions(folder.read("page.html"), {"The file was deleted."}));
 }
 
+TEST(HtmlReport, PlotsTheSignalThatFailsAmongMoreThanItHasRoomFor) {
+  const TargetFolder folder;
+  folder.write_target({.source = "int in, out, many[20];\nvoid Step(void) { out = in; }\n"});
+  Strings evals(20);
+  for (std::size_t index = 0; index < evals.size(); ++index)
+    evals[index] = eq(fmt::format("ecu.many[{}]", index), index == 19 ? 1 : 0);
+  folder.write_case("A", {{wait_time(0.01)}, evals});
+  ASSERT_TRUE(exits(folder.sils({"run", "--html", "page.html"}), 1));
+  EXPECT_TRUE(mentions(folder.read("page.html"), {">ecu.many[19]</text>", "4 more signals are not plotted"}));
+}
+
 TEST(SourceRevision, IsTheCommitAndSaysWhetherFilesDiffer) {
   const LedgerFolder folder;
   folder.freeze("A");

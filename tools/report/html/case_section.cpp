@@ -47,6 +47,14 @@ void add_checks(Node parent, const std::vector<run::CheckView>& checks) {
   }
 }
 
+void put_unmet_first(const std::vector<run::CheckView>& checks, std::vector<SignalId>& signals) {
+  std::ranges::stable_partition(signals, [&](SignalId id) {
+    return std::ranges::any_of(checks, [id](const run::CheckView& check) {
+      return check.status != verdict::Status::kSuccess && std::ranges::count(check.signals, id) != 0;
+    });
+  });
+}
+
 void add_marks(SignalId id, const std::vector<run::CheckView>& checks, run::Lane& lane) {
   for (const run::CheckView& check : checks) {
     if (std::ranges::count(check.signals, id) == 0) continue;
@@ -110,6 +118,8 @@ std::optional<run::CaseResult> CaseSections::play(const project::TestCase& test,
 void CaseSections::add_run(Node section, const project::TestCase& test, run::CaseResult result) {
   std::vector<SignalId> signals = run::signals_to_plot(test);
   const std::size_t named = signals.size();
+  if (named > run::kMostLanes)
+    put_unmet_first(run::view_checks(test, workspace_->target(), result, {}, 0), signals);
   signals.resize(std::min(named, run::kMostLanes));
   run::Overview run(test.header, signals);
   const std::optional<run::CaseResult> played = play(test, result, run);
