@@ -62,9 +62,10 @@ Json rows_json(const assurance::Traceability::Case& whole) {
   for (const assurance::CaseStatus& row : whole.case_status->rows) {
     const std::string& outcome = whole.row_outcomes[list.size()];
     // The values of a draw are known only after a build.
-    const bool has_values = row.file && row.file->row && !row.is_drawn();
+    Json values;
+    if (row.file && row.file->row && !row.is_drawn()) values = row.file->row->list_values();
     list.push_back({{"case_id", row.case_id},
-                    {"values", has_values ? Json(row.file->row->list_values()) : Json()},
+                    {"values", values},
                     {"last_outcome", outcome.empty() ? Json() : Json(outcome)}});
   }
   return list;

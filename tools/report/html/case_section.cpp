@@ -139,10 +139,11 @@ void CaseSections::add_run(Node section, const project::TestCase& test, run::Cas
   if (!overlays.empty()) play(test, result, overlays);
   std::vector<run::Lane> lanes;
   lanes.reserve(signals.size());
-  for (const SignalId id : signals)
+  for (const SignalId id : signals) {
     add_marks(id, checks,
               lanes.emplace_back(
                   run::Lane{test.header.signals[id], run.outline(id), overlays.take_overlays_of(id)}));
+  }
   add_plot(section, test.header.case_id, {test.header.time, 0, run.size() - 1}, lanes);
   if (named > signals.size())
     add(section, "p", fmt::format("{} more signals are not plotted.", named - signals.size()));
