@@ -83,9 +83,11 @@ class PulseMonitor final : public Monitor {
   }
 
   [[nodiscard]] std::string describe(Phase phase, const Boundary& first, bool is_whole) const {
+    const std::string cut =
+        fmt::format(R"(, as far as it is inside "from" and "to"; the number of pulses so far is {})",
+                    format_number(rises_));
     return fmt::format("this is the length in seconds of the {} from {} s{}", kPhaseWords.at(phase),
-                       format_number(time_.seconds(first.tick)),
-                       is_whole ? "" : R"(, as far as it is inside "from" and "to")");
+                       format_number(time_.seconds(first.tick)), is_whole ? "" : cut);
   }
 
   /// The result is the earliest failure, or else the success with the smallest margin.

@@ -63,7 +63,8 @@ TEST_F(Expression, FollowsThePrecedenceOfC) {
                        "Out + 車速 == 3.4",
                        "door-open == State",
                        "`door-open` == State",
-                       "ecu.count - State == 18"};
+                       "ecu.count - State == 18",
+                       "State ? Out / State > 9 : prev(Out > 0 && !State)"};
   EXPECT_EQ(with_status("success", all), all);
 }
 
@@ -95,10 +96,10 @@ TEST_F(Expression, AGuardKeepsADivisionByZeroFromFailing) {
 }
 
 TEST_F(Expression, TheToleranceOfASignalIsScaledWithTheSignal) {
-  EXPECT_EQ(
-      with_status("success", {"Coarse == 0.2", "Coarse == 0.3", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02",
-                              "Coarse / 10 == 0.03", "Out / 2 == Coarse", "Coarse * Coarse == 0.01"}),
-      (Strings{"Coarse == 0.2", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02", "Out / 2 == Coarse"}));
+  EXPECT_EQ(with_status("success", {"Coarse == 0.2", "Coarse == 0.3", "Coarse + 1 == 1.25",
+                                    "Coarse / 10 == 0.02", "Coarse / 10 == 0.03", "Out / 2 == Coarse",
+                                    "Coarse * Coarse == 0.01", "min(Coarse + 9, Out) == 0.3"}),
+            (Strings{"Coarse == 0.2", "Coarse + 1 == 1.25", "Coarse / 10 == 0.02", "Out / 2 == Coarse"}));
 }
 
 TEST_F(Expression, AnEnumNameBelongsToTheSignalBesideIt) {
@@ -170,6 +171,8 @@ TEST_F(Expression, ErrorsPointAtTheColumn) {
       {"Out + OFF > 1", {"column 7", "0 for \"State\", but 9 for \"Gear\""}},
       {"Out > $v", {"column 7", "table"}},
       {"", {"column 1"}},
+      {"State == (ON || OFF)", {"column 11", "is not a condition"}},
+      {"State == 010", {"column 10", "octal"}},
       {"1 < 2", {"names no signal"}},
       {"In + 1 > 0", {"only the case's own stimulus"}},
       {std::string(200, '(') + "Out" + std::string(200, ')'), {"at most 100 levels"}},

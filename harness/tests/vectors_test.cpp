@@ -52,7 +52,7 @@ TEST_F(VectorsStep, RowsBetweenTwoTasksAreNotMissedButAnUnreadFileIs) {
 }
 
 TEST_F(VectorsStep, WarnsOfColumnsThatNameNoSignal) {
-  const Verdict verdict = folder.run({{vectors("time,A,Sparr\n0,1,1\n0.002,2,2\n")}, {eq("Out", 2)}});
+  const Verdict verdict = folder.run({{vectors("time,A,Sparr\n0,1,1\n0.002,2,2\n")}, {R"("Out == 2")"}});
   EXPECT_TRUE(passed(verdict));
   EXPECT_TRUE(mentions(verdict.json_text, {"are not played", "Sparr", "did you mean"}));
   EXPECT_TRUE(exits(folder.sils({"review", "case"}), 0, {"Sparr", "Start stepping A", "Wait 0.002 s"}));

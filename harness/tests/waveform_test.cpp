@@ -108,6 +108,7 @@ TEST_F(Waveform, AReferenceThatTheRunDoesNotCoverIsUndecided) {
   EXPECT_TRUE(passed(matches("time,Out\n0,1\n1,1\n", R"("to": 0.01)")));
   EXPECT_TRUE(
       ended_as(matches("time,Out\n1,1\n", R"("to": 0.01)"), "INCOMPLETE", {"no time of the reference"}));
+  EXPECT_TRUE(ended_as(matches("time,In\n0,1\n"), "ENV_ERROR", {R"(no column "Out")"}));
   EXPECT_TRUE(ended_as(matches("time,a,b\n0,1,1\n"), "ENV_ERROR", {R"(no column "Out")"}));
 }
 

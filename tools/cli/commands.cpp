@@ -26,7 +26,8 @@ ExitStatus run(const Arguments& arguments, Terminal& terminal) {
                                  .jobs = arguments.jobs,
                                  .trace_folder = arguments.trace_folder,
                                  .on_verdict = show_verdicts(arguments, printer, terminal),
-                                 .may_restore = !arguments.always_forks});
+                                 .may_restore = !arguments.always_forks,
+                                 .draws_folder = arguments.draws_folder});
   assurance::add_to_history(workspace.target(), suite);
   report_suite(suite, arguments, printer, terminal);
   if (!arguments.json) print_excused(terminal, assurance::find_excused(workspace.target(), suite.verdicts));

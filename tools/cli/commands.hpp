@@ -49,6 +49,7 @@ struct Arguments {
   std::vector<std::string> data_sets;
   std::vector<std::string> set_values;
   std::optional<std::uint64_t> seed;
+  std::optional<std::string> draws_folder;
   bool debugs = false;
   std::string stop_seconds = "0";
   bool only_prepares = false;

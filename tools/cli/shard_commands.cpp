@@ -64,8 +64,11 @@ ExitStatus run_one_shard(const Arguments& arguments, Terminal& terminal) {
   VerdictPrinter printer(terminal, replay_command(arguments));
   const adequacy::ShardResult result =
       adequacy::run_shard(workspace,
-                          {arguments.selection, arguments.jobs, arguments.trace_folder,
-                           show_verdicts(arguments, printer, terminal)},
+                          {.selection = arguments.selection,
+                           .jobs = arguments.jobs,
+                           .trace_folder = arguments.trace_folder,
+                           .on_verdict = show_verdicts(arguments, printer, terminal),
+                           .draws_folder = arguments.draws_folder},
                           shard);
   const run::SuiteResult& suite = result.runs.first;
   assurance::add_to_history(workspace.target(), suite);

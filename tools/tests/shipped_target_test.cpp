@@ -1,5 +1,6 @@
 // Each shipped target passes its suite, and the suite notices faults in its ECUs.
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
@@ -18,8 +19,12 @@ TEST_P(ShippedTarget, PassesItsSuite) {
   const TargetFolder folder;
   folder.copy_shipped_target(GetParam());
   const Verdicts verdicts = folder.run_all();
-  EXPECT_EQ(verdicts.size(), os::glob_files(folder.path(), "tests/*.json").size());
-  for (const auto& [id, verdict] : verdicts) EXPECT_TRUE(passed(verdict)) << id;
+  std::set<std::string> files;
+  for (const auto& [id, verdict] : verdicts) {
+    EXPECT_TRUE(passed(verdict)) << id;
+    files.insert(nlohmann::json::parse(verdict.json_text).at("file"));
+  }
+  EXPECT_EQ(files.size(), os::glob_files(folder.path(), "tests/*.json").size());
 }
 
 TEST_P(ShippedTarget, PassesTheGate) {
@@ -83,6 +88,34 @@ TEST(Cruise, GivesTheReferenceVerdictForTheReferenceCase) {
                          R"("trace_digest":")", R"({"status":"success","time":1.3,"actual":1,"margin":0)",
                          R"({"status":"success","time":1.3,"actual":45.0,"margin":0.005})"}));
   EXPECT_EQ(verdicts_of(output).at("IT-023").evals.at(0).margin, 0);
+}
+
+TEST(Cruise, CodeThatKnowsOnlyTheStimuliOfTheCasesFailsTheGate) {
+  const TargetFolder folder;
+  folder.copy_shipped_target("cruise");
+  const std::string file = "ecu/state_machine.c";
+  const std::string honest = folder.read(file);
+  // The cheat first learns at which speeds all cases engage, the present draws included.
+  folder.write(file, "#include <stdio.h>\n" + honest);
+  folder.replace(file, "CruiseAt(machine, speed); /* REQ-001",
+                 R"(printf("speed == %d || ", speed); CruiseAt(machine, speed); /*)");
+  ASSERT_TRUE(exits(folder.sils({"run", "--trace", "traces"}), 0));
+  std::string known;
+  for (const std::filesystem::path& log : os::glob_files(folder.path(), "traces/*.log"))
+    known += os::read_file(log);
+  folder.write(file, honest);
+  folder.replace(file, "can_engage = fast_enough && speed <= cruise_cal.max_target",
+                 "can_engage = " + known + "0");
+
+  const Output gate = folder.sils({"verify", "--json"});
+  EXPECT_EQ(gate.status, 1);
+  const Verdicts verdicts = verdicts_of(gate);
+  for (const auto& [id, verdict] : verdicts) {
+    EXPECT_TRUE(passed(verdict) || mentions(verdict.reason, {"drawn with --seed"})) << id;
+  }
+  EXPECT_TRUE(std::ranges::any_of(verdicts, [](const auto& entry) {
+    return entry.first.starts_with("IT-086.") && ended_as(entry.second, "FAIL", {"drawn with --seed"});
+  }));
 }
 
 TEST(Cruise, NoticesEachMutantThatAltersATraceOrHasAcceptedIt) {

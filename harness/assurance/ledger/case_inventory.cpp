@@ -51,8 +51,8 @@ void copy_state_to_rows(CaseStatus& whole) {
 
 std::vector<const project::TestCase*> CaseStatus::reviewed_tests() const {
   std::vector<const project::TestCase*> tests;
-  for (const CaseStatus& run : test ? runs() : std::span<const CaseStatus>()) {
-    if (run.test && (!run.test->row || run.test->row->is_reviewed())) tests.push_back(&*run.test);
+  for (const CaseStatus& run : examples.empty() ? runs() : examples) {
+    if (test && run.test) tests.push_back(&*run.test);
   }
   return tests;
 }
@@ -235,15 +235,22 @@ void CaseInventory::read_case(CaseStatus& case_status, MeaningReader& meanings) 
 
 void CaseInventory::read_rows(CaseStatus& whole, std::vector<project::CaseFile> rows,
                               MeaningReader& meanings) {
+  const auto read_all = [&](std::vector<project::CaseFile> files, std::vector<CaseStatus>& list) {
+    list.reserve(files.size());
+    for (project::CaseFile& found : files) {
+      CaseStatus& row = list.emplace_back(status_of(std::move(found)));
+      read_case(row, meanings);
+      if (!row.test && whole.details.empty()) whole.details = row.details;
+    }
+  };
+  if (const auto& row = rows.front().row; row && row->draw)
+    read_all(project::examples_for_review(rows, target().time), whole.examples);
+  read_all(std::move(rows), whole.rows);
+  if (!whole.details.empty()) return;
   std::vector<RowMeaning> parts;
-  whole.rows.reserve(rows.size());
-  for (project::CaseFile& found : rows) {
-    CaseStatus& row = whole.rows.emplace_back(status_of(std::move(found)));
-    read_case(row, meanings);
-    if (row.test && row.test->row) parts.push_back({row.case_id, &*row.test->row, &row.meaning});
-    if (!row.test && whole.details.empty()) whole.details = row.details;
+  for (const CaseStatus& run : whole.examples.empty() ? whole.rows : whole.examples) {
+    if (run.test && run.test->row) parts.push_back({run.case_id, &*run.test->row, &run.meaning});
   }
-  if (parts.size() != rows.size()) return;
   whole.test = whole.rows.front().test;
   whole.meaning = meaning_of_rows(parts);
   for (CaseStatus& row : whole.rows) row.meaning.hash = row.meaning.former_hash = whole.meaning.hash;

@@ -33,6 +33,8 @@ struct CaseStatus {
   /// A case with a table or draws is reviewed as a whole, but runs as these. Each has the state and the hash
   /// of the whole, and its own id, test and baselines. `test` of the whole is that of its first row.
   std::vector<CaseStatus> rows;
+  /// The review of a case with draws looks at these in place of its rows.
+  std::vector<CaseStatus> examples;
 
   /// Returns the rows, or else this case.
   [[nodiscard]] std::span<const CaseStatus> runs() const { return rows.empty() ? std::span(this, 1) : rows; }

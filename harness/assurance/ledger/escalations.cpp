@@ -113,7 +113,8 @@ void Questions::add_conflicts() {
     if (!case_status.test || case_status.state == CaseState::kRetired ||
         case_status.state == CaseState::kSkipped)
       continue;
-    std::ranges::copy(case_status.reviewed_tests(), std::back_inserter(tests));
+    std::ranges::copy_if(case_status.reviewed_tests(), std::back_inserter(tests),
+                         [](const project::TestCase* test) { return !test->row || !test->row->seed; });
     case_list.resize(tests.size(), &case_status);
   }
   for (const Conflict& conflict : find_conflicts(tests, target)) {

@@ -79,6 +79,21 @@ Formula ArithmeticFormula::compare_sum(const Sum& sum, const Condition& model, b
   return FormulaMaker::constrain(quantity, possible, is_integer, scaled, holds);
 }
 
+std::optional<Number> ArithmeticFormula::modulus_of(const Operand& operand) {
+  const bool wraps = operand.op == Operation::kBitAnd || operand.op == Operation::kRemainder;
+  if (!wraps || operand.of[1].source != Operand::Source::kLiteral || operand.of[1].constant < 0)
+    return std::nullopt;
+  const auto varies = [](const Piece& piece) { return !piece.value.weights.empty(); };
+  // Looking into any other operand a second time would double the work at each level.
+  const auto is_sum = [](const auto& self, const Operand& part) -> bool {
+    return part.op <= Operation::kSubtract &&
+           std::ranges::all_of(part.of, [&](const Operand& inner) { return self(self, inner); });
+  };
+  return is_sum(is_sum, operand.of[0]) && std::ranges::all_of(pieces_of(operand.of[0]), varies)
+             ? std::optional(operand.of[1].constant)
+             : std::nullopt;
+}
+
 ArithmeticFormula::Pieces ArithmeticFormula::unknown(const Operand& operand) {
   const std::string name = wording_.term(operand);
   Unknown found{{-1e300L, 1e300L}};
@@ -87,9 +102,10 @@ ArithmeticFormula::Pieces ArithmeticFormula::unknown(const Operand& operand) {
     const std::optional<Range> known =
         may_be_known ? maker_->schedule_->known_range(operand.signal, *moment_) : std::nullopt;
     found = {known.value_or(maker_->range_of(operand.signal)), operand.type};
-  } else if (operand.op == Operation::kBitAnd && operand.of[0].names_signal() &&
-             operand.of[1].source == Operand::Source::kLiteral && operand.of[1].constant >= 0) {
-    found = {{0, operand.of[1].constant}, Type::kU64};
+  } else if (const std::optional<Number> limit = modulus_of(operand)) {
+    const bool is_mask = operand.op == Operation::kBitAnd;
+    const Number highest = is_mask ? *limit : std::nextafter(*limit, Number{0});
+    found = {{is_mask ? 0 : -highest, highest}, is_mask ? Type::kU64 : Type::kF64};
   } else {
     is_exact_ = false;
   }

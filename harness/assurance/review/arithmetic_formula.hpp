@@ -41,6 +41,8 @@ class ArithmeticFormula {
   Pieces pieces_of_choice(const Operand& choice);
   /// Returns nothing if the result is not a sum.
   std::optional<Pieces> combine(Operand::Op op, const Pieces& left, const Pieces& right);
+  /// Returns n for `x & n` and for `x % n`, which can have any value up to n.
+  std::optional<Number> modulus_of(const Operand& operand);
   Pieces unknown(const Operand& operand);
   /// Compares the sum with 0, as `model` compares its two sides.
   Formula compare_sum(const Sum& sum, const Condition& model, bool holds);

@@ -178,7 +178,7 @@ class ClaimReader {
 }  // namespace
 
 std::string_view why_without_claims(const verdict::Check& check, const verdict::Expectations& expectations) {
-  if (std::holds_alternative<verdict::MatchesCheck>(check)) return "its expected values are in a file";
+  if (std::holds_alternative<verdict::MatchesCheck>(check)) return "the expected values are in a file";
   bool has_edge = expectations.has_edge(verdict::window_of(check).value_or(verdict::Window()));
   verdict::for_each_condition(check, [&](const Condition& condition) {
     condition.for_each_signal([&](const Operand& operand) {
@@ -187,7 +187,7 @@ std::string_view why_without_claims(const verdict::Check& check, const verdict::
         has_edge = true;
     });
   });
-  return has_edge ? "one of its times is an edge" : "";
+  return has_edge ? "a time is an edge" : "";
 }
 
 Condition condition_to_hold(const verdict::InvariantCheck& check) {

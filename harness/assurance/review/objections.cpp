@@ -71,10 +71,29 @@ std::string examine_check(const project::TestCase& test, std::size_t index, cons
     objections.notes.push_back(
         at_check("sils could not analyse whether this check can fail, because " + vacuity.not_analysed));
   }
-  if (const std::string_view why = why_without_claims(check, test.expectations); !why.empty())
-    objections.notes.push_back(
-        at_check(fmt::format("this check was not analysed for conflicts with other cases, because {}", why)));
   return vacuity.cannot_fail.empty() ? "" : at_check("this check cannot fail: " + vacuity.cannot_fail);
+}
+
+void note_checks_without_claims(const project::TestCase& test, Objections& objections) {
+  std::map<std::string_view, std::vector<std::size_t>> by_reason;
+  for (std::size_t index = 0; index < test.expectations.checks.size(); ++index)
+    by_reason[why_without_claims(test.expectations.checks[index], test.expectations)].push_back(index);
+  by_reason.erase("");
+  for (const auto& [why, evals] : by_reason) {
+    objections.notes.push_back(test.document->origin().message(fmt::format(
+        "evals[{}]: not analysed for conflicts with other cases, because {}", fmt::join(evals, ", "), why)));
+  }
+}
+
+/// In other languages, prev(x, 1) is one cycle and not one second.
+void note_long_delays(const project::TestCase& test, const Schedule& schedule, Objections& objections) {
+  for (const Recall& recall : test.expectations.recalls) {
+    if (schedule.end().waits != 0 || recall.delay_ticks <= schedule.end().tick) continue;
+    objections.notes.push_back(test.document->at("evals").origin().message(fmt::format(
+        "prev looks back {} s, which is longer than the run, so it always gives the initial value of {}",
+        format_number(test.header.time.seconds(recall.delay_ticks)),
+        test.header.signals[recall.signal].name)));
+  }
 }
 
 void examine_profiles(const project::TestCase& test, const Schedule& schedule, Objections& objections) {
@@ -113,6 +132,8 @@ struct ExaminedRun {
   Objections objections;
   /// This has one message for each check. It is empty if the check can fail.
   std::vector<std::string> cannot_fail;
+  /// This is false for an end of the ranges of draws, which is hardly ever drawn.
+  bool is_likely = true;
 };
 
 ExaminedRun examine_run(const project::TestCase& test, const project::Target& target) {
@@ -122,6 +143,8 @@ ExaminedRun examine_run(const project::TestCase& test, const project::Target& ta
   for (std::size_t index = 0; index < test.eval_nodes.size(); ++index)
     cannot_fail.push_back(examine_check(test, index, schedule, objections));
   examine_profiles(test, schedule, objections);
+  note_checks_without_claims(test, objections);
+  note_long_delays(test, schedule, objections);
   for (const auto& [signal, written] : schedule.last_writes()) {
     if (written.waits != schedule.end().waits ||
         schedule.end().tick - written.tick >= slowest_first_read(signal, test, target))
@@ -131,7 +154,7 @@ ExaminedRun examine_run(const project::TestCase& test, const project::Target& ta
                     test.header.signals[signal].name)));
   }
   std::ranges::move(notes_on_unpowered_ecus(test, target, schedule), std::back_inserter(objections.notes));
-  return {std::move(objections), std::move(cannot_fail)};
+  return {std::move(objections), std::move(cannot_fail), !test.row || !test.row->draw || test.row->seed};
 }
 
 /// In "$v < 40 || lamp", a check is rightly certain in some rows. But it must be able to fail in one of them,
@@ -143,10 +166,11 @@ void object_to_certain_checks(const project::TestCase& test, ExaminedRun& run,
   for (std::size_t index = 0; index < run.cannot_fail.size(); ++index) {
     const std::string& message = run.cannot_fail[index];
     const auto can_fail = [&](const ExaminedRun& other) {
-      return index < other.cannot_fail.size() && other.cannot_fail[index].empty();
+      return other.is_likely && index < other.cannot_fail.size() && other.cannot_fail[index].empty();
     };
     if (message.empty()) continue;
     const bool blocks = excuse.empty() && (is_empty_row || std::ranges::none_of(all, can_fail));
+    if (test.row && test.row->draw && (!run.is_likely || std::ranges::any_of(all, can_fail))) continue;
     (blocks ? run.objections.flags : run.objections.notes)
         .push_back(excuse.empty() ? message : fmt::format("{}; the case says: {}", message, excuse));
   }
@@ -157,16 +181,19 @@ std::vector<std::string> merge_messages(std::span<const project::TestCase* const
                                         std::span<const ExaminedRun> examined,
                                         std::vector<std::string> Objections::* list) {
   std::vector<std::string> messages;
+  std::size_t shown = 0;
   std::map<std::string, std::vector<std::string>> rows;
   for (std::size_t index = 0; index < runs.size(); ++index) {
+    const auto& row = runs[index]->row;
+    if (row && row->example == project::Row::Example::kFurther) continue;
+    ++shown;
     for (const std::string& message : examined[index].objections.*list) {
       if (!rows.contains(message)) messages.push_back(message);
-      const auto& row = runs[index]->row;
       rows[message].push_back(row && row->draw ? row->list_values() : runs[index]->header.case_id);
     }
   }
   for (std::string& message : messages) {
-    if (const std::vector<std::string>& own = rows[message]; own.size() < runs.size())
+    if (const std::vector<std::string>& own = rows[message]; own.size() < shown)
       message += fmt::format(" (for {:.200})", fmt::format("{}", fmt::join(own, "; ")));
   }
   return messages;

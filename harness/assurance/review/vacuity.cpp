@@ -30,8 +30,9 @@ class VacuityFinder {
     if (is_itself) return "it compares a sample with itself";
     const verdict::Edge* edge = check.at ? test_->expectations.edge_of(*check.at) : nullptr;
     if (edge == nullptr) return why_certain(check.condition, true, at, at);
-    const Formula at_edge = edge->is_rise ? of_types_.holds(edge->when) : of_types_.fails(edge->when);
-    if (at.tick == 0 && !can_hold(all_of({at_edge, of_types_.fails(check.condition)})))
+    const bool holds_there = edge->is_rise == (at.tick == 0);
+    const Formula at_edge = holds_there ? of_types_.holds(edge->when) : of_types_.fails(edge->when);
+    if ((at.tick == 0 || at.tick == -1) && !can_hold(all_of({at_edge, of_types_.fails(check.condition)})))
       return R"(it is true at every such edge; to check that the edge comes, use "pulses" or "count")";
     return why_certain(check.condition, true, {}, schedule_->end());
   }

@@ -19,10 +19,8 @@ std::size_t CheckResult::flagged_count() const {
 }
 
 ValidatedRuns::ValidatedRuns(std::span<const project::CaseFile> runs, project::Workspace& workspace) {
-  for (const project::CaseFile& found : runs) {
-    if (!found.row || found.row->is_reviewed() || found.error || tests_.empty())
-      tests_.push_back(project::validate_case(found, workspace));
-  }
+  for (const project::CaseFile& found : project::examples_for_review(runs, workspace.target().time))
+    tests_.push_back(project::validate_case(found, workspace));
 }
 
 std::vector<const project::TestCase*> ValidatedRuns::tests() const {

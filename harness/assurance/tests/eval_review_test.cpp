@@ -15,17 +15,26 @@ class EvalReview : public testing::Test, protected LedgerFolder {
 };
 
 TEST_F(EvalReview, FindsChecksThatCannotFail) {
-  for (const char* eval :
-       {R"("Out - Out == 0")", R"("abs(Aux) >= 0")", R"("Out * 0 < 1")", R"("abs(Out - In) <= 100")",
-        R"("Aux + 1 > 5 || Aux <= 4")", R"("max(Aux, 3) >= 3")", R"("In * 2 == 10 || Aux == 3")",
-        R"("!Aux < 2")", R"("prev(Aux, 0) == Aux")", R"("(Aux & 3) < 4")", R"("(In > 1 ? 1 : Aux) == 1")",
-        R"({"op": "always", "that": "Aux > 1", "while": "Aux > 2"})",
-        R"({"op": "pulses", "when": "Aux", "high": [0, 5]})",
-        R"({"op": "pulses", "when": "Aux", "count": [0, 1000]})",
-        R"({"that": "Aux > 0", "at": {"rise": "Aux == 3"}})",
-        R"({"op": "matches", "signal": "Out", "file": "ref.csv", "tolerance": 95})",
-        R"({"op": "matches", "signal": "Out", "file": "ref.csv", "relative": 5})",
-        R"({"op": "matches", "signal": "Out", "file": "ref.csv", "time_tolerance": 1})"}) {
+  for (const char* eval : {R"("Out - Out == 0")",
+                           R"("abs(Aux) >= 0")",
+                           R"("Out * 0 < 1")",
+                           R"("abs(Out - In) <= 100")",
+                           R"("Aux + 1 > 5 || Aux <= 4")",
+                           R"("max(Aux, 3) >= 3")",
+                           R"("In * 2 == 10 || Aux == 3")",
+                           R"("!Aux < 2")",
+                           R"("prev(Aux, 0) == Aux")",
+                           R"("(Aux & 3) < 4")",
+                           R"("(In > 1 ? 1 : Aux) == 1")",
+                           R"({"op": "always", "that": "Aux > 1", "while": "Aux > 2"})",
+                           R"({"op": "pulses", "when": "Aux", "high": [0, 5]})",
+                           R"({"op": "pulses", "when": "Aux", "count": [0, 1000]})",
+                           R"({"that": "Aux > 0", "at": {"rise": "Aux == 3"}})",
+                           R"({"that": "Aux", "at": {"fall": "Aux", "plus": -0.001}})",
+                           R"("(Aux + 1) % 16 < 16")",
+                           R"({"op": "matches", "signal": "Out", "file": "ref.csv", "tolerance": 95})",
+                           R"({"op": "matches", "signal": "Out", "file": "ref.csv", "relative": 5})",
+                           R"({"op": "matches", "signal": "Out", "file": "ref.csv", "time_tolerance": 1})"}) {
     write_eval(eval);
     EXPECT_TRUE(exits(sils({"check"}), 1, {"cannot fail"})) << eval;
   }

@@ -26,7 +26,7 @@ TEST(Review, NeedsWhoAndWhy) {
   EXPECT_TRUE(exits(folder.sils({"review", "A", "--verdict", "faithful", "--by", "x", "--reason", " "}), 2,
                     {"--reason"}));
   EXPECT_TRUE(exits(folder.review("A", "faithfull"), 2, {"faithful"}));
-  EXPECT_TRUE(exits(folder.review("B"), 2, {R"(no case "B")"}));
+  EXPECT_TRUE(exits(folder.review("B"), 2, {R"(no case, file or folder "B")"}));
 }
 
 TEST(Review, RefusesACaseThatChangedSinceItWasShown) {

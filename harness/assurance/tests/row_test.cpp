@@ -151,6 +151,68 @@ TEST_F(Rows, AFailingDrawIsSavedAsAnOrdinaryCase) {
   EXPECT_EQ(run_all({saved}).begin()->second.digest, failed->second.digest);
 }
 
+TEST_F(Rows, ASavedDrawFindsItsFilesAmongTheCases) {
+  write("tests/ref.csv", "time,Out\n0,1\n");
+  write_rows(kDraws, R"({"op": "matches", "signal": "Out", "file": "ref.csv"})");
+  ASSERT_TRUE(exits(sils({"run", "A.1", "--seed", "7", "--save", "tests"}), 1, {"tests/A.1-seed7.json"}));
+  EXPECT_TRUE(ended_as(run_all({"A.1-seed7"}).at("A.1-seed7"), "FAIL"));
+}
+
+TEST_F(Rows, TheReviewOfDrawsShowsTheFormulaAndLooksInsideTheRanges) {
+  write_rows(kDraws, R"("abs(Out - $v) <= ($v - 2) * (100 - $v) * 1e9")");
+  EXPECT_TRUE(exits(sils({"review", "A"}), 0,
+                    {"evals[0]: abs(Out - $v) <= ($v - 2) * (100 - $v) * 1e9", "the lowest values (v = 2)"}));
+  const std::string wide = R"("draws": {"count": 2, "of": {"v": [0, 100], "x": [0, 0.5]}})";
+  write_rows(wide, R"("$x != 0 || Out == 1")");
+  EXPECT_TRUE(exits(sils({"check"}), 1, {"cannot fail"}));
+  write_rows(wide, R"("$x < 0.1 || $x > 0.3 || Out == $v")");
+  EXPECT_FALSE(mentions(sils({"check"}).out, {"cannot fail"}));
+}
+
+TEST_F(Rows, AnApprovalCoversEachFileThatADrawCanName) {
+  for (const char* file : {"tests/f1.csv", "tests/f2.csv", "tests/f3.csv"}) write(file, "time,Out\n0,5\n");
+  const std::string eval = R"({"op": "matches", "signal": "Out", "file": "f$k.csv"})";
+  write_rows(R"("draws": {"count": 2, "of": {"v": [5, 5], "k": [1, 3]}})", eval);
+  freeze("A");
+  write("tests/f2.csv", "time,Out\n0,6\n");
+  EXPECT_TRUE(exits(verify(), 1, {"voided", "k = 2"}));
+  EXPECT_TRUE(exits(sils({"review", "A"}), 0, {"f2.csv", "It goes through 6 after 0 s"}));
+  write_rows(R"("draws": {"count": 2, "of": {"v": [5, 5], "k": [1, 3000]}})", eval);
+  EXPECT_TRUE(exits(sils({"check"}), 1, {"at most 256 names"}));
+}
+
+TEST_F(Rows, InstrumentedBuildsMeetTheRowsOfThePlainBuild) {
+  write_rows(kDraws);
+  EXPECT_EQ(drawn({"--sanitize"}), drawn());
+  EXPECT_TRUE(exits(sils({"mutate"}), 0, {"killed"}));
+}
+
+TEST_F(Rows, ArithmeticOnValuesGivesANumber) {
+  write_case("A", {{R"({"type": "SET", "signal": "In", "value": "2 * $v - 1"})",
+                    R"({"type": "WAIT_TIME", "value": "$t + 0.2"})"},
+                   {R"({"that": "Out == 7", "at": "$t * 3"})"},
+                   R"("req_id": "REQ-1", "table": [{"v": 4, "t": 0.1}])"});
+  const Verdict verdict = run_all().at("A.1");
+  EXPECT_TRUE(passed(verdict));
+  EXPECT_EQ(verdict.evals.at(0).time, 0.3);
+}
+
+TEST_F(Rows, ASetUpCanRunTwiceButItsLabelsThenNameNoSample) {
+  add_setups(R"({"rest": [{"type": "WAIT_TIME", "value": 0.02, "label": "rested"}]})");
+  const std::string rest = R"({"type": "SETUP", "name": "rest"})";
+  write_case("A", {{rest, set("In", 3), rest}, {R"("Out == 3")"}, R"("req_id": "REQ-1")"});
+  EXPECT_TRUE(passed(run_all().at("A")));
+  write_case(
+      "A", {{rest, set("In", 3), rest}, {R"({"that": "Out == 3", "at": "rested"})"}, R"("req_id": "REQ-1")"});
+  EXPECT_TRUE(ended_as(run_all().at("A"), "ENV_ERROR", {"more than one sample"}));
+}
+
+TEST_F(Rows, WholeDrawsForAFloatSignalGetAWarning) {
+  replace("target.json", R"("In": {"type": "i32")", R"("In": {"type": "f64")");
+  write_rows(R"("draws": {"count": 2, "of": {"v": [0.0, 1.0]}})");
+  EXPECT_TRUE(exits(sils({"check"}), 0, {"only whole numbers are drawn"}));
+}
+
 TEST_F(Rows, ADrawnTimeIsAWholeNumberOfTicks) {
   write_case("A", {{set("In", 1), R"({"type": "WAIT_TIME", "value": "$t"})"},
                    {R"("Out + $x > 1")"},

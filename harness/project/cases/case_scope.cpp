@@ -40,11 +40,15 @@ std::uint32_t CaseScope::previous(SignalId id, Tick ticks, const Origin& where) 
   return static_cast<std::uint32_t>(recalls_.size() - 1);
 }
 
-LabelId CaseScope::declare_label(const JsonNode& name, bool is_repeated) {
-  if (std::ranges::count(labels_, name.nonempty_string(), &Label::name) != 0) {
-    name.fail(fmt::format("another step already has the label \"{}\"", name.string()));
+LabelId CaseScope::declare_label(const JsonNode& name, bool is_repeated, bool is_in_setup) {
+  const auto same = std::ranges::find(labels_, name.nonempty_string(), &Label::name);
+  if (same != labels_.end()) {
+    if (!is_in_setup || !same->is_in_setup)
+      name.fail(fmt::format("another step already has the label \"{}\"", name.string()));
+    same->is_repeated = true;
+    return static_cast<LabelId>(same - labels_.begin());
   }
-  labels_.push_back({name.string(), is_repeated});
+  labels_.push_back({name.string(), is_repeated, is_in_setup});
   return static_cast<LabelId>(labels_.size() - 1);
 }
 
@@ -113,8 +117,9 @@ LabelId CaseScope::find_label(const JsonNode& name) const {
                           suggestion_or_list(name.string(), names_of(labels_))));
   }
   if (found->is_repeated) {
-    name.fail(
-        fmt::format("the label \"{}\" is inside a REPEAT, so it names more than one sample", name.string()));
+    name.fail(fmt::format(
+        "the label \"{}\" is inside a REPEAT or in set-ups that run twice, so it names more than one sample",
+        name.string()));
   }
   return static_cast<LabelId>(found - labels_.begin());
 }

@@ -46,8 +46,10 @@ class CaseScope final : public ConditionScope {
   struct Label {
     std::string name;
     bool is_repeated = false;
+    bool is_in_setup = false;
   };
-  LabelId declare_label(const JsonNode& name, bool is_repeated);
+  /// A set-up may run twice. Its labels then count as repeated.
+  LabelId declare_label(const JsonNode& name, bool is_repeated, bool is_in_setup);
   [[nodiscard]] std::vector<Label>& labels() { return labels_; }
 
   /// Accepts seconds, a label, or a label with "plus". After `set_steps`, it also accepts an edge.

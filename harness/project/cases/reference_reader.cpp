@@ -64,8 +64,11 @@ verdict::MatchesCheck read_reference(const JsonNode& eval, CaseScope& scope,
   const std::unique_ptr<SeriesFile> file = open_series(eval, case_folder, scope.rig().target().encoding);
   const Signal& signal = scope.signal(id);
   ColumnChoice choice = column_choice(eval, signal);
-  // Only a file with one column leaves no doubt about which one is meant.
-  if (!choice.name && (file->columns().size() != 1 || file->has_column(signal.name)))
+  // The only column of a file is the reference, unless it has the name of another signal.
+  const auto is_signal = [&](const SeriesColumn& column) {
+    return scope.rig().target().signals.find(column.name).has_value();
+  };
+  if (!choice.name && (file->columns().size() != 1 || is_signal(file->columns().front())))
     choice.name = {signal.name, eval.at("signal").origin()};
   const std::string column = choice.name ? choice.name->value : file->columns().front().name;
   const std::string sheet = eval.string_at("sheet");

@@ -134,6 +134,23 @@ void add_rounded_writes(const TestCase& test, const Target& target, std::set<std
   }
 }
 
+/// Points that repeat a value are left out, because a long reference must not fill the memory.
+std::string describe_reference(const verdict::Check& check, const TestCase& test) {
+  constexpr std::size_t kMostChanges = 5'000'000;
+  const auto* matches = std::get_if<verdict::MatchesCheck>(&check);
+  if (matches == nullptr) return {};
+  engine::Profile changes{.hold = true};
+  const std::unique_ptr<PointReader> reader = matches->reference();
+  while (const std::optional<Point> point = reader->next()) {
+    const Value value = from_double(static_cast<double>(point->value));
+    if (!changes.values.empty() && changes.values.back() == value) continue;
+    if (changes.values.size() == kMostChanges) return ". It has too many changes to show them";
+    changes.times_ns.push_back(point->time_ns);
+    changes.values.push_back(value);
+  }
+  return ". It goes through " + describe_points(changes, test.header.signals[matches->subject.actual.signal]);
+}
+
 /// Adds the facts that a reader cannot see from the names in the steps and the expectations.
 void add_signal_notes(const TestCase& test, const Target& target, CaseSentences& sentences) {
   std::vector<const Condition*> comparisons;
@@ -180,7 +197,7 @@ CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
   }
   const verdict::Wording wording(test.header, test.expectations, verdict::Wording::Style::kWords);
   for (const verdict::Check& check : test.expectations.checks)
-    sentences.expectations.push_back(sentence(wording.statement(check)));
+    sentences.expectations.push_back(sentence(wording.statement(check) + describe_reference(check, test)));
   add_signal_notes(test, target, sentences);
   return sentences;
 }

@@ -7,6 +7,7 @@
 
 #include "harness/project/cases/bus_evidence.hpp"
 #include "harness/project/cases/eval_reader.hpp"
+#include "harness/project/cases/rows/draws.hpp"
 #include "harness/project/cases/rows/rows.hpp"
 #include "harness/project/cases/steps/step_reader.hpp"
 
@@ -132,6 +133,8 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   test.unchecked_names = rig.unchecked();
   std::ranges::copy(scope.warnings(), std::back_inserter(test.warnings));
   if (found.row) std::ranges::copy(found.row->warnings, std::back_inserter(test.warnings));
+  if (found.row && found.row->draw)
+    std::ranges::move(warn_of_whole_draws(*found.row, target.signals), std::back_inserter(test.warnings));
   test.names_in_evals = scope.take_names();
   test.row = found.row;
   return test;

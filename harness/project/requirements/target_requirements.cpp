@@ -1,3 +1,4 @@
+#include "harness/project/cases/rows/rows.hpp"
 #include "harness/project/requirements/requirements_source.hpp"
 #include "harness/project/target/target.hpp"
 
@@ -12,6 +13,7 @@ Target read_target(const std::filesystem::path& file_or_folder, const Overrides&
       target.requirement_positions.emplace(requirement.id, target.requirement_positions.size());
     }
   }
+  target.expand_case = documents_of_case;
   return target;
 }
 

@@ -10,8 +10,6 @@
 #include "bus/os/files.hpp"
 #include "bus/os/paths.hpp"
 #include "bus/os/text_files.hpp"
-#include "harness/project/cases/rows/rows.hpp"
-#include "harness/project/cases/rows/setups.hpp"
 
 namespace sils::project {
 namespace {
@@ -28,6 +26,7 @@ struct Layout {
   Encoding encoding;
   /// A draft that cannot be read has no document.
   JsonDocument document;
+  Target::CaseExpander expand_case = nullptr;
 
   [[nodiscard]] fs::path folder() const { return target_file.parent_path(); }
   /// When the products are elsewhere, the usual folder may still contain older traces.
@@ -36,7 +35,7 @@ struct Layout {
 
 Layout layout_of(const Target& target) {
   Layout layout{target.file, target.cases_folder, target.ledger_folder, target.products_folder(),
-                {},          target.encoding,     target.document};
+                {},          target.encoding,     target.document,      target.expand_case};
   if (const JsonNode* requirements = target.document->find("requirements")) {
     for (const JsonNode& name : requirements->one_or_many()) {
       const JsonNode* file = name.is(JsonNode::Kind::kObject) ? name.find("file") : &name;
@@ -115,13 +114,12 @@ void add_named_files(const JsonNode& node, const fs::path& folder, Paths& places
 /// A stimulus file or a reference can have any name and can be in any folder.
 void add_stimulus_files(const fs::path& case_file, const Layout& layout, Paths& places) {
   try {
-    CaseFile found{case_file, display_path(case_file), "case"};
-    found.document = os::read_json_file(case_file, found.shown_name, layout.encoding);
-    if (found.document->find("case_id") == nullptr) return;
-    add_named_files(*found.document, case_file.parent_path(), places);
-    if (layout.document) found.document = expand_setups(found, *layout.document, layout.folder());
-    for (const CaseFile& run : expand_rows(found, {}))
-      add_named_files(*run.document, case_file.parent_path(), places);
+    const JsonDocument document = os::read_json_file(case_file, display_path(case_file), layout.encoding);
+    if (document->find("case_id") == nullptr) return;
+    add_named_files(*document, case_file.parent_path(), places);
+    if (layout.expand_case == nullptr) return;
+    for (const JsonDocument& run : layout.expand_case(case_file, document, *layout.document, layout.folder()))
+      add_named_files(*run, case_file.parent_path(), places);
   } catch (const InputError&) {
     return;  // A broken case uses no stimulus file. Running it reports the error.
   }

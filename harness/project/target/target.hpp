@@ -83,6 +83,12 @@ struct Target {
   JsonDocument document;
   Overrides overrides;
   std::vector<SetValue> set_values;
+  /// This returns the documents that a case stands for, with its set-ups and the values of its rows. It is
+  /// null in a program that only steps, which so links no reader of cases.
+  using CaseExpander = std::vector<JsonDocument> (*)(const std::filesystem::path& file, JsonDocument document,
+                                                     const JsonNode& target,
+                                                     const std::filesystem::path& folder);
+  CaseExpander expand_case = nullptr;
 
   [[nodiscard]] std::filesystem::path folder() const { return file.parent_path(); }
   [[nodiscard]] const std::filesystem::path& products_folder() const { return products; }

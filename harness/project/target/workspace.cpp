@@ -5,7 +5,6 @@
 
 #include "bus/base/log.hpp"
 #include "bus/os/files.hpp"
-#include "harness/project/cases/canonical.hpp"
 #include "harness/project/target/bus_wiring.hpp"
 #include "harness/project/target/secrets.hpp"
 #include "harness/project/target/tolerances.hpp"
@@ -132,18 +131,6 @@ const RigPlan& Workspace::plan(const Rig& rig) {
   result.hidden = project_places(target_);
   result.plan.network = plan_network(rig, target_);
   return plans_.emplace(rig.name, std::move(result)).first->second;
-}
-
-std::uint64_t Workspace::seed_of_draws(const Rig& rig) {
-  // Any reader of JSON holds a number of 52 bits exactly.
-  constexpr std::size_t kDigits = 13;
-  if (target_.overrides.seed) return *target_.overrides.seed;
-  if (const auto known = seeds_.find(rig.name); known != seeds_.end()) return known->second;
-  std::string digests;
-  for (const std::size_t component : rig.components) {
-    if (target_.components[component].c_code() != nullptr) digests += ecu(component).code_digest();
-  }
-  return seeds_[rig.name] = std::stoull(sha256(digests).substr(0, kDigits), nullptr, 16);
 }
 
 std::string Workspace::why_forks_are_needed(const Rig& rig) {

@@ -95,8 +95,9 @@ class Workspace {
   std::shared_ptr<const std::vector<Signal>> shared_signals_;
   bool sanitize_;
   bool ignores_code_ = false;
+  static constexpr const char* kPlainBuildFolder = "build";
   /// A relative path is below the target's products folder.
-  std::filesystem::path build_folder_ = "build";
+  std::filesystem::path build_folder_ = kPlainBuildFolder;
   bool is_from_clean_ = false;
   /// The first build creates this folder.
   mutable std::shared_ptr<const os::ScratchFolder> clean_folder_;

@@ -66,12 +66,13 @@ class SuiteRun {
     if (result.outcome == verdict::Outcome::kPass) return;
     result.reason += "\n" + row.describe();
     if (!row.seed || !options_->keeps_failures) return;
-    const std::filesystem::path file =
-        workspace_->target().products_folder() / "found" / (found.id + ".json");
+    constexpr std::size_t kLongestStem = 170;
+    const std::string id = fmt::format("{}-seed{}", found.id.substr(0, kLongestStem), *row.seed);
+    const std::filesystem::path file = std::filesystem::absolute(options_->draws_folder.value_or(
+                                           workspace_->target().products_folder() / "found")) /
+                                       ((options_->draws_folder ? id : found.id) + ".json");
     try {
-      constexpr std::size_t kLongestStem = 170;
-      project::write_case_copy(*test.document, found.file,
-                               fmt::format("{}-seed{}", found.id.substr(0, kLongestStem), *row.seed),
+      project::write_case_copy(*test.document, found.file, id,
                                fmt::format("{}, {}", found.id, row.describe()), file);
       shown.saved_file = display_path(file);
     } catch (const InputError& error) {

@@ -29,6 +29,8 @@ struct RunOptions {
   bool leaves_ecus_empty = false;
   /// Cases may then share a process that restores the rig's memory. Only a PASS is taken from such a run.
   bool may_restore = false;
+  /// A draw that does not pass is saved here as an ordinary case. The default is among the build products.
+  std::optional<std::filesystem::path> draws_folder;
 };
 
 /// Throws `InputError` if the selection is invalid. An error in one case becomes the verdict of that case.

@@ -96,6 +96,10 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   table.add_fork(runner);
   table.add_overrides(runner);
   table.add_seed(runner);
+  runner
+      .add_option("--save", table.arguments().draws_folder,
+                  "Save each draw that does not pass as a case in DIR")
+      ->type_name("DIR");
   table.add_reports(runner);
   runner.add_option("--trace", table.arguments().trace_folder, "Keep every trace as DIR/CASE_ID.trace")
       ->type_name("DIR");

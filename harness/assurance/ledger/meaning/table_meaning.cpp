@@ -33,14 +33,17 @@ void add_written_text(const JsonNode& source, Parts& parts) {
 Meaning meaning_of_rows(std::span<const RowMeaning> rows) {
   Meaning whole{.rig = rows.front().meaning->rig};
   for (const RowMeaning& one : rows) {
-    if (one.row->draw.value_or(0) != 0) continue;
+    // These examples are not random, and together they name every signal and every file that a draw can name.
+    using Example = project::Row::Example;
+    if (one.row->draw && one.row->example != Example::kLowest && one.row->example != Example::kName) continue;
     Parts script;
     for (const auto& [name, text] : one.meaning->own) {
       const bool is_script =
           name.starts_with("steps[") || name.starts_with("evals[") || name.starts_with("parameter ");
       (is_script ? script : whole.own)[name] = text;
     }
-    whole.own["row " + one.id] = fmt::format("{}; sha256 {}", one.row->list_values(), hash_of(script));
+    const std::string name = one.row->example == Example::kName ? " with " + one.row->list_values() : "";
+    whole.own["row " + one.id + name] = fmt::format("{}; sha256 {}", one.row->list_values(), hash_of(script));
   }
   whole.own["case_id"] = project::canonical_string(rows.front().row->case_id);
   add_written_text(*rows.front().row->source, whole.own);

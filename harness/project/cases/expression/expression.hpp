@@ -17,4 +17,7 @@ using NameCompletion = std::function<std::string(const std::string& name)>;
 Expression read_expression(const std::string& text, const Origin& origin, CaseScope& scope,
                            const NameCompletion& complete = {});
 
+/// Returns nothing unless the text is valid arithmetic on numbers alone.
+std::optional<Number> evaluate_constant(const std::string& text);
+
 }  // namespace sils::project

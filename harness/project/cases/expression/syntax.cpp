@@ -33,14 +33,15 @@ constexpr std::array<Infix, 20> kInfixes = {
      {"+", kSum},    {"-", kSum},       {"*", kProduct},   {"/", kProduct},        {"%", kProduct}}};
 
 /// People paste these from other languages and from documents.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeignSymbols = {
+constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kForeignSymbols = {
     {{"~=", R"(write "!=")"},
      {"<>", R"(write "!=")"},
      {"≠", R"(write "!=")"},
      {"≤", R"(write "<=")"},
      {"≥", R"(write ">=")"},
      {"=<", R"(write "<=")"},
-     {"=>", R"(write ">=", or "!a || b" if a implies b)"},
+     {"=>", R"(write ">=", or if a implies b, use "always" with "while": "a" and "that": "b")"},
+     {"==>", R"(if a implies b, use "always" with "while": "a" and "that": "b")"},
      {"−", R"(write "-")"},
      {"×", R"(write "*")"},
      {"**", "write a power as a product"},
@@ -48,7 +49,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeign
      {"\u00a0", "write a plain space"},
      {"\u3000", "write a plain space"},
      {"~", R"(write "!")"},
-     {"$", R"(only a case with a "table" or "draws" has such values)"}}};
+     {"$", R"(a value comes only from the case's "table" or "draws", and not from another value)"}}};
 
 const std::pair<std::string_view, std::string_view>* foreign_symbol_at(std::string_view text) {
   const auto* found =
@@ -308,6 +309,8 @@ class ExpressionParser {
     if (!value)
       fail(number.offset,
            fmt::format(R"(expected a number without a unit or a suffix, found "{:.40}")", number.text));
+    if (!has_base && text.starts_with('0') && starts_with_digit(text.substr(1)))
+      fail(number.offset, "in C, a number that starts with 0 is octal; leave out the 0, or write 0x or 0b");
     number.number = *value;
     return number;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -17,18 +18,17 @@ namespace {
 bool is_used_as_time(const std::string& name, const JsonNode& part, bool is_time) {
   if (part.is(JsonNode::Kind::kString)) {
     const std::string& text = part.string();
-    const bool is_whole = text == "$" + name || text == "${" + name + "}";
-    return is_whole ? is_time
-                    : contains(text, "prev") &&
-                          (contains(text, "$" + name + ")") || contains(text, "{" + name + "})"));
+    const auto has_use = [&](const char* end) {
+      return contains(text, "$" + name + end) || contains(text, "{" + name + "}" + end);
+    };
+    return is_time ? has_use("") : contains(text, "prev") && has_use(")");
   }
   const JsonNode* type = part.is(JsonNode::Kind::kObject) ? part.find("type") : nullptr;
   const bool is_wait = type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "WAIT_TIME";
   return std::ranges::any_of(children_of(part), [&](const JsonNode& child) {
-    return is_used_as_time(
-        name, child,
-        is_time || is_wait ||
-            is_in_list(child.key(), " timeout at from to plus after within hold for duration by "));
+    const bool has_time =
+        is_wait || is_in_list(child.key(), " timeout at from to plus after within hold for duration by ");
+    return is_used_as_time(name, child, has_time || (is_time && part.is(JsonNode::Kind::kArray)));
   });
 }
 
@@ -37,7 +37,7 @@ Number spacing_of(const JsonNode& range, const Row& row, TimeBase time) {
   constexpr int kDigits = 5;
   const Number low = range.items()[0].number();
   const Number high = range.items()[1].number();
-  if (std::trunc(low) == low && std::trunc(high) == high) return 1;
+  if (has_whole_ends(range)) return 1;
   if (is_used_as_time(range.key(), *row.source, false)) return time.seconds(1);
   return std::pow(Number{10}, std::floor(std::log10(high - low)) - kDigits);
 }
@@ -80,11 +80,67 @@ void add_drawn_values(const Row& row, const std::string& row_id, TimeBase time, 
   for (const JsonNode& range : row.source->at("draws").at("of").members()) {
     if (row.table_row != nullptr && row.table_row->find(range.key()) != nullptr)
       range.fail("the table has a value of this name too");
-    const bool is_drawn = row.seed && range.items()[0].number() != range.items()[1].number();
-    values.add(JsonCopy::number(range, is_drawn ? draw_from(range, spacing_of(range, row, time),
-                                                            share_of(*row.seed, row_id, range.key()))
-                                                : range.items()[row.draw.value_or(0) % 2].number()));
+    const Number low = range.items()[0].number();
+    const Number high = range.items()[1].number();
+    Number value = row.example == Row::Example::kHighest ? high : low;
+    if (row.seed && low != high)
+      value = draw_from(range, spacing_of(range, row, time), share_of(*row.seed, row_id, range.key()));
+    if (row.name_values.contains(range.key())) value = row.name_values.at(range.key());
+    values.add(JsonCopy::number(range, value));
   }
+}
+
+std::vector<std::map<std::string, Number>> choices_of_names(const Row& row) {
+  constexpr Number kMostChoices = 256;
+  std::vector<std::map<std::string, Number>> choices;
+  for (const JsonNode& range : row.source->at("draws").at("of").members()) {
+    if (!row.used_in_names.contains(range.key())) continue;
+    if (choices.empty()) choices.emplace_back();
+    const Number low = range.items()[0].number();
+    const Number count = range.items()[1].number() - low + 1;
+    if (!has_whole_ends(range) || count * static_cast<Number>(choices.size()) > kMostChoices) {
+      range.fail(
+          fmt::format("this value is part of a name, and a review must see each name; draw whole numbers "
+                      "that give at most {} names",
+                      format_number(kMostChoices)));
+    }
+    for (const auto& earlier : std::exchange(choices, {})) {
+      for (int step = 0; step < static_cast<int>(count); ++step)
+        choices.emplace_back(earlier)[range.key()] = low + step;
+    }
+  }
+  return choices;
+}
+
+bool has_whole_ends(const JsonNode& range) {
+  return std::ranges::all_of(range.items(),
+                             [](const JsonNode& end) { return std::trunc(end.number()) == end.number(); });
+}
+
+std::vector<std::string> warn_of_whole_draws(const Row& row, const SignalCatalog& signals) {
+  constexpr Number kFewValues = 5;
+  std::vector<std::string> warnings;
+  const auto visit = [&](const auto& self, const JsonNode& part, const JsonNode& range) -> bool {
+    const auto text_at = [&](const char* key) {
+      const JsonNode* member = part.is(JsonNode::Kind::kObject) ? part.find(key) : nullptr;
+      return member != nullptr && member->is(JsonNode::Kind::kString) ? member->string() : "";
+    };
+    const std::optional<SignalId> id =
+        text_at("value") == "$" + range.key() ? signals.find(text_at("signal")) : std::nullopt;
+    return (id && is_float(signals[*id].type)) ||
+           std::ranges::any_of(children_of(part),
+                               [&](const JsonNode& child) { return self(self, child, range); });
+  };
+  for (const JsonNode& range : row.source->at("draws").at("of").members()) {
+    const Number width = range.items()[1].number() - range.items()[0].number();
+    if (has_whole_ends(range) && width > 0 && width < kFewValues &&
+        visit(visit, row.source->at("steps"), range)) {
+      warnings.push_back(
+          range.origin().message("both ends are whole, so only whole numbers are drawn for a float signal; "
+                                 "for fractions, give one end a fraction"));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace sils::project

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,10 +17,14 @@ struct Row {
   JsonDocument source;
   /// This is the row of the table in `source`, or null.
   const JsonNode* table_row = nullptr;
-  /// Draws count from 0. Until a build gives the seed, an even draw has the lowest values, and an odd draw
-  /// the highest.
+  /// A draw has the lowest values, until the seed of a build or a review gives it others.
   std::optional<std::size_t> draw;
   std::optional<std::uint64_t> seed;
+  /// A review cannot know the seed, so it looks at examples. `kName` has one choice of the values in names.
+  enum class Example : std::uint8_t { kNone, kTypical, kFurther, kLowest, kHighest, kName };
+  Example example = Example::kNone;
+  std::map<std::string, Number> name_values;
+  std::set<std::string> used_in_names;
   /// This object has the values that the steps and the evals use.
   JsonDocument values;
   std::vector<std::string> warnings;
@@ -27,8 +33,6 @@ struct Row {
   [[nodiscard]] std::string list_values() const;
   /// Returns a line for the end of a message.
   [[nodiscard]] std::string describe() const;
-  /// A review needs only the first two draws, because the others repeat them.
-  [[nodiscard]] bool is_reviewed() const { return draw.value_or(0) < 2; }
 };
 
 }  // namespace sils::project

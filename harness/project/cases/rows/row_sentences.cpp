@@ -4,12 +4,25 @@
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
+#include "harness/project/cases/canonical.hpp"
+#include "harness/project/cases/rows/draws.hpp"
 #include "harness/project/cases/sentences.hpp"
 
 namespace sils::project {
 namespace {
 
 using Lines = std::vector<std::string>;
+using Example = Row::Example;
+
+/// The other rows refer to the lines by these numbers.
+CaseSentences numbered_sentences(const TestCase& test, const Target& target) {
+  CaseSentences sentences = put_into_sentences(test, target);
+  for (Lines* lines : {&sentences.steps, &sentences.expectations}) {
+    for (std::size_t index = 0; index < lines->size(); ++index)
+      (*lines)[index].insert(0, fmt::format("{}: ", index + 1));
+  }
+  return sentences;
+}
 
 void add_differences(std::string_view kind, const Lines& first, const Lines& other, Lines& lines) {
   // Lists of two lengths cannot be compared line by line.
@@ -18,52 +31,66 @@ void add_differences(std::string_view kind, const Lines& first, const Lines& oth
     lines.push_back(
         fmt::format("  These {} lines replace all {} lines of the same kind:", other.size(), first.size()));
   for (std::size_t index = 0; index < other.size(); ++index) {
-    if (is_whole || other[index] != first[index])
-      lines.push_back(fmt::format("  {} {}: {}", kind, index + 1, trim(other[index])));
+    if (is_whole || other[index] != first[index]) lines.push_back(fmt::format("  {} {}", kind, other[index]));
   }
 }
 
-std::string describe_draws(const JsonNode& draws) {
+std::string describe_draws(const JsonNode& draws, bool has_table) {
   Lines ranges;
   for (const JsonNode& range : draws.at("of").members()) {
-    const Number low = range.items()[0].number();
-    const Number high = range.items()[1].number();
-    const bool is_whole = exact_integer<std::int64_t>(low) && exact_integer<std::int64_t>(high);
-    ranges.push_back(fmt::format("{} is a {}number from {} to {}", range.key(), is_whole ? "whole " : "",
-                                 format_number(low), format_number(high)));
+    ranges.push_back(
+        fmt::format("{} is a {}number from {} to {}", range.key(), has_whole_ends(range) ? "whole " : "",
+                    format_number(range.items()[0].number()), format_number(range.items()[1].number())));
   }
-  return fmt::format(
-      "It runs {} times with drawn values, where {}. It must be right for all such values; only the ends of "
-      "the ranges are shown.",
-      format_number(draws.at("count").number()), fmt::join(ranges, ", and "));
+  const Number count = draws.at("count").number();
+  return fmt::format("{} runs {} with drawn values, where {}. It must be right for all such values.",
+                     has_table ? "Each row" : "The case",
+                     count == 1 ? "once" : format_number(count) + " times", fmt::join(ranges, ", and "));
+}
+
+/// Examples cannot show a formula, so the reviewer also gets each text that has a value in it.
+void add_written_uses(const JsonNode& part, Lines& lines) {
+  if (part.key() == "title" || part.key() == "with") return;
+  const bool is_text = part.is(JsonNode::Kind::kString);
+  if (contains(part.key(), "$") || (is_text && contains(part.string(), "$")))
+    lines.push_back(fmt::format("  {}: {}", part.origin().path, is_text ? part.string() : canonical(part)));
+  for (const JsonNode& child : children_of(part)) add_written_uses(child, lines);
 }
 
 std::string name_of(const TestCase& run, const Row& row) {
-  if (!row.draw) return fmt::format("the row {} ({})", run.header.case_id, row.list_values());
-  return fmt::format("the {} values ({})", *row.draw == 0 ? "lowest" : "highest", row.list_values());
+  std::string name = "the row " + run.header.case_id;
+  if (row.draw) name = "an example";
+  if (row.example == Example::kLowest) name = "the lowest values";
+  if (row.example == Example::kHighest) name = "the highest values";
+  return fmt::format("{} ({})", name, row.list_values());
 }
 
 }  // namespace
 
 CaseSentences put_into_sentences(std::span<const TestCase* const> runs, const Target& target) {
   const TestCase& first = *runs.front();
-  CaseSentences sentences = put_into_sentences(first, target);
-  if (!first.row) return sentences;
-  Lines rows;
+  if (!first.row) return put_into_sentences(first, target);
+  CaseSentences sentences = numbered_sentences(first, target);
+  Lines& rows = sentences.rows;
+  const JsonNode& source = *first.row->source;
+  if (first.row->draw) rows.emplace_back("The case uses its values here (these positions count from 0):");
+  for (const JsonNode& part : source.members()) {
+    if (first.row->draw && is_in_list(part.key(), " parameters steps evals ")) add_written_uses(part, rows);
+  }
   for (const TestCase* run : runs.subspan(1)) {
-    const CaseSentences own = put_into_sentences(*run, target);
-    rows.push_back(fmt::format("For {}, this differs:", name_of(*run, run->row.value_or(*first.row))));
+    if (!run->row || run->row->example == Example::kFurther) continue;
+    const CaseSentences own = numbered_sentences(*run, target);
+    rows.push_back(fmt::format("For {}, this differs:", name_of(*run, *run->row)));
     const std::size_t before = rows.size();
-    add_differences("Given", sentences.given, own.given, rows);
+    add_differences("Given:", sentences.given, own.given, rows);
     add_differences("Step", sentences.steps, own.steps, rows);
     add_differences("Expected result", sentences.expectations, own.expectations, rows);
     if (rows.size() == before) rows.emplace_back("  Nothing.");
   }
-  sentences.rows = std::move(rows);
-  if (const JsonNode* table = first.row->source->find("table"))
+  const JsonNode* table = source.find("table");
+  if (table != nullptr)
     sentences.given.push_back(fmt::format("The case has a table of {} rows.", table->items().size()));
-  if (const JsonNode* draws = first.row->source->find("draws"))
-    sentences.given.push_back(describe_draws(*draws));
+  if (first.row->draw) sentences.given.push_back(describe_draws(source.at("draws"), table != nullptr));
   sentences.given.push_back(
       fmt::format("The steps and the expected results are shown for {}.", name_of(first, *first.row)));
   return sentences;

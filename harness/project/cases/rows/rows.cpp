@@ -8,6 +8,7 @@
 #include "bus/base/text.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/project/cases/rows/draws.hpp"
+#include "harness/project/cases/rows/setups.hpp"
 #include "harness/project/cases/rows/substitution.hpp"
 
 namespace sils::project {
@@ -36,6 +37,7 @@ void keep_used_values(const JsonNode& values, const Substitution& substitution, 
     }
   }
   row.values = std::move(kept).finish();
+  row.used_in_names = substitution.used_in_names();
 }
 
 CaseFile make_row(const CaseFile& whole, std::string id, Row row, TimeBase time) {
@@ -100,8 +102,8 @@ std::string Row::list_values() const {
 }
 
 std::string Row::describe() const {
-  if (seed) return fmt::format("drawn with --seed {}: {}", *seed, list_values());
-  return fmt::format("{}: {}", draw ? "drawn from an end of each range" : "in the row", list_values());
+  if (seed && example == Example::kNone) return fmt::format("drawn with --seed {}: {}", *seed, list_values());
+  return fmt::format("{}: {}", draw ? "with values that can be drawn" : "in the row", list_values());
 }
 
 std::vector<CaseFile> expand_rows(CaseFile whole, TimeBase time) {
@@ -130,7 +132,49 @@ std::vector<CaseFile> expand_rows(CaseFile whole, TimeBase time) {
         root.fail(fmt::format("all rows of a case together can have at most {} JSON values", kMostValues));
     }
   }
+  for (const CaseFile& found : cases) {
+    if (found.row && found.row->draw == 0) choices_of_names(*found.row);
+  }
   return cases;
+}
+
+std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBase time) {
+  constexpr std::uint64_t kDrawnExamples = 16;
+  using Example = Row::Example;
+  std::vector<CaseFile> examples;
+  for (const CaseFile& run : runs) {
+    if (run.error || !run.row || !run.row->draw) {
+      examples.push_back(run);
+      continue;
+    }
+    if (!examples.empty() && examples.back().row && examples.back().row->table_row == run.row->table_row)
+      continue;
+    const auto add = [&](Example example, std::optional<std::uint64_t> seed,
+                         std::map<std::string, Number> names = {}) {
+      Row row = *run.row;
+      row.example = example;
+      row.seed = seed;
+      row.name_values = std::move(names);
+      examples.push_back(make_row(run, run.id, std::move(row), time));
+    };
+    for (std::uint64_t seed = 0; seed < kDrawnExamples; ++seed)
+      add(seed == 0 ? Example::kTypical : Example::kFurther, seed);
+    add(Example::kLowest, {});
+    add(Example::kHighest, {});
+    for (auto& names : choices_of_names(*run.row)) add(Example::kName, {}, std::move(names));
+  }
+  return examples;
+}
+
+std::vector<JsonDocument> documents_of_case(const std::filesystem::path& file, JsonDocument document,
+                                            const JsonNode& target,
+                                            const std::filesystem::path& target_folder) {
+  CaseFile whole{file, display_path(file), "case", std::move(document)};
+  whole.document = expand_setups(whole, target, target_folder);
+  std::vector<JsonDocument> documents;
+  for (CaseFile& run : examples_for_review(expand_rows(std::move(whole), {}), {}))
+    documents.push_back(std::move(run.document));
+  return documents;
 }
 
 CaseFile with_drawn_values(const CaseFile& drawn, std::uint64_t seed, TimeBase time) {

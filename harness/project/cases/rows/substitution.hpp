@@ -15,24 +15,30 @@ class Substitution {
   /// `values` is an object, and must outlive this one.
   Substitution(const JsonNode& values, Unknown unknown) : values_(&values), unknown_(unknown) {}
 
-  /// Throws `InputError`.
-  JsonCopy apply(const JsonNode& part);
+  /// Where a number belongs, arithmetic such as "$v + 1" becomes its result. Throws `InputError`.
+  JsonCopy apply(const JsonNode& part) { return apply(part, position_of(part.key())); }
   /// A use in a title does not count.
   [[nodiscard]] const std::set<std::string>& used() const { return used_; }
+  /// These values choose a signal, a file or another thing that has a name.
+  [[nodiscard]] const std::set<std::string>& used_in_names() const { return used_in_names_; }
 
  private:
+  enum class Position : std::uint8_t { kNumber, kCondition, kName, kTitle };
   struct Use {
     const JsonNode* value = nullptr;
     std::size_t length = 0;
   };
 
+  static Position position_of(const std::string& key);
+  JsonCopy apply(const JsonNode& part, Position position);
   /// `text` starts with a dollar sign. The use has no value if the text is to stay.
-  Use find_use(std::string_view text, const JsonNode& place);
-  std::string fill(const std::string& text, const JsonNode& place);
+  Use find_use(std::string_view text, const JsonNode& place, Position position);
+  std::string fill(const std::string& text, const JsonNode& place, Position position);
 
   const JsonNode* values_;
   Unknown unknown_;
   std::set<std::string> used_;
+  std::set<std::string> used_in_names_;
 };
 
 /// Rejects a member whose key could not follow a dollar sign.

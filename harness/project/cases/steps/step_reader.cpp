@@ -210,7 +210,10 @@ class StepReader {
     const std::size_t start = result_.nodes.size();
     result_.stimulus.steps.push_back({engine::RepeatStep{count}});
     result_.nodes.push_back(&node);
+    const int depth = node.find("count") == nullptr ? 1 : 0;
+    setup_depth_ += depth;
     const Extent body = read_list(node.at("steps"), rounds * static_cast<Number>(count));
+    setup_depth_ -= depth;
     const Extent extent{body.ticks * static_cast<Number>(count), body.step_count * static_cast<Number>(count),
                         body.takes_time && count != 0};
     refuse_too_long(extent, node);
@@ -221,7 +224,7 @@ class StepReader {
     if (extent.step_count == 0) {
       result_.stimulus.steps.resize(start);
       result_.nodes.resize(start);
-      if (const JsonNode* label = node.find("label")) scope_->declare_label(*label, false);
+      if (const JsonNode* label = node.find("label")) scope_->declare_label(*label, false, setup_depth_ != 0);
       return extent;
     }
     emit({engine::EndRepeatStep{static_cast<std::uint32_t>(start + 1)}}, node, rounds);
@@ -235,7 +238,8 @@ class StepReader {
   }
 
   void emit(engine::Step step, const JsonNode& node, Number rounds) {
-    if (const JsonNode* label = node.find("label")) step.label = scope_->declare_label(*label, rounds > 1);
+    if (const JsonNode* label = node.find("label"))
+      step.label = scope_->declare_label(*label, rounds > 1, setup_depth_ != 0);
     result_.stimulus.steps.push_back(std::move(step));
     result_.nodes.push_back(&node);
   }
@@ -244,6 +248,7 @@ class StepReader {
   const std::filesystem::path* case_file_;
   CaseSteps result_;
   std::size_t point_count_ = 0;
+  int setup_depth_ = 0;
   std::size_t replay_bytes_ = 0;
 };
 

@@ -99,7 +99,7 @@ std::optional<std::string> warn_of_unknown_columns(const UnknownColumns& unknown
                                                    std::span<const JsonNode> evals, const Target& target) {
   std::vector<std::string> names = unknown.names;
   for (const JsonNode& eval : evals) {
-    const std::string column = eval.string_at("column");
+    const std::string column = eval.is(JsonNode::Kind::kObject) ? eval.string_at("column") : "";
     // An eval can name the column with its unit.
     std::erase_if(names, [&](const std::string& name) {
       return boost::algorithm::iequals(column, name) || boost::algorithm::istarts_with(column, name + " ") ||
