@@ -7,7 +7,6 @@
 #include "bus/os/process.hpp"
 #include "harness/adequacy/mutation/divergence.hpp"
 #include "harness/adequacy/mutation/switched_source.hpp"
-#include "harness/run/suite/drawn_case.hpp"
 #include "harness/run/suite/stopwatch.hpp"
 
 namespace sils::adequacy {
@@ -39,9 +38,7 @@ MutantRunner::MutantRunner(project::Workspace& planted, const std::vector<projec
                            const run::SuiteResult& plain, run::RunnerPool& pool) {
   for (const project::CaseFile& found : cases) {
     if (found.skip_reason) continue;
-    const project::CaseFile as_in_plain =
-        run::with_values_of(plain.verdicts[runs_.size()], found, planted.target().time);
-    CleanRun& clean = runs_.emplace_back(CleanRun{.test = project::prepare_case(as_in_plain, planted)});
+    CleanRun& clean = runs_.emplace_back(CleanRun{.test = project::prepare_case(found, planted)});
     clean.components = planted.target().rig(clean.test.header.rig, {}).components;
   }
   pool.for_each(runs_.size(), [&](run::CaseRunner& runner, std::size_t index) {

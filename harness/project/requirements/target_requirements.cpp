@@ -5,7 +5,7 @@
 namespace sils::project {
 
 Target read_target(const std::filesystem::path& file_or_folder, const Overrides& overrides) {
-  Target target = read_target_without_requirements(file_or_folder);
+  Target target = read_target_without_requirements(file_or_folder, documents_of_case);
   apply_overrides(overrides, target);
   if (const JsonNode* source = target.document->find("requirements")) {
     target.requirements = read_requirements_source(*source, target.folder(), target.encoding);
@@ -13,7 +13,6 @@ Target read_target(const std::filesystem::path& file_or_folder, const Overrides&
       target.requirement_positions.emplace(requirement.id, target.requirement_positions.size());
     }
   }
-  target.expand_case = documents_of_case;
   return target;
 }
 

@@ -137,8 +137,9 @@ const Rig& Target::rig(const std::string& rig_name, const Origin& where) const {
              suggestion_or_list(rig_name, names_of(rigs)));
 }
 
-Target read_target_without_requirements(const fs::path& file_or_folder) {
+Target read_target_without_requirements(const fs::path& file_or_folder, Target::CaseExpander expand_case) {
   Target target;
+  target.expand_case = expand_case;
   target.file = find_target_file(file_or_folder);
   const TargetText text = read_target_text(target.file);
   target.document = text.document;

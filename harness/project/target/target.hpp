@@ -108,7 +108,8 @@ struct Target {
 Target read_target(const std::filesystem::path& file_or_folder, const Overrides& overrides = {});
 
 /// Reads only what a simulation needs, so that a program that only steps links no importer of requirements.
-Target read_target_without_requirements(const std::filesystem::path& file_or_folder);
+Target read_target_without_requirements(const std::filesystem::path& file_or_folder,
+                                        Target::CaseExpander expand_case = nullptr);
 
 /// Finds a rig's writers and readers from its components. Rejects two writers and mixed data models.
 void wire_rig(Rig& rig, const Target& target);

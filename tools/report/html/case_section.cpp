@@ -6,7 +6,6 @@
 #include "harness/project/cases/sentences.hpp"
 #include "harness/run/plot/overlay_builder.hpp"
 #include "harness/run/plot/overview.hpp"
-#include "harness/run/suite/drawn_case.hpp"
 #include "tools/report/html/svg_plot.hpp"
 #include "verdict/wording.hpp"
 
@@ -89,8 +88,7 @@ void CaseSections::add_case(Node parent, const project::CaseFile& found, const r
     add(section, "pre", result.reason + result.stopped_at);
   for (const std::string& warning : result.warnings) add(section, "pre", "warning: " + warning);
   try {
-    const project::TestCase test =
-        project::prepare_case(run::with_values_of(result, found, workspace_->target().time), *workspace_);
+    const project::TestCase test = project::prepare_case(found, *workspace_);
     if (test.row) add(section, "p", test.row->describe(), {{"class", "row"}});
     const Node columns = add(section, "div", "", {{"class", "columns"}});
     add_requirements(add(columns, "div"), test, workspace_->target(), result);

@@ -77,14 +77,19 @@ CaseSentences put_into_sentences(std::span<const TestCase* const> runs, const Ta
   for (const JsonNode& part : source.members()) {
     if (first.row->draw && is_in_list(part.key(), " parameters steps evals ")) add_written_uses(part, rows);
   }
+  CaseSentences example = sentences;
   for (const TestCase* run : runs.subspan(1)) {
     if (!run->row || run->row->example == Example::kFurther) continue;
     const CaseSentences own = numbered_sentences(*run, target);
-    rows.push_back(fmt::format("For {}, this differs:", name_of(*run, *run->row)));
+    if (run->row->example == Example::kTypical) example = own;
+    const bool is_variant = run->row->draw && run->row->example != Example::kTypical;
+    const CaseSentences& base = is_variant ? example : sentences;
+    rows.push_back(fmt::format("For {}, this differs{}:", name_of(*run, *run->row),
+                               is_variant ? " from that example" : ""));
     const std::size_t before = rows.size();
-    add_differences("Given:", sentences.given, own.given, rows);
-    add_differences("Step", sentences.steps, own.steps, rows);
-    add_differences("Expected result", sentences.expectations, own.expectations, rows);
+    add_differences("Given:", base.given, own.given, rows);
+    add_differences("Step", base.steps, own.steps, rows);
+    add_differences("Expected result", base.expectations, own.expectations, rows);
     if (rows.size() == before) rows.emplace_back("  Nothing.");
   }
   const JsonNode* table = source.find("table");
