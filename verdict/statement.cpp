@@ -19,9 +19,10 @@ std::string Wording::statement_of(const PointCheck& check) const {
 }
 
 std::string Wording::statement_of(const InvariantCheck& check) const {
-  return fmt::format("{}, {}it is {} true that {}", time_span(check.window),
-                     check.during ? "while " + condition(*check.during) + " (which must happen), " : "",
-                     check.never ? "never" : "always", condition(check.that));
+  return fmt::format(
+      "{}, {}it is {} true that {}", time_span(check.window),
+      check.during ? "while " + condition(*check.during) + " (which must be true at some time), " : "",
+      check.never ? "never" : "always", condition(check.that));
 }
 
 std::string Wording::statement_of(const ResponseCheck& check) const {
@@ -67,10 +68,13 @@ std::string Wording::statement_of(const MessageCheck& check) const {
 
 std::string Wording::statement_of(const PulseCheck& check) const {
   const bool has_lengths = check.lengths_ns[0] || check.lengths_ns[1] || check.lengths_ns[2];
+  const std::optional<Number> most = check.count.value_or(Bounds()).max;
+  const std::string exception =
+      most ? fmt::format(", except for the time after pulse number {}", format_number(*most)) : "";
   return fmt::format(
       "{}, a pulse is a time in which {}: {}{}", time_span(check.window), condition(check.when),
       pulse_limits(check),
-      has_lengths ? "; a time that is cut off at either end may be shorter, but not longer" : "");
+      has_lengths ? "; a time that is cut off at either end may be shorter, but not longer" + exception : "");
 }
 
 std::string Wording::statement_of(const MatchesCheck& check) const {

@@ -57,6 +57,9 @@ std::string Wording::term(const Operand& operand) const {
   }
   const auto [symbol, rank] = notation_of(operand);
   if (rank == kSign) return "-" + enclosed(operand.of[0], kCall);
+  if (const Operand& last = operand.of.back();
+      operand.op == Operand::Op::kAdd && last.constant < 0 && !last.enum_of)
+    return fmt::format("{} - {}", enclosed(operand.of[0], rank), format_number(-last.constant));
   if (rank != kCall) {
     return fmt::format("{} {} {}", enclosed(operand.of[0], rank == kBits ? kSign : rank), symbol,
                        enclosed(operand.of[1], rank == kBits ? kSign : rank + 1));

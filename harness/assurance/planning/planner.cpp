@@ -12,7 +12,7 @@
 #include "harness/assurance/ledger/adjudication.hpp"
 #include "harness/assurance/planning/prompts.hpp"
 #include "harness/assurance/review/validation.hpp"
-#include "harness/project/cases/expression/syntax.hpp"
+#include "harness/assurance/roles/blind_target.hpp"
 #include "harness/run/inspect/component_builds.hpp"
 
 namespace sils::assurance {
@@ -32,14 +32,6 @@ bool is_by_a_model(const CaseStatus& case_status) {
     return false;
   const JsonNode* author = case_status.file->document->find("author");
   return author != nullptr && author->is(JsonNode::Kind::kString) && names_a_model(author->string());
-}
-
-/// A case that was not submitted with the author's tools may refer to ECU variables, which the author must
-/// not see.
-bool names_code(const std::string& case_text, const project::Target& target) {
-  return std::ranges::any_of(target.components, [&](const project::ComponentSpec& component) {
-    return component.c_code() != nullptr && project::mentions_member(case_text, component.name);
-  });
 }
 
 /// The introduction defines the terms that the requirements use.
@@ -140,7 +132,7 @@ class Planner {
       if (obstacles.empty()) continue;
       const std::string text = os::read_file(case_status.file->file);
       defects.push_back(
-          names_code(text, inventory_.target())
+          roles::mentions_code(text, inventory_.target())
               ? case_status.case_id + ": the case cannot be approved in its current form."
               : fmt::format("{}:\n{}\n{}", case_status.case_id, fmt::join(obstacles, "\n"), text));
     }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "harness/project/cases/expression/syntax.hpp"
 #include "harness/project/target/workspace.hpp"
 
 namespace sils::assurance::roles {
@@ -13,6 +16,13 @@ inline project::Workspace open_without_code(const std::filesystem::path& target)
     // The cause may quote the ECU's symbols.
     throw InputError("the target is unusable; a person can see why with sils check");
   }
+}
+
+/// Returns whether the text may name a variable of compiled code, which the author must not learn of.
+inline bool mentions_code(std::string_view text, const project::Target& target) {
+  return std::ranges::any_of(target.components, [&](const project::ComponentSpec& component) {
+    return component.c_code() != nullptr && project::mentions_member(text, component.name);
+  });
 }
 
 }  // namespace sils::assurance::roles

@@ -133,6 +133,11 @@ test("the author cannot reach code or files, weaken a case, or replace one that 
       /cannot refer to a variable/,
     );
     await refused({ parameters: { [name]: 1 } }, /cannot refer to a variable/);
+    await refused({ evals: [`Out == 1+${name}`] }, /cannot refer to a variable/);
+    await refused(
+      { table: [{ a: name.slice(0, 2) }], evals: ["Out == ${a}" + name.slice(2)] },
+      /cannot refer to a variable/,
+    );
   }
   await refused(
     { steps: [{ type: "REPEAT", count: 1, steps: [{ type: "PLAY", signal: "In", file: "../ecu/ecu.c" }] }] },

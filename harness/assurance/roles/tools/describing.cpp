@@ -108,6 +108,9 @@ Json list_signals_without_code(const ToolCall& call) {
                 {"settle", target.time.seconds(target.settle_ticks)},
                 {"rigs", Json::array()}};
   for (const project::Rig& rig : target.rigs) reply["rigs"].push_back(rig_json(rig, target));
+  for (const JsonNode& setup : target.document->members_at("setups")) {
+    if (!mentions_code(dump_json(json_of(setup)), target)) reply["setups"][setup.key()] = json_of(setup);
+  }
   add_signals(call, workspace, reply);
   return reply;
 }

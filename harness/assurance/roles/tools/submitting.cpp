@@ -8,7 +8,6 @@
 #include "harness/assurance/review/validation.hpp"
 #include "harness/assurance/roles/blind_target.hpp"
 #include "harness/assurance/roles/tools/tool_call.hpp"
-#include "harness/project/cases/expression/syntax.hpp"
 #include "harness/project/cases/rows/rows.hpp"
 #include "harness/run/session/script.hpp"
 
@@ -17,8 +16,7 @@ namespace {
 
 /// The answer must not reveal whether the variable exists.
 void refuse_variable(const std::string& text, const JsonNode& where, const project::Target& target) {
-  for (const project::ComponentSpec& component : target.components) {
-    if (component.c_code() == nullptr || !project::mentions_member(text, component.name)) continue;
+  if (mentions_code(text, target)) {
     where.fail(
         "a submitted case cannot refer to a variable of compiled code, only signals and the plants' "
         "parameters");
@@ -36,24 +34,25 @@ void refuse_code_and_files(const JsonNode& node, const project::Target& target) 
   for (const JsonNode& child : children_of(node)) refuse_code_and_files(child, target);
 }
 
-/// The values of a row can spell any name or key, so the rows are checked as they will run.
-std::vector<project::CaseFile> read_submitted(project::CaseFile found, const project::Target& target) {
+/// Rows and set-ups can spell any name or key, so the case is checked as it will run.
+std::vector<project::CaseFile> read_submitted(const project::CaseFile& found, const project::Target& target) {
   constexpr std::size_t kMostRuns = 200;
   constexpr std::size_t kLongestName = 24;
-  const JsonDocument given = found.document;
-  std::vector<project::CaseFile> runs = project::expand_rows(found, target.time);
+  const JsonNode& given = *found.document;
+  std::vector<project::CaseFile> runs = project::cases_of_document(found, target);
+  if (const auto& error = runs.front().error) throw InputError(*error);
   if (runs.size() > kMostRuns)
-    given->fail(fmt::format("a submitted case can have at most {} rows and draws", kMostRuns));
-  for (const project::CaseFile& run : runs) {
+    given.fail(fmt::format("a submitted case can have at most {} rows and draws", kMostRuns));
+  for (const project::CaseFile& run : project::examples_for_review(runs, target.time)) {
     for (const JsonNode& part : run.document->members()) {
       if (is_in_list(part.key(), " parameters steps evals ")) refuse_code_and_files(part, target);
     }
     const auto is_long = [](const JsonNode& value) { return value.key().size() > kLongestName; };
     if (run.id.size() > found.id.size() + 1 + kLongestName ||
         (run.row && std::ranges::any_of(run.row->values->members(), is_long)))
-      given->fail("the name of a row or of a value has at most 24 bytes, since the reviewer sees it");
+      given.fail("the name of a row or of a value has at most 24 bytes, since the reviewer sees it");
   }
-  return project::cases_of_document(std::move(found), target);
+  return runs;
 }
 
 std::filesystem::path file_for(const JsonNode& given, const CaseInventory& inventory) {
