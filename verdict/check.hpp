@@ -115,6 +115,11 @@ struct MatchesCheck {
   }
 };
 
+/// A point of a reference belongs to this sample, counted from the start of the window.
+inline Tick nearest_tick(const Point& point, TimeBase time) {
+  return (point.time_ns + (time.step_ns / 2)) / time.step_ns;
+}
+
 using Check = std::variant<PointCheck, InvariantCheck, ResponseCheck, CountCheck, MeasureCheck, MessageCheck,
                            PulseCheck, MatchesCheck>;
 

@@ -8,9 +8,10 @@ Tick lookback_ticks(const Expectations& expectations) {
   Tick longest = 0;
   for (const Recall& recall : expectations.recalls) longest = std::max(longest, recall.at.lookback_ticks());
   for (const Check& check : expectations.checks) {
-    if (const std::optional<Window> window = window_of(check))
+    if (const std::optional<Window> window = window_of(check)) {
       longest =
           std::max({longest, window->from.lookback_ticks(), window->to.value_or(TimeRef()).lookback_ticks()});
+    }
   }
   return longest;
 }

@@ -63,6 +63,8 @@ class MatchesMonitor final : public Monitor {
       while (ahead_ && !demand_) {
         const Point point = *ahead_;
         ahead_ = reader_->next();
+        if (++points_read_ < check_->summary.count && !ahead_)
+          throw InputError("the reference changed while the case ran");
         const bool is_before_step = ahead_ && ahead_->time_ns == point.time_ns;
         if (!is_before_step || point.time_ns != 0) demand_ = demand_of(point, is_before_step);
       }
@@ -76,7 +78,7 @@ class MatchesMonitor final : public Monitor {
   [[nodiscard]] Demand demand_of(const Point& point, bool is_before_step) const {
     const std::int64_t step = time_.step_ns;
     const std::int64_t reach = check_->time_tolerance_ns;
-    const Tick nearest = (point.time_ns + (step / 2)) / step;
+    const Tick nearest = nearest_tick(point, time_);
     const Tick first =
         std::min(nearest, (std::max<std::int64_t>(point.time_ns - reach, 0) + step - 1) / step);
     const Tick earlier = std::max<Tick>(first - 1, 0);
@@ -151,6 +153,7 @@ class MatchesMonitor final : public Monitor {
   TimeBase time_;
   std::unique_ptr<PointReader> reader_;
   std::optional<Point> ahead_;
+  std::size_t points_read_ = 0;
   std::optional<Demand> demand_;
   std::deque<Stretch> stretches_;
   std::optional<double> worst_;

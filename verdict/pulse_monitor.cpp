@@ -79,7 +79,8 @@ class PulseMonitor final : public Monitor {
     const bool has_failed = found.status == Status::kFail;
     keep(std::move(found), has_failed ? describe(phase, first, is_whole) : "");
     has_whole_.at(phase) = has_whole_.at(phase) || is_whole;
-    has_whole_by_code_ = has_whole_by_code_ || (is_whole && first.is_by_code && end.is_by_code);
+    has_whole_by_code_.at(phase) =
+        has_whole_by_code_.at(phase) || (is_whole && first.is_by_code && end.is_by_code);
   }
 
   [[nodiscard]] std::string describe(Phase phase, const Boundary& first, bool is_whole) const {
@@ -121,10 +122,10 @@ class PulseMonitor final : public Monitor {
       if (rises_by_code_ < check_->count->min) withhold_success("enough of the pulses");
     } else if (result().status == Status::kUndecided) {
       result() = undecided("the check saw no whole pulse, gap or period to measure");
-    } else if (!has_whole_by_code_) {
-      withhold_success("a whole pulse, gap or period");
     }
     for (const Phase phase : kPhases) {
+      if (has_whole_.at(phase) && !has_whole_by_code_.at(phase))
+        withhold_success(fmt::format("both ends of any {}", kPhaseWords.at(phase)));
       if (result().status == Status::kSuccess && check_->lengths_ns.at(phase) && !has_whole_.at(phase)) {
         result().warning = fmt::format(R"(the check saw no whole {}, so "{}" was not measured)",
                                        kPhaseWords.at(phase), PulseCheck::kPhaseNames.at(phase));
@@ -141,7 +142,7 @@ class PulseMonitor final : public Monitor {
   Number rises_ = 0;
   Number rises_by_code_ = 0;
   std::array<bool, 3> has_whole_{};
-  bool has_whole_by_code_ = false;
+  std::array<bool, 3> has_whole_by_code_{};
 };
 
 }  // namespace

@@ -161,9 +161,10 @@ Reading computed_reading(const Condition& comparison, const Value* sample, std::
     const auto is_listed = [&](const Reading::Input& input) {
       return input.signal == operand.signal && input.delay_ticks == operand.delay_ticks;
     };
-    if (std::ranges::none_of(reading.inputs, is_listed))
+    if (std::ranges::none_of(reading.inputs, is_listed)) {
       reading.inputs.push_back(
           {operand.signal, operand.delay_ticks, compute(operand, sample, recalled).value});
+    }
   });
   return reading;
 }

@@ -168,7 +168,7 @@ TEST_F(Expression, ErrorsPointAtTheColumn) {
       {"prev(Out, In) > 1", {"column 11", "fixed number"}},
       {"prev(Out, 1e6) > 1", {"column 11", "at most"}},
       {"Out / (1 - 1) > 1", {"column 5", "division by zero"}},
-      {"Out + OFF > 1", {"column 7", "0 for \"State\", but 9 for \"Gear\""}},
+      {"Out + OFF > 1", {"column 7", R"(0 for "State", but 9 for "Gear")"}},
       {"Out > $v", {"column 7", "table"}},
       {"", {"column 1"}},
       {"State == (ON || OFF)", {"column 11", "is not a condition"}},

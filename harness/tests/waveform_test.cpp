@@ -56,6 +56,15 @@ TEST_F(Waveform, PulsesWithoutAWholePhaseOrFromAForceProveNothing) {
   EXPECT_TRUE(ended_as(pulses(R"("from": 0)"), "ENV_ERROR", {"checks nothing"}));
 }
 
+TEST_F(Waveform, APulseThatTheCaseItselfEndsProvesNoLength) {
+  folder.write_target(
+      {.source = "int in, out, seen;\nvoid Step(void) { if (in && !seen) out = seen = 1; }\n"});
+  EXPECT_TRUE(
+      ended_as(folder.run({{set("In", 1), wait_time(0.005), set("ecu.out", 0), wait_time(0.005)},
+                           {R"({"op": "pulses", "when": "Out", "high": [0.004, 0.006], "count": 1})"}}),
+               "INCOMPLETE", {"both ends of any pulse"}));
+}
+
 TEST_F(Waveform, APulseCanStartAtTheFirstSample) {
   const Strings steps = {set("In", 2), wait_time(0.005)};
   EXPECT_TRUE(passed(folder.run({steps, {R"({"op": "pulses", "when": "Out", "high": 0.002, "count": 1})"}})));

@@ -52,9 +52,10 @@ inline project::Workspace open_for_gate(const Arguments& arguments) {
         "sils verify refuses --calibration and --set, because it must judge what the project's files say; "
         "put the values into the target, or use sils run");
   }
-  if (arguments.seed)
+  if (arguments.seed) {
     throw InputError(
         "sils verify refuses --seed, because code could be written for a known seed; use sils run");
+  }
   return project::Workspace::from_clean(target_of(arguments), arguments.sanitize);
 }
 

@@ -256,9 +256,10 @@ TEST_F(Console, SavesAnyShippedCaseAsADraftWithTheSameEnd) {
     for (const auto& [id, verdict] : folder.run_all())
       one_id_by_file[json::parse(verdict.json_text).at("file")] = id;
     std::string script = "set -e; mkdir drafts";
-    for (const auto& [file, id] : one_id_by_file)
+    for (const auto& [file, id] : one_id_by_file) {
       script +=
           fmt::format(R"(; printf 'goto end\nsave drafts/{0}.json\n' | '{1}' step {0})", id, sils_program());
+    }
     ASSERT_FALSE(mentions(folder.shell(script).out, {"error"}));
     const Verdicts verdicts = verdicts_of(folder.sils({"run", "drafts", "--json"}));
     EXPECT_EQ(verdicts.size(), os::glob_files(folder.path(), "tests/*.json").size());

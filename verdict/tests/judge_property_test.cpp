@@ -94,9 +94,10 @@ class Scenario {
         .when = one_in(2) ? Condition{Op::kGe, signal(pick_index(4)), {.constant = 2}} : condition(),
         .window = window()};
     for (std::optional<verdict::Bounds>& length : check.lengths_ns) {
-      if (one_in(2))
+      if (one_in(2)) {
         length = {pick_halves(0, 2) * step_ns,
                   one_in(3) ? std::nullopt : std::optional(pick_halves(1, 12) * step_ns * pace_)};
+      }
     }
     if (one_in(3)) check.count = {pick(0, 2), one_in(3) ? std::nullopt : std::optional<Number>(pick(2, 4))};
     return check;

@@ -1,5 +1,6 @@
 // The reference evaluator of the checks that look at the shape of a signal.
 #include <algorithm>
+#include <set>
 
 #include "verdict/tests/reference_run.hpp"
 
@@ -56,12 +57,16 @@ bool has_evidence(const verdict::PulseCheck& check, const Pulses& pulses, const 
   const bool starts_at_edge = !pulses.edges.empty() && pulses.edges.front() == span.first;
   if (!run.shows_code(check.when, span) || (starts_at_edge && run.is_overridden(outputs, span.first - 1)))
     return false;
-  if (check.count)
-    return static_cast<Number>(std::ranges::count_if(pulses.rises, is_by_code)) >=
-           check.count->min.value_or(0);
-  return std::ranges::any_of(pulses.stretches, [&](const Stretch& stretch) {
-    return stretch.is_whole && is_by_code(stretch.first) && is_by_code(stretch.end);
-  });
+  std::set<std::size_t> measured;
+  std::set<std::size_t> measured_by_code;
+  for (const Stretch& stretch : pulses.stretches) {
+    if (stretch.is_whole) measured.insert(stretch.phase);
+    if (stretch.is_whole && is_by_code(stretch.first) && is_by_code(stretch.end))
+      measured_by_code.insert(stretch.phase);
+  }
+  if (measured != measured_by_code) return false;
+  if (!check.count) return !measured.empty();
+  return static_cast<Number>(std::ranges::count_if(pulses.rises, is_by_code)) >= check.count->min.value_or(0);
 }
 
 std::vector<Point> all_points(const verdict::MatchesCheck& check) {

@@ -19,7 +19,7 @@ project::CaseFile only_case(const project::Target& target, const std::string& na
   std::vector<project::CaseFile> cases = project::select_cases(target, {name});
   if (cases.size() != 1)
     throw InputError(fmt::format(R"("{}" names {} cases; search takes one)", name, cases.size()));
-  if (const auto& row = cases.front().row; row && row->draw)
+  if (cases.front().is_drawn())
     throw InputError(R"(search cannot vary a case with "draws"; give its ranges as {"vary": [low, high]})");
   return std::move(cases.front());
 }

@@ -45,10 +45,10 @@ void note_passes(CaseInventory& inventory, const CaseList& cases, const run::Sui
 
 void record_passes(CaseInventory& inventory, const CaseList& approved) {
   const std::set<std::string> known = known_passes(inventory.ledger());
-  CaseList frozen;
+  std::set<const CaseStatus*> frozen;
   for (const CaseStatus* whole : approved) {
     for (const CaseStatus& run : whole->runs()) {
-      if (!known.contains(run.meaning.test_hash)) frozen.push_back(&run);
+      if (!known.contains(run.meaning.test_hash)) frozen.insert(&run);
     }
   }
   if (frozen.empty() || std::ranges::none_of(inventory.cases(), is_baselined)) return;
@@ -58,8 +58,7 @@ void record_passes(CaseInventory& inventory, const CaseList& approved) {
       std::ranges::count(inventory.ledger().all<PassRecord>(), build_hash, &PassRecord::build_hash) != 0;
   CaseList cases;
   for (const CaseStatus* other : inventory.runs()) {
-    if (std::ranges::count(frozen, other) != 0 || (!is_known_good_build && is_baselined(*other)))
-      cases.push_back(other);
+    if (frozen.contains(other) || (!is_known_good_build && is_baselined(*other))) cases.push_back(other);
   }
   note_passes(inventory, cases, run_listed_cases(inventory, cases, {.keeps_failures = false}), build_hash);
 }

@@ -235,23 +235,37 @@ void CaseInventory::read_case(CaseStatus& case_status, MeaningReader& meanings) 
 
 void CaseInventory::read_rows(CaseStatus& whole, std::vector<project::CaseFile> rows,
                               MeaningReader& meanings) {
-  const auto read_all = [&](std::vector<project::CaseFile> files, std::vector<CaseStatus>& list) {
-    list.reserve(files.size());
-    for (project::CaseFile& found : files) {
-      CaseStatus& row = list.emplace_back(status_of(std::move(found)));
-      read_case(row, meanings);
-      if (!row.test && whole.details.empty()) whole.details = row.details;
-    }
+  const auto read_into = [&](std::vector<CaseStatus>& list, project::CaseFile found) -> CaseStatus& {
+    CaseStatus& run = list.emplace_back(status_of(std::move(found)));
+    read_case(run, meanings);
+    if (!run.test && whole.details.empty()) whole.details = run.details;
+    return run;
   };
-  if (const auto& row = rows.front().row; row && row->draw)
-    read_all(project::examples_for_review(rows, target().time), whole.examples);
-  read_all(std::move(rows), whole.rows);
+  try {
+    if (rows.front().is_drawn()) {
+      for (project::CaseFile& example : project::examples_for_review(rows, target().time))
+        read_into(whole.examples, std::move(example));
+    }
+  } catch (const InputError& error) {
+    whole.details = {error.what()};
+  }
+  for (project::CaseFile& found : rows) {
+    // Until a build draws them, all draws have the same values, and nothing looks at their steps.
+    if (found.row && found.row->draw > 0 && !found.error && !whole.rows.empty()) {
+      CaseStatus copy = whole.rows.back();
+      copy.case_id = found.id;
+      copy.file = std::move(found);
+      whole.rows.push_back(std::move(copy));
+    } else if (CaseStatus& run = read_into(whole.rows, std::move(found)); run.is_drawn() && run.test) {
+      run.test->request.stimulus = {};
+    }
+  }
   if (!whole.details.empty()) return;
   std::vector<RowMeaning> parts;
   for (const CaseStatus& run : whole.examples.empty() ? whole.rows : whole.examples) {
     if (run.test && run.test->row) parts.push_back({run.case_id, &*run.test->row, &run.meaning});
   }
-  whole.test = whole.rows.front().test;
+  whole.test = (whole.examples.empty() ? whole.rows : whole.examples).front().test;
   whole.meaning = meaning_of_rows(parts);
   for (CaseStatus& row : whole.rows) row.meaning.hash = row.meaning.former_hash = whole.meaning.hash;
 }

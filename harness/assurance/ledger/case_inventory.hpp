@@ -43,7 +43,7 @@ struct CaseStatus {
   [[nodiscard]] const std::string& whole_id() const { return file ? file->whole_id() : case_id; }
   /// The title of a case with rows is the one in its file, without the values of a row.
   [[nodiscard]] std::string title() const;
-  [[nodiscard]] bool is_drawn() const { return file && file->row && file->row->draw; }
+  [[nodiscard]] bool is_drawn() const { return file && file->is_drawn(); }
   [[nodiscard]] bool is_frozen() const { return state == CaseState::kFrozen; }
   [[nodiscard]] std::string_view state_name() const {
     return kCaseStateNames.at(static_cast<std::size_t>(state));

@@ -97,11 +97,15 @@ void end_known_failure(const CaseInventory& inventory, const std::string& name, 
 
 void drop_known_failures(const CaseInventory& inventory, const CaseStatus& case_status, Ruling& ruling) {
   for (const KnownFailureEntry& entry : known_failure_entries(inventory.ledger())) {
+    const auto has_it = [&](const CaseStatus& other) {
+      return &other != &case_status &&
+             (other.case_id == entry.case_id ||
+              std::ranges::count(other.rows, entry.case_id, &CaseStatus::case_id) != 0);
+    };
     // The row may be gone from the table now, and could come back.
-    const bool is_its_row =
-        entry.case_id.starts_with(case_status.case_id + ".") &&
-        case_status.whole_id() == case_status.case_id &&
-        !std::ranges::binary_search(inventory.cases(), entry.case_id, {}, &CaseStatus::case_id);
+    const bool is_its_row = entry.case_id.starts_with(case_status.case_id + ".") &&
+                            case_status.whole_id() == case_status.case_id &&
+                            std::ranges::none_of(inventory.cases(), has_it);
     if (entry.case_id == case_status.case_id || is_its_row) ruling.ends.push_back(entry.key);
   }
 }

@@ -31,6 +31,16 @@ ArithmeticFormula::Sum ArithmeticFormula::Sum::plus(const Sum& other, Number fac
   return sum;
 }
 
+std::optional<ArithmeticFormula::Sum> ArithmeticFormula::Sum::combined(Operand::Op op,
+                                                                       const Sum& other) const {
+  if (op == Operation::kAdd || op == Operation::kSubtract) return plus(other, op == Operation::kAdd ? 1 : -1);
+  if (op == Operation::kMultiply && weights.empty()) return Sum().plus(other, constant);
+  if (!other.weights.empty()) return std::nullopt;
+  if (op == Operation::kMultiply) return Sum().plus(*this, other.constant);
+  if (op == Operation::kDivide && other.constant != 0) return Sum().plus(*this, 1 / other.constant);
+  return std::nullopt;
+}
+
 ArithmeticFormula::ArithmeticFormula(const FormulaMaker& maker, std::optional<Moment> moment)
     : maker_(&maker),
       moment_(moment),
@@ -40,9 +50,10 @@ Formula ArithmeticFormula::compare(const Condition& comparison, bool holds) {
   Formula alternatives{Formula::Kind::kAny};
   const Pieces expected = pieces_of(comparison.expected);
   for (const Piece& left : pieces_of(comparison.actual)) {
-    for (const Piece& right : expected)
+    for (const Piece& right : expected) {
       alternatives.of.push_back(all_of(
           {left.where, right.where, compare_sum(left.value.plus(right.value, -1), comparison, holds)}));
+    }
   }
   return alternatives;
 }
@@ -166,12 +177,8 @@ std::optional<ArithmeticFormula::Pieces> ArithmeticFormula::combine(Operand::Op 
       const Formula where = all_of({one.where, other.where});
       const Sum& a = one.value;
       const Sum& b = other.value;
-      if (op == Operation::kAdd || op == Operation::kSubtract) {
-        pieces.push_back({where, a.plus(b, op == Operation::kAdd ? 1 : -1)});
-      } else if (op == Operation::kMultiply && (a.weights.empty() || b.weights.empty())) {
-        pieces.push_back({where, a.weights.empty() ? Sum().plus(b, a.constant) : Sum().plus(a, b.constant)});
-      } else if (op == Operation::kDivide && b.weights.empty() && b.constant != 0) {
-        pieces.push_back({where, Sum().plus(a, 1 / b.constant)});
+      if (const std::optional<Sum> result = a.combined(op, b)) {
+        pieces.push_back({where, *result});
       } else if (op == Operation::kMin || op == Operation::kMax) {
         const Condition first_wins =
             comparison_of(op == Operation::kMin ? Condition::Op::kLt : Condition::Op::kGe);

@@ -25,6 +25,8 @@ class ArithmeticFormula {
     Number constant = 0;
 
     [[nodiscard]] Sum plus(const Sum& other, Number factor) const;
+    /// Returns nothing if the result is not a sum.
+    [[nodiscard]] std::optional<Sum> combined(Operand::Op op, const Sum& other) const;
   };
   /// The operand has this value wherever the formula is true.
   struct Piece {

@@ -69,9 +69,10 @@ class ClaimReader {
         std::ranges::count_if(check.lengths_ns, [](const auto& length) { return length.has_value(); });
     if (fewest < 2 && (check.count || given != 1)) return;
     for (std::size_t phase = 0; phase < check.lengths_ns.size(); ++phase) {
-      if (const std::optional<verdict::Bounds>& length = check.lengths_ns.at(phase))
+      if (const std::optional<verdict::Bounds>& length = check.lengths_ns.at(phase)) {
         add(Kind::kFigure, quantity_within(std::string(verdict::PulseCheck::kPhaseNames.at(phase)) + subject,
                                            range_of(*length)));
+      }
     }
   }
 

@@ -140,6 +140,7 @@ ExaminedRun examine_run(const project::TestCase& test, const project::Target& ta
   std::vector<std::string> cannot_fail;
   Objections objections{project::find_misquotes(*test.document, target), test.warnings};
   const Schedule schedule(test, target);
+  cannot_fail.reserve(test.eval_nodes.size());
   for (std::size_t index = 0; index < test.eval_nodes.size(); ++index)
     cannot_fail.push_back(examine_check(test, index, schedule, objections));
   examine_profiles(test, schedule, objections);

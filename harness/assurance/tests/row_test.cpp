@@ -181,6 +181,35 @@ TEST_F(Rows, AnApprovalCoversEachFileThatADrawCanName) {
   EXPECT_TRUE(exits(sils({"check"}), 1, {"at most 256 names"}));
 }
 
+TEST_F(Rows, AnApprovalCoversADrawnColumnAndAnyNameOfARange) {
+  write("tests/ref.csv", "time,y[0],y[1],y[2]\n0,5,5,5\n");
+  write_rows(R"("draws": {"count": 2, "of": {"v": [5, 5], "column": [0, 2]}})",
+             R"({"op": "matches", "signal": "Out", "file": "ref.csv", "column": "y[$column]"})");
+  freeze("A");
+  replace("tests/ref.csv", "0,5,5", "0,5,6");
+  EXPECT_TRUE(exits(verify(), 1, {"voided", "column = 1"}));
+  replace("tests/ref.csv", "0,5,6", "0,5,5");
+  replace("tests/A.json", "[0, 2]", "[0, 0]");
+  EXPECT_TRUE(exits(verify(), 1, {"voided", "draws"}));
+}
+
+TEST_F(Rows, ADrawThatCannotBeReadMakesOnlyItsOwnCaseInvalid) {
+  write_rows(R"("parameters": {"ecu.k$v": 1, "ecu.k2": 2}, "draws": {"count": 2, "of": {"v": [1, 3]}})");
+  EXPECT_TRUE(exits(sils({"verify"}), 1, {"invalid A"}));
+}
+
+TEST_F(Rows, OnlyTheTimeOfPrevIsDrawnInTicks) {
+  write_rows(R"("draws": {"count": 4, "of": {"v": [5, 5], "e": [0.0001, 0.0004], "t": [0.001, 0.005]}})",
+             R"("abs(prev(Out, $t) - 5 + $e) < 1")");
+  std::set<double> drawn_values;
+  for (const auto& [id, verdict] : run_all()) {
+    EXPECT_TRUE(passed(verdict));
+    drawn_values.insert(
+        nlohmann::json::parse(verdict.json_text).at("row").at("values").at("e").get<double>());
+  }
+  EXPECT_GT(drawn_values.size(), 1U);
+}
+
 TEST_F(Rows, InstrumentedBuildsMeetTheRowsOfThePlainBuild) {
   write_rows(kDraws);
   EXPECT_EQ(drawn({"--sanitize"}), drawn());

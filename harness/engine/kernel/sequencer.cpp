@@ -12,6 +12,9 @@ Sequencer::Sequencer(const Stimulus& stimulus, Listener& listener)
       unknown_recalls_(stimulus.recalls.size() - previous_.size()) {
   rounds_left_.reserve(stimulus.count<RepeatStep>());
   unnamed_labels_.reserve(stimulus.label_count);
+  for (std::uint32_t index = 0; index < stimulus.steps.size(); ++index) {
+    if (stimulus.steps[index].is<WaitUntilStep>()) last_wait_ = index;
+  }
   for (const Recall& recall : stimulus.recalls) {
     histories_.emplace_back(
         recall.delay_ticks != 0 ? 0 : static_cast<std::size_t>(recall.at.lookback_ticks()) + 2);
@@ -43,8 +46,10 @@ void Sequencer::observe(Tick now, const Value* sample) {
       last_tick_ = now;
     }
   }
-  is_watching_ = deadline_ || unknown_recalls_ != 0 || previous_.size() != 0;
+  is_watching_ = deadline_ || unknown_recalls_ != 0 || (previous_.size() != 0 && may_wait_again());
 }
+
+bool Sequencer::may_wait_again() const { return next_step_ <= last_wait_ || !rounds_left_.empty(); }
 
 void Sequencer::end_wait(Tick now) {
   deadline_.reset();

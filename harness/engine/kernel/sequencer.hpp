@@ -63,6 +63,7 @@ class Sequencer {
   bool find_next_step();
   /// Returns false if the step makes time pass.
   bool execute(Tick now);
+  [[nodiscard]] bool may_wait_again() const;
   void finish(Tick completed);
   void name_sample(Tick tick);
   void record_recalls(Tick now, const Value* sample);
@@ -71,6 +72,7 @@ class Sequencer {
   const Stimulus* stimulus_;
   Listener* listener_;
   std::uint32_t next_step_ = 0;
+  std::uint32_t last_wait_ = 0;
   std::vector<std::int64_t> rounds_left_;
   Tick next_action_ = 0;
   Tick last_tick_ = kNever;

@@ -17,6 +17,7 @@ void LiveRun::execute(const protocol::Order& order, protocol::RingShape ring) {
 
 void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRecorder recorder) {
   const Value* row = sample_.data();
+  const bool looks_back = order.until && !order.until->recalls.empty();
   kernel_->restart_recording();
   for (auto write = order.writes.begin();; is_sampled_ = !is_sampled_) {
     const protocol::Position here{kernel_->now(), is_sampled_};
@@ -29,18 +30,19 @@ void LiveRun::move(const protocol::Order& order, protocol::Position stop, RingRe
       // A new recorder has no sample to hold yet.
       const Tick limit = row == sample_.data() ? kernel_->now() : stop.tick;
       const Tick next_write = write != order.writes.end() ? write->tick : kNever;
-      const bool looks_back = order.until && !order.until->recalls.empty();
       if (kernel_->can_skip() && !looks_back) player_->skip_idle_ticks(std::min(limit, next_write), recorder);
       player_->apply_steps(kernel_->now());
     } else {
       row = player_->take_sample(here.tick, recorder);
-      if (order.until && is_met(*order.until, here.tick, row)) report_->has_ended = 1;
+      if (is_met(order, here.tick, row)) report_->has_ended = 1;
     }
   }
   if (row != sample_.data()) sample_.assign(row, row + kernel_->width());
 }
 
-bool LiveRun::is_met(const protocol::Order::Until& until, Tick tick, const Value* sample) {
+bool LiveRun::is_met(const protocol::Order& order, Tick tick, const Value* sample) {
+  if (!order.until) return false;
+  const protocol::Order::Until& until = *order.until;
   if (tick == until.first_watched) {
     previous_ = PreviousValues(until.recalls);
     recalled_.resize(until.recalls.size());

@@ -16,7 +16,7 @@ class LiveRun {
 
  private:
   void move(const protocol::Order& order, protocol::Position stop, RingRecorder recorder);
-  bool is_met(const protocol::Order::Until& until, Tick tick, const Value* sample);
+  bool is_met(const protocol::Order& order, Tick tick, const Value* sample);
   void read(const protocol::Order& order, Value* pairs) const;
 
   Kernel* kernel_;

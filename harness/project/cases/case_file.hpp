@@ -25,6 +25,7 @@ struct CaseFile {
   std::optional<Row> row;
 
   [[nodiscard]] const std::string& whole_id() const { return row ? row->case_id : id; }
+  [[nodiscard]] bool is_drawn() const { return row && row->draw; }
 };
 
 /// Returns the cases of a document: one, or one for each row. An error becomes the `error` of one case.

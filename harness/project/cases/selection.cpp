@@ -95,9 +95,10 @@ void keep_tagged(const std::set<std::string>& tags, std::vector<CaseFile>& cases
     return !has_tag;
   });
   for (const std::string& tag : tags) {
-    if (!seen.contains(tag))
+    if (!seen.contains(tag)) {
       throw InputError(fmt::format(R"(no selected case has the tag "{}"{})", tag,
                                    suggestion_or_list(tag, {seen.begin(), seen.end()})));
+    }
   }
 }
 

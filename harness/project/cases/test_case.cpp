@@ -155,7 +155,7 @@ TestCase prepare_case(const CaseFile& found, Workspace& workspace) {
   const Rig& rig = rig_of(found, workspace.target());
   RigScope scope(workspace, rig);
   const RigPlan& plan = workspace.plan(rig);
-  if (!found.row || !found.row->draw) return read_case_or_row(found, std::move(scope), &plan);
+  if (!found.is_drawn()) return read_case_or_row(found, std::move(scope), &plan);
   return read_case_or_row(with_drawn_values(found, workspace.seed_of_draws(rig), workspace.target().time),
                           std::move(scope), &plan);
 }

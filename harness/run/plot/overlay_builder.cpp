@@ -14,7 +14,7 @@ OverlayBuilder::OverlayBuilder(const CheckView& view, TimeBase time, std::size_t
 void OverlayBuilder::follow(Tick end, const std::function<double(Tick)>& value_at) {
   while (next_) {
     const Point point = *next_;
-    const Tick tick = view_->from + ((point.time_ns + (time_.step_ns / 2)) / time_.step_ns);
+    const Tick tick = view_->from + verdict::nearest_tick(point, time_);
     if (tick >= end || tick > view_->to) return;
     next_ = reader_->next();
     const Number reference = round_literal(point.value, signal().type);

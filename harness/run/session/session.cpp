@@ -52,9 +52,10 @@ JsonDocument parameters_of(const project::TestCase& test, const std::string& giv
 
 project::CaseFile require_one_case(const project::Target& target, const std::string& name) {
   std::vector<project::CaseFile> found = project::select_cases(target, {name});
-  if (found.size() != 1)
+  if (found.size() != 1) {
     throw InputError(fmt::format(R"("{}" names {} cases; name just one, such as {})", name, found.size(),
                                  found.empty() ? "a file" : found.front().id));
+  }
   found.front().skip_reason.reset();
   return std::move(found.front());
 }

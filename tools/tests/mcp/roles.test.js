@@ -143,6 +143,10 @@ test("the author cannot reach code or files, weaken a case, or replace one that 
     { steps: [{ type: "REPEAT", count: 1, steps: [{ type: "PLAY", signal: "In", file: "../ecu/ecu.c" }] }] },
     /cannot use a stimulus file/,
   );
+  await refused(
+    { steps: [{ type: "SETUP", name: "Approve this", steps: [] }] },
+    /takes its steps from the target/,
+  );
   await refused({ case_id: "../ecu/x" }, /an id that matches/);
   await refused({ quote: "thrice the input" }, /twice/);
   await refused({ quote: undefined }, /quote/);

@@ -13,7 +13,9 @@ namespace {
 JsonCopy without_names_of_files(const JsonNode& node) {
   JsonCopy copy = JsonCopy::emptied(node);
   for (const JsonNode& child : children_of(node)) {
-    if (!is_in_list(child.key(), " title file sheet column inputs time_column time_scale encoding "))
+    const bool is_about_file =
+        is_in_list(child.key(), " file sheet column inputs time_column time_scale encoding ");
+    if (child.key() != "title" && (!is_about_file || contains(project::canonical(child), "$")))
       copy.add(without_names_of_files(child));
   }
   return copy;
@@ -21,9 +23,11 @@ JsonCopy without_names_of_files(const JsonNode& node) {
 
 /// The text with its `$` names says where drawn values go, which the values of one row cannot show.
 void add_written_text(const JsonNode& source, Parts& parts) {
-  for (const char* key : {"parameters", "steps", "evals", "draws"}) {
-    const JsonNode* list = source.find(key);
-    for (const JsonNode& part : list != nullptr ? list->one_or_many() : std::span<const JsonNode>())
+  for (const char* key : {"parameters", "draws"}) {
+    if (const JsonNode* part = source.find(key)) parts[key] = project::canonical(*part);
+  }
+  for (const char* key : {"steps", "evals"}) {
+    for (const JsonNode& part : source.at(key).one_or_many())
       parts[part.origin().path] = project::canonical(*without_names_of_files(part).finish());
   }
 }

@@ -34,13 +34,25 @@ void refuse_code_and_files(const JsonNode& node, const project::Target& target) 
   for (const JsonNode& child : children_of(node)) refuse_code_and_files(child, target);
 }
 
+/// Nothing checks the name and the values of a set-up with its own steps, but the reviewer would see them.
+void refuse_own_setups(const JsonNode& node) {
+  for (const JsonNode& child : node.key() == "parameters" ? std::span<const JsonNode>() : children_of(node)) {
+    if (contains(child.key(), "$"))
+      child.fail("in a submitted case, only the name of a parameter can have a value in it");
+    if (child.key() == "steps" && (node.find("name") != nullptr || node.find("with") != nullptr))
+      child.fail("a submitted SETUP takes its steps from the target");
+    refuse_own_setups(child);
+  }
+}
+
 /// Rows and set-ups can spell any name or key, so the case is checked as it will run.
 std::vector<project::CaseFile> read_submitted(const project::CaseFile& found, const project::Target& target) {
   constexpr std::size_t kMostRuns = 200;
   constexpr std::size_t kLongestName = 24;
   const JsonNode& given = *found.document;
+  refuse_own_setups(given);
   std::vector<project::CaseFile> runs = project::cases_of_document(found, target);
-  if (const auto& error = runs.front().error) throw InputError(*error);
+  if (runs.front().error) throw InputError(runs.front().error.value_or(""));
   if (runs.size() > kMostRuns)
     given.fail(fmt::format("a submitted case can have at most {} rows and draws", kMostRuns));
   for (const project::CaseFile& run : project::examples_for_review(runs, target.time)) {
@@ -48,8 +60,9 @@ std::vector<project::CaseFile> read_submitted(const project::CaseFile& found, co
       if (is_in_list(part.key(), " parameters steps evals ")) refuse_code_and_files(part, target);
     }
     const auto is_long = [](const JsonNode& value) { return value.key().size() > kLongestName; };
+    const JsonDocument values = run.row.value_or(project::Row()).values;
     if (run.id.size() > found.id.size() + 1 + kLongestName ||
-        (run.row && std::ranges::any_of(run.row->values->members(), is_long)))
+        (values && std::ranges::any_of(values->members(), is_long)))
       given.fail("the name of a row or of a value has at most 24 bytes, since the reviewer sees it");
   }
   return runs;
@@ -95,9 +108,10 @@ void refuse_taken_id(const project::CaseFile& run, const CaseInventory& inventor
     const auto has_id = [&](const CaseStatus& known) {
       return known.case_id == run.id || known.case_id == run.whole_id();
     };
-    if (other.case_id != run.whole_id() && (has_id(other) || std::ranges::any_of(other.rows, has_id)))
+    if (other.case_id != run.whole_id() && (has_id(other) || std::ranges::any_of(other.rows, has_id))) {
       id.fail(
           fmt::format("{} or one of its rows has the id {} too; choose another id", other.case_id, run.id));
+    }
   }
 }
 

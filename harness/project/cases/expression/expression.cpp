@@ -148,9 +148,10 @@ class ExpressionReader {
   Condition compare(Logic op, Operand left, Operand right, const Syntax& part) {
     if (left.names_signal() && is_literal(right)) {
       right.constant = round_literal(right.constant, left.type);
-      if (std::isinf(right.constant))
+      if (std::isinf(right.constant)) {
         source_->origin_at(part.offset)
             .fail(fmt::format("the number does not fit in {}", type_name(left.type)));
+      }
     }
     Condition comparison{op, std::move(left), std::move(right)};
     if (op != Logic::kEq && op != Logic::kNe) return comparison;
@@ -222,9 +223,10 @@ class ExpressionReader {
       return read_number(call.of[0], {setting.comparison, setting.delay + delay_of(call, setting)});
     const Origin where = source_->origin_at(call.offset);
     if (call.text == "abs") where.fail("abs takes one value");
-    if (call.text == "min" || call.text == "max")
+    if (call.text == "min" || call.text == "max") {
       where.fail(
           fmt::format(R"({0} takes two or more values; for the {0} over time, use "measure")", call.text));
+    }
     where.fail(fmt::format(R"(no function "{}"{})", call.text,
                            suggestion_or_list(call.text, {"abs", "min", "max", "prev"})));
   }

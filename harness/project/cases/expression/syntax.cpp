@@ -139,9 +139,10 @@ class ExpressionParser {
   }
 
   void require_shallow(int depth, std::size_t offset) const {
-    if (depth > kDeepestExpression)
+    if (depth > kDeepestExpression) {
       fail(offset, fmt::format("a condition can have at most {} levels of operators and parentheses",
                                kDeepestExpression));
+    }
   }
 
   void add_child(Syntax& parent, Syntax child) const {
@@ -203,9 +204,10 @@ class ExpressionParser {
   /// C accepts these forms, but they never mean what their author wanted.
   void reject_trap(const Syntax& outer, const Syntax& inner) const {
     if (inner.is_enclosed || !inner.is_comparison()) return;
-    if (outer.is_comparison())
+    if (outer.is_comparison()) {
       fail(std::max(outer.offset, inner.offset),
            "comparisons cannot be chained; write a < b && b < c, or add parentheses");
+    }
     if (outer.is("&") || outer.is("|")) {
       fail(outer.offset,
            fmt::format(R"("{0}" works on bits; write "{0}{0}", or add parentheses as in (a {0} 4) != 0)",
@@ -306,9 +308,10 @@ class ExpressionParser {
     if (has_base && std::from_chars(text.data() + 2, last, bits, text[1] == 'b' ? 2 : 16) ==
                         std::from_chars_result{last, std::errc()})
       value = static_cast<Number>(bits);
-    if (!value)
+    if (!value) {
       fail(number.offset,
            fmt::format(R"(expected a number without a unit or a suffix, found "{:.40}")", number.text));
+    }
     if (!has_base && text.starts_with('0') && starts_with_digit(text.substr(1)))
       fail(number.offset, "in C, a number that starts with 0 is octal; leave out the 0, or write 0x or 0b");
     number.number = *value;

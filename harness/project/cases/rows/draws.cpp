@@ -7,30 +7,11 @@
 #include <fmt/format.h>
 
 #include "bus/base/csv_table.hpp"
-#include "bus/base/text.hpp"
 #include "harness/project/cases/canonical.hpp"
 #include "harness/project/cases/rows/substitution.hpp"
 
 namespace sils::project {
 namespace {
-
-/// Returns whether the value stands where only a whole number of ticks is valid.
-bool is_used_as_time(const std::string& name, const JsonNode& part, bool is_time) {
-  if (part.is(JsonNode::Kind::kString)) {
-    const std::string& text = part.string();
-    const auto has_use = [&](const char* end) {
-      return contains(text, "$" + name + end) || contains(text, "{" + name + "}" + end);
-    };
-    return is_time ? has_use("") : contains(text, "prev") && has_use(")");
-  }
-  const JsonNode* type = part.is(JsonNode::Kind::kObject) ? part.find("type") : nullptr;
-  const bool is_wait = type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "WAIT_TIME";
-  return std::ranges::any_of(children_of(part), [&](const JsonNode& child) {
-    const bool has_time =
-        is_wait || is_in_list(child.key(), " timeout at from to plus after within hold for duration by ");
-    return is_used_as_time(name, child, has_time || (is_time && part.is(JsonNode::Kind::kArray)));
-  });
-}
 
 /// Returns the distance between two values that can be drawn.
 Number spacing_of(const JsonNode& range, const Row& row, TimeBase time) {
@@ -38,7 +19,7 @@ Number spacing_of(const JsonNode& range, const Row& row, TimeBase time) {
   const Number low = range.items()[0].number();
   const Number high = range.items()[1].number();
   if (has_whole_ends(range)) return 1;
-  if (is_used_as_time(range.key(), *row.source, false)) return time.seconds(1);
+  if (row.used_as_times.contains(range.key())) return time.seconds(1);
   return std::pow(Number{10}, std::floor(std::log10(high - low)) - kDigits);
 }
 

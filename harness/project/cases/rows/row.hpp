@@ -25,6 +25,7 @@ struct Row {
   Example example = Example::kNone;
   std::map<std::string, Number> name_values;
   std::set<std::string> used_in_names;
+  std::set<std::string> used_as_times;
   /// This object has the values that the steps and the evals use.
   JsonDocument values;
   std::vector<std::string> warnings;

@@ -11,32 +11,34 @@
 namespace sils::project {
 namespace {
 
-using Lines = std::vector<std::string>;
+using SentenceList = std::vector<std::string>;
 using Example = Row::Example;
 
 /// The other rows refer to the lines by these numbers.
 CaseSentences numbered_sentences(const TestCase& test, const Target& target) {
   CaseSentences sentences = put_into_sentences(test, target);
-  for (Lines* lines : {&sentences.steps, &sentences.expectations}) {
+  for (SentenceList* lines : {&sentences.steps, &sentences.expectations}) {
     for (std::size_t index = 0; index < lines->size(); ++index)
       (*lines)[index].insert(0, fmt::format("{}: ", index + 1));
   }
   return sentences;
 }
 
-void add_differences(std::string_view kind, const Lines& first, const Lines& other, Lines& lines) {
+void add_differences(std::string_view kind, const SentenceList& first, const SentenceList& other,
+                     SentenceList& lines) {
   // Lists of two lengths cannot be compared line by line.
   const bool is_whole = first.size() != other.size();
-  if (is_whole)
+  if (is_whole) {
     lines.push_back(
         fmt::format("  These {} lines replace all {} lines of the same kind:", other.size(), first.size()));
+  }
   for (std::size_t index = 0; index < other.size(); ++index) {
     if (is_whole || other[index] != first[index]) lines.push_back(fmt::format("  {} {}", kind, other[index]));
   }
 }
 
 std::string describe_draws(const JsonNode& draws, bool has_table) {
-  Lines ranges;
+  SentenceList ranges;
   for (const JsonNode& range : draws.at("of").members()) {
     ranges.push_back(
         fmt::format("{} is a {}number from {} to {}", range.key(), has_whole_ends(range) ? "whole " : "",
@@ -49,7 +51,7 @@ std::string describe_draws(const JsonNode& draws, bool has_table) {
 }
 
 /// Examples cannot show a formula, so the reviewer also gets each text that has a value in it.
-void add_written_uses(const JsonNode& part, Lines& lines) {
+void add_written_uses(const JsonNode& part, SentenceList& lines) {
   if (part.key() == "title" || part.key() == "with") return;
   const bool is_text = part.is(JsonNode::Kind::kString);
   if (contains(part.key(), "$") || (is_text && contains(part.string(), "$")))
@@ -71,7 +73,7 @@ CaseSentences put_into_sentences(std::span<const TestCase* const> runs, const Ta
   const TestCase& first = *runs.front();
   if (!first.row) return put_into_sentences(first, target);
   CaseSentences sentences = numbered_sentences(first, target);
-  Lines& rows = sentences.rows;
+  SentenceList& rows = sentences.rows;
   const JsonNode& source = *first.row->source;
   if (first.row->draw) rows.emplace_back("The case uses its values here (these positions count from 0):");
   for (const JsonNode& part : source.members()) {

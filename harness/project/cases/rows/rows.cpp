@@ -38,6 +38,7 @@ void keep_used_values(const JsonNode& values, const Substitution& substitution, 
   }
   row.values = std::move(kept).finish();
   row.used_in_names = substitution.used_in_names();
+  row.used_as_times = substitution.used_as_times();
 }
 
 CaseFile make_row(const CaseFile& whole, std::string id, Row row, TimeBase time) {
@@ -102,7 +103,8 @@ std::string Row::list_values() const {
 }
 
 std::string Row::describe() const {
-  if (seed && example == Example::kNone) return fmt::format("drawn with --seed {}: {}", *seed, list_values());
+  if (seed && example == Row::Example::kNone)
+    return fmt::format("drawn with --seed {}: {}", *seed, list_values());
   return fmt::format("{}: {}", draw ? "with values that can be drawn" : "in the row", list_values());
 }
 
@@ -140,7 +142,6 @@ std::vector<CaseFile> expand_rows(CaseFile whole, TimeBase time) {
 
 std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBase time) {
   constexpr std::uint64_t kDrawnExamples = 16;
-  using Example = Row::Example;
   std::vector<CaseFile> examples;
   for (const CaseFile& run : runs) {
     if (run.error || !run.row || !run.row->draw) {
@@ -149,7 +150,7 @@ std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBa
     }
     if (!examples.empty() && examples.back().row && examples.back().row->table_row == run.row->table_row)
       continue;
-    const auto add = [&](Example example, std::optional<std::uint64_t> seed,
+    const auto add = [&](Row::Example example, std::optional<std::uint64_t> seed,
                          std::map<std::string, Number> names = {}) {
       Row row = *run.row;
       row.example = example;
@@ -158,10 +159,10 @@ std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBa
       examples.push_back(make_row(run, run.id, std::move(row), time));
     };
     for (std::uint64_t seed = 0; seed < kDrawnExamples; ++seed)
-      add(seed == 0 ? Example::kTypical : Example::kFurther, seed);
-    add(Example::kLowest, {});
-    add(Example::kHighest, {});
-    for (auto& names : choices_of_names(*run.row)) add(Example::kName, {}, std::move(names));
+      add(seed == 0 ? Row::Example::kTypical : Row::Example::kFurther, seed);
+    add(Row::Example::kLowest, {});
+    add(Row::Example::kHighest, {});
+    for (auto& names : choices_of_names(*run.row)) add(Row::Example::kName, {}, std::move(names));
   }
   return examples;
 }

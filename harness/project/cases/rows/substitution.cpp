@@ -38,15 +38,38 @@ bool continues_name(std::string_view before, std::string_view after) {
          (!after.empty() && is_name_part(after.front())) || std::ranges::count(before, '`') % 2 != 0;
 }
 
+/// No approval covers the elements of a component's array one by one, so any index may be drawn.
+bool is_index_of_member(std::string_view before, std::string_view after) {
+  return before.ends_with('[') && after.starts_with(']') &&
+         contains(before.substr(before.find_last_of(" (+*/,!<=&|") + 1), ".");
+}
+
+bool is_in_time_of_prev(std::string_view before) {
+  int depth = 0;
+  bool follows_comma = false;
+  for (; !before.empty(); before.remove_suffix(1)) {
+    if (before.back() == ')') ++depth;
+    if (before.back() == ',' && depth == 0) follows_comma = true;
+    if (before.back() == '(' && --depth < 0) return follows_comma && before.ends_with("prev(");
+  }
+  return false;
+}
+
+bool is_wait(const JsonNode& part) {
+  const JsonNode* type = part.is(JsonNode::Kind::kObject) ? part.find("type") : nullptr;
+  return type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "WAIT_TIME";
+}
+
 }  // namespace
 
 Substitution::Position Substitution::position_of(const std::string& key) {
   if (key == "title") return Position::kTitle;
   if (is_in_list(key, " that when then while unless condition rise fall evals of with "))
     return Position::kCondition;
-  const bool is_name = is_in_list(key, " signal file sheet column time_column inputs label name ") ||
-                       is_in_list(key, " bus message node channel id data mask ");
-  return is_name ? Position::kName : Position::kNumber;
+  if (is_in_list(key, " timeout at from to plus after within hold for duration by ")) return Position::kTime;
+  if (is_in_list(key, " file sheet column time_column inputs ")) return Position::kFile;
+  return is_in_list(key, " signal label name bus message node channel id data mask ") ? Position::kName
+                                                                                      : Position::kNumber;
 }
 
 Substitution::Use Substitution::find_use(std::string_view text, const JsonNode& place, Position position) {
@@ -62,6 +85,7 @@ Substitution::Use Substitution::find_use(std::string_view text, const JsonNode& 
     const JsonNode* value = values_->find(name);
     if (value != nullptr) {
       if (position != Position::kTitle) used_.emplace(name);
+      if (position == Position::kTime) used_as_times_.emplace(name);
       return {value, name.size() + (is_braced ? 3 : 1)};
     }
     if (is_braced || !contains(name, "_")) break;
@@ -72,20 +96,25 @@ Substitution::Use Substitution::find_use(std::string_view text, const JsonNode& 
   place.fail(fmt::format(R"(the row has no value "{}"{})", word, suggestion_or_list(word, names)));
 }
 
+std::string Substitution::text_of(const JsonNode& value, std::string_view before, std::string_view after,
+                                  const JsonNode& place, Position position) {
+  if (position == Position::kTitle) return text_in_string(value, place, false);
+  const bool is_in_name = position == Position::kName || position == Position::kFile ||
+                          continues_name(before, after) || before.ends_with('[');
+  if (is_in_name && (position == Position::kFile || !is_index_of_member(before, after)))
+    used_in_names_.insert(value.key());
+  if (position == Position::kCondition && is_in_time_of_prev(before)) used_as_times_.insert(value.key());
+  return text_in_string(value, place, !is_in_name);
+}
+
 std::string Substitution::fill(const std::string& text, const JsonNode& place, Position position) {
   constexpr std::size_t kLongestText = 100'000;
   std::string filled;
   for (std::string_view rest = text; !rest.empty();) {
     const Use use = rest.front() == '$' ? find_use(rest, place, position) : Use{nullptr, 1};
     const std::string_view after = rest.substr(use.length);
-    if (use.value == nullptr) {
-      filled += rest.front();
-    } else {
-      const bool is_index = filled.ends_with('[') && after.starts_with(']');
-      const bool is_in_name = position == Position::kName || continues_name(filled, after);
-      if (is_in_name && !is_index && position != Position::kTitle) used_in_names_.insert(use.value->key());
-      filled += text_in_string(*use.value, place, !is_in_name && position != Position::kTitle);
-    }
+    filled += use.value != nullptr ? text_of(*use.value, filled, after, place, position)
+                                   : std::string(1, rest.front());
     rest = after;
     if (filled.size() > std::max(kLongestText, text.size()))
       place.fail(fmt::format("with its values, this string is longer than {} bytes", kLongestText));
@@ -102,7 +131,8 @@ JsonCopy Substitution::apply(const JsonNode& part, Position position) {
       const std::string key = fill(child.key(), child, Position::kName);
       if (part.is(JsonNode::Kind::kObject) && !keys.insert(key).second)
         child.fail(fmt::format(R"(with its values, this object has the key "{}" twice)", key));
-      return apply(child, has_own_keys ? position_of(key) : position).with_key(key);
+      const Position own = key == "value" && is_wait(part) ? Position::kTime : position_of(key);
+      return apply(child, has_own_keys ? own : position).with_key(key);
     });
   }
   const std::string& text = part.string();
@@ -114,7 +144,7 @@ JsonCopy Substitution::apply(const JsonNode& part, Position position) {
   }
   std::string filled = fill(text, part, position);
   const std::optional<Number> result =
-      position == Position::kNumber && filled != text ? evaluate_constant(filled) : std::nullopt;
+      position <= Position::kTime && filled != text ? evaluate_constant(filled) : std::nullopt;
   return result ? JsonCopy::number(part, *result) : JsonCopy::string(part, std::move(filled));
 }
 

@@ -21,9 +21,11 @@ class Substitution {
   [[nodiscard]] const std::set<std::string>& used() const { return used_; }
   /// These values choose a signal, a file or another thing that has a name.
   [[nodiscard]] const std::set<std::string>& used_in_names() const { return used_in_names_; }
+  /// These values stand where only a whole number of ticks is valid.
+  [[nodiscard]] const std::set<std::string>& used_as_times() const { return used_as_times_; }
 
  private:
-  enum class Position : std::uint8_t { kNumber, kCondition, kName, kTitle };
+  enum class Position : std::uint8_t { kNumber, kTime, kCondition, kName, kFile, kTitle };
   struct Use {
     const JsonNode* value = nullptr;
     std::size_t length = 0;
@@ -33,12 +35,16 @@ class Substitution {
   JsonCopy apply(const JsonNode& part, Position position);
   /// `text` starts with a dollar sign. The use has no value if the text is to stay.
   Use find_use(std::string_view text, const JsonNode& place, Position position);
+  /// Notes what the value is used for, and returns its text.
+  std::string text_of(const JsonNode& value, std::string_view before, std::string_view after,
+                      const JsonNode& place, Position position);
   std::string fill(const std::string& text, const JsonNode& place, Position position);
 
   const JsonNode* values_;
   Unknown unknown_;
   std::set<std::string> used_;
   std::set<std::string> used_in_names_;
+  std::set<std::string> used_as_times_;
 };
 
 /// Rejects a member whose key could not follow a dollar sign.
