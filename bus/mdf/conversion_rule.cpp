@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bus/formula/parser.hpp"
+#include "bus/signal/unreadable_signal.hpp"
 
 namespace sils::mdf {
 
@@ -78,9 +79,10 @@ class ConversionRule::Reader {
       case ConversionType::kBitsToText: rule.type_ = ConversionType::kIdentity; return true;
       case ConversionType::kTextToValue:
       case ConversionType::kTextToText:
-        place_.fail("it cannot be read, because its conversion is for strings");
+        throw UnreadableSignal(place_, "it cannot be read, because its conversion is for strings");
       default:
-        place_.fail(fmt::format("it cannot be read, because its conversion has the unknown type {}",
+        throw UnreadableSignal(
+            place_, fmt::format("it cannot be read, because its conversion has the unknown type {}",
                                 static_cast<int>(rule.type_)));
     }
   }

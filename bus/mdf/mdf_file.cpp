@@ -1,16 +1,21 @@
 #include "bus/mdf/mdf_file.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bus/base/first_names.hpp"
+#include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "bus/mdf/conversion_rule.hpp"
 #include "bus/mdf/records.hpp"
 #include "bus/signal/time.hpp"
+#include "bus/signal/unreadable_signal.hpp"
+#include "bus/signal/value_text.hpp"
 
 namespace sils::mdf {
 namespace {
@@ -30,7 +35,7 @@ struct Column {
       : group(&contents.groups.at(channel.group - 1)), layout(layout_of(contents, channel)) {
     const Origin place = place_of(contents, channel);
     if (!channel.unsupported.empty())
-      place.fail("it cannot be read, because " + printable(channel.unsupported));
+      throw UnreadableSignal(place, "it cannot be read, because " + printable(channel.unsupported));
     if (!layout.is_virtual && (layout.byte_offset > group->value_bytes ||
                                layout.byte_count() > group->value_bytes - layout.byte_offset))
       place.fail("the MDF file is damaged: the channel is outside its record");
@@ -50,7 +55,9 @@ Column time_column(const Contents& contents, const ChannelGroup& group, const Or
       std::ranges::find(contents.groups, group.remote_master == 0 ? group.address : group.remote_master,
                         &ChannelGroup::address);
   const std::optional<std::size_t> index = owner == contents.groups.end() ? std::nullopt : owner->master;
-  if (!index) place.fail("it cannot be read, because its channel group has no master channel with the time");
+  if (!index)
+    throw UnreadableSignal(
+        place, "it cannot be read, because its channel group has no master channel with the time");
   const Channel& master = contents.channels[*index];
   const SyncType sync = contents.layouts[*index].sync;
   if (sync != SyncType::kTime && (sync != SyncType::kNone || master.unit != "s")) {
@@ -58,9 +65,11 @@ Column time_column(const Contents& contents, const ChannelGroup& group, const Or
     if (sync == SyncType::kAngle) quantity = "an angle";
     if (sync == SyncType::kDistance) quantity = "a distance";
     if (sync == SyncType::kIndex) quantity = "an index";
-    place.fail(fmt::format(
-        R"(it cannot be read, because its master channel "{:.100}" is {}; only a time can be read)",
-        printable(master.name), quantity));
+    throw UnreadableSignal(
+        place,
+        fmt::format(
+            R"(it cannot be read, because its master channel "{:.100}" is {}; only a time can be read)",
+            printable(master.name), quantity));
   }
   if (is_in_list(master.unit, " ms us µs μs ns min h ")) {
     place.fail(
@@ -75,18 +84,10 @@ struct Reading {
   Origin place;
   Column value;
   Column time;
-  std::multimap<std::string, Number> enumeration;
+  std::vector<EnumEntry> names;
   /// If the file numbers some name differently, then none of its numbers can be trusted.
   bool is_renumbered = false;
-
-  /// A DBC can give one name, such as "Reserved", to several values. The file's own number chooses among
-  /// them.
-  [[nodiscard]] std::optional<Number> value_named(const std::string& text, Number number) const {
-    const auto [first, end] = enumeration.equal_range(text);
-    if (first == end) return std::nullopt;
-    return std::any_of(first, end, [&](const auto& entry) { return entry.second == number; }) ? number
-                                                                                              : first->second;
-  }
+  std::unique_ptr<std::atomic_flag> has_warned = std::make_unique<std::atomic_flag>();
 };
 
 /// A float of 32 bits stands for its shortest decimal, so that 100.01 s is not 2 µs late.
@@ -112,6 +113,11 @@ class ChannelReader final : public PointReader {
     while (values_.next()) {
       if (times_ && !times_->next()) fail("the master channel has no time for it");
       if (values_.is_valid(0)) return Point{time_ns(), value()};
+      ++invalid_count_;
+    }
+    if (invalid_count_ != 0 && !reading_->has_warned->test_and_set()) {
+      log_warning(reading_->place.message(
+          fmt::format("samples that are marked as invalid are left out: {}", invalid_count_)));
     }
     return std::nullopt;
   }
@@ -141,23 +147,47 @@ class ChannelReader final : public PointReader {
     return last_ns_ = now_ns;
   }
 
-  [[nodiscard]] Number value() const {
+  Number value() {
     const Physical physical = reading_->value.rule->apply(values_.raw(0));
+    if (reading_->names.empty()) return physical.number;
+    // Most samples repeat the one before, and a search of the names is slow.
+    if (!last_value_ || physical.text != last_physical_.text || physical.number != last_physical_.number) {
+      last_value_ = value_by_name(physical);
+      last_physical_ = physical;
+    }
+    return *last_value_;
+  }
+
+  [[nodiscard]] Number value_by_name(const Physical& physical) const {
+    const std::vector<EnumEntry>& names = reading_->names;
     if (physical.text != nullptr) {
-      if (const auto named = reading_->value_named(*physical.text, physical.number)) return *named;
+      if (const auto named = value_of_text(*physical.text, names, physical.number)) return *named;
+      const auto other = std::ranges::find(names, physical.number, &EnumEntry::value);
+      if (other != names.end()) {
+        refuse_text(*physical.text, fmt::format(R"(its number {} means "{:.100}" for the signal)",
+                                                format_number(other->value), other->name));
+      }
     }
     if (reading_->is_renumbered) {
-      fail(fmt::format(
-          R"("{:.100}" is not a name of the signal, and the file gives other numbers to the signal's names)",
-          physical.text != nullptr ? printable(*physical.text) : format_number(physical.number)));
+      refuse_text(physical.text != nullptr ? *physical.text : format_number(physical.number),
+                  "the file gives other numbers to the signal's names");
     }
     return physical.number;
+  }
+
+  [[noreturn]] void refuse_text(const std::string& text, std::string_view reason) const {
+    throw UnreadableSignal(
+        reading_->place, printable(fmt::format(R"(sample {}: "{:.100}" is not a name of the signal, and {})",
+                                               values_.number(), text, reason)));
   }
 
   std::shared_ptr<const Reading> reading_;
   RecordReader values_;
   std::optional<RecordReader> times_;
   std::int64_t last_ns_ = 0;
+  std::uint64_t invalid_count_ = 0;
+  Physical last_physical_;
+  std::optional<Number> last_value_;
 };
 
 }  // namespace
@@ -176,14 +206,14 @@ const Channel* MdfFile::find(std::string_view name) const {
   if (found.size() <= 1) return found.empty() ? nullptr : found.front();
   constexpr std::size_t kMostShown = 8;
   std::vector<std::string> choices;
-  for (const Channel* channel : std::span(found).first(std::min(found.size(), kMostShown))) {
+  for (const Channel* channel : found) {
     choices.push_back(fmt::format(R"("{:.200}")", channel->unique_name));
     if (!channel->group_name.empty())
       choices.back() += fmt::format(R"( (group "{:.60}"))", channel->group_name);
   }
   contents_->file.fail(
-      printable(fmt::format(R"({} channels have the name "{:.200}"; write one of {}{})", found.size(), name,
-                            fmt::join(choices, ", "), found.size() > kMostShown ? ", ..." : "")));
+      printable(fmt::format(R"({} channels have the name "{:.200}"; write one of {})", found.size(), name,
+                            fmt::join(first_names(std::move(choices), kMostShown), ", "))));
 }
 
 std::vector<EnumEntry> MdfFile::texts(const Channel& channel) const {
@@ -207,13 +237,16 @@ PointSource MdfFile::open(const Channel& channel, const std::vector<EnumEntry>& 
   const Origin place = place_of(*contents_, channel);
   const Column value(*contents_, channel);
   // No byte of the file would limit the number of such records.
-  if (value.group->value_bytes == 0) place.fail("it cannot be read, because its records are empty");
+  if (value.group->value_bytes == 0)
+    throw UnreadableSignal(place, "it cannot be read, because its records are empty");
   const auto reading = std::make_shared<Reading>(
       Reading{contents_, place, value, time_column(*contents_, *value.group, place)});
-  for (const EnumEntry& entry : enumeration) reading->enumeration.emplace(entry.name, entry.value);
-  for (const EnumEntry& text : enumeration.empty() ? enumeration : value.rule->texts()) {
+  // Names for NaN and infinity alone do not make an enum.
+  if (std::ranges::any_of(enumeration, [](const EnumEntry& entry) { return std::isfinite(entry.value); }))
+    reading->names = enumeration;
+  for (const EnumEntry& text : reading->names.empty() ? reading->names : value.rule->texts()) {
     if (!std::isnan(text.value) &&
-        reading->value_named(text.name, text.value).value_or(text.value) != text.value)
+        value_of_text(text.name, enumeration, text.value).value_or(text.value) != text.value)
       reading->is_renumbered = true;
   }
   return [reading] { return std::make_unique<ChannelReader>(reading); };

@@ -55,8 +55,8 @@ class MdfFile {
   [[nodiscard]] bool is_empty(const Channel& channel) const;
 
   /// `channel` is one of `channels()`. The source gives physical values, and leaves out the samples that are
-  /// marked as invalid. A text that is a name in `enumeration` gives the value of that name. The source may
-  /// outlive this object.
+  /// marked as invalid, with a warning. A text that is a name in `enumeration` gives the value of that name.
+  /// Another text never gives the value of a name. The source may outlive this object.
   [[nodiscard]] PointSource open(const Channel& channel,
                                  const std::vector<EnumEntry>& enumeration = {}) const;
 

@@ -127,6 +127,11 @@ TEST_F(MdfReader, MatchesTextsWithTheNamesOfAnEnum) {
   EXPECT_EQ(values("state", {{"ON", 0}, {"OFF", 1}, {"Spare", 9}}), "1 0 9 9");
   EXPECT_THAT(refusal([&] { static_cast<void>(values("state", {{"ON", 2}})); }),
               HasSubstr(R"(sample 1: "OFF" is not a name of the signal)"));
+  EXPECT_EQ(values("state", {{"On", 0}, {"off", 1}, {"SPARE", 9}}), "1 0 9 9");
+  EXPECT_THAT(refusal([&] { static_cast<void>(values("state", {{"OFF", 0}, {"FAULT", 1}})); }),
+              HasSubstr(R"("ON" is not a name of the signal, and its number 1 means "FAULT")"));
+  EXPECT_THAT(refusal([&] { static_cast<void>(values("state", {{"Off", 0}, {"off", 1}})); }),
+              HasSubstr(R"("OFF" is not a name of the signal)"));
   EXPECT_EQ(values("scaled"), "0 0.5 1 1.5");
   EXPECT_EQ(values("partial"), "0 0.5 NaN NaN");
   EXPECT_EQ(values("partial", {{"Error", -1}}), "0 0.5 -1 NaN");

@@ -1,4 +1,5 @@
 // The step VECTORS: which columns it plays, how long it waits, and what an approval covers.
+#include "bus/tests/mdf_builder.hpp"
 #include "harness/tests/support/target_folder.hpp"
 
 namespace sils::test {
@@ -42,6 +43,15 @@ TEST_F(VectorsStep, TakesTheColumnsThatInputsNames) {
                                       "time_scale": 0.001)");
   EXPECT_TRUE(passed(folder.run({{step}, {eq("Out", 16)}})));
   EXPECT_THAT(folder.samples("A"), ElementsAre(0, 2, 4, 6, 8));
+}
+
+TEST_F(VectorsStep, RefusesAnInputThatTwoChannelsCouldBe) {
+  MdfBuilder mdf;
+  for (const char raw : {'\1', '\2'})
+    mdf.data_group({{{MdfBuilder::time(), {.name = "A"}}, 1}}, mdf.add("DT", {}, bytes_of(0.0, raw)));
+  folder.write("tests/v.mf4", mdf.bytes);
+  folder.write_case("c", {{R"({"type": "VECTORS", "file": "v.mf4"})"}, {eq("Out", 1)}});
+  EXPECT_TRUE(exits(folder.sils({"run"}), 2, {R"(write one of "A@1", "A@2")"}));
 }
 
 TEST_F(VectorsStep, RowsBetweenTwoTasksAreNotMissedButAnUnreadFileIs) {

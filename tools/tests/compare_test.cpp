@@ -111,6 +111,55 @@ TEST_F(CompareCommand, ComparesASlowerRecordingAtItsOwnTimes) {
                     {"too few samples"}));
 }
 
+TEST_F(CompareCommand, AnEdgeHidesNoPulseAndNoChatter) {
+  for (const double level : {1.0, 0.5}) {
+    const std::string edge = sampled(10, 100, [=](int ms) { return level * high(50, 999)(ms); });
+    const auto with_pulse = [=](int ms) { return level * (high(31, 40)(ms) + high(50, 999)(ms)); };
+    EXPECT_TRUE(exits(tables(edge, sampled(1, 100, with_pulse)), 1, {"at 0.031 s"}));
+  }
+  const std::string slow = sampled(10, 100, high(50, 999));
+  const std::string chatter = sampled(1, 100, [](int ms) { return high(42, 44)(ms) + high(47, 999)(ms); });
+  EXPECT_TRUE(exits(tables(slow, chatter), 1, {"at 0.044 s"}));
+  EXPECT_TRUE(exits(tables(chatter, slow), 1, {"at 0.044 s"}));
+  for (const int slope : {1, -1}) {
+    const auto counter = [=](int ms) { return slope * ms; };
+    EXPECT_TRUE(exits(tables(sampled(10, 100, counter), sampled(1, 100, counter)), 0));
+  }
+}
+
+TEST_F(CompareCommand, DoubtsFormulasThatWereNotCalculated) {
+  ASSERT_TRUE(exits(folder.shell(R"(/usr/bin/python3 -c '
+import xlsxwriter
+with xlsxwriter.Workbook("book.xlsx") as book:
+    sheet = book.add_worksheet()
+    sheet.write_row(0, 0, ["time", "x", "y"])
+    sheet.write_row(1, 0, [0, "=1+1"])
+    sheet.write_formula("C2", "=1+1", None, 2)')"),
+                    0));
+  folder.write("a.csv", "time,x,y\n0,0,2\n");
+  EXPECT_TRUE(exits(files("a.csv", "book.xlsx"), 2, {"a formula with no saved value; open the workbook"}));
+  EXPECT_TRUE(exits(files("a.csv", "book.xlsx", {"--ignore", "x"}), 0, {"not calculated yet"}));
+}
+
+TEST_F(CompareCommand, ReadsMdfTextsAsCellsAndCountsInvalidSamples) {
+  folder.write_target({.source = "int in, out; void Step(void) { out = in; }",
+                       .signals = R"("In": {"type": "bool"}, "Out": {"type": "i32"})",
+                       .outputs = R"("Out": "out")"});
+  folder.write_case("c", {{wait_time(0.01)}, {eq("Out", 0)}});
+  ASSERT_TRUE(exits(folder.sils({"run", "--trace", "."}), 0));
+  const auto compare = [&](const std::string& text) {
+    MdfBuilder mdf;
+    const auto names = mdf.conversion(7, {0}, {mdf.text(text), 0});
+    mdf.data_group({{{MdfBuilder::time(), {.name = "In", .flags = 2, .conversion = names}}, 3, 9, 1}},
+                   mdf.add("DT", {}, bytes_of(0.0, '\0', '\0', 0.005, '\0', '\1', 0.01, '\0', '\0')));
+    folder.write("a.mf4", mdf.bytes);
+    return files("a.mf4", "c.trace");
+  };
+  EXPECT_TRUE(exits(compare("State.OFF"), 0, {"marked as invalid are left out: 1"}));
+  EXPECT_TRUE(exits(compare("True"), 1, {"In differs"}));
+  EXPECT_TRUE(exits(compare("Active"), 2, {R"("Active" is not a name of the signal)", "--ignore"}));
+}
+
 TEST_F(CompareCommand, HoldsAListOfChanges) {
   const std::string changes = "time,x\n0,0\n0.5,0\n0.5,1\n1,1\n";
   EXPECT_TRUE(exits(tables(changes, sampled(1, 1000, high(500, 9999))), 0));

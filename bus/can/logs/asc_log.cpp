@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/text.hpp"
 #include "bus/can/logs/log_text.hpp"
 
 namespace sils::can {
@@ -27,6 +28,37 @@ bool has_direction(LogWords words) {
   return false;
 }
 
+bool is_frame_kind(std::string_view word) { return is_keyword(word, "d") || is_keyword(word, "r"); }
+
+/// Is true if a direction and the kind of a classic frame come soon. Other buses have no such kind.
+bool has_classic_frame(LogWords words) {
+  constexpr int kWordsToSearch = 4;
+  for (int count = 0; count < kWordsToSearch; ++count) {
+    if (is_direction(words.next()) && is_frame_kind(words.peek())) return true;
+  }
+  return false;
+}
+
+/// Is true if the format of a CANXL line, or the two switches of a CANFD line, come soon.
+bool has_fd_fields(LogWords words) {
+  const auto is_switch = [](std::string_view word) { return word == "0" || word == "1"; };
+  constexpr int kWordsToSearch = 3;
+  for (int count = 0; count < kWordsToSearch; ++count) {
+    const std::string_view word = words.next();
+    if ((is_switch(word) && is_switch(words.peek())) || is_in_list(word, " CBFF CEFF FBFF FEFF XLFF "))
+      return true;
+  }
+  return false;
+}
+
+/// `first` is the word in the place of the time.
+bool is_frame_with_bad_time(std::string_view first, LogWords rest) {
+  if (first.find_first_of("/;#") == 0) return false;
+  const bool has_keyword = is_in_list(first, " CANFD CANXL ") || is_in_list(rest.peek(), " CANFD CANXL ");
+  return has_classic_frame(rest) ||
+         ((has_keyword || first.find_first_of("-0123456789") == 0) && has_direction(rest));
+}
+
 class AscReader {
  public:
   AscReader(LogInput& input, const LogVisitor& visit) : input_(&input), lines_(input), visit_(&visit) {}
@@ -41,7 +73,7 @@ class AscReader {
         if (advance(*time_ns) && read_event()) (*visit_)(event_);
       } else if (is_keyword(first, "base")) {
         read_base();
-      } else if (first.find_first_of("-0123456789") == 0 && has_direction(words_)) {
+      } else if (is_frame_with_bad_time(first, words_)) {
         refuse("a time in seconds", first);
       }
     }
@@ -93,13 +125,19 @@ class AscReader {
       return read_classic();
     }
     const bool is_fd = is_keyword(first, "CANFD");
-    if (!is_fd && first != "CANXL") return false;
+    if (!is_fd && first != "CANXL") {
+      LogWords rest = words_;
+      rest.next();
+      return first.find_first_of("/;#") != 0 && is_direction(rest.next()) && is_keyword(rest.next(), "d") &&
+             parse_digits(rest.next(), 16) && refuse("the number of a channel", first);
+    }
     event_.channel = words_.next();
     const std::string_view direction = words_.next();
     if (is_keyword(direction, "TxRq")) return false;
     if (is_error_frame(direction) || is_error_frame(words_.peek())) return true;
     // Other lines with these keywords have the state of a channel.
-    if (!is_direction(direction)) return has_direction(words_) && refuse(R"("Rx" or "Tx")", direction);
+    if (!is_direction(direction))
+      return (has_direction(words_) || has_fd_fields(words_)) && refuse(R"("Rx" or "Tx")", direction);
     if (!parse_digits(event_.channel, 10)) return refuse("the number of a channel", event_.channel);
     return is_fd ? read_fd() : read_xl();
   }
@@ -119,6 +157,8 @@ class AscReader {
       // A tool can log what it has put together from several frames.
       if (id.starts_with("J1939") || id == "Statistic:") return false;
       if (is_direction(id) || has_direction(words_)) return refuse(R"(an identifier, then "Rx" or "Tx")", id);
+      const bool has_kind = is_frame_kind(words_.peek()) || (is_frame_kind(direction) && !id.ends_with(':'));
+      if (has_kind && !is_keyword(direction, "TxRq")) return refuse(R"("Rx" or "Tx")", direction);
       return !lines_.has_line_end() && words_.peek().empty() && refuse("a frame", id);
     }
     const std::string_view kind = words_.next();

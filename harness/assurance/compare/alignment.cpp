@@ -31,6 +31,7 @@ std::vector<Continuation> continuations(const Recording::Survey& own, const Reco
     const Sampling& theirs = other.samplings[signal];
     Continuation& made = all.emplace_back(
         Continuation{gap_of(mine, theirs, times, is_a), mine, mine.first_ns, recorded_end(own, signal)});
+    made.is_stepped = made.gap == Gap::kNear && (mine.is_whole || theirs.is_whole);
     // No sample is missing if the other file is longer by less than one cycle.
     const bool has_cycle = mine.is_cyclic() || (made.gap == Gap::kUnknown && mine.count > 1);
     const std::int64_t cycle_ns = has_cycle ? mine.shortest_gap_ns : 0;
@@ -57,7 +58,7 @@ class SampleJoiner {
     if (is_rounded_to_f32_ && std::fabs(point.value) <= std::numeric_limits<float>::max())
       point.value = static_cast<float>(point.value);
     if (point.time_ns == how_.sampling.first_ns && how_.begin_ns < point.time_ns)
-      append({how_.begin_ns, point.value, how_.gap == Gap::kHeld ? 0 : kAnyValue}, changes);
+      append({how_.begin_ns, how_.gap == Gap::kHeld ? 0 : kAnyValue, point.value}, changes);
     if (how_.gap != Gap::kNear) {
       append_sample(point, how_.gap == Gap::kHeld ? 0 : kAnyValue, changes);
       return;
@@ -87,9 +88,9 @@ class SampleJoiner {
   }
 
   void append_sample(Point point, double uncertainty_after, Changes& changes) const {
-    append({point.time_ns, point.value, 0}, changes);
+    append({.tick = point.time_ns, .value = point.value}, changes);
     if (uncertainty_after != 0 && point.time_ns < how_.end_ns)
-      append({point.time_ns + 1, point.value, uncertainty_after}, changes);
+      append({point.time_ns + 1, uncertainty_after, point.value}, changes);
   }
 
   [[nodiscard]] double step_to(std::size_t index) const {
@@ -106,8 +107,14 @@ class SampleJoiner {
   /// A smooth signal can turn between two samples, but by less than it moves between the samples around them.
   void append_oldest(Changes& changes) {
     const double step = step_to(1);
-    const double reach = step + std::max(std::exchange(step_before_, step), step_to(2));
-    append_sample(waiting_.front(), waiting_.size() == 1 ? kAnyValue : reach, changes);
+    const double turn = std::max(std::exchange(step_before_, step), step_to(2));
+    // Two equal samples are the sign of a signal that moves in steps.
+    const double reach = step + (how_.is_stepped || step == 0 ? 0 : turn);
+    if (waiting_.size() == 1) {
+      append_sample(waiting_.front(), kAnyValue, changes);
+    } else {
+      append_sample(waiting_.front(), waiting_[1].value < waiting_[0].value ? -reach : reach, changes);
+    }
     waiting_.erase(waiting_.begin());
   }
 
@@ -131,7 +138,7 @@ TraceChanges aligned_changes(const Recording& recording, const std::vector<Align
   std::vector<bool> needs_each_sample;
   std::int64_t end_ns = 0;
   for (const AlignedSignal& signal : signals) {
-    aligned.signals.push_back({signal.name, {}, signal.continuation.end_ns});
+    aligned.signals.push_back({signal.name, {}, signal.continuation.end_ns, signal.continuation.is_stepped});
     joiners.emplace_back(signal);
     needs_each_sample.push_back(signal.continuation.gap != Gap::kHeld);
     end_ns = std::max(end_ns, signal.continuation.end_ns);

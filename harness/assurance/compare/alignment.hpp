@@ -26,6 +26,8 @@ struct Continuation {
   /// The signal has a value from `begin_ns` to `end_ns`.
   std::int64_t begin_ns = 0;
   std::int64_t end_ns = 0;
+  /// The signal does not turn between two samples. Only `kNear` uses this.
+  bool is_stepped = false;
 };
 
 /// Returns the continuation of each surveyed signal, for A and for B.

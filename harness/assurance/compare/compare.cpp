@@ -9,6 +9,8 @@
 #include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "bus/signal/signal_json.hpp"
+#include "bus/signal/unreadable_signal.hpp"
+#include "bus/signal/value_text.hpp"
 #include "harness/assurance/compare/comparison_plot.hpp"
 #include "harness/assurance/compare/pairing.hpp"
 #include "harness/assurance/gate/deviation.hpp"
@@ -151,6 +153,12 @@ class RecordingComparer {
     // A text of an MDF file can stand for a range. The raw values are more exact, where they mean the same.
     if (!is_trace(0) && !is_trace(1) && has_same_texts(a.enumeration, b.enumeration)) return {};
     if (is_trace(0) && is_trace(1)) return {};
+    const Signal& traced = is_trace(0) ? a : b;
+    if (is_trace(0) != is_trace(1) && traced.enumeration.empty() && traced.type == Type::kBool) {
+      a.enumeration.clear();
+      b.enumeration.clear();
+      return value_names(traced);
+    }
     const bool takes_b = a.enumeration.empty() || (is_trace(1) && !b.enumeration.empty());
     (takes_b ? a : b).enumeration = (takes_b ? b : a).enumeration;
     return a.enumeration;
@@ -172,13 +180,8 @@ class RecordingComparer {
   Recording::Survey survey_file(std::size_t side, std::vector<Recording::Choice> choices) {
     try {
       return files_[side]->survey(std::move(choices));
-    } catch (const InputError& error) {
-      const std::string_view cause = error.what();
-      const bool is_about_one_signal = contains(cause, "it cannot be read") ||
-                                       contains(cause, "expected a number") ||
-                                       contains(cause, "has no value");
-      if (!is_about_one_signal) throw;
-      throw InputError(fmt::format("{}\nTo leave a signal out, add --ignore NAME.", cause));
+    } catch (const UnreadableSignal& error) {
+      throw InputError(fmt::format("{}\nTo leave a signal out, add --ignore NAME.", error.what()));
     }
   }
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bus/base/first_names.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/wildcard.hpp"
 
@@ -73,12 +74,8 @@ std::optional<std::size_t> find_counterpart(const SignalIndex& in_b, const std::
 
 std::string some_names(const Recording& recording) {
   constexpr std::size_t kMostShown = 6;
-  std::vector<std::string> names = names_of(recording.signals());
+  const std::vector<std::string> names = first_names(names_of(recording.signals()), kMostShown);
   if (names.empty()) return recording.shown_name() + " has no signals";
-  if (names.size() > kMostShown) {
-    names.resize(kMostShown);
-    names.emplace_back("...");
-  }
   return fmt::format("{} has {}", recording.shown_name(), fmt::join(names, ", "));
 }
 

@@ -1,6 +1,7 @@
 #include "harness/assurance/compare/recording.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -32,7 +33,10 @@ class TraceRecording final : public Recording {
     const Tick last = TraceChanges::open_trace(file_).skip_to_end();
     if (last < 0) Origin{shown_name(), 0, ""}.fail("the trace has no samples");
     const Sampling each{last + 1, 0, last * step_ns_, step_ns_, step_ns_};
-    return {std::vector(choices_.size(), each), each.last_ns};
+    Survey found{std::vector(choices_.size(), each), each.last_ns};
+    for (std::size_t choice = 0; choice < choices_.size(); ++choice)
+      found.samplings[choice].is_whole = !is_float(signals_[choices_[choice].signal].type);
+    return found;
   }
 
   [[nodiscard]] Feed read(std::vector<bool> needs_each_sample) const override {
@@ -91,6 +95,8 @@ class SeriesRecording : public Recording {
     std::int64_t latest_ns = 0;
     while (const std::optional<project::ColumnPoint> next = reader->next()) {
       found.samplings[next->choice].add(next->point.time_ns);
+      if (std::fabs(next->point.value - std::rint(next->point.value)) > 0)
+        found.samplings[next->choice].is_whole = false;
       ++point_counts_[next->choice];
       is_in_order_ = is_in_order_ && next->point.time_ns >= std::exchange(latest_ns, next->point.time_ns);
     }

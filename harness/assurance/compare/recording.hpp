@@ -16,6 +16,8 @@ struct Sampling {
   std::int64_t last_ns = 0;
   std::int64_t shortest_gap_ns = kNever;
   std::int64_t longest_gap_ns = 0;
+  /// All values are whole numbers.
+  bool is_whole = true;
 
   void add(std::int64_t time_ns);
   [[nodiscard]] std::int64_t mean_gap_ns() const {

@@ -32,7 +32,7 @@ class TraceSource final : private trace::TraceSink {
   void add_samples(const SampleBlock& samples) override {
     for (const SignalId id : samples.changed.value_or(std::span<const SignalId>())) {
       changes_->signals[id].changes.push_back(
-          {samples.first, to_number(samples.values[id], trace_.header().signals[id].type)});
+          {.tick = samples.first, .value = to_number(samples.values[id], trace_.header().signals[id].type)});
     }
     changes_->last_tick = samples.end() - 1;
   }
@@ -73,7 +73,7 @@ class CsvSource {
       for (std::size_t column = 1; column < cells_.size(); ++column) {
         if (cells_[column].empty()) continue;
         changes.signals[column - 1].changes.push_back(
-            {changes.last_tick, parse_number(cells_[column], where_)});
+            {.tick = changes.last_tick, .value = parse_number(cells_[column], where_)});
       }
     }
     return true;

@@ -14,9 +14,10 @@ namespace sils::assurance {
 struct TraceChanges {
   struct Change {
     Tick tick = 0;
-    Number value = 0;
-    /// Between two samples of a recording, the true value may be this far from `value`.
+    /// Between two samples of a recording, the true value may be this far from `value`. The number is
+    /// negative if the next sample is lower.
     double uncertainty = 0;
+    Number value = 0;
   };
   struct Series {
     std::string name;
@@ -24,6 +25,8 @@ struct TraceChanges {
     std::vector<Change> changes;
     /// A signal of a recording can end before the other signals do.
     Tick last_tick = kNever;
+    /// While the value is uncertain, it only moves towards the next sample.
+    bool is_stepped = false;
   };
 
   /// This is the last sample that has been read.

@@ -16,7 +16,7 @@ using Change = TraceChanges::Change;
 bool is_close(const Change& old, const Change& now, double amount, double share) {
   const Number one = old.value;
   const Number other = now.value;
-  const double uncertainty = old.uncertainty + now.uncertainty;
+  const double uncertainty = std::fabs(old.uncertainty) + std::fabs(now.uncertainty);
   if (one == other || (std::isnan(one) && std::isnan(other)) || std::isinf(uncertainty)) return true;
   if (!std::isfinite(one) || !std::isfinite(other)) return false;
   const Number tolerance = amount + (share * std::fabs(one)) + uncertainty;
@@ -57,7 +57,7 @@ class Comparison {
       to_ = std::min({read_past(*baseline_), read_past(*run_), tolerances_->to});
       if (std::optional<Deviation> deviation = compare_part()) return deviation;
       if (to_ == tolerances_->to) return std::nullopt;
-      for (TraceChanges* trace : {baseline_, run_}) trace->forget_before(to_ + 1 - leeway_);
+      for (TraceChanges* trace : {baseline_, run_}) trace->forget_before(to_ - leeway_);
     }
   }
 
@@ -109,7 +109,9 @@ class Comparison {
         return matches(theirs, mine);
       };
       const Tick tick =
-          std::min(first_unmatched(old, now, matches), first_unmatched(now, old, is_matched_by));
+          std::min({first_unmatched(old, now, matches), first_unmatched(now, old, is_matched_by),
+                    pair.old->is_stepped ? first_turn(old, now, pair) : kNever,
+                    pair.now->is_stepped ? first_turn(now, old, pair) : kNever});
       if (tick < first.tick) first = {tick, pair.old->name, old.value_at(tick), now.value_at(tick)};
     }
     return first.tick != kNever ? std::optional(first) : std::nullopt;
@@ -129,6 +131,26 @@ class Comparison {
         if (matches(mine[index], theirs[next])) open = std::max(open, other.last_tick_of(next) + leeway_ + 1);
       }
       if (open <= last) return open;
+    }
+    return kNever;
+  }
+
+  /// Returns the first tick of this part at which `fast` moves away from the next sample of `slow`.
+  [[nodiscard]] Tick first_turn(Course slow, Course fast, const Pair& pair) const {
+    for (std::size_t index = 0; index < slow.changes->size(); ++index) {
+      const Change& gap = (*slow.changes)[index];
+      if (gap.uncertainty == 0 || std::isinf(gap.uncertainty)) continue;
+      const Tick first = std::max(gap.tick + leeway_, from_);
+      // The step onto the next sample counts too.
+      const Tick last = std::min(slow.last_tick_of(index) + 1 - leeway_, to_);
+      auto next = std::ranges::lower_bound(*fast.changes, first, {}, &Change::tick);
+      if (next == fast.changes->begin() && next != fast.changes->end()) ++next;
+      if (next == fast.changes->end()) break;
+      for (Change furthest = *std::prev(next); next != fast.changes->end() && next->tick <= last; ++next) {
+        if ((next->value - furthest.value) * gap.uncertainty > 0) furthest = *next;
+        // Each of the two values may be off by the tolerance.
+        if (!is_close(furthest, *next, 2 * pair.amount, 2 * pair.share)) return next->tick;
+      }
     }
     return kNever;
   }

@@ -137,7 +137,8 @@ assurance::TraceChanges changes_of(const Samples& samples, int ticks_in_part) {
               if (tick == samples.size()) return false;
               ++trace.last_tick;
               if (tick == 0 || samples[tick] != samples[tick - 1])
-                trace.signals[0].changes.push_back({trace.last_tick, static_cast<Number>(samples[tick])});
+                trace.signals[0].changes.push_back(
+                    {.tick = trace.last_tick, .value = static_cast<Number>(samples[tick])});
             }
             return true;
           }};

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/first_names.hpp"
 #include "harness/project/cases/profile_sentences.hpp"
 #include "harness/project/cases/steps/step_reader.hpp"
 
@@ -82,11 +83,9 @@ std::string describe_replay(const TestCase& test, const Target& target, std::uin
   const JsonNode& node = *test.step_nodes[step_index];
   const can::BusPlan& bus = (*target.buses)[step.replay.bus].plan;
   std::vector<std::string> names;
-  for (const std::uint32_t message : step.replay.messages) {
-    if (names.size() < kMostNamed) names.push_back(bus.messages[message].name);
-  }
-  if (const std::size_t more = step.replay.messages.size() - names.size(); more != 0)
-    names.push_back(fmt::format("{} more messages", more));
+  names.reserve(step.replay.messages.size());
+  for (const std::uint32_t message : step.replay.messages) names.push_back(bus.messages[message].name);
+  names = first_names(std::move(names), kMostNamed, "more messages");
   std::string text = fmt::format(
       "{}start sending on {} the frames of the log {} that no component owns{}{}",
       waits_for_its_end(node) ? "" : "without waiting for it, ", bus.name, node.at("file").string(),

@@ -9,6 +9,7 @@
 #include "bus/base/text.hpp"
 #include "bus/mdf/mdf_file.hpp"
 #include "bus/signal/signal_json.hpp"
+#include "bus/signal/value_text.hpp"
 #include "harness/project/series/point_rules.hpp"
 
 namespace sils::project {
@@ -82,12 +83,20 @@ class MdfSeries : public SeriesFile {
   [[nodiscard]] std::vector<SeriesColumn> columns() const override {
     std::vector<SeriesColumn> found;
     found.reserve(listed_.size());
-    for (const mdf::Channel* channel : listed_)
-      found.push_back({channel->unique_name, channel->unit, !channel->unsupported.empty()});
+    for (const mdf::Channel* channel : listed_) {
+      found.push_back({.name = channel->unique_name,
+                       .unit = channel->unit,
+                       .is_text = !channel->unsupported.empty(),
+                       .shared_name = channel->name == channel->unique_name ? "" : channel->name});
+    }
     return found;
   }
 
   [[nodiscard]] bool has_column(const std::string& name) const override { return find(name) != nullptr; }
+
+  void reject_shared_name(const SeriesColumn& column) const override {
+    std::ignore = file_.find(column.shared_name);
+  }
 
   [[nodiscard]] SeriesSource select(std::vector<ColumnChoice> choices) const override {
     const auto chosen = std::make_shared<std::vector<ChosenChannel>>();
@@ -97,8 +106,8 @@ class MdfSeries : public SeriesFile {
                           fmt::format(R"(channel "{:.200}")", printable(channel.unique_name))};
       warn_of_other_unit(channel.unit, choice, source_, origin);
       chosen->push_back(
-          {file_.open(channel, choice.signal ? choice.signal->enumeration : std::vector<EnumEntry>()), origin,
-           choice.scale.value_or(1), choice.may_be_empty});
+          {file_.open(channel, choice.signal ? value_names(*choice.signal) : std::vector<EnumEntry>()),
+           origin, choice.scale.value_or(1), choice.may_be_empty});
     }
     return [chosen] { return std::make_unique<ChannelMerger>(chosen); };
   }

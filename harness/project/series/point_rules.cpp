@@ -1,8 +1,5 @@
 #include "harness/project/series/point_rules.hpp"
 
-#include <charconv>
-
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
@@ -37,23 +34,6 @@ std::optional<std::string> TimeOrder::advance(Number seconds) {
                        format_number(seconds_from_ns(now_ns_)));
   }
   now_ns_ = *time_ns;
-  return std::nullopt;
-}
-
-std::optional<Number> value_named(std::string_view name, const std::optional<Signal>& signal) {
-  if (signal) {
-    // MATLAB writes the name of the enum before the name of the value.
-    for (const std::string_view form : {name, name.substr(name.rfind('.') + 1)}) {
-      const auto entry = std::ranges::find(signal->enumeration, form, &EnumEntry::name);
-      if (entry != signal->enumeration.end()) return entry->value;
-    }
-  }
-  if (std::uint64_t bits = 0; boost::algorithm::istarts_with(name, "0x")) {
-    const auto [end, error] = std::from_chars(name.begin() + 2, name.end(), bits, 16);
-    if (error == std::errc() && end == name.end()) return static_cast<Number>(bits);
-  }
-  if (boost::algorithm::iequals(name, "true")) return 1;
-  if (boost::algorithm::iequals(name, "false")) return 0;
   return std::nullopt;
 }
 

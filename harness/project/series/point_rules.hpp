@@ -19,9 +19,6 @@ class TimeOrder {
   std::int64_t now_ns_ = 0;
 };
 
-/// Reads the name of an enum value, "true", "false", or a number such as 0x1F.
-std::optional<Number> value_named(std::string_view name, const std::optional<Signal>& signal);
-
 void warn_of_other_unit(const std::string& unit, const ColumnChoice& choice, SeriesOptions::Source source,
                         const Origin& origin);
 

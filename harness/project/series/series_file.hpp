@@ -43,6 +43,8 @@ struct SeriesColumn {
   bool is_text = false;
   /// These are Simulink's labels and values below the name, such as "AbsTol" and "0.1".
   std::map<std::string, std::string> properties;
+  /// This is "Speed" for the MDF channel "Speed@2". It is empty if no other channel has the name.
+  std::string shared_name;
 };
 
 struct ColumnChoice {
@@ -109,6 +111,8 @@ class SeriesFile {
   [[nodiscard]] virtual std::vector<SeriesColumn> columns() const = 0;
   /// Is true if `select` finds at least one column of this name.
   [[nodiscard]] virtual bool has_column(const std::string& name) const = 0;
+  /// Throws for a column that has a `shared_name`. The error lists the channels with that name.
+  virtual void reject_shared_name(const SeriesColumn& /*column*/) const {}
   /// Finds the columns at once. Errors in the values appear only while they are read.
   [[nodiscard]] virtual SeriesSource select(std::vector<ColumnChoice> choices) const = 0;
   /// Returns nothing unless all columns that could be the time have the same heading.

@@ -7,6 +7,8 @@
 
 #include "bus/base/assumed_encodings.hpp"
 #include "bus/base/text.hpp"
+#include "bus/signal/unreadable_signal.hpp"
+#include "bus/signal/value_text.hpp"
 #include "harness/project/series/column_heading.hpp"
 #include "harness/project/series/point_rules.hpp"
 #include "harness/project/series/time_heading.hpp"
@@ -142,10 +144,19 @@ void TableLayout::fail(const CsvRow& row, std::string_view cause) const {
   Origin{shown_name(), row.line, ""}.fail(cause);
 }
 
-void TableLayout::fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const {
+std::string TableLayout::describe_bad_cell(const CsvRow& row, std::size_t column,
+                                           std::string_view what) const {
   const std::string& cell = cell_at(row, column);
-  fail(row, fmt::format("column {}: expected {}{}, found \"{:.80}\"", column + 1, what,
-                        cell.find_first_of(".,") != std::string::npos ? style_.hint() : "", cell));
+  return fmt::format("column {}: expected {}{}, found \"{:.80}\"", column + 1, what,
+                     cell.find_first_of(".,") != std::string::npos ? style_.hint() : "", cell);
+}
+
+void TableLayout::fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const {
+  fail(row, describe_bad_cell(row, column, what));
+}
+
+void TableLayout::fail_value(const CsvRow& row, std::size_t column) const {
+  throw UnreadableSignal({shown_name(), row.line, ""}, describe_bad_cell(row, column, "a number"));
 }
 
 std::size_t TableLayout::count_empty_columns() const {
@@ -230,7 +241,7 @@ bool TableLayout::starts_with_text(std::size_t column) const {
   const auto filled =
       std::ranges::find_if(sample_, [&](const CsvRow& row) { return !is_empty_cell(cell_at(row, column)); });
   return filled != sample_.end() && !style_.read(filled->cells[column]) &&
-         !value_named(filled->cells[column], std::nullopt);
+         !value_of_text(filled->cells[column], {});
 }
 
 std::string TableLayout::encoding_hint() const {

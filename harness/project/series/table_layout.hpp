@@ -43,8 +43,11 @@ class TableLayout {
 
   [[noreturn]] void fail(const CsvRow& row, std::string_view cause) const;
   [[noreturn]] void fail_cell(const CsvRow& row, std::size_t column, std::string_view what) const;
+  [[noreturn]] void fail_value(const CsvRow& row, std::size_t column) const;
 
  private:
+  [[nodiscard]] std::string describe_bad_cell(const CsvRow& row, std::size_t column,
+                                              std::string_view what) const;
   [[nodiscard]] NextRow all_rows() const;
   [[nodiscard]] std::size_t count_empty_columns() const;
   [[nodiscard]] std::size_t find_first_number_column() const;

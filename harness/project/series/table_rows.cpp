@@ -10,7 +10,9 @@ void fill_row(const WorkbookRow& stored, CsvRow& row) {
   row.cells.clear();
   for (const WorkbookCell& cell : stored.cells) {
     // A formula without a saved value must not count as an empty cell.
-    const std::string_view text = cell.text.empty() ? "a formula with no saved value" : trim(cell.text);
+    const std::string_view text = cell.text.empty()
+                                      ? "a formula with no saved value; open the workbook and save it again"
+                                      : trim(cell.text);
     if (text.empty()) continue;
     if (row.cells.size() <= cell.column) row.cells.resize(cell.column + 1);
     row.cells[cell.column] = text;

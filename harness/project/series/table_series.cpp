@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "bus/signal/unreadable_signal.hpp"
+#include "bus/signal/value_text.hpp"
 #include "harness/project/series/column_heading.hpp"
 #include "harness/project/series/point_rules.hpp"
 #include "harness/project/series/table_layout.hpp"
@@ -37,8 +39,8 @@ class TableReader : public SeriesReader {
     }
     if (const auto empty = std::ranges::find(needs_point_, true); empty != needs_point_.end()) {
       const TableColumn& place = selection_->places[static_cast<std::size_t>(empty - needs_point_.begin())];
-      Origin{layout_->shown_name(), 0, ""}.fail(
-          fmt::format("column {} has no value in any row", place.value + 1));
+      throw UnreadableSignal({layout_->shown_name(), 0, ""},
+                             fmt::format("column {} has no value in any row", place.value + 1));
     }
     return std::nullopt;
   }
@@ -80,8 +82,11 @@ class TableReader : public SeriesReader {
     needs_point_[choice] = false;
     const ColumnChoice& chosen = selection_->choices[choice];
     std::optional<Number> value = number_in(place.value);
-    if (!value) value = value_named(row_.cells[place.value], chosen.signal);
-    if (!value) layout_->fail_cell(row_, place.value, "a number");
+    if (!value) {
+      value = value_of_text(row_.cells[place.value], chosen.signal ? std::span(value_names(*chosen.signal))
+                                                                   : std::span<const EnumEntry>());
+    }
+    if (!value) layout_->fail_value(row_, place.value);
     return Point{time_ns, scaled(*value, chosen.scale.value_or(1))};
   }
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "bus/base/csv_table.hpp"
+#include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "harness/project/requirements/wording/words.hpp"
 
@@ -14,6 +15,9 @@ namespace sils::project {
 namespace {
 
 using Node = pugi::xml_node;
+
+constexpr const char* kNoSavedValue =
+    "contains a formula with no saved value; open the workbook and save it again";
 
 std::optional<std::size_t> parse_count(std::string_view text, int base = 10) {
   std::size_t value = 0;
@@ -50,9 +54,7 @@ std::string defect_of(Node cell) {
   const Node value = xml_child(cell, "v");
   if (type == "e") return "contains the error value " + printable(xml_text(value));
   const bool has_value = type == "inlineStr" || (type == "str" ? !value.empty() : !xml_text(value).empty());
-  return xml_child(cell, "f").empty() || has_value
-             ? ""
-             : "contains a formula with no saved value; open the workbook and save it again";
+  return xml_child(cell, "f").empty() || has_value ? "" : kNoSavedValue;
 }
 
 }  // namespace
@@ -90,6 +92,7 @@ CellPlace read_cell_place(std::string_view name, const Origin& origin) {
 
 void XlsxCells::read_book(Node root) {
   counts_from_1904_ = xml_child(root, "workbookPr").attribute("date1904").as_bool();
+  is_uncalculated_ = xml_child(root, "calcPr").attribute("fullCalcOnLoad").as_bool();
 }
 
 void XlsxCells::read_styles(Node root) {
@@ -122,10 +125,23 @@ void XlsxCells::read_row(Node element, CellView view, Origin& origin, WorkbookRo
     if (const std::string name = xml_attribute(cell, "r"); !name.empty())
       column = read_cell_place(name, origin).column;
     if (column >= kMostColumns) origin.fail("the row has a cell beyond the column ZZZ");
-    std::string defect = defect_of(cell);
-    std::string text = cell_text(cell, view, origin, defect);
-    if (!text.empty() || !defect.empty()) row.cells.push_back({column, std::move(text), std::move(defect)});
-    ++column;
+    WorkbookCell read{.column = column++, .defect = defect_of(cell)};
+    read.text = cell_text(cell, view, origin, read.defect);
+    if (is_uncalculated_ && read.defect.empty() && !xml_child(cell, "f").empty())
+      doubt_formula(cell, view, origin, read);
+    if (!read.text.empty() || !read.defect.empty()) row.cells.push_back(std::move(read));
+  }
+}
+
+/// A library that cannot calculate saves 0 for each formula, unless its user gives it the result.
+void XlsxCells::doubt_formula(Node cell, CellView view, const Origin& origin, WorkbookCell& read) const {
+  if (xml_attribute(cell, "t") != "b" && trim(xml_text(xml_child(cell, "v"))) == "0") {
+    read.defect = kNoSavedValue;
+    if (view == CellView::kStored) read.text.clear();
+  } else if (view == CellView::kStored && !has_warned_.test_and_set()) {
+    log_warning(
+        origin.message("the workbook says that its formulas are not calculated yet, so their saved "
+                       "values may be wrong; open the workbook and save it again"));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "bus/xml/xml_file.hpp"
@@ -28,12 +29,16 @@ class XlsxCells {
 
   [[nodiscard]] std::string cell_text(pugi::xml_node cell, CellView view, const Origin& origin,
                                       std::string& defect) const;
+  void doubt_formula(pugi::xml_node cell, CellView view, const Origin& origin, WorkbookCell& read) const;
   [[nodiscard]] std::string stored_number(const std::string& value, const CellStyle& style) const;
 
   std::unique_ptr<const XmlFile> strings_file_;
   std::vector<pugi::xml_node> strings_;
   std::vector<CellStyle> styles_;
   bool counts_from_1904_ = false;
+  /// The program that wrote the workbook asks Excel to calculate all formulas.
+  bool is_uncalculated_ = false;
+  mutable std::atomic_flag has_warned_;
 };
 
 /// Replaces the escapes of a workbook's strings, such as _x000D_.

@@ -114,6 +114,24 @@ void drop_rivals(const std::vector<std::optional<NamedSignal>>& named, std::vect
   }
 }
 
+/// If several channels have the name of a signal, the user must choose one with --map.
+void reject_unchosen_channels(const SeriesFile& file, const SignalFinder& finder,
+                              const std::vector<std::optional<NamedSignal>>& named,
+                              const std::vector<ColumnRole>& roles) {
+  for (const ColumnRole& role : roles) {
+    const std::string& name = role.column.shared_name;
+    const std::optional<NamedSignal> wanted = name.empty() ? std::nullopt : finder.find({.name = name});
+    const auto is_wanted = [&](const std::optional<NamedSignal>& one) {
+      return one && wanted && one->id == wanted->id;
+    };
+    const auto is_mapped = [&](const ColumnRole& one) {
+      return one.signal && one.column.shared_name == name;
+    };
+    if (wanted && std::ranges::none_of(named, is_wanted) && std::ranges::none_of(roles, is_mapped))
+      file.reject_shared_name(role.column);
+  }
+}
+
 }  // namespace
 
 std::vector<ColumnRole> find_column_roles(const SeriesFile& file, RigScope& rig,
@@ -138,6 +156,7 @@ std::vector<ColumnRole> find_column_roles(const SeriesFile& file, RigScope& rig,
     }
     named.push_back(found);
   }
+  reject_unchosen_channels(file, finder, named, roles);
   drop_rivals(named, roles);
   return roles;
 }

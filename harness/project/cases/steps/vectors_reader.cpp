@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
+#include "bus/base/first_names.hpp"
 #include "harness/project/cases/steps/profile_reader.hpp"
 
 namespace sils::project {
@@ -15,11 +16,10 @@ struct PlayedColumns {
   std::vector<ColumnChoice> choices;
 };
 
-std::string list_columns(std::span<const std::string> names) {
+std::string list_columns(std::vector<std::string> names) {
   constexpr std::size_t kMostListed = 8;
-  const std::size_t listed = std::min(names.size(), kMostListed);
-  return fmt::format(R"("{}"{})", fmt::join(names.first(listed), R"(", ")"),
-                     listed == names.size() ? "" : fmt::format(" and {} more", names.size() - listed));
+  for (std::string& name : names) name = fmt::format(R"("{}")", name);
+  return fmt::format("{}", fmt::join(first_names(std::move(names), kMostListed), ", "));
 }
 
 PlayedColumns columns_from_inputs(const JsonNode& inputs, RigScope& rig) {
@@ -53,12 +53,16 @@ std::optional<SignalId> signal_of_column(const std::string& name, RigScope& rig,
 
 PlayedColumns columns_by_name(const SeriesFile& file, const JsonNode& step, RigScope& rig,
                               std::vector<std::string>& unknown) {
-  const std::vector<std::string> names = names_of(file.columns());
+  const std::vector<SeriesColumn> columns = file.columns();
+  const std::vector<std::string> names = names_of(columns);
   PlayedColumns played;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const std::optional<SignalId> id = signal_of_column(names[index], rig, step);
+    std::optional<SignalId> id = signal_of_column(names[index], rig, step);
+    const bool is_shared = !id && !columns[index].shared_name.empty();
+    if (is_shared) id = signal_of_column(columns[index].shared_name, rig, step);
     if (!id) unknown.push_back(names[index]);
     if (!id || rig.refuse_write(*id, RigScope::Write::kSet)) continue;
+    if (is_shared) file.reject_shared_name(columns[index]);
     // The played columns must not change when the code arrives, or the approval would not hold.
     if (!rig.is_variable(*id) && rig.rig().is_undirected[*id]) {
       step.fail(fmt::format(
