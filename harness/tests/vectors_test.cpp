@@ -51,7 +51,8 @@ TEST_F(VectorsStep, RefusesAnInputThatTwoChannelsCouldBe) {
     mdf.data_group({{{MdfBuilder::time(), {.name = "A"}}, 1}}, mdf.add("DT", {}, bytes_of(0.0, raw)));
   folder.write("tests/v.mf4", mdf.bytes);
   folder.write_case("c", {{R"({"type": "VECTORS", "file": "v.mf4"})"}, {eq("Out", 1)}});
-  EXPECT_TRUE(exits(folder.sils({"run"}), 2, {R"(write one of "A@1", "A@2")"}));
+  EXPECT_TRUE(exits(folder.sils({"run"}), 1, {R"(write one of "A@1")", "A@2"}));
+  EXPECT_TRUE(exits(folder.sils({"import", "tests/v.mf4", "--cases", "out"}), 2, {"write one of"}));
 }
 
 TEST_F(VectorsStep, RowsBetweenTwoTasksAreNotMissedButAnUnreadFileIs) {
