@@ -55,9 +55,10 @@ Column time_column(const Contents& contents, const ChannelGroup& group, const Or
       std::ranges::find(contents.groups, group.remote_master == 0 ? group.address : group.remote_master,
                         &ChannelGroup::address);
   const std::optional<std::size_t> index = owner == contents.groups.end() ? std::nullopt : owner->master;
-  if (!index)
+  if (!index) {
     throw UnreadableSignal(
         place, "it cannot be read, because its channel group has no master channel with the time");
+  }
   const Channel& master = contents.channels[*index];
   const SyncType sync = contents.layouts[*index].sync;
   if (sync != SyncType::kTime && (sync != SyncType::kNone || master.unit != "s")) {
