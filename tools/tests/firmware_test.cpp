@@ -159,9 +159,10 @@ TEST_F(WithFirmware, TheGateVerifiesItAndAnApprovalCoversItsKeys) {
 TEST(FirmwareHooks, LeaveTheTracesOfTheCruiseTargetAsTheyAre) {
   const TargetFolder folder;
   folder.copy_shipped_target("cruise");
-  const Verdicts plain = folder.run_all();
+  // Two builds draw the same rows only with one seed.
+  const Verdicts plain = folder.run_all({"--seed", "1"});
   folder.replace("target.json", R"("vecu")", R"("vecu", "clock": 1e8)");
-  const Verdicts with_hooks = folder.run_all();
+  const Verdicts with_hooks = folder.run_all({"--seed", "1"});
   ASSERT_FALSE(plain.empty());
   for (const auto& [id, verdict] : plain) {
     EXPECT_TRUE(passed(with_hooks.at(id)));

@@ -58,9 +58,10 @@ TEST(Ilp32, CarriesEveryBitOfAWideSignal) {
 TEST(Ilp32, GivesTheCruiseTargetTheSameTraces) {
   const TargetFolder folder;
   folder.copy_shipped_target("cruise");
-  const Verdicts wide = folder.run_all();
+  // Two builds draw the same rows only with one seed.
+  const Verdicts wide = folder.run_all({"--seed", "1"});
   folder.replace("target.json", R"("vecu")", fmt::format(R"("vecu", {})", kIlp32));
-  const Verdicts narrow = folder.run_all();
+  const Verdicts narrow = folder.run_all({"--seed", "1"});
   ASSERT_FALSE(wide.empty());
   for (const auto& [id, verdict] : wide) {
     EXPECT_TRUE(passed(narrow.at(id)));

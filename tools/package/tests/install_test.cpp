@@ -25,7 +25,7 @@ TEST(Package, RunsATargetAnywhereForAUserWhoIsNotRoot) {
   EXPECT_TRUE(exits(folder.shell(as_plain_user(R"(export PATH="$PWD/root/usr/bin:$PATH"
       cp -r root/usr/share/sils/cases/window "窓 1"; cd "窓 1"
       sils koans --only whole-nothing; sils doctor; sils verify; sils coverage; sils mutate --source body/window_request.c)")),
-                    0, {"1 passed, 0 failed", "verified: 47 cases", "MC/DC", "killed"}));
+                    0, {"1 passed, 0 failed", "verified: 65 cases", "MC/DC", "killed"}));
 }
 
 TEST(ReadOnlyTarget, IsBuiltInTheUsersCacheOrInAChosenFolder) {
@@ -38,7 +38,7 @@ TEST(ReadOnlyTarget, IsBuiltInTheUsersCacheOrInAChosenFolder) {
   ASSERT_TRUE(exits(folder.shell("mkdir bin && cp '" + sils_program() + "' '" + sils_program() +
                                  "-worker' bin && chmod -R a-w window"),
                     0));
-  EXPECT_TRUE(exits(as_user("bin/sils verify --target window"), 0, {"verified: 47 cases"}));
+  EXPECT_TRUE(exits(as_user("bin/sils verify --target window"), 0, {"verified: 65 cases"}));
   EXPECT_TRUE(exits(folder.shell("ls .cache/sils/window-*/.sils/target.outcomes"), 0));
   EXPECT_TRUE(exits(as_user("SILS_PRODUCTS_DIR=chosen bin/sils run --target window"), 0, {"47"}));
   EXPECT_TRUE(exits(folder.shell("ls -d chosen/window-*/.sils/build"), 0));
