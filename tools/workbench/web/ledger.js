@@ -133,6 +133,9 @@ export async function refreshStatus() {
   const cards = status.escalations.map(
     (escalation) => document.getElementById(escalation.id) ?? escalationCard(escalation, status.cases),
   );
-  element("escalations").replaceChildren(...cards);
+  // Inserting a card again would take the focus from the person who is typing in it.
+  const list = element("escalations");
+  if (cards.length !== list.children.length || cards.some((card, index) => card !== list.children[index]))
+    list.replaceChildren(...cards);
   element("escalation-count").textContent = cards.length > 0 ? String(cards.length) : "";
 }
