@@ -136,9 +136,10 @@ assurance::TraceChanges changes_of(const Samples& samples, int ticks_in_part) {
               const auto tick = static_cast<std::size_t>(trace.last_tick + 1);
               if (tick == samples.size()) return false;
               ++trace.last_tick;
-              if (tick == 0 || samples[tick] != samples[tick - 1])
+              if (tick == 0 || samples[tick] != samples[tick - 1]) {
                 trace.signals[0].changes.push_back(
                     {.tick = trace.last_tick, .value = static_cast<Number>(samples[tick])});
+              }
             }
             return true;
           }};

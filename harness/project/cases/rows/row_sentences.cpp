@@ -81,13 +81,14 @@ CaseSentences put_into_sentences(std::span<const TestCase* const> runs, const Ta
   }
   CaseSentences example = sentences;
   for (const TestCase* run : runs.subspan(1)) {
-    if (!run->row || run->row->example == Example::kFurther) continue;
+    const Row row = run->row.value_or(Row());
+    if (row.example == Example::kFurther) continue;
     const CaseSentences own = numbered_sentences(*run, target);
-    if (run->row->example == Example::kTypical) example = own;
-    const bool is_variant = run->row->draw && run->row->example != Example::kTypical;
+    if (row.example == Example::kTypical) example = own;
+    const bool is_variant = row.draw && row.example != Example::kTypical;
     const CaseSentences& base = is_variant ? example : sentences;
-    rows.push_back(fmt::format("For {}, this differs{}:", name_of(*run, *run->row),
-                               is_variant ? " from that example" : ""));
+    rows.push_back(
+        fmt::format("For {}, this differs{}:", name_of(*run, row), is_variant ? " from that example" : ""));
     const std::size_t before = rows.size();
     add_differences("Given:", base.given, own.given, rows);
     add_differences("Step", base.steps, own.steps, rows);

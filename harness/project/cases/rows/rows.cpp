@@ -143,16 +143,17 @@ std::vector<CaseFile> expand_rows(CaseFile whole, TimeBase time) {
 std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBase time) {
   constexpr std::uint64_t kDrawnExamples = 16;
   std::vector<CaseFile> examples;
+  std::set<const JsonNode*> table_rows;
   for (const CaseFile& run : runs) {
-    if (run.error || !run.row || !run.row->draw) {
+    if (run.error || !run.is_drawn()) {
       examples.push_back(run);
       continue;
     }
-    if (!examples.empty() && examples.back().row && examples.back().row->table_row == run.row->table_row)
-      continue;
+    const Row drawn = run.row.value_or(Row());
+    if (!table_rows.insert(drawn.table_row).second) continue;
     const auto add = [&](Row::Example example, std::optional<std::uint64_t> seed,
                          std::map<std::string, Number> names = {}) {
-      Row row = *run.row;
+      Row row = drawn;
       row.example = example;
       row.seed = seed;
       row.name_values = std::move(names);
@@ -162,7 +163,7 @@ std::vector<CaseFile> examples_for_review(std::span<const CaseFile> runs, TimeBa
       add(seed == 0 ? Row::Example::kTypical : Row::Example::kFurther, seed);
     add(Row::Example::kLowest, {});
     add(Row::Example::kHighest, {});
-    for (auto& names : choices_of_names(*run.row)) add(Row::Example::kName, {}, std::move(names));
+    for (auto& names : choices_of_names(drawn)) add(Row::Example::kName, {}, std::move(names));
   }
   return examples;
 }
