@@ -12,16 +12,6 @@
 namespace sils::assurance {
 namespace {
 
-/// Calls `take` for each record that is still valid, together with the status of the record's case.
-template <class Kind>
-void for_each_valid_record(const Ledger& ledger, std::vector<CaseStatus>& cases, const auto& take) {
-  for (const Kind& record : ledger.all<Kind>()) {
-    if (ledger.has_ended(record.id)) continue;
-    for (CaseStatus& case_status : std::ranges::equal_range(cases, record.case_id, {}, &CaseStatus::case_id))
-      take(case_status, record);
-  }
-}
-
 std::vector<std::string> requirement_ids_in(const Review& review) {
   constexpr std::string_view kPrefix = "requirement ";
   std::vector<std::string> ids;
@@ -51,7 +41,7 @@ void copy_state_to_rows(CaseStatus& whole) {
 
 std::vector<const project::TestCase*> CaseStatus::reviewed_tests() const {
   std::vector<const project::TestCase*> tests;
-  for (const CaseStatus& run : examples.empty() ? runs() : examples) {
+  for (const CaseStatus& run : reviewed_runs()) {
     if (test && run.test) tests.push_back(&*run.test);
   }
   return tests;
@@ -157,14 +147,17 @@ void CaseInventory::refresh() {
   for (const Ruling& ruling : ledger_.all<Ruling>()) {
     for (const std::string& id : ruling.reopens) reopenings_[id].push_back(ruling.id);
   }
-  for_each_valid_record<Review>(ledger_, cases_, [this](CaseStatus& case_status, const Review& review) {
+  for (const Review& review : ledger_.all<Review>()) {
     // An approval from another branch must not undo a decision that its reviewer never saw.
     const auto was_known = [&](const std::string& ruling) {
       return std::ranges::count(review.follows, ruling) != 0;
     };
-    if (review.is_faithful() && std::ranges::all_of(reopenings_of(review.case_id), was_known))
+    if (ledger_.has_ended(review.id) || !review.is_faithful() ||
+        !std::ranges::all_of(reopenings_of(review.case_id), was_known))
+      continue;
+    for (CaseStatus& case_status : std::ranges::equal_range(cases_, review.case_id, {}, &CaseStatus::case_id))
       case_status.approvals.push_back(&review);
-  });
+  }
   for (const Baseline& baseline : ledger_.all<Baseline>()) {
     if (!ledger_.has_ended(baseline.id)) add_baseline(baseline);
   }
@@ -262,10 +255,10 @@ void CaseInventory::read_rows(CaseStatus& whole, std::vector<project::CaseFile> 
   }
   if (!whole.details.empty()) return;
   std::vector<RowMeaning> parts;
-  for (const CaseStatus& run : whole.examples.empty() ? whole.rows : whole.examples) {
+  for (const CaseStatus& run : whole.reviewed_runs()) {
     if (run.test && run.test->row) parts.push_back({run.case_id, &*run.test->row, &run.meaning});
   }
-  whole.test = (whole.examples.empty() ? whole.rows : whole.examples).front().test;
+  whole.test = whole.reviewed_runs().front().test;
   whole.meaning = meaning_of_rows(parts);
   for (CaseStatus& row : whole.rows) row.meaning.hash = row.meaning.former_hash = whole.meaning.hash;
 }

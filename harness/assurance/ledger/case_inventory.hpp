@@ -38,6 +38,10 @@ struct CaseStatus {
 
   /// Returns the rows, or else this case.
   [[nodiscard]] std::span<const CaseStatus> runs() const { return rows.empty() ? std::span(this, 1) : rows; }
+  /// Returns the examples, or else the runs.
+  [[nodiscard]] std::span<const CaseStatus> reviewed_runs() const {
+    return examples.empty() ? runs() : examples;
+  }
   /// Returns the tests that a review looks at. There are none unless the case is valid.
   [[nodiscard]] std::vector<const project::TestCase*> reviewed_tests() const;
   [[nodiscard]] const std::string& whole_id() const { return file ? file->whole_id() : case_id; }

@@ -102,12 +102,9 @@ std::vector<std::string> warn_of_whole_draws(const Row& row, const SignalCatalog
   constexpr Number kFewValues = 5;
   std::vector<std::string> warnings;
   const auto visit = [&](const auto& self, const JsonNode& part, const JsonNode& range) -> bool {
-    const auto text_at = [&](const char* key) {
-      const JsonNode* member = part.is(JsonNode::Kind::kObject) ? part.find(key) : nullptr;
-      return member != nullptr && member->is(JsonNode::Kind::kString) ? member->string() : "";
-    };
-    const std::optional<SignalId> id =
-        text_at("value") == "$" + range.key() ? signals.find(text_at("signal")) : std::nullopt;
+    const std::optional<SignalId> id = text_under(part, "value") == "$" + range.key()
+                                           ? signals.find(text_under(part, "signal"))
+                                           : std::nullopt;
     return (id && is_float(signals[*id].type)) ||
            std::ranges::any_of(children_of(part),
                                [&](const JsonNode& child) { return self(self, child, range); });

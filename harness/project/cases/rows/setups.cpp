@@ -10,9 +10,7 @@ namespace sils::project {
 namespace {
 
 bool is_open_setup(const JsonNode& node) {
-  const JsonNode* type = node.is(JsonNode::Kind::kObject) ? node.find("type") : nullptr;
-  return type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "SETUP" &&
-         node.find("steps") == nullptr;
+  return text_under(node, "type") == "SETUP" && node.find("steps") == nullptr;
 }
 
 bool has_open_setup(const JsonNode& node) {

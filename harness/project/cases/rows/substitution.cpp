@@ -55,11 +55,6 @@ bool is_in_time_of_prev(std::string_view before) {
   return false;
 }
 
-bool is_wait(const JsonNode& part) {
-  const JsonNode* type = part.is(JsonNode::Kind::kObject) ? part.find("type") : nullptr;
-  return type != nullptr && type->is(JsonNode::Kind::kString) && type->string() == "WAIT_TIME";
-}
-
 }  // namespace
 
 Substitution::Position Substitution::position_of(const std::string& key) {
@@ -131,7 +126,8 @@ JsonCopy Substitution::apply(const JsonNode& part, Position position) {
       const std::string key = fill(child.key(), child, Position::kName);
       if (part.is(JsonNode::Kind::kObject) && !keys.insert(key).second)
         child.fail(fmt::format(R"(with its values, this object has the key "{}" twice)", key));
-      const Position own = key == "value" && is_wait(part) ? Position::kTime : position_of(key);
+      const Position own =
+          key == "value" && text_under(part, "type") == "WAIT_TIME" ? Position::kTime : position_of(key);
       return apply(child, has_own_keys ? own : position).with_key(key);
     });
   }
@@ -146,6 +142,11 @@ JsonCopy Substitution::apply(const JsonNode& part, Position position) {
   const std::optional<Number> result =
       position <= Position::kTime && filled != text ? evaluate_constant(filled) : std::nullopt;
   return result ? JsonCopy::number(part, *result) : JsonCopy::string(part, std::move(filled));
+}
+
+std::string text_under(const JsonNode& part, std::string_view key) {
+  const JsonNode* member = part.is(JsonNode::Kind::kObject) ? part.find(key) : nullptr;
+  return member != nullptr && member->is(JsonNode::Kind::kString) ? member->string() : "";
 }
 
 void require_variable_names(const JsonNode& values) {

@@ -47,6 +47,9 @@ class Substitution {
   std::set<std::string> used_as_times_;
 };
 
+/// Returns the string under the key, or an empty text. The part is not validated yet, so it may be anything.
+std::string text_under(const JsonNode& part, std::string_view key);
+
 /// Rejects a member whose key could not follow a dollar sign.
 void require_variable_names(const JsonNode& values);
 
