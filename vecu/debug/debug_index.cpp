@@ -91,6 +91,7 @@ class Indexer {
     definition.is_defined = true;
     if (die.tag() == DW_TAG_subprogram) {
       for (const std::uint64_t start : code_starts(die)) definition.addresses.push_back(start);
+      if (die.has_own(DW_AT_frame_base)) definition.body = die;
     } else if (const auto address = die.fixed_address()) {
       // The defining entry knows the length of an array that was declared without one.
       definition.die = die;

@@ -24,6 +24,8 @@ struct Definition {
   bool is_defined = false;
   /// A variable has one address. A function has the start address of each piece of its code.
   std::vector<std::uint64_t> addresses;
+  /// This entry has the code and the local variables of a function.
+  std::optional<Die> body;
 
   [[nodiscard]] bool is_function() const;
   /// Returns the file and line of the declaration.
