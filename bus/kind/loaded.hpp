@@ -41,6 +41,8 @@ class Loaded {
 
   /// Returns the size of the code's measurements, and copies them to `buffer` if they fit.
   [[nodiscard]] virtual std::size_t read_probe(std::span<char> buffer) const = 0;
+  /// Code that was built to be observed then writes what it does up to that tick into the shared `log`.
+  virtual void observe(std::span<std::byte> log, Tick last_tick) = 0;
 };
 
 /// This is all that a kind needs if it loads nothing before the run and has no probe.
@@ -55,6 +57,7 @@ class LoadedPlan final : public Loaded {
   void keep_copy() override {}
   void restore() override {}
   [[nodiscard]] std::size_t read_probe(std::span<char> /*buffer*/) const override { return 0; }
+  void observe(std::span<std::byte> /*log*/, Tick /*last_tick*/) override {}
 
  private:
   KindPlan plan_;

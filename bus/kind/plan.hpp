@@ -15,7 +15,7 @@ struct Plan {
   std::vector<std::string> readable;
   /// A backtrace shows this name for code without debug info. If the name is empty, such code is left out.
   std::string name_in_backtrace;
-  /// This is true if the code was built to measure coverage or mutants.
+  /// This is true if the code was built to measure coverage or mutants, or to be observed.
   bool has_probe = false;
   /// The worker starts with these variables. Each entry is "NAME=value".
   std::vector<std::string> environment;

@@ -1,3 +1,3 @@
-sils_library(. USES project)
+sils_library(. USES flow project)
 
 sils_test(run_test SOURCES tests LINK sils_run)

@@ -60,7 +60,7 @@ class BuiltEcu final : public kind::Built {
     for (runtime::EcuEvent& event : own.events) fill_in_tolerances(event.when, rig.half_raw_steps);
     kind::Plan result{.body = wire::encode(own),
                       .library = own.image.library.path,
-                      .has_probe = own.image.probe.has_value(),
+                      .has_probe = own.image.probe || own.image.observed,
                       .functions = functions_};
     if (own.image.glue) result.readable.push_back(own.image.glue->path);
     return result;

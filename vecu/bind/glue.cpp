@@ -153,11 +153,12 @@ std::filesystem::path Glue::build(const build::BuildRecipe& ecu, const std::file
                             ecu.secrets};
   recipe.is_generated = true;
   if (!std::filesystem::exists(recipe.folder / file)) os::write_file(recipe.folder / file, text);
-  std::filesystem::path library = build::build_library(recipe, recipe.folder).library;
-  const debug::ElfFile elf(library);
+  build::BuildResult built = build::build_library(recipe, recipe.folder);
+  observed_units_ = std::move(built.observed_units);
+  const debug::ElfFile elf(built.library);
   for (const debug::ElfFile::Symbol& symbol : elf.defined_symbols())
     offsets_.emplace(symbol.name, symbol.address);
-  return library;
+  return built.library;
 }
 
 std::string Glue::next_name(std::string_view kind) { return fmt::format("sils_{}_{}", kind, name_count_++); }

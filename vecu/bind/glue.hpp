@@ -34,6 +34,7 @@ class Glue {
   std::filesystem::path build(const build::BuildRecipe& ecu, const std::filesystem::path& products);
   [[nodiscard]] std::uint64_t offset_of(const std::string& added) const { return offsets_.at(added); }
   [[nodiscard]] std::uint64_t offset_of_host_link() const { return offset_of("sils_host"); }
+  [[nodiscard]] const std::vector<build::ObservedUnit>& observed_units() const { return observed_units_; }
 
  private:
   std::string next_name(std::string_view kind);
@@ -44,6 +45,7 @@ class Glue {
   unsigned name_count_ = 0;
   std::string source_;
   std::map<std::string, std::uint64_t, std::less<>> offsets_;
+  std::vector<build::ObservedUnit> observed_units_;
 };
 
 }  // namespace sils::bind

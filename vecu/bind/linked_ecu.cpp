@@ -79,6 +79,7 @@ class Linker {
     name_mapped_variables();
     finish_image();
     if (recipe_.instrumentation) find_probe();
+    if (recipe_.profile.is_observed) find_logs();
     add_warnings();
     for (const std::string& symbol : imports_.all) {
       if (!supplied_.contains(symbol)) result_.system_imports.insert(symbol);
@@ -314,6 +315,15 @@ class Linker {
     }
   }
 
+  void find_logs() {
+    const std::vector<debug::ElfFile::Symbol> symbols = debug().elf().defined_symbols();
+    const auto log = std::ranges::find(symbols, "sils_event_log", &debug::ElfFile::Symbol::name);
+    if (log == symbols.end())
+      spec_->origin.fail("the component's flags strip the symbols that sils why needs");
+    result_.image.observed = {log->address, glue_.is_empty() ? 0 : glue_.offset_of("sils_event_log")};
+    std::ranges::copy(glue_.observed_units(), std::back_inserter(result_.build.observed_units));
+  }
+
   void add_warnings_of_types() {
     if (const std::vector<Origin>& casts = result_.build.pointer_casts; !casts.empty()) {
       result_.warnings.push_back(casts.front().message(
@@ -397,7 +407,7 @@ std::shared_ptr<const debug::DebugInfo> find_declarations(const build::BuildReci
   // clang writes debug info for undefined functions only when optimisation is switched on.
   build::BuildRecipe described = recipe;
   described.name += " prototypes";
-  described.profile.sanitize = false;
+  described.profile.sanitize = described.profile.is_observed = false;
   described.is_quiet = true;
   described.instrumentation.reset();
   build::BuildRecipe by_gcc = described;

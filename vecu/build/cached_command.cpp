@@ -113,7 +113,8 @@ StepResult BuildCache::run(const BuildStep& step,
 }
 
 os::CommandResult BuildCache::run_commands(const BuildStep& step) const {
-  const auto compile = [this](const Compilation& compilation) {
+  const auto compile = [&](const Compilation& compilation) {
+    if (step.probing) return compile_with_probes(compilation.compile, *step.probing, step.output);
     os::CommandResult result = os::run_command(confine_(compilation.compile));
     if (!result.succeeded || !compilation.analysis) return result;
     const os::CommandResult analysis = os::run_command(confine_(*compilation.analysis));
@@ -129,6 +130,18 @@ os::CommandResult BuildCache::run_commands(const BuildStep& step) const {
   if (!preprocessed.succeeded) return preprocessed;
   const os::CommandResult compiled = compile(step.rewriting->of_text);
   return {compiled.succeeded, preprocessed.output + compiled.output};
+}
+
+os::CommandResult BuildCache::compile_with_probes(os::Command compile, const Probing& probing,
+                                                  const fs::path& object) const {
+  std::ranges::replace(compile.arguments, std::string("-c"), std::string("-S"));
+  std::ranges::replace(compile.arguments, object.string(), probing.assembly.string());
+  std::ranges::copy(probing.flags, std::back_inserter(compile.arguments));
+  const os::CommandResult compiled = os::run_command(confine_(compile));
+  if (!compiled.succeeded) return compiled;
+  if (const std::string error = probing.add_probes(); !error.empty()) return {false, compiled.output + error};
+  const os::CommandResult assembled = os::run_command(confine_(probing.assemble));
+  return {assembled.succeeded, compiled.output + assembled.output};
 }
 
 StepRecord BuildCache::finish() {

@@ -55,6 +55,8 @@ class BuildCache {
   };
 
   [[nodiscard]] os::CommandResult run_commands(const BuildStep& step) const;
+  [[nodiscard]] os::CommandResult compile_with_probes(os::Command compile, const Probing& probing,
+                                                      const std::filesystem::path& object) const;
 
   /// The mutex must be locked for these functions.
   Signature signature(const BuildStep& step, const StepRecord& record);

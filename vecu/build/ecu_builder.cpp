@@ -17,6 +17,7 @@
 #include "vecu/build/address_map.hpp"
 #include "vecu/build/build_error.hpp"
 #include "vecu/build/compiler_confinement.hpp"
+#include "vecu/build/probing_step.hpp"
 #include "vecu/build/source_additions.hpp"
 #include "vecu/build/source_compiler.hpp"
 #include "vecu/build/support_files.hpp"
@@ -75,7 +76,7 @@ class Builder {
       : recipe_(&recipe), sources_(std::move(sources)), of_capital_c_(of_capital_c) {
     own_source_count_ = sources_.size();
     if (recipe.instrumentation) sources_.push_back(recipe.instrumentation->probe);
-    if (recipe.rewriting.is_firmware)
+    if (recipe.rewriting.is_firmware || recipe.profile.is_observed)
       compilers_.emplace(Language::kC, find_compiler(Language::kC, recipe.compilers));
     for (const fs::path& source : sources_) {
       const Language language = language_for(source);
@@ -100,10 +101,11 @@ class Builder {
     std::vector<Job> jobs;
     jobs.reserve(sources_.size() + support_.sources.size());
     for (std::size_t index = 0; index < sources_.size(); ++index) jobs.push_back(compile_job(index));
-    for (const SupportSource& source : support_.sources) jobs.push_back(support_job(source));
+    std::vector<ObservedUnit> observed = add_support_jobs(jobs);
     std::vector<StepOutcome> outcomes = compile_all(jobs);
     compile_with_additions(outcomes);
     BuildResult result{products_ / "ecu.so", {}, linker()};
+    result.observed_units = std::move(observed);
     for (StepOutcome& outcome : std::span(outcomes).first(sources_.size())) {
       result.objects.push_back(outcome.output);
       add_outline(std::move(outcome.found.outline), result.outline);
@@ -142,6 +144,34 @@ class Builder {
     });
     report_compilation(outcomes, *recipe_, *headers_);
     return outcomes;
+  }
+
+  /// Returns the observed units of all the jobs. The hooks of firmware are not among them.
+  std::vector<ObservedUnit> add_support_jobs(std::vector<Job>& jobs) const {
+    for (const SupportSource& source : support_.sources) {
+      jobs.push_back(support_job(source));
+      if (source.file.parent_path() != products_ / "support")
+        observe(jobs.back().step, jobs.size() - 1, Language::kC);
+    }
+    std::vector<ObservedUnit> units;
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+      if (const std::optional<Probing>& probing = jobs[index].step.probing)
+        units.push_back(
+            {probing->assembly, unit_number(index), index >= own_source_count_ || recipe_->is_generated});
+    }
+    if (!recipe_->profile.is_observed) return units;
+    jobs.push_back(support_job({write_observer(products_ / "observer")}));
+    jobs.back().step.command.arguments.emplace_back("-mgeneral-regs-only");
+    return units;
+  }
+
+  /// The glue of an ECU writes to the same log, and has the number 0.
+  [[nodiscard]] std::uint32_t unit_number(std::size_t job) const {
+    return recipe_->is_generated ? 0 : static_cast<std::uint32_t>(job + 1);
+  }
+
+  void observe(BuildStep& step, std::size_t job, Language language) const {
+    if (recipe_->profile.is_observed) add_probing(step, unit_number(job), compilers_.at(language), *recipe_);
   }
 
   /// An inline function that gets its definition may call further ones, so this can take several rounds.
@@ -267,6 +297,7 @@ class Builder {
       add_rewriting(step, {name, language, recipe_->rewriting, additions}, compiler, *recipe_);
       step.tool_identity += support_.identity;
     }
+    observe(step, index, language);
     return {source, std::move(step)};
   }
 

@@ -105,6 +105,15 @@ struct UndeclaredCall {
 
 using rewrite::MarkedInterrupt;
 
+/// The assembly code of one source of an observed build, without its probes.
+struct ObservedUnit {
+  std::filesystem::path assembly;
+  /// The log has this number with each of its instructions.
+  std::uint32_t number = 0;
+  /// `sils` supplied the source, so users never see its lines.
+  bool is_hidden = false;
+};
+
 struct BuildResult {
   std::filesystem::path library;
   /// Each source has one object file. A prebuilt library has no object files and no linker.
@@ -137,6 +146,7 @@ struct BuildResult {
   std::vector<MarkedInterrupt> interrupts;
   /// The code gives these variables addresses. The keys are their symbols.
   std::map<std::string, rewrite::PlacedVariable> placed;
+  std::vector<ObservedUnit> observed_units;
 
   /// Returns the name that the code has for a function that the target calls.
   [[nodiscard]] std::string symbol_of(const std::string& function) const {

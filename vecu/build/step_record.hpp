@@ -33,6 +33,16 @@ struct Rewriting {
   std::optional<Compilation> of_source;
 };
 
+/// With this, the compiler writes assembly code, which gets its probes and is then assembled.
+struct Probing {
+  /// These come after all other flags of the compiler.
+  std::vector<std::string> flags;
+  std::filesystem::path assembly;
+  /// Returns an error, or an empty text.
+  std::function<std::string()> add_probes;
+  os::Command assemble;
+};
+
 /// A compiler or linker run that writes `output`.
 struct BuildStep {
   os::Command command;
@@ -42,6 +52,7 @@ struct BuildStep {
   /// `Compilation` describes it. A step with `rewriting` keeps it there.
   std::optional<os::Command> analysis;
   std::optional<Rewriting> rewriting;
+  std::optional<Probing> probing;
 };
 
 /// What the compiler or linker said about its last run.

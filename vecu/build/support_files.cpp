@@ -69,6 +69,12 @@ std::filesystem::path write_tunable_script(const std::filesystem::path& folder) 
   return folder / "tunable.ld";
 }
 
+std::filesystem::path write_observer(const std::filesystem::path& folder) {
+  for (const char* name : {"event_log.h", "observer.c"})
+    write_if_changed(folder / name, platform_files(name).value_or(""));
+  return folder / "observer.c";
+}
+
 SupportFiles write_support_files(const BuildRecipe& recipe, const std::filesystem::path& folder) {
   SupportFiles support{.include_flags = {"-isystem", folder / "include"}};
   const std::vector<const SupportPack*> packs = packs_of(recipe);

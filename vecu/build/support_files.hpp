@@ -30,6 +30,9 @@ void write_if_changed(const std::filesystem::path& file, std::string_view text);
 /// Returns the linker script for code that can be tuned, and is no firmware.
 std::filesystem::path write_tunable_script(const std::filesystem::path& folder);
 
+/// Returns the source of the hook that an observed build calls.
+std::filesystem::path write_observer(const std::filesystem::path& folder);
+
 /// Writes the files below `folder`, as far as they are not there. Throws `InputError`.
 SupportFiles write_support_files(const BuildRecipe& recipe, const std::filesystem::path& folder);
 

@@ -19,6 +19,8 @@ struct BuildProfile {
   bool sanitize = false;
   /// The hooks of firmware exclude AddressSanitizer.
   bool is_firmware = false;
+  /// The code logs each access to memory and each branch, for `sils why`.
+  bool is_observed = false;
 };
 
 /// The file's extension decides. Returns nothing if the file is not a C or C++ source.

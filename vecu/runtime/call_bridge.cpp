@@ -181,8 +181,10 @@ const StubVariant* CallBridge::find_variant(const Stub& stub, Slots slots) {
 
 void CallBridge::finish_stub(const Stub& stub, const StubVariant& variant) {
   if (const auto& bus = variant.transmits_on) record_frame_error([&] { frames_.transmit(*bus); });
-  if (const auto& counter = variant.counter)
+  if (const auto& counter = variant.counter) {
     write_signal(*counter, ++call_counts_[counter->signal], stub.name);
+    if (observer_ != nullptr) observer_->note_call_count(counter->signal);
+  }
 }
 
 std::byte* CallBridge::place_of(const Transfer& transfer, Slots slots) const {
@@ -218,6 +220,7 @@ void CallBridge::apply_at(std::byte* place, const Transfer& transfer) {
   } else if (const std::optional<Value> value = value_for(transfer)) {
     store_value(place, transfer.place, *value);
   }
+  if (observer_ != nullptr && !error_) observer_->note_transfer(transfer, place);
 }
 
 void CallBridge::write_signal(const SignalLink& link, Value raw, const std::string& subject) {

@@ -24,6 +24,10 @@ class CallBridge {
   void disconnect();
   /// The stubs of firmware act on its processor, which must outlive the calls.
   void use_processor(Processor& processor) { processor_ = &processor; }
+  void use_observer(Observer& observer) {
+    observer_ = &observer;
+    frames_.use_observer(observer);
+  }
 
   /// Sets the time and the inputs for the following calls.
   void enter(Tick tick, const Value* inputs) {
@@ -70,6 +74,7 @@ class CallBridge {
   FrameBridge frames_;
   SignalTable* bus_ = nullptr;
   Processor* processor_ = nullptr;
+  Observer* observer_ = nullptr;
   bool skips_calls_ = false;
   Tick tick_ = 0;
   const Value* inputs_ = nullptr;

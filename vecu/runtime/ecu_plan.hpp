@@ -290,6 +290,12 @@ struct MutantChoice {
   std::uint64_t most_laps = 0;
 };
 
+/// An observed build finds its log through the pointers at these offsets.
+struct ObservedImage {
+  std::uint64_t log_in_library = 0;
+  std::uint64_t log_in_glue = 0;
+};
+
 /// What is loaded and mapped for an ECU.
 struct EcuImage {
   LibraryFile library;
@@ -307,6 +313,7 @@ struct EcuImage {
   /// In firmware and in code that can be tuned, these constructors of global objects run at each power-up,
   /// and not when the library is loaded. They then see the calibration.
   RegisterRange constructors;
+  std::optional<ObservedImage> observed;
 };
 
 struct EcuPlan {

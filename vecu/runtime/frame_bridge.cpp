@@ -14,16 +14,7 @@ void FrameBridge::fill(const Transfer& part, std::byte* place) {
     case FramePart::kLength: value = incoming_.length; break;
     case FramePart::kExtended: value = incoming_.is_extended() ? 1 : 0; break;
     case FramePart::kFd: value = incoming_.has(can::CanFrame::kFd) ? 1 : 0; break;
-    case FramePart::kData:
-      if (part.data_bytes == 0) {
-        store_as(place, incoming_.data.data());
-      } else if (incoming_.length <= part.data_bytes) {
-        std::memcpy(place, incoming_.data.data(),
-                    std::min<std::size_t>(part.data_bytes, can::kFdPayloadBytes));
-      } else {
-        reject_payload(incoming_, incoming_.length, part);
-      }
-      return;
+    case FramePart::kData: fill_payload(part, place); return;
   }
   if (value > integer_range(part.place.type, part.place.bit_count).highest) {
     throw ComponentError(part.place.path + " has too few bits for " +
@@ -31,6 +22,24 @@ void FrameBridge::fill(const Transfer& part, std::byte* place) {
                          R"(; list the messages that the ECU receives in "accepts")");
   }
   store_value(place, part.place, value);
+  if (observer_ != nullptr)
+    observer_->note_place(SILS_EVENT_FRAME_HEADER_IN, incoming_.bus, place, part.place, incoming_.key);
+}
+
+void FrameBridge::fill_payload(const Transfer& part, std::byte* place) {
+  const bool is_pointer = part.data_bytes == 0;
+  if (!is_pointer && incoming_.length > part.data_bytes) reject_payload(incoming_, incoming_.length, part);
+  const std::size_t size =
+      std::min<std::size_t>(is_pointer ? incoming_.length : part.data_bytes, can::kFdPayloadBytes);
+  if (is_pointer) {
+    store_as(place, incoming_.data.data());
+  } else {
+    std::memcpy(place, incoming_.data.data(), size);
+  }
+  if (observer_ == nullptr) return;
+  if (is_pointer) observer_->note_transfer({Transfer::Kind::kFromAddress}, place);
+  observer_->note_payload(SILS_EVENT_PAYLOAD_IN, incoming_,
+                          is_pointer ? static_cast<void*>(incoming_.data.data()) : place, size);
 }
 
 void FrameBridge::take(const Transfer& part, const std::byte* place) {
@@ -57,6 +66,12 @@ void FrameBridge::transmit(std::uint32_t bus) {
     if (outgoing_bytes_ == nullptr) throw ComponentError(data.place.path + " is a null pointer");
     if (check_access_ != nullptr) check_access_(outgoing_bytes_, completed.data_bytes);
     std::memcpy(completed.frame.data.data(), outgoing_bytes_, completed.data_bytes);
+  }
+  if (observer_ != nullptr) {
+    can::CanFrame frame = completed.frame;
+    frame.bus = static_cast<std::uint16_t>(bus);
+    observer_->note_frame(SILS_EVENT_FRAME_LEAVES, frame);
+    observer_->note_payload(SILS_EVENT_PAYLOAD_OUT, frame, outgoing_bytes_, completed.data_bytes);
   }
   buses_[bus].transmit(node_, completed);
 }

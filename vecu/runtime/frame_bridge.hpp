@@ -3,6 +3,7 @@
 #include "bus/can/runtime/can_bus.hpp"
 #include "vecu/runtime/ecu_plan.hpp"
 #include "vecu/runtime/memory/address_sanitizer.hpp"
+#include "vecu/runtime/observer.hpp"
 
 namespace sils::runtime {
 
@@ -15,6 +16,7 @@ class FrameBridge {
     buses_ = buses;
     node_ = node;
   }
+  void use_observer(Observer& observer) { observer_ = &observer; }
 
   [[nodiscard]] bool has_arrived(const EcuReceiver& receiver) const {
     return std::ranges::any_of(buses_[receiver.bus].arrived(), [&](const can::Transmission* transmission) {
@@ -28,7 +30,10 @@ class FrameBridge {
     }
   }
   /// `fill` then gives the frame's parts. The frame is copied because the ECU gets a pointer into it.
-  void set_incoming(const can::CanFrame& frame) { incoming_ = frame; }
+  void set_incoming(const can::CanFrame& frame) {
+    incoming_ = frame;
+    if (observer_ != nullptr) observer_->note_frame(SILS_EVENT_FRAME_ARRIVES, frame);
+  }
   void fill(const Transfer& part, std::byte* place);
 
   /// `take` gathers the parts of a frame, which `transmit` then sends.
@@ -39,11 +44,13 @@ class FrameBridge {
   [[nodiscard]] bool is_for(const EcuReceiver& receiver, const can::Transmission& transmission) const {
     return buses_[receiver.bus].reaches(transmission, node_, receiver.messages);
   }
+  void fill_payload(const Transfer& part, std::byte* place);
   [[noreturn]] void reject_payload(const can::CanFrame& frame, std::size_t bytes, const Transfer& data) const;
 
   std::span<can::CanBus> buses_;
   can::NodeId node_ = can::kNoNode;
   address_sanitizer::AccessCheck check_access_ = address_sanitizer::find_access_check();
+  Observer* observer_ = nullptr;
   can::CanFrame incoming_;
   can::RawFrame outgoing_;
   const Transfer* outgoing_data_ = nullptr;

@@ -15,6 +15,7 @@ class LoadedEcu final : public kind::Loaded {
   [[nodiscard]] std::unique_ptr<Component> create(const kind::RunContext& run) override {
     auto ecu = std::make_unique<VirtualEcu>(run.name, plan_, run.time, run.initial, memory_);
     if (run.network != nullptr) ecu->join(run.network->buses(), run.node);
+    if (plan_.image.observed) ecu->use_observer(observer_.emplace(plan_, memory_, run.node));
     return ecu;
   }
   void keep_copy() override { memory_.keep_copy(); }
@@ -22,10 +23,14 @@ class LoadedEcu final : public kind::Loaded {
   [[nodiscard]] std::size_t read_probe(std::span<char> buffer) const override {
     return memory_.read_probe(buffer);
   }
+  void observe(std::span<std::byte> log, Tick last_tick) override {
+    if (observer_) observer_->use_log(*reinterpret_cast<sils_event_log*>(log.data()), last_tick);
+  }
 
  private:
   EcuPlan plan_;
   EcuMemory memory_;
+  std::optional<Observer> observer_;
 };
 
 }  // namespace

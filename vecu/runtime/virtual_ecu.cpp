@@ -84,6 +84,10 @@ void VirtualEcu::start(SignalTable& bus) {
   }
   memory_->lock_unless_prepared();
   memory_->claim();
+  if (observer_ != nullptr) {
+    observer_->begin_step(0);
+    observer_->note_power_up();
+  }
   construct_objects(true);
   prepare_memory(true);
   is_powered_ = has_power(bus.values());
@@ -129,10 +133,18 @@ void VirtualEcu::step(Tick tick, const Value* inputs) {
 
 void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   bridge_.enter(tick, inputs);
+  if (observer_ != nullptr) observer_->begin_step(tick);
   if (processor_) {
     step_firmware(tick, inputs);
-    return;
+  } else {
+    step_tasks(tick, inputs);
   }
+  if (observer_ == nullptr) return;
+  memory_->claim();
+  observer_->note_samples(setup_.variables);
+}
+
+void VirtualEcu::step_tasks(Tick tick, const Value* inputs) {
   const bool has_event = watch_events(inputs) || (!plan_->receivers.empty() && has_frames());
   const bool is_due = tick == next_due_;
   if (has_event) last_event_ = tick;
@@ -144,11 +156,11 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
   if (!is_powered_) power_up(tick);
   if (is_due || has_event) {
     memory_->claim();
-    ports_.copy_in(inputs, bridge_.skips_calls());
+    copy_in(inputs, bridge_.skips_calls());
     receive_frames();
     auto number = static_cast<std::uint32_t>(tasks_.size());
     for (const Event& event : events_) {
-      if (++number; event.has_risen && enter(number, event.plan->interrupt)) bridge_.call(event.plan->call);
+      if (++number; event.has_risen && enter(number, event.plan->interrupt)) call_event(*event.plan);
     }
     for_each_due_task(tick, [this](const Task& task) {
       if (enter(task.number, task.plan->interrupt)) bridge_.call(task.plan->call);
@@ -156,6 +168,16 @@ void VirtualEcu::step_with_extras(Tick tick, const Value* inputs) {
     set_running_function(0);
   }
   if (is_plant_ ? tick + 1 == next_due_ || (has_event && !is_due) : is_due || has_event) publish(false);
+}
+
+void VirtualEcu::copy_in(const Value* inputs, bool skip_null) {
+  ports_.copy_in(inputs, skip_null);
+  if (observer_ != nullptr) observer_->note_bindings(SILS_EVENT_INPUT, plan_->inputs);
+}
+
+void VirtualEcu::call_event(const EcuEvent& event) {
+  if (observer_ != nullptr) observer_->note_trigger(event.when);
+  bridge_.call(event.call);
 }
 
 bool VirtualEcu::watch_events(const Value* inputs) {
@@ -201,6 +223,7 @@ bool VirtualEcu::enter(std::size_t function, const InterruptPlan& interrupt) {
 void VirtualEcu::publish(bool skip_null) {
   memory_->claim();
   ports_.copy_out(*bus_, skip_null || bridge_.skips_calls());
+  if (observer_ != nullptr) observer_->note_bindings(SILS_EVENT_OUTPUT, plan_->outputs);
   bridge_.publish_held_writes();
 }
 
@@ -272,6 +295,7 @@ void VirtualEcu::write_variable(std::uint32_t index, Value value) {
   refuse_overwritten(location, address);
   note_write(location);
   store_value(address, location, *raw);
+  if (observer_ != nullptr) observer_->note_set(address, location);
   was_written_[index] = true;
 }
 

@@ -23,6 +23,12 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
 
   /// Call this before `start`. The buses must outlive the component.
   void join(std::span<can::CanBus> buses, can::NodeId node) { bridge_.frames().join(buses, node); }
+  /// Call this before `start`, for an observed build. The observer must outlive the component.
+  void use_observer(Observer& observer) {
+    observer_ = &observer;
+    has_extras_ = true;
+    bridge_.use_observer(observer);
+  }
 
   /// Changes a parameter after `start`. If the value `is_kept`, it is also written at each later power-up.
   /// `parameter` must outlive the component. To change the value again, pass the same object.
@@ -91,6 +97,9 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   /// This is apart from run_tasks(), so that an ECU with one task saves no registers for a loop.
   void run_several_tasks(Tick tick);
   void step_with_extras(Tick tick, const Value* inputs);
+  void step_tasks(Tick tick, const Value* inputs);
+  void copy_in(const Value* inputs, bool skip_null);
+  void call_event(const EcuEvent& event);
   /// Moves each task that is due on to its next time, and calls `run` with it.
   void for_each_due_task(Tick tick, const auto& run) {
     Tick next_due = kNever;
@@ -145,6 +154,8 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   CallBridge bridge_;
   /// Only firmware has a processor.
   std::unique_ptr<Processor> processor_;
+  /// Only an observed build has an observer.
+  Observer* observer_ = nullptr;
   /// This is the firmware's function that runs when its processor goes on.
   std::uint32_t suspended_function_ = 0;
   std::vector<Task> tasks_;
@@ -157,8 +168,8 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   /// For firmware, this is the last tick in which any code ran.
   Tick last_event_ = -1;
   bool is_plant_;
-  /// The extras are power, events, frames, registers, glue, enables and firmware. Without them, a step takes
-  /// a faster path.
+  /// The extras are power, events, frames, registers, glue, enables, firmware and an observer. Without them,
+  /// a step takes a faster path.
   bool has_extras_;
   bool is_powered_ = false;
   SignalTable* bus_ = nullptr;

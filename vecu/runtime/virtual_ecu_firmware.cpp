@@ -15,7 +15,7 @@ void VirtualEcu::step_firmware(Tick tick, const Value* inputs) {
   memory_->claim();
   // Main may set a pointer of a binding at any time in its start-up.
   const bool skips_null = bridge_.skips_calls() || processor_->is_starting_up();
-  ports_.copy_in(inputs, skips_null);
+  copy_in(inputs, skips_null);
   for (const Location* input : inputs_behind_pointers_) note_write(*input);
   processor_->begin_tick(tick);
   request_interrupts(tick);
@@ -73,8 +73,7 @@ void VirtualEcu::run_handler(const InterruptRequest& request) {
       if (enter(index + 1, plan_->tasks[index].interrupt)) bridge_.call(plan_->tasks[index].call);
       break;
     case InterruptRequest::Source::kEvent:
-      if (enter(tasks_.size() + index + 1, plan_->events[index].interrupt))
-        bridge_.call(plan_->events[index].call);
+      if (enter(tasks_.size() + index + 1, plan_->events[index].interrupt)) call_event(plan_->events[index]);
       break;
     case InterruptRequest::Source::kReceiver:
       if (enter(tasks_.size() + events_.size() + index + 1, plan_->receivers[index].interrupt))

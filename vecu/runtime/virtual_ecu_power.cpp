@@ -10,6 +10,7 @@ bool VirtualEcu::has_power(const Value* inputs) const {
 void VirtualEcu::power_up(Tick tick) {
   is_powered_ = true;
   if (memory_->reset()) ports_ = EcuPorts(name(), *plan_, *memory_);
+  if (observer_ != nullptr) observer_->note_power_up();
   construct_objects(false);
   prepare_memory(false);
   start_code(tick);
@@ -19,6 +20,7 @@ void VirtualEcu::power_down(bool is_reset) {
   check_calibration();
   is_powered_ = false;
   set_activity(std::min(activity(), Activity::kStopped));
+  if (observer_ != nullptr) observer_->note_power_down();
   ports_.forget_outputs();
   bridge_.disconnect();
   if (processor_) processor_->power_down(is_reset);
@@ -50,6 +52,7 @@ void VirtualEcu::write_parameters(bool include_nvm) {
     parameter.address = memory_->address_of(location);
     if (parameter.address != nullptr && (include_nvm || !memory_->is_in_nvm(parameter.address))) {
       store_value(parameter.address, location, parameter.plan->value);
+      if (observer_ != nullptr) observer_->note_place(SILS_EVENT_PARAMETER, 0, parameter.address, location);
     }
   }
   // The values are read back only now, because a case's parameter may replace the target's parameter.
@@ -137,6 +140,7 @@ void VirtualEcu::run_init() {
       refuse("is in NVM, so name it without the pointer that init sets");
     if (parameter.address == nullptr) {
       store_value(address, location, parameter.plan->value);
+      if (observer_ != nullptr) observer_->note_place(SILS_EVENT_PARAMETER, 0, address, location);
     } else if (const Value found = load_value(address, location);
                found != parameter.applied && !is_in_nvm && !parameter.was_tuned) {
       refuse("was overwritten by init, with " + format_number(to_number(found, location.type)) +

@@ -20,6 +20,7 @@
 #include "harness/engine/worker/live_run.hpp"
 #include "harness/engine/worker/profiler.hpp"
 #include "harness/engine/worker/shared_memory.hpp"
+#include "vecu/platform/observer/event_log.h"
 #include "vecu/runtime/memory/ecu_memory.hpp"
 #include "vecu/runtime/memory/heap_pattern.hpp"
 
@@ -127,6 +128,7 @@ class Worker {
     runtime::fill_new_heap_memory();
     std::optional<Profiler> profiler;
     if (request.profile_delay_us) profiler.emplace(*plan_, *kernel_, *report_, *request.profile_delay_us);
+    if (request.observes_until) start_log(*request.observes_until);
     clear_leftovers();
     kernel_->start();
     CasePlayer player(*kernel_, request.stimulus, plan_->time);
@@ -143,6 +145,15 @@ class Worker {
     }
     if (request.reads_probes) read_probes();
     report_->has_ended = 1;
+  }
+
+  void start_log(Tick last_tick) const {
+    static_assert(sizeof(sils_event_log) <= protocol::kProbeBytes);
+    const std::span room(memory_->bytes() + protocol::probe_offset(*plan_), protocol::kProbeBytes);
+    auto& log = *reinterpret_cast<sils_event_log*>(room.data());
+    log.count = 0;
+    log.is_on = 1;
+    for (const auto& component : kernel_->loaded()) component->observe(room, last_tick);
   }
 
   void read_probes() const {

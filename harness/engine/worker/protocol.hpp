@@ -57,6 +57,8 @@ struct Request {
   bool reads_probes = false;
   /// If this is set, the case fills in `Report::profile`. The value is the time until the first sample.
   std::optional<std::uint32_t> profile_delay_us;
+  /// Observed builds log their work up to this tick, in the area of the probes.
+  std::optional<Tick> observes_until;
 };
 
 /// A live run is always in a tick whose steps have been applied, either before or after the tick's sample.
@@ -258,7 +260,7 @@ struct RingShape {
 };
 
 /// If an ECU has a probe, this area follows the rings. For each component, it contains the length and then
-/// the bytes of the probe's reading.
+/// the bytes of the probe's reading. For observed builds, it contains their common log.
 inline constexpr std::size_t kProbeBytes = std::size_t{1} << 28U;
 
 inline std::size_t probe_offset(const Plan& plan) { return RingShape::memory_bytes(plan.initial.size()); }

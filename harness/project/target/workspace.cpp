@@ -32,6 +32,17 @@ void Workspace::build_for_debugger() {
   }
 }
 
+void Workspace::build_to_observe() {
+  build_folder_ = "observed/build";
+  for (ComponentSpec& component : target_.components) {
+    const spec::EcuSpec* code = component.code_under_test();
+    if (code == nullptr || code->library) continue;
+    build::BuildRecipe recipe = code->recipe;
+    recipe.profile.is_observed = recipe.is_quiet = true;
+    replace_recipe(component, std::move(recipe));
+  }
+}
+
 void Workspace::build_to_measure(const std::filesystem::path& products,
                                  const std::map<std::size_t, build::BuildRecipe>& recipes) {
   build_folder_ = products;

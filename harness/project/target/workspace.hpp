@@ -56,6 +56,8 @@ class Workspace {
 
   /// Selects a build without optimisation, in a folder of its own. Call it before anything is built.
   void build_for_debugger();
+  /// Selects a build in which the ECUs that have sources log their work. Call it before anything is built.
+  void build_to_observe();
   /// Selects another build folder, and other recipes for some components. Call it before anything is built.
   void build_to_measure(const std::filesystem::path& products,
                         const std::map<std::size_t, build::BuildRecipe>& recipes);

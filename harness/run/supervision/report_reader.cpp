@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "harness/engine/kernel/checksum.hpp"
+#include "vecu/flow/events.hpp"
 
 namespace sils::run {
 namespace {
@@ -168,6 +169,11 @@ std::vector<std::string> ReportReader::probes() const {
     rest.remove_prefix(reading.size());
   }
   return readings;
+}
+
+std::shared_ptr<const flow::Events> ReportReader::events() const {
+  return std::make_shared<flow::Events>(
+      *reinterpret_cast<const sils_event_log*>(memory_.bytes() + engine::protocol::probe_offset(*plan_)));
 }
 
 void ReportReader::read_into(WorkerEnding& ending) const {

@@ -30,6 +30,7 @@ class ReportReader {
   /// wrote.
   [[nodiscard]] bool is_intact() const { return report_->checksum == checksum_; }
   [[nodiscard]] std::vector<std::string> probes() const;
+  [[nodiscard]] std::shared_ptr<const flow::Events> events() const;
   [[nodiscard]] const engine::protocol::TimeProfile& profile() const { return report_->profile; }
 
  private:

@@ -113,9 +113,11 @@ class WorkerProcess::Session {
     report_.begin(request.setup, request.stimulus.steps.size(), 0);
     is_live_ = request.is_live;
     repeats_ = request.repeats;
+    observes_ = request.observes_until.has_value();
     WorkerEnding ending = supervise(framed(request), limit, timeline);
     if (ending.has_ended && !is_live_ && !report_.is_intact()) ending.corrupted_report = true;
     if (request.reads_probes && ending.has_ended) ending.probes = report_.probes();
+    if (observes_ && !is_live_) ending.events = report_.events();
     if (request.profile_delay_us && ending.has_ended)
       ending.profile = std::make_shared<engine::protocol::TimeProfile>(report_.profile());
     return ending;
@@ -131,6 +133,7 @@ class WorkerProcess::Session {
     if (!order.stop && !order.checkpoints) {
       ending.values = report_.values(
           2 * (order.peeks.empty() ? signal_count + order.setup.variables.size() : order.peeks.size()));
+      if (observes_) ending.events = report_.events();
     }
     return ending;
   }
@@ -293,6 +296,7 @@ class WorkerProcess::Session {
   bool is_usable_ = true;
   bool is_live_ = false;
   bool repeats_ = false;
+  bool observes_ = false;
 };
 
 WorkerProcess::WorkerProcess(const project::RigPlan& plan) : plan_(&plan) {}

@@ -9,6 +9,10 @@
 #include "harness/project/target/workspace.hpp"
 #include "harness/run/suite/timeline.hpp"
 
+namespace sils::flow {
+struct Events;
+}
+
 namespace sils::run {
 
 /// How a case ended in its worker. Every part has been checked against the plan and the request.
@@ -43,6 +47,8 @@ struct WorkerEnding {
   std::vector<Value> values;
   /// There is one reading for each component, if readings were requested and the case reached its end.
   std::vector<std::string> probes;
+  /// This is null unless the request asked for it. A live case gives it for an order that only reads.
+  std::shared_ptr<const flow::Events> events;
   /// This is null unless a profile was requested and the case reached its end.
   std::shared_ptr<const engine::protocol::TimeProfile> profile;
 };

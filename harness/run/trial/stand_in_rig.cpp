@@ -64,6 +64,7 @@ class LoadedStandIn final : public kind::Loaded {
   void keep_copy() override {}
   void restore() override {}
   [[nodiscard]] std::size_t read_probe(std::span<char> /*buffer*/) const override { return 0; }
+  void observe(std::span<std::byte> /*log*/, Tick /*last_tick*/) override {}
 
  private:
   const project::ComponentSpec* spec_;

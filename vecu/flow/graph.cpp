@@ -1,0 +1,107 @@
+#include "vecu/flow/graph.hpp"
+
+#include <algorithm>
+
+namespace sils::flow {
+namespace {
+
+using Kind = Node::Kind;
+
+/// Returns the bits in which an operand with that value leaves the other operand as it is.
+Bits neutral_bits(Kind operation, std::uint64_t value) { return operation == Kind::kAnd ? value : ~value; }
+
+/// Returns the load at `address` whose bits reach the node unchanged.
+NodeId find_kept_load(const Graph& graph, NodeId id, std::uint32_t address, Bits bits, int depth) {
+  const Node& node = graph.nodes[id];
+  const auto through = [&](NodeId operand, Bits unchanged) {
+    return depth > 0 && (bits & ~unchanged) == 0 ? find_kept_load(graph, operand, address, bits, depth - 1)
+                                                 : 0;
+  };
+  const auto either = [](NodeId left, NodeId right) { return left != 0 ? left : right; };
+  switch (node.kind) {
+    case Kind::kLoad: return node.address == address && (bits & ~bits_of_bytes(node.bytes)) == 0 ? id : 0;
+    case Kind::kBits: return node.shift == 0 ? through(node.data, node.value) : 0;
+    case Kind::kAnd:
+    case Kind::kOr:
+      return either(through(node.data, neutral_bits(node.kind, node.value_of_other())),
+                    through(node.other, neutral_bits(node.kind, node.value)));
+    // Only the parts of one load, or of one register, are put together in this way without an instruction.
+    case Kind::kBitwise:
+      return node.instruction == 0 ? either(through(node.data, kAllBits), through(node.other, kAllBits)) : 0;
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+Bits bits_of_bytes(std::uint8_t bytes) {
+  Bits bits = 0;
+  for (unsigned byte = 0; byte < 8; ++byte)
+    bits |= ((bytes >> byte) & 1U) != 0 ? Bits{0xFF} << (8 * byte) : 0;
+  return bits;
+}
+
+const Graph::Step& Graph::step_of(NodeId node) const {
+  return *std::prev(std::ranges::upper_bound(steps, node, {}, &Step::first));
+}
+
+NodeId Graph::first_node_of(Tick tick) const {
+  const auto found = std::ranges::lower_bound(steps, tick, {}, &Step::tick);
+  return found != steps.end() ? found->first : next_id();
+}
+
+NodeId Graph::call_around(NodeId node) const {
+  // A decision keeps its call, so that the decisions of a long loop need not be followed.
+  const Node& control = nodes[nodes[node].control];
+  return control.kind == Kind::kDecision ? control.address : nodes[node].control;
+}
+
+void Graph::for_each_source(NodeId id, Bits bits,
+                            const std::function<void(Edge, NodeId, Bits)>& visit) const {
+  const Node& node = nodes[id];
+  const auto follow = [&](Edge edge, NodeId source, Bits wanted) {
+    wanted &= observe::mask_of(nodes[source].size);
+    if (source != 0 && wanted != 0) visit(edge, source, wanted);
+  };
+  switch (node.kind) {
+    case Kind::kLoad:
+      bits &= bits_of_bytes(node.bytes);
+      follow(Edge::kValue, node.data, shifted(bits, -node.shift));
+      if (bits != 0) follow(Edge::kAddress, node.other, kAllBits);
+      break;
+    case Kind::kBits: follow(Edge::kValue, node.data, shifted(bits & node.value, -node.shift)); break;
+    case Kind::kAnd:
+    case Kind::kOr: {
+      // An operand has no part in a bit that only the other operand decides.
+      const Bits of_data = neutral_bits(node.kind, node.value);
+      const Bits of_other = neutral_bits(node.kind, node.value_of_other());
+      follow(Edge::kValue, node.data, bits & (of_other | ~of_data));
+      follow(Edge::kValue, node.other, bits & (of_data | ~of_other));
+      break;
+    }
+    case Kind::kComputed: bits = kAllBits; [[fallthrough]];
+    case Kind::kBitwise:
+      follow(Edge::kValue, node.data, bits);
+      follow(Edge::kValue, node.other, bits);
+      break;
+    case Kind::kDecision:
+    case Kind::kCall:
+    case Kind::kUnobserved: bits = kAllBits; [[fallthrough]];
+    case Kind::kChosen:
+    case Kind::kStore:
+    case Kind::kResult:
+    case Kind::kOutput:
+      follow(Edge::kValue, node.data, bits);
+      follow(Edge::kAddress, node.other, kAllBits);
+      follow(Edge::kControl, node.control, kAllBits);
+      break;
+    default: break;
+  }
+}
+
+NodeId Graph::load_kept_by(NodeId store, Bits bits) const {
+  constexpr int kMostOperations = 6;
+  return find_kept_load(*this, nodes[store].data, nodes[store].address, bits, kMostOperations);
+}
+
+}  // namespace sils::flow
