@@ -52,6 +52,8 @@ struct Arguments {
   std::optional<std::string> draws_folder;
   bool debugs = false;
   std::string stop_seconds = "0";
+  std::string signal;
+  std::optional<std::string> sample_seconds;
   bool only_prepares = false;
   std::uint16_t port = 0;
   int control_descriptor = -1;
@@ -104,6 +106,7 @@ ExitStatus schema(const Arguments& arguments, Terminal& terminal);
 ExitStatus convert(const Arguments& arguments, Terminal& terminal);
 
 ExitStatus step(const Arguments& arguments, Terminal& terminal);
+ExitStatus why(const Arguments& arguments, Terminal& terminal);
 ExitStatus serve_python(const Arguments& arguments, Terminal& terminal);
 ExitStatus debug(const Arguments& arguments, Terminal& terminal);
 ExitStatus serve(const Arguments& arguments, Terminal& terminal);

@@ -1,4 +1,4 @@
-// The commands with which a person controls a rig: the console, the debugger and the workbench.
+// The commands with which a person controls a rig: the console, `why`, the debugger and the workbench.
 #include <iostream>
 
 #include <fmt/format.h>
@@ -8,6 +8,9 @@
 #include "bus/os/process.hpp"
 #include "harness/run/session/command_text.hpp"
 #include "harness/run/session/debugger.hpp"
+#include "harness/run/why/explanation_json.hpp"
+#include "harness/run/why/explanation_text.hpp"
+#include "harness/run/why/why.hpp"
 #include "tools/cli/command_support.hpp"
 #include "tools/console/console.hpp"
 #include "tools/console/line_editor.hpp"
@@ -64,6 +67,20 @@ ExitStatus step(const Arguments& arguments, Terminal& terminal) {
     if (const std::optional<console::Answer> answer = console.execute(*line))
       show(*answer, arguments.json, terminal);
   }
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus why(const Arguments& arguments, Terminal& terminal) {
+  project::Workspace workspace = open_workspace(arguments);
+  run::WhyQuestion question{arguments.signal};
+  if (arguments.sample_seconds)
+    question.tick = run::ticks_in(*arguments.sample_seconds, workspace.target().time);
+  run::Session session(workspace, {arguments.input});
+  const run::Explanation explanation = run::explain(session, question);
+  Json report = run::start_report();
+  if (arguments.json) report.update(run::explanation_json(explanation));
+  terminal.print(arguments.json ? report::finish(report)
+                                : printable(run::explanation_text(explanation, arguments.all, "--all")));
   return ExitStatus::kSuccess;
 }
 

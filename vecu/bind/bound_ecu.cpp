@@ -85,6 +85,8 @@ BoundEcu::BoundEcu(const spec::EcuSpec& spec, const SignalCatalog& signals,
 
 const build::BuildResult& BoundEcu::build() const { return linked_->build; }
 
+const CScope& BoundEcu::scope() const { return linked_->scope; }
+
 std::optional<std::string> BoundEcu::refuse_restoring() const {
   constexpr std::uint64_t kBytesThatCostAFork = std::uint64_t{1} << 20U;
   const debug::ElfFile& library = linked_->scope.debug->elf();

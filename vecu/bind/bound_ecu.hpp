@@ -12,6 +12,7 @@
 namespace sils::bind {
 
 struct CObject;
+struct CScope;
 struct PhysicalNumber;
 struct LinkedEcu;
 
@@ -57,6 +58,7 @@ class BoundEcu {
 
   [[nodiscard]] const runtime::EcuPlan& plan() const { return plan_; }
   [[nodiscard]] const build::BuildResult& build() const;
+  [[nodiscard]] const CScope& scope() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// Returns the handlers of `FirmwarePlan::vectors`.
   [[nodiscard]] const std::vector<std::string>& vector_names() const { return vector_names_; }

@@ -7,6 +7,7 @@
 #include "bus/base/assumed_encodings.hpp"
 #include "bus/base/input_error.hpp"
 #include "bus/base/text.hpp"
+#include "bus/os/files.hpp"
 
 namespace sils::build {
 namespace {
@@ -136,6 +137,15 @@ std::string without_false_backslashes(std::string bytes, const std::string& show
   for (const std::size_t offset : find_false_backslashes(bytes, shown_name, encoding).offsets)
     bytes[offset] = '\x7F';
   return bytes;
+}
+
+std::string read_source(const std::filesystem::path& file, const Encoding& encoding) {
+  std::string bytes = std::filesystem::is_regular_file(file) ? os::read_file(file) : "";
+  try {
+    return decode_text(bytes, display_path(file), encoding, TextKind::kCode).text;
+  } catch (const InputError&) {
+    return bytes;
+  }
 }
 
 }  // namespace sils::build

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -26,5 +27,8 @@ FalseBackslashes find_false_backslashes(const std::string& bytes, const std::str
 /// Returns the source with another byte in the place of each false backslash. Throws in the same way.
 std::string without_false_backslashes(std::string bytes, const std::string& shown_name,
                                       const Encoding& encoding);
+
+/// Returns a source to show it. The compiler has accepted the file, so bytes that cannot be decoded stay.
+std::string read_source(const std::filesystem::path& file, const Encoding& encoding);
 
 }  // namespace sils::build

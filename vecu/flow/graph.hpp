@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bus/can/frame.hpp"
+#include "bus/signal/signal.hpp"
 #include "vecu/observe/instruction.hpp"
 
 namespace sils::flow {

@@ -93,7 +93,7 @@ class Explorer {
   }
 
   /// An index that is not known counts as 0.
-  [[nodiscard]] std::optional<std::uint32_t> address_of(const Way& way, const Operand& operand) const {
+  [[nodiscard]] std::optional<std::uint64_t> address_of(const Way& way, const Operand& operand) const {
     const auto base = operand.reg != observe::kNoRegister ? register_value(way, operand.reg).value : 0;
     const auto symbol = operand.symbol != 0 ? loaded_.of(program_->symbols[operand.symbol]) : 0;
     const auto index = register_value(way, operand.index).value;
@@ -119,9 +119,8 @@ class Explorer {
   void compute(Way& way, std::uint32_t position) {
     const Instruction& instruction = program_->instructions[position];
     const Operand& target = instruction.target;
-    const Guess source = instruction.operation == Operation::kAddress
-                             ? Guess{address_of(way, instruction.source)}
-                             : read(way, instruction.source);
+    Guess source = read(way, instruction.source);
+    if (instruction.operation == Operation::kAddress) source = {address_of(way, instruction.source)};
     const Guess old = instruction.reads_target() ? read(way, target) : Guess{0, true};
     const Guess result{result_of(instruction, old.value, source.value),
                        source.is_constant && old.is_constant};

@@ -47,7 +47,7 @@ Session::Session(project::Workspace& workspace, const Setting& setting)
                        : case_without_steps(workspace, setting.rig)),
       build_(workspace, workspace.target().rig(test_.header.rig, {})),
       parameters_(parameters_of(test_, setting.parameters)),
-      scope_(fresh_scope()),
+      scope_(fresh_scope(workspace)),
       records_(setting.records),
       worker_(build_.plan()) {
   test_.plan = &build_.plan();
@@ -73,7 +73,7 @@ WorkerEnding Session::run_case(project::TestCase test, CaseResult& result) const
 
 void Session::reset() {
   script_ = {};
-  scope_ = fresh_scope();
+  scope_ = fresh_scope(*workspace_);
   std::map<SignalId, Type> signals;
   for (SignalId id = 0; records_ && id < scope_.size(); ++id) signals[id] = scope_.signal(id).type;
   start_recording(std::move(signals));
@@ -120,8 +120,14 @@ std::vector<Session::Marked> Session::read(std::vector<engine::protocol::Order::
   return values;
 }
 
-project::RigScope Session::fresh_scope() const {
-  project::RigScope scope(*workspace_, target().rig(test_.header.rig, {}));
+project::RigScope Session::same_scope(project::Workspace& other, const project::RigScope& names) const {
+  project::RigScope scope = fresh_scope(other);
+  for (SignalId id = scope.size(); id < names.size(); ++id) scope.resolve(names.signal(id).name, {});
+  return scope;
+}
+
+project::RigScope Session::fresh_scope(project::Workspace& workspace) const {
+  project::RigScope scope(workspace, workspace.target().rig(test_.header.rig, {}));
   scope.apply_parameters(*parameters_);
   // Resolving the names in the case's order gives them the same ids as in the case.
   for (const Signal& signal : test_.header.signals) scope.resolve(signal.name, {});

@@ -98,6 +98,19 @@ class Session {
   /// deterministic.
   std::optional<SignalId> replay(const project::RigScope& wider, trace::TraceSink& sink);
 
+  struct Replay {
+    /// This is the session's scope, perhaps with more names, or `same_scope` of that.
+    const project::RigScope* scope = nullptr;
+    Position end;
+    /// These are for an observed build of the same target.
+    const project::RigPlan* plan = nullptr;
+    std::optional<Tick> observes_until;
+  };
+  /// Works like `replay`. Returns the values of the signals at the end, or else the trouble on the way.
+  WorkerEnding replay_with(const Replay& replay, trace::TraceSink& sink) const;
+  /// Returns a scope for another build of the target, in which each of those names has the same id.
+  [[nodiscard]] project::RigScope same_scope(project::Workspace& other, const project::RigScope& names) const;
+
   /// Adds a variable or bus signal to every sample. With `is_plotted`, it is also recorded from the start of
   /// the run.
   SignalId resolve(const std::string& name, bool is_plotted = false);
@@ -129,7 +142,7 @@ class Session {
   Stop write(const std::string& step_json);
   void apply(const engine::ManualStep& step, const JsonDocument& steps, const project::RigScope& wider);
 
-  [[nodiscard]] project::RigScope fresh_scope() const;
+  [[nodiscard]] project::RigScope fresh_scope(project::Workspace& workspace) const;
   [[nodiscard]] engine::Setup setup_of(const project::RigScope& scope) const;
   void restart();
   void keep_checkpoint(bool is_for_preview = false);

@@ -167,29 +167,41 @@ std::vector<engine::protocol::Order::Write> Session::writes_until(std::size_t fi
   return writes;
 }
 
-std::optional<SignalId> Session::replay(const project::RigScope& wider, trace::TraceSink& sink) {
-  const std::vector<Marked> own = read_signals();
+WorkerEnding Session::replay_with(const Replay& replay, trace::TraceSink& sink) const {
+  // An observed build is many times slower.
+  constexpr double kAllowanceForLog = 10;
+  const double limit = test_.wall_limit_seconds * (replay.observes_until ? kAllowanceForLog : 1);
   build_.restore();
-  WorkerProcess worker(build_.plan());
+  WorkerProcess worker(replay.plan != nullptr ? *replay.plan : build_.plan());
   Timeline timeline(test_.request.stimulus, Disturbances({}, target().time, false), {&sink});
-  const auto checked = [&](WorkerEnding ending) {
+  const engine::Setup setup = setup_of(*replay.scope);
+  WorkerEnding ending = worker.run({.setup = setup,
+                                    .stimulus = test_.request.stimulus,
+                                    .is_live = true,
+                                    .observes_until = replay.observes_until},
+                                   limit, timeline);
+  const auto goes_on = [&] {
     os::throw_if_stopped();
-    if (!ending.is_paused || ending.corrupted_report) throw Trouble(trouble_of(ending, "in the replay: "));
-    return ending;
+    return ending.is_paused && !ending.corrupted_report;
   };
-  const engine::Setup setup = setup_of(wider);
-  checked(worker.run({setup, test_.request.stimulus, true}, test_.wall_limit_seconds, timeline));
   std::size_t applied = 0;
-  for (Tick stride = kFirstStride, end = 0;; end += stride) {
+  for (Tick stride = kFirstStride, end = 0; goes_on(); end += stride) {
     const Stopwatch stopwatch;
-    const Position next = std::min(position_, Position{end, false});
+    const Position next = std::min(replay.end, Position{end, false});
     const engine::protocol::Order order{setup, writes_until(applied, next.tick), next};
     applied += order.writes.size();
-    checked(worker.execute(order, test_.wall_limit_seconds, timeline));
-    if (next == position_) break;
+    ending = worker.execute(order, limit, timeline);
+    if (next == replay.end) break;
     if (stopwatch.seconds() < kSecondsInStride) stride *= 2;
   }
-  const WorkerEnding last = checked(worker.execute({setup}, test_.wall_limit_seconds, timeline));
+  return goes_on() ? worker.execute({setup}, limit, timeline) : ending;
+}
+
+std::optional<SignalId> Session::replay(const project::RigScope& wider, trace::TraceSink& sink) {
+  const std::vector<Marked> own = read_signals();
+  const WorkerEnding last = replay_with({&wider, position_}, sink);
+  os::throw_if_stopped();
+  if (!last.is_paused || last.corrupted_report) throw Trouble(trouble_of(last, "in the replay: "));
   for (SignalId id = 0; id < target().signals.size(); ++id) {
     if (last.values[2 * std::size_t{id}] != own[id].value) return id;
   }

@@ -117,7 +117,7 @@ class WorkerProcess::Session {
     WorkerEnding ending = supervise(framed(request), limit, timeline);
     if (ending.has_ended && !is_live_ && !report_.is_intact()) ending.corrupted_report = true;
     if (request.reads_probes && ending.has_ended) ending.probes = report_.probes();
-    if (observes_ && !is_live_) ending.events = report_.events();
+    if (observes_ && !ending.is_paused) ending.events = report_.events();
     if (request.profile_delay_us && ending.has_ended)
       ending.profile = std::make_shared<engine::protocol::TimeProfile>(report_.profile());
     return ending;
@@ -133,8 +133,8 @@ class WorkerProcess::Session {
     if (!order.stop && !order.checkpoints) {
       ending.values = report_.values(
           2 * (order.peeks.empty() ? signal_count + order.setup.variables.size() : order.peeks.size()));
-      if (observes_) ending.events = report_.events();
     }
+    if (observes_ && (!ending.is_paused || !order.stop)) ending.events = report_.events();
     return ending;
   }
 

@@ -47,7 +47,7 @@ struct WorkerEnding {
   std::vector<Value> values;
   /// There is one reading for each component, if readings were requested and the case reached its end.
   std::vector<std::string> probes;
-  /// This is null unless the request asked for it. A live case gives it for an order that only reads.
+  /// This is null unless the request asked for it. A live case gives it only when it ends or is read.
   std::shared_ptr<const flow::Events> events;
   /// This is null unless a profile was requested and the case reached its end.
   std::shared_ptr<const engine::protocol::TimeProfile> profile;

@@ -57,6 +57,23 @@ void add_debugger(CommandTable& table, CLI::App& runner) {
       ->needs(gdb);
 }
 
+void add_why(CommandTable& table) {
+  CLI::App& command =
+      table.add_with_target("why", "Show the C statements that produced the value of a failing check", why);
+  command.add_option("case", table.arguments().input, "The id or file of the case")->required();
+  command
+      .add_option("--signal", table.arguments().signal,
+                  "The signal or variable to explain (default: that of the first violation)")
+      ->type_name("NAME");
+  command
+      .add_option("--at", table.arguments().sample_seconds,
+                  "The time of the value (default: that of the first violation, or the end)")
+      ->type_name("SECONDS");
+  command.add_flag("--all", table.arguments().all, "Show all causes, and not only the nearest");
+  table.add_overrides(command);
+  table.add_seed(command);
+}
+
 void add_stepping(CommandTable& table) {
   CLI::App& console = table.add_with_target("step", "Step through a rig or a test case in a console", step);
   console.get_option("--json")->description("Answer each command with one line of JSON");
@@ -124,6 +141,7 @@ void add_commands(CommandTable& table, const AgentCommands& agent_commands) {
   table.add_overrides(builder);
   table.add_shard(runner);
   add_debugger(table, runner);
+  add_why(table);
   add_stepping(table);
   add_bench(table);
   add_ledger_commands(table);

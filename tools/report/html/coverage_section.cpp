@@ -8,6 +8,7 @@
 
 #include "bus/base/percent_coding.hpp"
 #include "bus/os/files.hpp"
+#include "vecu/build/source_encoding.hpp"
 
 namespace sils::report::html {
 namespace {
@@ -37,16 +38,6 @@ Node add_totals(Node table, const adequacy::CoverageTotals& totals) {
   return heading;
 }
 
-/// The compiler has accepted the file, so bytes that cannot be decoded are shown as numbers.
-std::string read_source(const std::filesystem::path& file, const Encoding& encoding) {
-  std::string bytes = std::filesystem::is_regular_file(file) ? os::read_file(file) : "";
-  try {
-    return decode_text(bytes, display_path(file), encoding, TextKind::kCode).text;
-  } catch (const InputError&) {
-    return bytes;
-  }
-}
-
 const char* class_of_line(std::span<const Gap> gaps) {
   if (gaps.empty()) return "";
   if (std::ranges::all_of(gaps, [](const Gap& gap) { return gap.justification.has_value(); }))
@@ -61,7 +52,7 @@ void add_source(Node parent, const std::filesystem::path& file, const std::strin
   if (!gaps.empty()) Node(details).append_attribute("open");
   add(add(details, "summary"), "code", name);
   const Node table = add(details, "table", "", {{"class", "source"}, {"id", id_of_source(name)}});
-  std::istringstream lines(read_source(file, encoding));
+  std::istringstream lines(build::read_source(file, encoding));
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     const auto count = counts.lines.find(number);

@@ -55,7 +55,8 @@ struct sils_event {
   uint8_t kind;
   /* An access of more than 8 bytes has several events. */
   uint8_t size;
-  /* For such an access, this is 0 in the first event. For a payload it counts bytes, and for a bitfield bits. */
+  /* For such an access, this is 0 in the first event. For a payload it counts bytes, and for a bitfield bits.
+   */
   uint8_t offset;
   /* This is 0 unless the place is a bitfield. */
   uint8_t bit_count;

@@ -34,8 +34,8 @@ static uint64_t value_at(const volatile unsigned char* place, size_t size) {
   return value;
 }
 
-static struct sils_event* add_event(const struct probe* probe, unsigned kind, const void* address, size_t size,
-                                    int is_later) {
+static struct sils_event* add_event(const struct probe* probe, unsigned kind, const void* address,
+                                    size_t size, int is_later) {
   struct sils_event* event = &sils_event_log->events[sils_event_log->count++ % SILS_MOST_EVENTS];
   event->subject = (uint32_t)probe->instruction;
   event->context = (uint32_t)probe->frame_pointer;
@@ -58,7 +58,8 @@ static void log_access(const struct probe* probe, unsigned kind, const unsigned 
   }
 }
 
-static void log_copy(const struct probe* probe, const unsigned char* to, const unsigned char* from, size_t size) {
+static void log_copy(const struct probe* probe, const unsigned char* to, const unsigned char* from,
+                     size_t size) {
   const size_t parts = (size + 7) / 8;
   for (size_t part = 0; part < parts; ++part) {
     /* As in memmove, a byte is read before it is overwritten. */
@@ -84,7 +85,8 @@ static const unsigned char* pointer(uintptr_t word) {
 #ifdef __i386__
 __attribute__((regparm(2)))
 #endif
-__attribute__((used)) void sils_log_probe(const unsigned char* address, const struct probe* probe) {
+__attribute__((used)) void
+sils_log_probe(const unsigned char* address, const struct probe* probe) {
   const unsigned kind = probe->how & 0xFFU;
   const size_t size = probe->how >> 8U;
   if (sils_event_log == NULL || !sils_event_log->is_on) return;
@@ -98,9 +100,11 @@ __attribute__((used)) void sils_log_probe(const unsigned char* address, const st
 #else
   const uintptr_t* arguments = (const uintptr_t*)address;
 #endif
-  if (kind == SILS_PROBE_COPY_CALL) log_copy(probe, pointer(arguments[0]), pointer(arguments[1]), arguments[2]);
+  if (kind == SILS_PROBE_COPY_CALL)
+    log_copy(probe, pointer(arguments[0]), pointer(arguments[1]), arguments[2]);
   if (kind == SILS_PROBE_FILL_CALL) log_fill(probe, pointer(arguments[0]), arguments[1], arguments[2]);
-  if (kind == SILS_PROBE_COPY_STRING) log_copy(probe, pointer(probe->di), pointer(probe->si), probe->cx * size);
+  if (kind == SILS_PROBE_COPY_STRING)
+    log_copy(probe, pointer(probe->di), pointer(probe->si), probe->cx * size);
   if (kind == SILS_PROBE_FILL_STRING) log_fill(probe, pointer(probe->di), probe->ax, probe->cx * size);
 }
 

@@ -1,0 +1,162 @@
+#include "harness/run/why/cause_list.hpp"
+
+#include <fmt/format.h>
+
+namespace sils::run {
+
+using flow::Node;
+using flow::NodeId;
+
+std::size_t CauseList::add_source(Cause cause, const Link& link) {
+  std::string key = fmt::format("{} {} {} {} {} {}", static_cast<int>(cause.kind), cause.component,
+                                cause.line.file.native(), cause.line.number, cause.value.name, cause.note);
+  if (cause.kind == Cause::Kind::kFrame) key += fmt::format("{}", fmt::join(names_of(cause.operands), " "));
+  const auto [entry, is_new] = by_text_.try_emplace(std::move(key), causes_->size());
+  if (!is_new) {
+    Cause& known = (*causes_)[entry->second];
+    known.is_remote = known.is_remote && link.is_remote;
+    return entry->second;
+  }
+  if (cause.order == 0) cause.order = run_->graph().first_node_of(cause.tick);
+  cause.effect = link.effect;
+  cause.distance = link.distance;
+  cause.is_remote = link.is_remote;
+  causes_->push_back(std::move(cause));
+  return entry->second;
+}
+
+std::optional<std::size_t> CauseList::add_node(NodeId node, flow::Bits bits, NodeId reader,
+                                               const Link& link) {
+  const flow::Graph& graph = run_->graph();
+  const Node& own = graph.nodes[node];
+  if (own.kind < Node::Kind::kStore) return std::nullopt;
+  const flow::Graph::Step& step = graph.step_of(node);
+  const bool has_address = own.kind == Node::Kind::kStore || own.kind >= Node::Kind::kInitial;
+  const auto [entry, is_new] =
+      by_node_.try_emplace({step.component, own.kind, own.instruction, shown_instruction(node),
+                            has_address ? own.address : 0, has_address ? bits : 0});
+  if (!is_new && entry->second && !link.is_remote) (*causes_)[*entry->second].is_remote = false;
+  if (!is_new) return entry->second;
+  for (Cause& cause : describe(node, bits, reader)) {
+    cause.component = run_->components()[step.component].spec->name;
+    cause.tick = cause.kind == Cause::Kind::kInitial ? graph.first_tick : step.tick;
+    cause.order = cause.kind == Cause::Kind::kInitial ? 1 : node;
+    entry->second = add_source(std::move(cause), link);
+  }
+  return entry->second;
+}
+
+std::uint32_t CauseList::shown_instruction(NodeId node) const {
+  const flow::Graph& graph = run_->graph();
+  const flow::Program& program = run_->program_of(node);
+  const Node& own = graph.nodes[node];
+  if (own.kind == Node::Kind::kUnobserved) return own.data != 0 ? shown_instruction(own.data) : 0;
+  if (own.kind >= Node::Kind::kInitial && own.kind != Node::Kind::kOutput) return 0;
+  // The caller has given a parameter its value.
+  const bool is_parameter =
+      own.kind == Node::Kind::kStore && program.instructions[own.instruction].is_in_prologue;
+  if (program.is_shown(own.instruction) && !is_parameter) return own.instruction;
+  for (NodeId call = graph.call_around(node); call != 0; call = graph.call_around(call)) {
+    if (program.is_shown(graph.nodes[call].instruction)) return graph.nodes[call].instruction;
+  }
+  return program.is_shown(own.instruction) ? own.instruction : 0;
+}
+
+std::vector<Cause> CauseList::describe(NodeId node, flow::Bits bits, NodeId reader) {
+  const Node& own = run_->graph().nodes[node];
+  const flow::Program& program = run_->program_of(node);
+  const auto line = [&] { return names_.line_of(run_->graph().step_of(node).component, own.instruction); };
+  if (own.kind == Node::Kind::kStore || (own.kind >= Node::Kind::kInitial && own.kind <= Node::Kind::kTime)) {
+    std::vector<Cause> causes;
+    while (bits != 0) {
+      const CodeNames::Place place =
+          names_.place_of(node, bits, own.kind == Node::Kind::kStore ? node : reader);
+      bits &= ~place.bits & (bits - 1);
+      // Some of the bits may be the padding of a struct.
+      if (place.part && place.part->type.kind() == debug::CType::Kind::kRecord &&
+          (bits != 0 || !causes.empty()))
+        continue;
+      if (auto cause = own.kind == Node::Kind::kStore ? describe_store(node, place)
+                                                      : describe_outside_write(node, place))
+        causes.push_back(std::move(*cause));
+    }
+    return causes;
+  }
+  if (!program.is_shown(own.instruction)) return {};
+  if (own.kind == Node::Kind::kDecision)
+    return {{.kind = Cause::Kind::kDecision, .line = line(), .operands = names_.operands_of(node)}};
+  if (own.kind == Node::Kind::kResult)
+    return {{.kind = own.shift != 0 ? Cause::Kind::kCall : Cause::Kind::kReturn,
+             .line = line(),
+             .value = own.shift != 0 ? NamedValue() : names_.result_of(node)}};
+  if (own.kind == Node::Kind::kOutput)
+    return {{.kind = Cause::Kind::kOther,
+             .line = line(),
+             .operands = names_.operands_of(node),
+             .note = "the run stopped here"}};
+  // A call of the user's own function is only the way to the statements in it.
+  if (own.address != 0 && !program.functions.at(own.value).is_hidden) return {};
+  return {{.kind = Cause::Kind::kCall, .line = line()}};
+}
+
+std::optional<Cause> CauseList::describe_store(NodeId node, const CodeNames::Place& place) {
+  const flow::Program& program = run_->program_of(node);
+  const std::uint32_t position = run_->graph().nodes[node].instruction;
+  const flow::Instruction& instruction = program.instructions[position];
+  const SourceLine line = names_.line_of(run_->graph().step_of(node).component, shown_instruction(node));
+  if (line.number == 0) return std::nullopt;
+  if (!place.value.name.empty())
+    return Cause{.kind = Cause::Kind::kWrite, .line = line, .value = place.value};
+  // The compiler has its own places in a frame, and a pack has its own variables.
+  if (!program.is_shown(position) || instruction.target.reg == observe::kBp) return std::nullopt;
+  return Cause{.kind = instruction.target.reg == observe::kSp ? Cause::Kind::kCall : Cause::Kind::kWrite,
+               .line = line};
+}
+
+std::optional<Cause> CauseList::describe_outside_write(NodeId node, const CodeNames::Place& place) {
+  const flow::Graph& graph = run_->graph();
+  const std::uint32_t component = graph.step_of(node).component;
+  Cause cause{.kind = Cause::Kind::kOther, .value = place.value};
+  const Node::Kind kind = graph.nodes[node].kind;
+  if (kind == Node::Kind::kTime)
+    return Cause{.kind = Cause::Kind::kInput, .value = {"time"}, .note = "the simulated time"};
+  if (place.value.name.empty()) return std::nullopt;
+  if (kind == Node::Kind::kSet) {
+    cause.kind = Cause::Kind::kInput;
+    cause.note = "set by the case";
+  } else if (kind == Node::Kind::kParameter) {
+    cause.kind = Cause::Kind::kParameter;
+    cause.note = "a parameter or a calibration value of the target or the case";
+  } else if (kind == Node::Kind::kUnobserved) {
+    cause.line = names_.line_of(component, shown_instruction(node));
+    if (cause.line.number != 0) cause.kind = Cause::Kind::kWrite;
+    if (cause.line.number == 0)
+      cause.note = place.part ? "written by code that is not observed" : "given by the rules of the register";
+  } else if (graph.first_tick != 0 && !(place.part && place.part->type.is_const())) {
+    cause.note = "it had this value when the log began";
+  } else if (place.part && place.part->is_local) {
+    cause.line = names_.declaration_of(component, *place.part);
+    cause.note = "never written";
+  } else {
+    if (!place.value.number) return std::nullopt;
+    cause.kind = Cause::Kind::kInitial;
+    cause.note = "its initial value";
+    if (place.part) cause.line = names_.declaration_of(component, *place.part);
+  }
+  return cause;
+}
+
+std::size_t CauseList::add_skipped(const flow::SkippedWrite& write, const Sources::Unchanged& place,
+                                   NodeId decision, const Link& link) {
+  const flow::Graph& graph = run_->graph();
+  Cause cause{.kind = Cause::Kind::kSkipped,
+              .component = run_->components()[place.component].spec->name,
+              .tick = graph.step_of(decision != 0 ? decision : place.before).tick,
+              .line = names_.line_of(place.component, write.instruction),
+              .value = {place.name},
+              .order = decision != 0 ? decision + 1 : place.before};
+  if (decision == 0) cause.note = cause.line.function + "() was never called";
+  return add_source(std::move(cause), link);
+}
+
+}  // namespace sils::run

@@ -1,0 +1,265 @@
+#include "harness/run/why/signal_sources.hpp"
+
+#include <cstring>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "bus/can/diagnostics/uds_names.hpp"
+
+namespace sils::run {
+namespace {
+
+using flow::NodeId;
+using PayloadWords = std::array<flow::Bits, can::kFdPayloadBytes / 8>;
+
+/// Returns the latest node of a sorted list that is before `end`, or 0.
+NodeId latest_before(const std::vector<NodeId>& nodes, NodeId end) {
+  const auto after = std::ranges::lower_bound(nodes, end);
+  return after != nodes.begin() ? *std::prev(after) : 0;
+}
+
+NodeId latest_before(const auto& lists, std::uint32_t key, NodeId end) {
+  const auto found = lists.find(key);
+  return found != lists.end() ? latest_before(found->second, end) : 0;
+}
+
+bool has_bits_in(const can::BitField& field, const can::Payload& bits) { return field.read(bits) != 0; }
+
+}  // namespace
+
+NamedValue SignalSources::value_of(SignalId signal, Tick tick) const {
+  const Signal& own = run_->scope().signal(signal);
+  const Number number = to_number(run_->history().at(signal, tick).value, own.type);
+  return {own.name, number, !is_float(own.type), own.describe(number)};
+}
+
+Cause SignalSources::input(SignalId signal, Tick tick, std::string note) const {
+  return {.kind = Cause::Kind::kInput,
+          .tick = run_->history().at(signal, tick).tick,
+          .value = value_of(signal, tick),
+          .note = std::move(note)};
+}
+
+Sources SignalSources::of_sample(SignalId signal, Tick tick) const {
+  const project::RigScope& scope = run_->scope();
+  Sources sources =
+      scope.is_signal(signal) ? of_signal(signal, tick, end_of(tick)) : of_variable(signal, tick);
+  const std::optional<std::uint32_t> writer = run_->writer_of(signal);
+  if (!writer || run_->components()[*writer].ecu != nullptr || run_->history().forced_since(signal, tick))
+    return sources;
+  std::vector<std::uint32_t> passed = {*writer};
+  for (std::size_t index = 0; index < passed.size(); ++index) {
+    for (const SignalId read : run_->components()[passed[index]].spec->reads) {
+      const std::optional<std::uint32_t> earlier = run_->writer_of(read);
+      if (!earlier || run_->history().forced_since(read, tick)) continue;
+      if (run_->components()[*earlier].ecu != nullptr) {
+        add_output(sources, *earlier, read, end_of(tick - 1));
+      } else if (std::ranges::count(passed, *earlier) == 0) {
+        passed.push_back(*earlier);
+      }
+    }
+  }
+  return sources;
+}
+
+Sources SignalSources::of_variable(SignalId variable, Tick tick) const {
+  const engine::Variable own = run_->scope().setup().variables.at(variable - run_->target().signals.size());
+  const ObservedRun::Component& component = run_->components()[own.component];
+  const NodeId sample = latest_before(run_->graph().ecus[own.component].samples, own.index, end_of(tick));
+  if (sample != 0) return {.nodes = {{sample}}};
+  return {input(variable, tick,
+                component.ecu != nullptr ? "behind a null pointer"
+                                         : "in " + component.spec->name + ", which is not observed")};
+}
+
+Sources SignalSources::of_signal(SignalId signal, Tick tick, NodeId before) const {
+  if (const std::optional<Tick> since = run_->history().forced_since(signal, tick)) {
+    Sources forced{input(signal, tick, "forced by the case")};
+    forced.cause->tick = *since;
+    return forced;
+  }
+  const std::optional<can::BusAddress> address = run_->scope().bus_address(signal);
+  if (address && address->kind != can::BusAddress::Kind::kLoad) return of_bus_signal(signal, *address, tick);
+  const std::optional<std::uint32_t> writer = run_->writer_of(signal);
+  if (!writer) {
+    const SignalHistory::Change change = run_->history().at(signal, tick);
+    const bool is_initial = change.tick == 0 && change.value == run_->scope().signal(signal).initial;
+    return {input(signal, tick,
+                  address      ? "from the bus"
+                  : is_initial ? "its initial value"
+                               : "set by the case")};
+  }
+  const ObservedRun::Component& component = run_->components()[*writer];
+  if (component.ecu == nullptr) {
+    return {input(signal, tick,
+                  component.spec->is_controller() ? "from " + component.spec->name + ", which is not observed"
+                                                  : "from the plant " + component.spec->name)};
+  }
+  Sources sources;
+  add_output(sources, *writer, signal, before);
+  if (sources.nodes.empty()) {
+    const bool was_on = latest_before(run_->graph().ecus[*writer].power_downs, before) != 0;
+    sources.cause = input(signal, tick,
+                          fmt::format("its initial value, since {} {}", component.spec->name,
+                                      was_on ? "lost its power" : "has not written it"));
+  }
+  return sources;
+}
+
+void SignalSources::add_output(Sources& sources, std::uint32_t component, SignalId signal,
+                               NodeId before) const {
+  const flow::Graph::Ecu& ecu = run_->graph().ecus[component];
+  const NodeId output = latest_before(ecu.outputs, signal, before);
+  const NodeId power_down = latest_before(ecu.power_downs, before);
+  if (output > power_down) sources.nodes.push_back({output});
+  sources.unchanged.push_back({.component = component,
+                               .address = flow::address_of_signal(signal),
+                               .after = std::max(output, power_down),
+                               .before = before,
+                               .name = run_->scope().signal(signal).name});
+}
+
+Sources SignalSources::of_bus_signal(SignalId signal, const can::BusAddress& address, Tick tick) const {
+  const can::MessagePlan& message = (*run_->target().buses)[address.bus].plan.messages[address.message];
+  const bool is_count = address.kind == can::BusAddress::Kind::kFrameCount;
+  for (const can::CanFrame& frame : run_->history().frames_until(tick) | std::views::reverse) {
+    if (frame.bus != address.bus || frame.key != message.key) continue;
+    if (!is_count && !can::is_in_frame(message.layouts, address.signal, frame.data, frame.length)) continue;
+    can::Payload bits{};
+    if (!is_count) message.layouts[address.signal].field.write(bits, ~std::uint64_t{0});
+    Sources sources = of_frame(frame, bits);
+    add_missing_frame(sources, address.bus, message.key, tick);
+    return sources;
+  }
+  Sources sources{input(signal, tick, "its start value, since no frame has had it")};
+  add_missing_frame(sources, address.bus, message.key, tick);
+  return sources;
+}
+
+const can::DbcMessage* SignalSources::message_of(std::uint32_t bus, std::uint32_t key) const {
+  const can::BusSpec& spec = (*run_->target().buses)[bus];
+  const auto is_it = [key](const can::MessagePlan& message) {
+    return message.key == key && !message.name.empty();
+  };
+  const auto found = std::ranges::find_if(spec.plan.messages, is_it);
+  return found != spec.plan.messages.end()
+             ? &spec.dbc->messages[static_cast<std::size_t>(found - spec.plan.messages.begin())]
+             : nullptr;
+}
+
+std::string SignalSources::name_of_frame(std::uint32_t bus, std::uint32_t key) const {
+  const can::DbcMessage* message = message_of(bus, key);
+  const std::string& name = (*run_->target().buses)[bus].plan.name;
+  return message != nullptr ? name + "." + message->name
+                            : name + " " + can::format_id(key & ~can::kExtendedIdFlag);
+}
+
+Sources SignalSources::of_frame(const can::CanFrame& frame, const can::Payload& bits) const {
+  if (frame.bus >= run_->target().buses->all().size()) return {};
+  const std::span payload =
+      std::span(frame.data).first(std::min<std::size_t>(frame.length, frame.data.size()));
+  Cause cause{.kind = Cause::Kind::kFrame,
+              .tick = frame.delivery_tick(run_->target().time),
+              .value = {.name = name_of_frame(frame.bus, frame.key), .text = can::format_bytes(payload)}};
+  const can::DbcMessage* message = message_of(frame.bus, frame.key);
+  for (std::uint32_t index = 0; message != nullptr && index < message->signals.size(); ++index) {
+    const can::SignalLayout& layout = message->layouts[index];
+    if (!message->signals[index].flaw.empty() || !has_bits_in(layout.field, bits) ||
+        !can::is_in_frame(message->layouts, index, frame.data, frame.length))
+      continue;
+    const Signal& declared = message->signals[index].declaration;
+    const Number number = to_number(layout.decode(layout.field.read(frame.data)), declared.type);
+    cause.operands.push_back({cause.value.name + "." + declared.name, number, !is_float(declared.type),
+                              declared.describe(number)});
+  }
+  Sources sources{std::move(cause)};
+  add_sender(sources, frame, bits);
+  return sources;
+}
+
+void SignalSources::add_sender(Sources& sources, const can::CanFrame& frame, const can::Payload& bits) const {
+  const flow::Graph& graph = run_->graph();
+  Cause& cause = sources.cause.value();  // NOLINT(*-optional-access): it is the frame
+  const NodeId before = end_of(cause.tick - 1);
+  const auto sent_end =
+      std::ranges::lower_bound(graph.sent_frames, before, {}, &flow::Graph::SentFrame::node);
+  for (const flow::Graph::SentFrame& sent :
+       std::ranges::subrange(graph.sent_frames.begin(), sent_end) | std::views::reverse) {
+    if (sent.frame.bus != frame.bus || sent.frame.key != frame.key ||
+        std::memcmp(sent.frame.data.data(), frame.data.data(),
+                    std::min<std::size_t>(sent.frame.length, frame.data.size())) != 0)
+      continue;
+    cause.note = "sent by " + run_->components()[graph.step_of(sent.node).component].spec->name;
+    for (std::size_t part = 0; part < sent.parts.size() && 8 * part < bits.size(); ++part) {
+      if (const auto wanted = std::bit_cast<PayloadWords>(bits).at(part))
+        sources.nodes.push_back({sent.parts[part], wanted});
+    }
+    if (sources.nodes.empty()) sources.nodes.push_back({sent.node});
+    return;
+  }
+  const std::span delivered = run_->history().frames_until(cause.tick);
+  const auto is_it = [&](const can::CanFrame& other) {
+    return other.end_ns == frame.end_ns && other.bus == frame.bus;
+  };
+  const auto recorded = std::ranges::find_if(delivered | std::views::reverse, is_it);
+  const bool is_from_case =
+      recorded.base() != delivered.begin() &&
+      (recorded->has(can::CanFrame::kDisturbed) || recorded->has(can::CanFrame::kDiagnostic));
+  cause.note = is_from_case ? "sent or changed by the case" : "from the rest-bus simulation";
+  for (const NamedValue& carried : is_from_case ? std::span<const NamedValue>() : std::span(cause.operands)) {
+    const std::optional<SignalId> signal = run_->target().signals.find(carried.name);
+    const std::optional<std::uint32_t> writer = signal ? run_->writer_of(*signal) : std::nullopt;
+    if (!signal || !writer) continue;
+    cause.note = "sent by " + run_->components()[*writer].spec->name;
+    if (run_->components()[*writer].ecu != nullptr && !run_->history().forced_since(*signal, cause.tick - 1))
+      add_output(sources, *writer, *signal, before);
+  }
+}
+
+void SignalSources::add_missing_frame(Sources& sources, std::uint32_t bus, std::uint32_t key,
+                                      Tick tick) const {
+  const flow::Graph& graph = run_->graph();
+  NodeId after = 0;
+  for (const flow::Graph::SentFrame& sent : graph.sent_frames) {
+    if (sent.frame.bus == bus && sent.frame.key == key && sent.node < end_of(tick)) after = sent.node;
+  }
+  for (std::uint32_t component = 0; component < run_->components().size(); ++component) {
+    if (after != 0 && graph.step_of(after).component != component) continue;
+    sources.unchanged.push_back({.component = component,
+                                 .address = flow::address_of_bus(bus),
+                                 .after = after,
+                                 .before = end_of(tick),
+                                 .name = name_of_frame(bus, key)});
+  }
+}
+
+Sources SignalSources::of_frames(std::uint32_t bus, std::uint32_t key, Tick first, Tick last) const {
+  Sources all;
+  for (const can::CanFrame& frame : run_->history().frames_until(last).subspan(
+           run_->history().frames_until(std::min(first, last) - 1).size())) {
+    if (frame.bus != bus || frame.key != key) continue;
+    can::Payload bits{};
+    std::fill_n(bits.begin(), frame.length, 0xFF);
+    Sources own = of_frame(frame, bits);
+    all.cause = std::move(own.cause);
+    std::ranges::copy(own.nodes, std::back_inserter(all.nodes));
+  }
+  if (!all.cause) add_missing_frame(all, bus, key, last);
+  return all;
+}
+
+Sources SignalSources::of_node(NodeId node, flow::Bits bits) const {
+  const flow::Graph& graph = run_->graph();
+  const flow::Node& own = graph.nodes[node];
+  if (own.kind == flow::Node::Kind::kInput) {
+    return own.instruction < run_->target().signals.size()
+               ? of_signal(own.instruction, graph.step_of(node).tick, node)
+               : Sources();
+  }
+  PayloadWords wanted{};
+  if (own.kind == flow::Node::Kind::kPayload) wanted.at(static_cast<std::size_t>(own.shift) / 8) = bits;
+  return of_frame(graph.arrivals.at(own.other), std::bit_cast<can::Payload>(wanted));
+}
+
+}  // namespace sils::run

@@ -1,0 +1,144 @@
+#include "harness/run/why/why.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/run/plot/case_view.hpp"
+#include "harness/run/session/inspector.hpp"
+#include "harness/run/why/cause_search.hpp"
+
+namespace sils::run {
+namespace {
+
+/// What went wrong in a run, or what a user has asked for.
+struct Subject {
+  Tick tick = 0;
+  /// The value should have changed from this tick on.
+  Tick since = 0;
+  std::vector<SignalId> signals;
+  /// The response to this request is wrong, or missing.
+  const engine::UdsStep* request = nullptr;
+  bool is_crash = false;
+};
+
+const engine::UdsStep* request_of(const project::TestCase& test, const CaseResult& result, std::size_t eval,
+                                  Subject& subject) {
+  const auto* answer = eval < test.expectations.checks.size()
+                           ? std::get_if<verdict::AnswerCheck>(&test.expectations.checks[eval])
+                           : nullptr;
+  if (answer == nullptr && (eval < test.expectations.checks.size() || result.evals[eval].result.actual))
+    return nullptr;
+  for (const LoggedExchange& exchange : result.exchanges) {
+    const auto start = static_cast<Tick>(std::llround(exchange.seconds / result.time.seconds(1)));
+    if (start < subject.tick) subject.since = start;
+  }
+  const engine::UdsStep* request = nullptr;
+  for (const engine::Step& step : test.request.stimulus.steps) {
+    if (step.is<engine::UdsStep>() && (answer == nullptr || step.label == answer->label))
+      request = std::get_if<engine::UdsStep>(&step.action);
+  }
+  return request;
+}
+
+Subject subject_of_eval(const project::TestCase& test, const CaseResult& result, std::size_t eval) {
+  const verdict::EvalResult& found = result.evals[eval].result;
+  Subject subject{found.tick.value_or(std::max<Tick>(result.samples - 1, 0))};
+  subject.since = found.from.value_or(subject.tick);
+  for (const verdict::TickSpan& span : found.spans) {
+    if (span.first <= subject.tick) subject.since = span.first;
+  }
+  subject.request = request_of(test, result, eval, subject);
+  if (found.signal) subject.signals = {*found.signal};
+  for (const Reading::Input& input : found.inputs) {
+    if (test.expectations.component_written[input.signal]) subject.signals.push_back(input.signal);
+  }
+  if (subject.signals.empty() && eval < test.expectations.checks.size()) {
+    for (const Operand* operand : verdict::evidence_of(test.expectations.checks[eval], test.expectations))
+      subject.signals.push_back(operand->signal);
+  }
+  std::ranges::sort(subject.signals);
+  subject.signals.erase(std::ranges::unique(subject.signals).begin(), subject.signals.end());
+  return subject;
+}
+
+Subject find_failure(Session& session, Explanation& explanation) {
+  const CaseResult& result = session.verdict();
+  explanation.outcome = verdict::outcome_name(result.outcome);
+  explanation.reason = result.reason;
+  if (result.outcome == verdict::Outcome::kException || result.outcome == verdict::Outcome::kComponentError)
+    return {.tick = result.samples, .since = result.samples, .is_crash = true};
+  const std::optional<Tick> first =
+      result.outcome != verdict::Outcome::kTimeout ? first_violation(result) : std::nullopt;
+  for (std::size_t eval = 0; first && eval < result.evals.size(); ++eval) {
+    if (result.evals[eval].result.status != verdict::Status::kFail) continue;
+    if (Subject subject = subject_of_eval(session.test(), result, eval); subject.tick == first)
+      return subject;
+  }
+  throw InputError(
+      fmt::format("{} has no failing check: it is {}{}{}\nName a signal and a time to explain a value.",
+                  result.case_id, explanation.outcome, result.reason.empty() ? "" : ": ", result.reason));
+}
+
+/// The session's own writes may go on after the end of its case.
+Tick last_tick_of(Session& session) {
+  const Tick reached = std::max(session.position().tick, session.recording().size() - 1);
+  return session.case_file() != nullptr ? std::max(reached, session.verdict().samples - 1) : reached;
+}
+
+Subject subject_of(Session& session, const WhyQuestion& question, project::RigScope& names,
+                   Explanation& explanation) {
+  Subject subject;
+  if (question.name.empty()) {
+    subject = find_failure(session, explanation);
+    if (!question.tick) return subject;
+    if (subject.signals.empty()) throw InputError("name the signal whose value at that time is in question");
+    explanation.outcome = explanation.reason = {};
+  } else {
+    subject.signals = {names.resolve(full_name(session, question.name), {})};
+  }
+  const Tick last = last_tick_of(session);
+  const Tick usual = !question.tick && session.case_file() != nullptr
+                         ? first_violation(session.verdict()).value_or(last)
+                         : last;
+  const Tick tick = question.tick.value_or(usual);
+  if (tick > last)
+    throw InputError(fmt::format("the run ends at {} s", format_number(explanation.time.seconds(last))));
+  return {tick, tick, std::move(subject.signals)};
+}
+
+std::vector<Sources> find_roots(const ObservedRun& run, const Subject& subject, Explanation& explanation) {
+  const SignalSources sources(run);
+  std::vector<Sources> roots;
+  for (const SignalId signal : subject.signals) {
+    explanation.subjects.push_back(sources.value_of(signal, subject.tick));
+    roots.push_back(sources.of_sample(signal, subject.tick));
+  }
+  if (const engine::UdsStep* request = subject.request)
+    roots.push_back(
+        sources.of_frames(request->channel.bus, request->channel.response.key, subject.since, subject.tick));
+  for (const flow::Graph::Ecu& ecu : run.graph().ecus) {
+    if (subject.is_crash && ecu.last_instruction != 0) roots.push_back({.nodes = {{ecu.last_instruction}}});
+  }
+  return roots;
+}
+
+}  // namespace
+
+Explanation explain(Session& session, const WhyQuestion& question) {
+  Explanation explanation{.case_id = session.test().header.case_id, .time = session.target().time};
+  project::RigScope names = session.scope();
+  const Subject subject = subject_of(session, question, names, explanation);
+  explanation.tick = subject.tick;
+  const ObservedRun run(session, names, subject.tick);
+  explanation.difference = run.difference();
+  if (run.history().size() <= subject.tick && !subject.is_crash) {
+    throw InputError(fmt::format("the observed run stopped at {} s{}{}",
+                                 format_number(explanation.time.seconds(run.history().size())),
+                                 run.difference().empty() ? ", as the plain run does"
+                                                          : ", and its trace is not that of the plain run: ",
+                                 run.difference()));
+  }
+  find_causes(run, find_roots(run, subject, explanation), subject.since, explanation);
+  return explanation;
+}
+
+}  // namespace sils::run
