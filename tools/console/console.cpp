@@ -64,6 +64,8 @@ const std::vector<Console::Command>& Console::commands() {
       {"fail", "", "go to the case's first failing sample", &Console::fail},
       {"reset", "", "go to the start, and forget all writes", &Console::reset},
       {"print", "NAME", "show a signal, or any variable, struct or array of an ECU", &Console::print},
+      {"why", "[NAME] [all]", "show the C statements behind that value, or behind the case's failure",
+       &Console::why},
       {"watch", "[NAME...]", "show these after every move", &Console::watch},
       {"unwatch", "[NAME...]", "no longer show these, or any", &Console::unwatch},
       {"save", "FILE [REQUIREMENT...]",

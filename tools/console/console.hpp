@@ -58,6 +58,7 @@ class Console {
   void watch(const std::string& rest, Answer& answer);
   void unwatch(const std::string& rest, Answer& answer);
   void print(const std::string& rest, Answer& answer);
+  void why(const std::string& rest, Answer& answer);
   void save(const std::string& rest, Answer& answer);
   void help(const std::string& rest, Answer& answer);
   void quit(const std::string& rest, Answer& answer);

@@ -298,6 +298,7 @@ class Builder {
       step.tool_identity += support_.identity;
     }
     observe(step, index, language);
+    if (step.probing) step.probing->flags.emplace_back("-g");
     return {source, std::move(step)};
   }
 

@@ -23,7 +23,6 @@ void add_probing(BuildStep& step, std::uint32_t unit, const Compiler& compiler, 
   // Each value then stays in memory between two statements, and each branch has its target in the code.
   std::vector<std::string> flags = {"-w",
                                     "-O0",
-                                    "-g",
                                     "-fno-omit-frame-pointer",
                                     "-fno-jump-tables",
                                     "-fno-stack-protector",

@@ -72,11 +72,11 @@ void Graph::for_each_source(NodeId id, Bits bits,
     case Kind::kBits: follow(Edge::kValue, node.data, shifted(bits & node.value, -node.shift)); break;
     case Kind::kAnd:
     case Kind::kOr: {
-      // An operand has no part in a bit that only the other operand decides.
+      // An operand has no part in a bit that only the other operand, or a constant, decides.
       const Bits of_data = neutral_bits(node.kind, node.value);
       const Bits of_other = neutral_bits(node.kind, node.value_of_other());
-      follow(Edge::kValue, node.data, bits & (of_other | ~of_data));
-      follow(Edge::kValue, node.other, bits & (of_data | ~of_other));
+      follow(Edge::kValue, node.data, bits & (node.other != 0 ? of_other | ~of_data : of_other));
+      follow(Edge::kValue, node.other, bits & (node.data != 0 ? of_data | ~of_other : of_data));
       break;
     }
     case Kind::kComputed: bits = kAllBits; [[fallthrough]];

@@ -146,6 +146,24 @@ class CauseSearch {
       if (own.order == visit.node) {
         own.is_change = changes;
         own.is_copy = own.kind < Cause::Kind::kCall && is_copy(visit.node);
+        if (counts_.empty())
+          for (NodeId id = 0; id < graph_->nodes.size(); ++id) {
+            const Node& n = graph_->nodes[id];
+            if (n.kind == Node::Kind::kStore || n.kind == Node::Kind::kDecision ||
+                n.kind == Node::Kind::kResult) {
+              auto& c = counts_[n.instruction * 4 + graph_->step_of(id).component];
+              c[0]++;
+              c[1] += n.bytes != 0;
+              c[2] += n.value != 0;
+            }
+          }
+        auto& c = counts_[node.instruction * 4 + graph_->step_of(visit.node).component];
+        own.X = {c[0],
+                 c[1],
+                 node.value != 0 ? c[2] : c[0] - c[2],
+                 double(visit.node >= since_),
+                 double(visit.follows_change),
+                 double(node.data == 0)};
       }
       visit.link.effect = cause;
     }
@@ -251,6 +269,7 @@ class CauseSearch {
   CauseList causes_;
   Explanation* explanation_;
   NodeId since_;
+  std::unordered_map<std::uint32_t, std::array<double, 3>> counts_;
   std::priority_queue<Visit> queue_;
   std::unordered_map<NodeId, Bits> seen_;
   std::map<std::tuple<Node::Kind, std::uint32_t, std::uint32_t, Bits>, unsigned> visits_;

@@ -69,6 +69,7 @@ struct Cause {
   bool is_remote = false;
   bool is_change = false;
   bool is_copy = false;
+  std::vector<double> X;
 
   [[nodiscard]] bool is_statement() const { return kind < Kind::kInitial; }
 };

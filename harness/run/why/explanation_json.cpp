@@ -36,7 +36,7 @@ Json cause_json(const Explanation& explanation, std::size_t position) {
                {"operands", values_json(cause.operands)},
                {"summary", summary_of(cause)},
                {"effect", cause.effect ? Json(*cause.effect) : Json()}});
-  json["X"] = {cause.distance, cause.is_remote, cause.is_change, cause.is_copy, cause.order};
+  json["X"] = {cause.distance, cause.is_remote, cause.is_change, cause.is_copy, cause.order, cause.X};
   if (cause.kind == Cause::Kind::kSkipped)
     json["condition"] = cause.condition ? cause_json(explanation, *cause.condition) : Json();
   return json;
