@@ -33,6 +33,8 @@ bool is_read(const can::BusAction& action, std::span<const SignalId> read_by_eva
 }  // namespace
 
 bool is_received(std::uint32_t bus, std::uint32_t message, const RigScope& rig) {
+  // A component can also get a message of the DBC at signal level.
+  if (message != can::kNoMessage) return is_read({.bus = bus, .messages = {message}}, {}, rig);
   const auto takes_it = [&](const can::FramePort& port) { return port.bus == bus && port.receives(message); };
   return std::ranges::any_of(rig.rig().components, [&](std::size_t component) {
     return std::ranges::any_of(rig.target().components[component].frame_ports, takes_it);

@@ -58,6 +58,22 @@ TEST_F(UdsAnswer, TimesCountFromTheEndOfTheRequest) {
                        {"checked nothing"}));
 }
 
+TEST_F(UdsAnswer, ARequestThatNoEcuReceivesGetsAWarning) {
+  const auto warns = [&] {
+    const Output output = folder.sils({"check"});
+    EXPECT_TRUE(exits(output, 0));
+    return static_cast<bool>(mentions(output.out + output.err, {"no ECU of rig", "receives 0x7E0"}));
+  };
+  folder.write_case("ask", {{uds("22 04", "a")}, {answer("a", "62 ...")}});
+  EXPECT_FALSE(warns());
+  folder.replace("target.json", R"("node": "ECU")", R"("node": "ECU", "accepts": ["WHEELS"])");
+  EXPECT_TRUE(warns());
+  describe_in_dbc("ECU");
+  EXPECT_TRUE(warns());
+  folder.replace("target.json", R"(["WHEELS"])", R"(["WHEELS", "ASK"])");
+  EXPECT_FALSE(warns());
+}
+
 TEST_F(UdsAnswer, EachRoundOfARepeatIsChecked) {
   const std::string rounds =
       fmt::format(R"({{"type": "REPEAT", "count": 3, "steps": [{}]}})", uds("27 01", "seed"));

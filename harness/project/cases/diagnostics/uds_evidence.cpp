@@ -70,16 +70,18 @@ void refuse_unsound_answer(const JsonNode& eval, const verdict::AnswerCheck& che
 
 void examine_requests(CaseSteps& steps, const RigScope& rig) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> messages;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> identifiers;
   for (std::size_t index = 0; index < steps.nodes.size(); ++index) {
     const auto* request = std::get_if<engine::UdsStep>(&steps.stimulus.steps[index].action);
     if (request == nullptr) continue;
     const can::UdsChannel& channel = request->channel;
-    if (messages.emplace(channel.bus, channel.request.message).second &&
-        channel.request.message == can::kNoMessage && !is_received(channel.bus, can::kNoMessage, rig)) {
+    if (identifiers.emplace(channel.bus, channel.request.key).second &&
+        !is_received(channel.bus, channel.request.message, rig)) {
       steps.warnings.push_back(steps.nodes[index]->origin().message(fmt::format(
           R"(no ECU of rig "{}" receives {}; it needs a "can" key for this bus, whose "accepts" lets the frame pass)",
           rig.rig().name, can::format_id(channel.request.key & ~can::kExtendedIdFlag))));
     }
+    messages.emplace(channel.bus, channel.request.message);
     messages.emplace(channel.bus, channel.flow_control.message);
   }
   for (const auto& ends : messages) {
