@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bus/base/json_strings.hpp"
 #include "bus/base/log.hpp"
 #include "harness/run/inputs/build_stamp.hpp"
 #include "harness/run/session/command_text.hpp"

@@ -6,6 +6,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "bus/base/json_strings.hpp"
 #include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "harness/assurance/gate/baseline_view.hpp"
@@ -179,7 +180,7 @@ Json OpenBench::draft(const JsonNode& command) {
   // With the time in its id, a draft also differs from those that were made in another copy of the target.
   const std::string file = fmt::format("draft-{:%Y%m%d-%H%M%S}.json", fmt::localtime(std::time(nullptr)));
   run::DraftRequest request{.file = session_.target().cases_folder / file, .is_download = true};
-  for (const JsonNode& name : command.items_at("names")) request.names.push_back(name.string());
+  request.names = strings_at(command, "names");
   const run::SessionDraft draft = run::draft_case(session_, request);
   return {
       {"text", draft.text}, {"case_id", draft.case_id}, {"notes", draft.notes}, {"problem", draft.problem}};

@@ -1,5 +1,6 @@
 #include "tools/workbench/suite_api.hpp"
 
+#include "bus/base/json_strings.hpp"
 #include "tools/report/json_parts.hpp"
 #include "tools/report/json_report.hpp"
 #include "tools/report/ledger_json.hpp"

@@ -75,7 +75,7 @@ std::vector<LoggedFrame> latest_frames(const Recording& run, const project::Targ
         ++matching <= query.skipped)
       continue;
     log.push_back({seconds_from_ns(frame->end_ns), can::format_id(frame->id()), kind.name,
-                   fmt::format("{:02X}", fmt::join(std::span(frame->data).first(frame->length), " ")),
+                   can::format_bytes(std::span(frame->data).first(frame->length)),
                    decode(*frame, kind, meaning), frame->has(can::CanFrame::kDisturbed)});
   }
   return log;

@@ -62,9 +62,8 @@ void Server::frames(const JsonNode& request, Reply& reply) {
   if (after_ns < recording.frames_lost_until_ns()) {
     session().replay(session().scope(), chosen);
   } else {
-    const run::Session::Position end = session().position();
-    for (const can::CanFrame& frame : recording.frames_between(after_ns / session().target().time.step_ns,
-                                                               end.tick + (end.is_sampled ? 1 : 0)))
+    for (const can::CanFrame& frame :
+         recording.frames_between(after_ns / session().target().time.step_ns, sample_count()))
       chosen.add_frames({&frame, 1});
   }
   Json& list = reply.json["frames"] = Json::array();

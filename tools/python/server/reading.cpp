@@ -74,6 +74,11 @@ class Columns final : public trace::TraceSink {
 
 }  // namespace
 
+Tick Server::sample_count() {
+  const run::Session::Position here = session().position();
+  return here.tick + (here.is_sampled ? 1 : 0);
+}
+
 void Server::get(const JsonNode& request, Reply& reply) {
   constexpr std::size_t kMostValues = 100'000;
   const std::string& name = request.at("name").nonempty_string();
@@ -98,9 +103,8 @@ void Server::trace(const JsonNode& request, Reply& reply) {
     types.push_back({{"type", type_name(signal.type)}, {"names", enum_json(signal)}});
   }
   take_sample();
-  const run::Session::Position end = session().position();
   const Tick first = request.at("first").integer(0, kLongestTimeNs);
-  const Tick count = std::max<Tick>(end.tick + (end.is_sampled ? 1 : 0) - first, 0);
+  const Tick count = std::max<Tick>(sample_count() - first, 0);
   if (count == 0 && first != 0) throw InputError("the start is after the last sample");
   if (static_cast<std::size_t>(count) > kMostValues / std::max<std::size_t>(ids.size(), 1)) {
     throw InputError(

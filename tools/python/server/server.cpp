@@ -1,5 +1,6 @@
 #include "tools/python/server/server.hpp"
 
+#include "bus/base/json_strings.hpp"
 #include "bus/can/message_frames.hpp"
 #include "bus/os/activity.hpp"
 #include "bus/signal/signal_json.hpp"
@@ -10,12 +11,6 @@ namespace sils::python {
 namespace {
 
 namespace command = run::command;
-
-std::vector<std::string> strings_at(const JsonNode& request, std::string_view key) {
-  std::vector<std::string> strings;
-  for (const JsonNode& item : request.items_at(key)) strings.push_back(item.string());
-  return strings;
-}
 
 }  // namespace
 

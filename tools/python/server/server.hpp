@@ -56,6 +56,8 @@ class Server {
   run::Session::Stop execute(const run::command::Any& command);
   /// Takes the sample of the present tick, if the latest move has asked for it.
   void take_sample();
+  /// Unlike `Session::next_tick`, this counts a previewed sample, because a script can read that sample.
+  Tick sample_count();
   [[nodiscard]] Json frame_json(const can::CanFrame& frame) const;
 
   std::function<project::Workspace()> open_workspace_;

@@ -4,14 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "bus/base/json_strings.hpp"
 #include "harness/assurance/ledger/escalations.hpp"
 
 namespace sils::assurance::roles {
 
 std::vector<std::string> ToolCall::strings_at(std::string_view key) const {
-  std::vector<std::string> strings;
-  for (const JsonNode& item : arguments->items_at(key)) strings.push_back(item.string());
-  return strings;
+  return base::strings_at(*arguments, key);
 }
 
 void ToolCall::add_page(Json& reply, const char* key, std::size_t count,
