@@ -18,11 +18,11 @@ Gap gap_of(const Sampling& own, const Sampling& other, SampleTimes times, bool i
 }
 
 /// A list of changes holds to the end of its file, but cyclic samples that stop are missing.
-std::int64_t recorded_end(const Recording::Survey& survey, std::size_t signal) {
-  return survey.samplings[signal].is_cyclic() ? survey.samplings[signal].last_ns : survey.end_ns;
+std::int64_t recorded_end(const Recording::Timing& timing, std::size_t signal) {
+  return timing.samplings[signal].is_cyclic() ? timing.samplings[signal].last_ns : timing.end_ns;
 }
 
-std::vector<Continuation> continuations(const Recording::Survey& own, const Recording::Survey& other,
+std::vector<Continuation> continuations(const Recording::Timing& own, const Recording::Timing& other,
                                         SampleTimes times, bool is_a) {
   std::vector<Continuation> all;
   std::int64_t file_end_ns = own.end_ns;
@@ -126,10 +126,10 @@ class SampleJoiner {
 
 }  // namespace
 
-std::array<std::vector<Continuation>, 2> align(const std::array<Recording::Survey, 2>& surveys,
+std::array<std::vector<Continuation>, 2> align(const std::array<Recording::Timing, 2>& timings,
                                                SampleTimes times) {
-  return {continuations(surveys[0], surveys[1], times, true),
-          continuations(surveys[1], surveys[0], times, false)};
+  return {continuations(timings[0], timings[1], times, true),
+          continuations(timings[1], timings[0], times, false)};
 }
 
 TraceChanges aligned_changes(const Recording& recording, const std::vector<AlignedSignal>& signals) {

@@ -30,8 +30,8 @@ struct Continuation {
   bool is_stepped = false;
 };
 
-/// Returns the continuation of each surveyed signal, for A and for B.
-std::array<std::vector<Continuation>, 2> align(const std::array<Recording::Survey, 2>& surveys,
+/// Returns the continuation of each chosen signal, for A and for B.
+std::array<std::vector<Continuation>, 2> align(const std::array<Recording::Timing, 2>& timings,
                                                SampleTimes times);
 
 struct AlignedSignal {

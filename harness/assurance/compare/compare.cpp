@@ -75,7 +75,7 @@ class RecordingComparer {
     result_.only_in_b = pairing_.only_in_b;
     declare_signals();
     const Tolerances tolerances = read_tolerances();
-    survey();
+    read_timings();
     result_.from_ns = tolerances.from;
     result_.to_ns = std::min(tolerances.to, std::ranges::max(result_.ends_ns));
     if (!pairing_.missing_in_b.empty() || !pairing_.empty_in_a.empty()) {
@@ -164,22 +164,22 @@ class RecordingComparer {
     return a.enumeration;
   }
 
-  void survey() {
+  void read_timings() {
     std::array<std::vector<Recording::Choice>, 2> choices;
     for (std::size_t index = 0; index < pairing_.pairs.size(); ++index) {
       const std::vector<EnumEntry> names = shared_names(index);
       for (const std::size_t side : {0U, 1U}) choices[side].push_back({pairing_.pairs[index][side], names});
     }
-    const std::array surveys{survey_file(0, std::move(choices[0])), survey_file(1, std::move(choices[1]))};
-    const auto continuations = align(surveys, request_->sample_times);
-    result_.ends_ns = {surveys[0].end_ns, surveys[1].end_ns};
+    const std::array timings{read_timing(0, std::move(choices[0])), read_timing(1, std::move(choices[1]))};
+    const auto continuations = align(timings, request_->sample_times);
+    result_.ends_ns = {timings[0].end_ns, timings[1].end_ns};
     for (std::size_t index = 0; index < result_.signals.size(); ++index)
       result_.signals[index].continuations = {continuations[0][index], continuations[1][index]};
   }
 
-  Recording::Survey survey_file(std::size_t side, std::vector<Recording::Choice> choices) {
+  Recording::Timing read_timing(std::size_t side, std::vector<Recording::Choice> choices) {
     try {
-      return files_[side]->survey(std::move(choices));
+      return files_[side]->read_timing(std::move(choices));
     } catch (const UnreadableSignal& error) {
       throw InputError(fmt::format("{}\nTo leave a signal out, add --ignore NAME.", error.what()));
     }

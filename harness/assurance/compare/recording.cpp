@@ -28,12 +28,12 @@ class TraceRecording final : public Recording {
   [[nodiscard]] std::string shown_name() const override { return display_path(file_); }
   [[nodiscard]] const std::vector<Signal>& signals() const override { return signals_; }
 
-  Survey survey(std::vector<Choice> choices) override {
+  Timing read_timing(std::vector<Choice> choices) override {
     choices_ = std::move(choices);
     const Tick last = TraceChanges::open_trace(file_).skip_to_end();
     if (last < 0) Origin{shown_name(), 0, ""}.fail("the trace has no samples");
     const Sampling each{last + 1, 0, last * step_ns_, step_ns_, step_ns_};
-    Survey found{std::vector(choices_.size(), each), each.last_ns};
+    Timing found{std::vector(choices_.size(), each), each.last_ns};
     for (std::size_t choice = 0; choice < choices_.size(); ++choice)
       found.samplings[choice].is_whole = !is_float(signals_[choices_[choice].signal].type);
     return found;
@@ -80,7 +80,7 @@ class SeriesRecording : public Recording {
   [[nodiscard]] std::string shown_name() const override { return file_->shown_name(); }
   [[nodiscard]] const std::vector<Signal>& signals() const override { return signals_; }
 
-  Survey survey(std::vector<Choice> choices) override {
+  Timing read_timing(std::vector<Choice> choices) override {
     std::vector<project::ColumnChoice> columns;
     for (Choice& choice : choices) {
       add_special_numbers(choice.names);
@@ -89,7 +89,7 @@ class SeriesRecording : public Recording {
           Signal{.name = signals()[choice.signal].name, .enumeration = std::move(choice.names)};
     }
     source_ = file_->select(std::move(columns));
-    Survey found{std::vector<Sampling>(choices.size())};
+    Timing found{std::vector<Sampling>(choices.size())};
     point_counts_.assign(choices.size(), 0);
     const std::unique_ptr<project::SeriesReader> reader = source_();
     std::int64_t latest_ns = 0;

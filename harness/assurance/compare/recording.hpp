@@ -38,7 +38,7 @@ class Recording {
     /// Texts in the file stand for these values.
     std::vector<EnumEntry> names;
   };
-  struct Survey {
+  struct Timing {
     /// The order is that of the choices.
     std::vector<Sampling> samplings;
     std::int64_t end_ns = 0;
@@ -66,7 +66,7 @@ class Recording {
   [[nodiscard]] virtual bool is_empty(std::size_t /*signal*/) const { return false; }
 
   /// Reads the whole file, so that damage anywhere is found. Later readings have the same choices.
-  virtual Survey survey(std::vector<Choice> choices) = 0;
+  virtual Timing read_timing(std::vector<Choice> choices) = 0;
   /// A sample that repeats a value may be left out, except where `needs_each_sample` is set for the choice.
   [[nodiscard]] virtual Feed read(std::vector<bool> needs_each_sample) const = 0;
 };

@@ -48,9 +48,9 @@ struct Claims {
   }
 };
 
-class PlantSurvey {
+class SecretFinder {
  public:
-  PlantSurvey(const project::Target& target, const kind::InputFiles& inputs)
+  SecretFinder(const project::Target& target, const kind::InputFiles& inputs)
       : root_(target.folder()), inputs_(&inputs) {
     for (const project::ComponentSpec& component : target.components) {
       if (const spec::EcuSpec* code = component.c_code())
@@ -168,7 +168,7 @@ Places source_folders_of(const build::BuildRecipe& recipe) {
 
 PlantSecrets find_plant_secrets(const project::Workspace& workspace) {
   const kind::InputFiles inputs = all_input_files(workspace);
-  return PlantSurvey(workspace.target(), inputs).secrets();
+  return SecretFinder(workspace.target(), inputs).secrets();
 }
 
 }  // namespace sils::assurance::roles

@@ -34,8 +34,8 @@ void add_logged_values(const can::ReplayedFrame& next, const can::MessagePlan& p
 }
 
 /// The key is the message. Frames without a message are counted under `kNoMessage`.
-std::map<std::uint32_t, LoggedMessage> survey_log(const engine::ReplayStep& step, const TestCase& test,
-                                                  const Target& target) {
+std::map<std::uint32_t, LoggedMessage> summarise_log(const engine::ReplayStep& step, const TestCase& test,
+                                                     const Target& target) {
   std::map<std::uint32_t, LoggedMessage> messages;
   for (const SignalId id : step.signals) {
     const Signal& signal = test.header.signals[id];
@@ -99,7 +99,7 @@ std::string describe_replay(const TestCase& test, const Target& target, std::uin
               : say({", in place of the rest-bus frames of {0}", "{0}のレストバスのフレームに代えて、"},
                     say.join(names))),
       node, say);
-  for (const auto& [index, message] : survey_log(step, test, target)) {
+  for (const auto& [index, message] : summarise_log(step, test, target)) {
     if (index == can::kNoMessage) {
       text += say({". {0} frames belong to no message of the DBC",
                    "。{0}フレームは DBC のどのメッセージにも該当しない"},
