@@ -16,6 +16,8 @@ set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/sils")
 install(TARGETS sils_simulation EXPORT sils INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/harness/api/include/" TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/vecu/platform/include/" TYPE INCLUDE)
+install(FILES "${PROJECT_SOURCE_DIR}/vecu/platform/stm32_hal/include/sils/stm32.h"
+  DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sils")
 install(EXPORT sils NAMESPACE sils:: FILE sils-config.cmake DESTINATION "${cmake_folder}")
 write_basic_package_version_file(sils-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sils-config-version.cmake" DESTINATION "${cmake_folder}")

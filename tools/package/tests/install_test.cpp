@@ -85,7 +85,8 @@ TEST(Installation, LetsAGoogleTestStepAnEcu) {
       0, {"[  PASSED  ] 1 test"}));
   EXPECT_THAT(os::glob_files(folder.path(), "moved/include/**/*"),
               testing::ElementsAre(folder.path() / "moved/include/sils/firmware.h",
-                                   folder.path() / "moved/include/sils/simulation.hpp"));
+                                   folder.path() / "moved/include/sils/simulation.hpp",
+                                   folder.path() / "moved/include/sils/stm32.h"));
 }
 
 }  // namespace
