@@ -1,5 +1,5 @@
 sils_library(http USES base PRIVATE Boost::url)
-sils_library(console USES run PRIVATE PkgConfig::libedit)
+sils_library(console USES adequacy PRIVATE PkgConfig::libedit)
 
 sils_library(report USES adequacy exporter PRIVATE pugixml::pugixml)
 sils_embed(sils_report report/html/report_assets report/html/report.css)

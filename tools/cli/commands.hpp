@@ -54,6 +54,7 @@ struct Arguments {
   std::string stop_seconds = "0";
   std::string signal;
   std::optional<std::string> sample_seconds;
+  bool is_quick = false;
   bool only_prepares = false;
   std::uint16_t port = 0;
   int control_descriptor = -1;

@@ -6,11 +6,11 @@
 
 #include "bus/base/text.hpp"
 #include "bus/os/process.hpp"
+#include "harness/adequacy/suspects/suspects.hpp"
 #include "harness/run/session/command_text.hpp"
 #include "harness/run/session/debugger.hpp"
 #include "harness/run/why/explanation_json.hpp"
 #include "harness/run/why/explanation_text.hpp"
-#include "harness/run/why/why.hpp"
 #include "tools/cli/command_support.hpp"
 #include "tools/console/console.hpp"
 #include "tools/console/line_editor.hpp"
@@ -76,7 +76,9 @@ ExitStatus why(const Arguments& arguments, Terminal& terminal) {
   if (arguments.sample_seconds)
     question.tick = run::ticks_in(*arguments.sample_seconds, workspace.target().time);
   run::Session session(workspace, {arguments.input});
-  const run::Explanation explanation = run::explain(session, question);
+  const run::Explanation explanation = arguments.is_quick
+                                           ? run::explain(session, question)
+                                           : adequacy::explain_with_suspects(session, question);
   Json report = run::start_report();
   if (arguments.json) report.update(run::explanation_json(explanation));
   terminal.print(arguments.json ? report::finish(report)

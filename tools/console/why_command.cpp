@@ -1,6 +1,6 @@
+#include "harness/adequacy/suspects/suspects.hpp"
 #include "harness/run/why/explanation_json.hpp"
 #include "harness/run/why/explanation_text.hpp"
-#include "harness/run/why/why.hpp"
 #include "tools/console/console.hpp"
 
 namespace sils::console {
@@ -15,7 +15,7 @@ void Console::why(const std::string& rest, Answer& answer) {
     if (here.half_ticks() == 0) throw InputError("there is no sample yet; run or step first");
     question.tick = here.is_sampled ? here.tick : here.tick - 1;
   }
-  const run::Explanation explanation = run::explain(*session_, question);
+  const run::Explanation explanation = adequacy::explain_with_suspects(*session_, question);
   answer.text =
       run::explanation_text(explanation, !option.empty(), "why " + (rest.empty() ? "" : rest + " ") + "all");
   answer.json["explanation"] = run::explanation_json(explanation);

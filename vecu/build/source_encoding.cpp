@@ -1,6 +1,7 @@
 #include "vecu/build/source_encoding.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -146,6 +147,13 @@ std::string read_source(const std::filesystem::path& file, const Encoding& encod
   } catch (const InputError&) {
     return bytes;
   }
+}
+
+std::vector<std::string> read_source_lines(const std::filesystem::path& file, const Encoding& encoding) {
+  std::vector<std::string> lines;
+  std::istringstream text(read_source(file, encoding));
+  for (std::string line; std::getline(text, line);) lines.push_back(std::move(line));
+  return lines;
 }
 
 }  // namespace sils::build

@@ -30,5 +30,6 @@ std::string without_false_backslashes(std::string bytes, const std::string& show
 
 /// Returns a source to show it. The compiler has accepted the file, so bytes that cannot be decoded stay.
 std::string read_source(const std::filesystem::path& file, const Encoding& encoding);
+std::vector<std::string> read_source_lines(const std::filesystem::path& file, const Encoding& encoding);
 
 }  // namespace sils::build

@@ -10,7 +10,7 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t number) {
 }
 
 bool is_block_operation(const Instruction& instruction) {
-  return instruction.operation == Operation::kCopyBlock || instruction.operation == Operation::kFillBlock;
+  return instruction.operation >= Operation::kCopyBlock && instruction.operation <= Operation::kCompareBlocks;
 }
 
 }  // namespace
@@ -74,6 +74,9 @@ void CodeFollower::enter(std::uint32_t position, const sils_event& event) {
     frame.chain = mixed(caller->chain, caller->next);
     frame.own_call = caller->call;
   } else {
+    const auto written =
+        written_registers_.find(program_->symbols[program_->function_of(position).symbol].offset.value_or(0));
+    if (written != written_registers_.end()) trigger_ = memory_->writer_of(written->second);
     frame.own_call = graph_->add({.kind = Node::Kind::kCall, .data = std::exchange(trigger_, 0)});
   }
   const std::uint32_t function = program_->instructions[position].function;
@@ -106,7 +109,8 @@ void CodeFollower::execute(Frame& frame, std::uint32_t next_block) {
     case Operation::kCall: end_call(frame); break;
     case Operation::kCopyBlock:
     case Operation::kFillBlock:
-      if (instruction.source.symbol != 0) frame.registers.set_result(0, frame.place());
+    case Operation::kCompareBlocks:
+      if (instruction.source.symbol != 0) frame.registers.set_result(frame.loaded[1].node, frame.place());
       frame.previous_call = graph_->next_id();
       break;
     case Operation::kCompare:
@@ -154,6 +158,9 @@ void CodeFollower::decide(Frame& frame, std::uint32_t next_block) {
 void CodeFollower::note_skipped_writes(const SkippedCode& code, std::optional<std::uint32_t> decisions) {
   for (SkippedWrite write : find_skipped_writes(*program_, loaded_, *memory_, code)) {
     write.decisions = decisions;
+    // A decision explains an assignment better than a function that was never called.
+    if (decisions) has_decision_.insert(write.instruction);
+    if (!decisions && has_decision_.contains(write.instruction)) continue;
     for (std::uint32_t word = write.address / 8; word <= (write.address + write.size - 1) / 8; ++word)
       ecu_->skipped[word].push_back(write);
   }
@@ -200,7 +207,7 @@ NodeId CodeFollower::arguments_of(Frame& frame) {
   return all;
 }
 
-void CodeFollower::finish() {
+void CodeFollower::note_uncalled_functions() {
   was_called_.resize(program_->functions.size());
   for (std::size_t function = 0; function < was_called_.size(); ++function) {
     const Program::Function& own = program_->functions[function];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "vecu/flow/register_file.hpp"
 #include "vecu/flow/skipped_writes.hpp"
@@ -20,6 +21,10 @@ class CodeFollower {
   void follow(const sils_event& event);
   /// The next function that the worker calls runs because of this node.
   void add_trigger(NodeId trigger) { trigger_ = combine(*graph_, trigger_, trigger, 0); }
+  /// The function at that offset runs because of a write to the register.
+  void add_register_function(std::uint64_t offset, std::uint32_t address) {
+    written_registers_[offset] = address;
+  }
   void forget_triggers() { trigger_ = 0; }
   /// Returns the call with which the glue has just entered the worker, or 0.
   [[nodiscard]] NodeId control_of_call() const {
@@ -27,7 +32,7 @@ class CodeFollower {
   }
   /// Call these after the last event.
   void note_last_instruction();
-  void finish();
+  void note_uncalled_functions();
 
  private:
   struct Frame {
@@ -48,7 +53,8 @@ class CodeFollower {
     /// Each decision has the instruction at which it ends.
     std::vector<std::pair<NodeId, std::uint32_t>> decisions;
     RegisterFile registers;
-    /// These are the parts of the operand that the next instruction has loaded.
+    /// These are the parts of the operand that the next instruction has loaded. For an operation on a block,
+    /// the second stands for its arguments.
     std::array<Flow, 2> loaded;
 
     [[nodiscard]] NodeId control() const { return decisions.empty() ? own_call : decisions.back().first; }
@@ -87,8 +93,10 @@ class CodeFollower {
   std::unordered_map<std::uint32_t, Frame> frames_;
   Frame* latest_ = nullptr;
   NodeId trigger_ = 0;
+  std::unordered_map<std::uint64_t, std::uint32_t> written_registers_;
   std::unordered_map<std::uint64_t, Branch> branches_;
   std::vector<bool> was_called_;
+  std::unordered_set<std::uint32_t> has_decision_;
 };
 
 }  // namespace sils::flow

@@ -109,12 +109,16 @@ Flow CodeFollower::compute(Frame& frame, unsigned part) {
 void CodeFollower::load(Frame& frame, const sils_event& event) {
   // A function that is not observed is taken to write only to the stack of its caller.
   constexpr std::uint32_t kLargestFrame = 1U << 16U;
-  const Operand* operand = program_->instructions[frame.next].loaded();
+  const Instruction& instruction = program_->instructions[frame.next];
+  const Operand* operand = instruction.loaded();
   const bool is_on_stack = frame.pointer - event.address < kLargestFrame;
+  const bool is_compared = instruction.operation == Operation::kCompareBlocks;
   const NodeId address = operand != nullptr ? address_of(frame, *operand).node : frame.loaded[1].node;
-  frame.loaded.at(operand != nullptr && event.offset != 0 ? 1 : 0) =
+  const Flow flow =
       memory_->load({event.address, event.size, event.value},
-                    {frame.next, address, is_on_stack ? frame.unobserved_result : 0});
+                    {frame.next, is_compared ? 0 : address, is_on_stack ? frame.unobserved_result : 0});
+  frame.loaded.at(operand != nullptr && event.offset != 0 ? 1 : 0) = flow;
+  if (is_compared) frame.loaded[1] = {combine(*graph_, frame.loaded[1].node, flow.node, frame.next)};
 }
 
 void CodeFollower::store(Frame& frame, const sils_event& event) {

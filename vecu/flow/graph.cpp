@@ -56,6 +56,20 @@ NodeId Graph::call_around(NodeId node) const {
   return control.kind == Kind::kDecision ? control.address : nodes[node].control;
 }
 
+bool Graph::is_change(NodeId id, Bits bits) const {
+  const Node& node = nodes[id];
+  if (node.kind == Kind::kDecision) return node.bytes != 0;
+  return node.kind == Kind::kStore && (bits_of_bytes(node.bytes) & bits) != 0;
+}
+
+bool Graph::is_copy(NodeId statement) const {
+  const Node* source = &nodes[nodes[statement].data];
+  while (source->instruction == 0 &&
+         (source->kind == Kind::kBits || source->kind == Kind::kBitwise || source->kind == Kind::kComputed))
+    source = &nodes[source->data];
+  return source->kind == Kind::kLoad || source->kind == Kind::kResult;
+}
+
 void Graph::for_each_source(NodeId id, Bits bits,
                             const std::function<void(Edge, NodeId, Bits)>& visit) const {
   const Node& node = nodes[id];

@@ -132,6 +132,12 @@ struct Graph {
   /// Returns the call in which a node with a `control` was made, or 0.
   [[nodiscard]] NodeId call_around(NodeId node) const;
 
+  /// Returns true for a store that changed one of the bits, and for a decision that went another way than
+  /// before.
+  [[nodiscard]] bool is_change(NodeId id, Bits bits) const;
+  /// Returns true for a store or a result that only passes on what it has read.
+  [[nodiscard]] bool is_copy(NodeId statement) const;
+
   enum class Edge : std::uint8_t { kValue, kAddress, kControl };
   /// Calls `visit` with all that those bits of a node depend on directly, inside its ECU.
   void for_each_source(NodeId id, Bits bits, const std::function<void(Edge, NodeId, Bits)>& visit) const;

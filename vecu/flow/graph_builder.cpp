@@ -19,7 +19,13 @@ class EcuFollower {
         graph_(&graph),
         own_(&own),
         memory_(graph),
-        code_(*observed.program, graph, own, memory_) {}
+        code_(*observed.program, graph, own, memory_) {
+    if (!plan_->firmware) return;
+    for (const runtime::RegisterPlan& entry : plan_->firmware->registers) {
+      if (entry.on_write)
+        code_.add_register_function(*entry.on_write, static_cast<std::uint32_t>(entry.range.address));
+    }
+  }
 
   CodeFollower& code() { return code_; }
 
@@ -184,7 +190,7 @@ Graph build_graph(const Events& events, std::span<const ObservedEcu> ecus) {
   for (std::uint32_t index = 0; index < followers.size(); ++index) {
     if (followers[index] == nullptr) continue;
     if (followers[index].get() == current) current->code().note_last_instruction();
-    followers[index]->code().finish();
+    if (events.is_whole) followers[index]->code().note_uncalled_functions();
   }
   return graph;
 }

@@ -78,6 +78,7 @@ class Explorer {
         return false;
       case Operation::kCopyBlock:
       case Operation::kFillBlock: write_block(way, position); [[fallthrough]];
+      case Operation::kCompareBlocks:
       case Operation::kCall: call(way, position); break;
       case Operation::kWideMultiply:
       case Operation::kDivide: way.registers[observe::kAx] = way.registers[observe::kDx] = {}; break;

@@ -77,6 +77,7 @@ enum class Operation : std::uint8_t {
   kCall,
   kCopyBlock,
   kFillBlock,
+  kCompareBlocks,
   /// The function has set its frame pointer, or is about to give it up.
   kEnter,
   kReturn,

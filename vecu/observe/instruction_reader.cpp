@@ -104,6 +104,7 @@ Operation kind_of_call(std::string_view callee) {
   if (callee == "sils_lap") return Operation::kLap;
   if (is_in_list(callee, " memcpy memmove __tsan_memcpy __tsan_memmove ")) return Operation::kCopyBlock;
   if (is_in_list(callee, " memset __tsan_memset ")) return Operation::kFillBlock;
+  if (callee == "memcmp") return Operation::kCompareBlocks;
   const bool is_hook = callee.starts_with("__tsan_") && !callee.starts_with("__tsan_atomic");
   // The linker recognises the call for a thread's variable by the instructions around it.
   const bool is_unseen = callee.starts_with("__x86.get_pc_thunk") || callee.starts_with(".L") ||

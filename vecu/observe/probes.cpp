@@ -16,6 +16,7 @@ std::optional<sils_probe_kind> own_probe_of(const Instruction& instruction) {
   switch (instruction.operation) {
     case Operation::kCopyBlock: return is_call ? SILS_PROBE_COPY_CALL : SILS_PROBE_COPY_STRING;
     case Operation::kFillBlock: return is_call ? SILS_PROBE_FILL_CALL : SILS_PROBE_FILL_STRING;
+    case Operation::kCompareBlocks: return SILS_PROBE_COMPARE_CALL;
     case Operation::kCall:
     case Operation::kReturn:
     case Operation::kLap: return SILS_PROBE_MARK;

@@ -103,10 +103,11 @@ class MutantInserter {
 
 }  // namespace
 
-std::vector<Mutant> insert_mutants(MutantList& list, build::BuildRecipe& recipe, const fs::path& folder,
-                                   const fs::path& products) {
+std::vector<Mutant> insert_mutants(MutantList& list, build::BuildRecipe& recipe, const bind::BoundEcu& plain,
+                                   const fs::path& folder, const fs::path& products) {
   const build::Instrumentation added{folder / "sils_probe.c", {"-w"}, folder / "mirror"};
   recipe.instrumentation = added;
+  if (const auto& firmware = plain.plan().firmware) recipe.instrumentation->main_loops = firmware->main_loops;
   // An endless loop does not hang firmware, and a count of laps would make each waiting loop a busy one.
   if (recipe.rewriting.is_firmware) list.laps.clear();
   os::write_file(added.probe, switch_probe_source(list));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/adequacy/mutation/mutant_list.hpp"
 #include "harness/adequacy/mutation/mutation_result.hpp"
+#include "harness/adequacy/mutation/switched_case.hpp"
 #include "harness/run/suite/runner_pool.hpp"
 
 namespace sils::adequacy {
@@ -19,20 +19,10 @@ class MutantRunner {
              MutantResult& result) const;
 
  private:
-  struct CleanRun {
-    project::TestCase test;
-    run::CaseResult result;
-    /// These are the components in the case's rig, and the probe reading of each component.
-    std::vector<std::size_t> components;
-    std::vector<std::string> probes;
-  };
-
-  static void run_clean(run::CaseRunner& runner, CleanRun& clean, const run::CaseResult& plain);
-  /// Returns the case with that mutant switched on.
-  static project::TestCase switched(const CleanRun& clean, std::size_t position, const Mutant& mutant);
+  static void run_clean(run::CaseRunner& runner, SwitchedCase& clean, const run::CaseResult& plain);
 
   /// The shortest case comes first, so that a mutant is killed quickly and by the same case at any job count.
-  std::vector<CleanRun> runs_;
+  std::vector<SwitchedCase> runs_;
 };
 
 }  // namespace sils::adequacy

@@ -70,12 +70,11 @@ class Mutation {
   void plant(const SourceFilter& filter) {
     const std::filesystem::path products = folder_.path() / "build";
     for (auto& [component, recipe] : recipes_) {
-      // The original code is built first, because its errors are clearer than those of a copy.
-      const std::optional<runtime::FirmwarePlan>& firmware = workspace_->ecu(component).plan().firmware;
       const std::filesystem::path folder = folder_.path() / std::to_string(component);
+      // The original code is built first, because its errors are clearer than those of a copy.
+      const bind::BoundEcu& plain = workspace_->ecu(component);
       MutantList& list = lists_[component] = find_mutants(target(), recipe, filter, folder / "scans");
-      const std::vector<Mutant> unplanted = insert_mutants(list, recipe, folder, products);
-      if (firmware && recipe.instrumentation) recipe.instrumentation->main_loops = firmware->main_loops;
+      const std::vector<Mutant> unplanted = insert_mutants(list, recipe, plain, folder, products);
       result_.unplanted_count += unplanted.size();
       std::set<std::string> owners;
       for (const Mutant& mutant : unplanted) owners.insert(mutant.change.owner);

@@ -102,6 +102,8 @@ class Session {
     /// This is the session's scope, perhaps with more names, or `same_scope` of that.
     const project::RigScope* scope = nullptr;
     Position end;
+    /// Without the session's writes, the run is that of the case as it is written.
+    bool repeats_writes = true;
     /// These are for an observed build of the same target.
     const project::RigPlan* plan = nullptr;
     std::optional<Tick> observes_until;

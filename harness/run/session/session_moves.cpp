@@ -188,7 +188,8 @@ WorkerEnding Session::replay_with(const Replay& replay, trace::TraceSink& sink) 
   for (Tick stride = kFirstStride, end = 0; goes_on(); end += stride) {
     const Stopwatch stopwatch;
     const Position next = std::min(replay.end, Position{end, false});
-    const engine::protocol::Order order{setup, writes_until(applied, next.tick), next};
+    const engine::protocol::Order order{setup, writes_until(applied, replay.repeats_writes ? next.tick : -1),
+                                        next};
     applied += order.writes.size();
     ending = worker.execute(order, limit, timeline);
     if (next == replay.end) break;

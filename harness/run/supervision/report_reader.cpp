@@ -3,8 +3,6 @@
 #include <fcntl.h>
 
 #include "harness/engine/kernel/checksum.hpp"
-#include "vecu/flow/events.hpp"
-
 namespace sils::run {
 namespace {
 

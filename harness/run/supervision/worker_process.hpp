@@ -8,10 +8,7 @@
 #include "harness/engine/worker/protocol.hpp"
 #include "harness/project/target/workspace.hpp"
 #include "harness/run/suite/timeline.hpp"
-
-namespace sils::flow {
-struct Events;
-}
+#include "vecu/flow/events.hpp"
 
 namespace sils::run {
 

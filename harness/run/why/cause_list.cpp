@@ -10,16 +10,15 @@ using flow::NodeId;
 std::size_t CauseList::add_source(Cause cause, const Link& link) {
   std::string key = fmt::format("{} {} {} {} {} {}", static_cast<int>(cause.kind), cause.component,
                                 cause.line.file.native(), cause.line.number, cause.value.name, cause.note);
-  if (cause.kind == Cause::Kind::kFrame) key += fmt::format("{}", fmt::join(names_of(cause.operands), " "));
+  if (cause.kind == Cause::Kind::kFrame || cause.kind == Cause::Kind::kDecision)
+    key += fmt::format("{}", fmt::join(names_of(cause.operands), " "));
   const auto [entry, is_new] = by_text_.try_emplace(std::move(key), causes_->size());
   if (!is_new) {
-    Cause& known = (*causes_)[entry->second];
-    known.is_remote = known.is_remote && link.is_remote;
+    if (!link.is_remote) (*causes_)[entry->second].is_remote = false;
     return entry->second;
   }
   if (cause.order == 0) cause.order = run_->graph().first_node_of(cause.tick);
   cause.effect = link.effect;
-  cause.distance = link.distance;
   cause.is_remote = link.is_remote;
   causes_->push_back(std::move(cause));
   return entry->second;
@@ -41,9 +40,26 @@ std::optional<std::size_t> CauseList::add_node(NodeId node, flow::Bits bits, Nod
     cause.component = run_->components()[step.component].spec->name;
     cause.tick = cause.kind == Cause::Kind::kInitial ? graph.first_tick : step.tick;
     cause.order = cause.kind == Cause::Kind::kInitial ? 1 : node;
+    cause.is_copy = cause.kind < Cause::Kind::kCall && graph.is_copy(node);
     entry->second = add_source(std::move(cause), link);
   }
   return entry->second;
+}
+
+std::uint32_t CauseList::initialiser_of(NodeId store) const {
+  const std::vector<Node>& nodes = run_->graph().nodes;
+  const std::vector<flow::Instruction>& code = run_->program_of(store).instructions;
+  const std::uint32_t own = nodes[store].instruction;
+  NodeId data = nodes[store].data;
+  while (nodes[data].kind == Node::Kind::kBits) data = nodes[data].data;
+  if (nodes[data].kind == Node::Kind::kChosen) data = nodes[data].control;
+  const std::uint32_t other =
+      nodes[data].kind <= Node::Kind::kDecision && nodes[data].kind != Node::Kind::kStore
+          ? nodes[data].instruction
+          : 0;
+  const bool is_later = code[other].function == code[own].function && code[other].file == code[own].file &&
+                        code[other].line > code[own].line;
+  return is_later ? other : own;
 }
 
 std::uint32_t CauseList::shown_instruction(NodeId node) const {
@@ -55,7 +71,8 @@ std::uint32_t CauseList::shown_instruction(NodeId node) const {
   // The caller has given a parameter its value.
   const bool is_parameter =
       own.kind == Node::Kind::kStore && program.instructions[own.instruction].is_in_prologue;
-  if (program.is_shown(own.instruction) && !is_parameter) return own.instruction;
+  if (program.is_shown(own.instruction) && !is_parameter)
+    return own.kind == Node::Kind::kStore ? initialiser_of(node) : own.instruction;
   for (NodeId call = graph.call_around(node); call != 0; call = graph.call_around(call)) {
     if (program.is_shown(graph.nodes[call].instruction)) return graph.nodes[call].instruction;
   }
@@ -146,17 +163,26 @@ std::optional<Cause> CauseList::describe_outside_write(NodeId node, const CodeNa
   return cause;
 }
 
-std::size_t CauseList::add_skipped(const flow::SkippedWrite& write, const Sources::Unchanged& place,
-                                   NodeId decision, const Link& link) {
-  const flow::Graph& graph = run_->graph();
+std::size_t CauseList::add_skipped(const Obstacle& obstacle, const Sources::Unchanged& place,
+                                   const Link& link) {
+  const NodeId decision = obstacle.example;
   Cause cause{.kind = Cause::Kind::kSkipped,
               .component = run_->components()[place.component].spec->name,
-              .tick = graph.step_of(decision != 0 ? decision : place.before).tick,
-              .line = names_.line_of(place.component, write.instruction),
+              .tick = run_->graph().step_of(decision != 0 ? decision : place.before).tick,
+              .line = names_.line_of(place.component, obstacle.write->instruction),
               .value = {place.name},
               .order = decision != 0 ? decision + 1 : place.before};
   if (decision == 0) cause.note = cause.line.function + "() was never called";
-  return add_source(std::move(cause), link);
+  const std::size_t skipped = add_source(cause, link);
+  const auto [depth, is_new] = depths_.try_emplace(skipped, obstacle.write->depth);
+  // At another time, the code may have come nearer to the assignment.
+  if (decision == 0 || (!is_new && obstacle.write->depth >= depth->second)) return skipped;
+  depth->second = obstacle.write->depth;
+  const std::optional<std::size_t> condition =
+      add_node(decision, flow::kAllBits, decision, {skipped, 0, (*causes_)[skipped].is_remote});
+  (*causes_)[skipped].condition = condition;
+  if (condition) (*causes_)[skipped].tick = (*causes_)[*condition].tick;
+  return skipped;
 }
 
 }  // namespace sils::run

@@ -3,7 +3,6 @@
 #include <bit>
 #include <set>
 
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include "bus/base/text.hpp"
@@ -170,12 +169,9 @@ std::vector<NamedValue> CodeNames::operands_of(NodeId node) {
 const std::vector<std::string>& CodeNames::lines_of(std::uint32_t component,
                                                     const std::filesystem::path& file) {
   const auto [entry, is_new] = sources_.try_emplace(file);
-  if (is_new) {
-    boost::algorithm::split(
-        entry->second,
-        build::read_source(file, run_->components()[component].spec->c_code()->recipe.encoding),
-        [](char letter) { return letter == '\n'; });
-  }
+  if (is_new)
+    entry->second =
+        build::read_source_lines(file, run_->components()[component].spec->c_code()->recipe.encoding);
   return entry->second;
 }
 

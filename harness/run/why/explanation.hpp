@@ -43,10 +43,13 @@ struct Cause {
     kParameter,
     kInput,
     kFrame,
-    kOther
+    kOther,
+    /// A small change of this line makes the case pass.
+    kSuspect
   };
-  static constexpr std::array<std::string_view, 10> kKindNames = {
-      "write", "return", "call", "decision", "skipped", "initial", "parameter", "input", "frame", "other"};
+  static constexpr std::array<std::string_view, 11> kKindNames = {
+      "write",     "return", "call",  "decision", "skipped", "initial",
+      "parameter", "input",  "frame", "other",    "suspect"};
 
   Kind kind = Kind::kOther;
   std::string component;
@@ -63,20 +66,19 @@ struct Cause {
   std::optional<std::size_t> condition;
   /// A cause with a higher number happened later.
   std::uint64_t order = 0;
-  /// A small distance says that the cause is near to the value, and that something changed there.
-  double distance = 0;
-  /// The cause matters only because of an assignment that did not run, to a variable that is not in question.
+  /// The cause matters only through a plant, or through an assignment that is not in question.
   bool is_remote = false;
-  bool is_change = false;
+  /// The statement only passes a value on.
   bool is_copy = false;
-  std::vector<double> X;
 
   [[nodiscard]] bool is_statement() const { return kind < Kind::kInitial; }
+  [[nodiscard]] bool is_source() const { return !is_statement() && kind != Kind::kSuspect; }
 };
 
 struct Explanation {
   std::string case_id;
-  /// These are empty unless the question comes from the verdict of the case.
+  /// These are empty unless the question comes from the verdict of the case. The reason is that of the
+  /// first violation.
   std::string outcome;
   std::string reason;
   TimeBase time;

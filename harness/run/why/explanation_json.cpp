@@ -1,11 +1,13 @@
 #include "harness/run/why/explanation_json.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <nlohmann/json.hpp>
 
 #include "bus/base/input_error.hpp"
 #include "harness/run/why/explanation_text.hpp"
+#include "harness/run/why/first_screen.hpp"
 
 namespace sils::run {
 namespace {
@@ -36,7 +38,6 @@ Json cause_json(const Explanation& explanation, std::size_t position) {
                {"operands", values_json(cause.operands)},
                {"summary", summary_of(cause)},
                {"effect", cause.effect ? Json(*cause.effect) : Json()}});
-  json["X"] = {cause.distance, cause.is_remote, cause.is_change, cause.is_copy, cause.order, cause.X};
   if (cause.kind == Cause::Kind::kSkipped)
     json["condition"] = cause.condition ? cause_json(explanation, *cause.condition) : Json();
   return json;
@@ -66,11 +67,12 @@ Json explanation_json(const Explanation& explanation) {
           {"signals", values_json(explanation.subjects)},
           {"same_trace", explanation.difference.empty()},
           {"warnings", warnings_of(explanation)},
-          {"first", first_screen_of(explanation)},
+          {"first", first_screen_of(explanation).all()},
+          {"suspects", list_kind(Cause::Kind::kSuspect)},
           {"writes", list_kind(Cause::Kind::kWrite)},
           {"decisions", list_kind(Cause::Kind::kDecision)},
           {"skipped", list_kind(Cause::Kind::kSkipped)},
-          {"sources", list([](const Cause& cause) { return !cause.is_statement() && !cause.is_remote; })},
+          {"sources", list([](const Cause& cause) { return cause.is_source() && !cause.is_remote; })},
           {"others", list([](const Cause& cause) {
              return cause.is_remote || cause.kind == Cause::Kind::kReturn || cause.kind == Cause::Kind::kCall;
            })}};

@@ -8,8 +8,6 @@ namespace sils::run {
 std::string summary_of(const Cause& cause);
 /// Returns the sentences that say why an explanation may be wrong or incomplete.
 std::vector<std::string> warnings_of(const Explanation& explanation);
-/// Returns the positions of the causes that a user sees first, in the order in which they are shown.
-std::vector<std::size_t> first_screen_of(const Explanation& explanation);
 
 /// The text has users' bytes, so pass it through `printable`. `how_to_see_all` is a flag or a command.
 std::string explanation_text(const Explanation& explanation, bool shows_all, std::string_view how_to_see_all);

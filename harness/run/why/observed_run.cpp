@@ -27,17 +27,18 @@ std::string describe_difference(const SignalHistory::Difference& found, const pr
 
 }  // namespace
 
-ObservedRun::ObservedRun(const Session& session, const project::RigScope& names, Tick last_tick)
+ObservedRun::ObservedRun(const Session& session, const project::RigScope& names, Tick last_tick,
+                         bool repeats_writes)
     : workspace_(workspace_to_observe(session.target())),
       scope_(session.same_scope(workspace_, names)),
       history_(scope_.size(), target().time) {
   const Session::Position end{last_tick, true};
   os::report_progress("running with the accesses observed");
-  const WorkerEnding ending =
-      session.replay_with({&scope_, end, &workspace_.plan(scope_.rig()), last_tick}, history_);
+  const WorkerEnding ending = session.replay_with(
+      {&scope_, end, repeats_writes, &workspace_.plan(scope_.rig()), last_tick}, history_);
   if (!ending.events) throw InputError("the observed build did not run: " + ending.error);
   SignalHistory plain(scope_.size(), target().time);
-  session.replay_with({&names, end}, plain);
+  session.replay_with({&names, end, repeats_writes}, plain);
   if (const auto found = history_.first_difference(plain)) difference_ = describe_difference(*found, scope_);
 
   os::report_progress("following the accesses");

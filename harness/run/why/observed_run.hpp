@@ -18,7 +18,7 @@ class ObservedRun {
 
   /// `names` is the session's scope, perhaps with more names. The session must outlive this object. Throws
   /// `InputError`.
-  ObservedRun(const Session& session, const project::RigScope& names, Tick last_tick);
+  ObservedRun(const Session& session, const project::RigScope& names, Tick last_tick, bool repeats_writes);
 
   [[nodiscard]] const project::Target& target() const { return workspace_.target(); }
   [[nodiscard]] const project::RigScope& scope() const { return scope_; }

@@ -42,13 +42,16 @@ Cause SignalSources::input(SignalId signal, Tick tick, std::string note) const {
 }
 
 Sources SignalSources::of_sample(SignalId signal, Tick tick) const {
-  const project::RigScope& scope = run_->scope();
-  Sources sources =
-      scope.is_signal(signal) ? of_signal(signal, tick, end_of(tick)) : of_variable(signal, tick);
-  const std::optional<std::uint32_t> writer = run_->writer_of(signal);
-  if (!writer || run_->components()[*writer].ecu != nullptr || run_->history().forced_since(signal, tick))
-    return sources;
-  std::vector<std::uint32_t> passed = {*writer};
+  return run_->scope().is_signal(signal) ? of_signal(signal, tick, end_of(tick)) : of_variable(signal, tick);
+}
+
+Sources SignalSources::of_unobserved(SignalId signal, Tick tick, std::uint32_t writer) const {
+  const project::ComponentSpec& spec = *run_->components()[writer].spec;
+  Sources sources{.cause = input(signal, tick,
+                                 spec.is_controller() ? "from " + spec.name + ", which is not observed"
+                                                      : "from the plant " + spec.name),
+                  .is_behind_plant = true};
+  std::vector<std::uint32_t> passed = {writer};
   for (std::size_t index = 0; index < passed.size(); ++index) {
     for (const SignalId read : run_->components()[passed[index]].spec->reads) {
       const std::optional<std::uint32_t> earlier = run_->writer_of(read);
@@ -67,10 +70,8 @@ Sources SignalSources::of_variable(SignalId variable, Tick tick) const {
   const engine::Variable own = run_->scope().setup().variables.at(variable - run_->target().signals.size());
   const ObservedRun::Component& component = run_->components()[own.component];
   const NodeId sample = latest_before(run_->graph().ecus[own.component].samples, own.index, end_of(tick));
-  if (sample != 0) return {.nodes = {{sample}}};
-  return {input(variable, tick,
-                component.ecu != nullptr ? "behind a null pointer"
-                                         : "in " + component.spec->name + ", which is not observed")};
+  if (component.ecu == nullptr) return of_unobserved(variable, tick, own.component);
+  return sample != 0 ? Sources{.nodes = {{sample}}} : Sources{input(variable, tick, "behind a null pointer")};
 }
 
 Sources SignalSources::of_signal(SignalId signal, Tick tick, NodeId before) const {
@@ -91,11 +92,7 @@ Sources SignalSources::of_signal(SignalId signal, Tick tick, NodeId before) cons
                                : "set by the case")};
   }
   const ObservedRun::Component& component = run_->components()[*writer];
-  if (component.ecu == nullptr) {
-    return {input(signal, tick,
-                  component.spec->is_controller() ? "from " + component.spec->name + ", which is not observed"
-                                                  : "from the plant " + component.spec->name)};
-  }
+  if (component.ecu == nullptr) return of_unobserved(signal, tick, *writer);
   Sources sources;
   add_output(sources, *writer, signal, before);
   if (sources.nodes.empty()) {

@@ -26,6 +26,8 @@ struct Sources {
   std::optional<Cause> cause;
   std::vector<Node> nodes;
   std::vector<Unchanged> unchanged;
+  /// The value is the output of a plant, and the nodes are what the ECUs last gave that plant.
+  bool is_behind_plant = false;
 };
 
 /// Follows values from one component to another, through signals and CAN frames.
@@ -34,7 +36,6 @@ class SignalSources {
   /// The run must outlive this object.
   explicit SignalSources(const ObservedRun& run) : run_(&run) {}
 
-  /// For the output of a plant, the nodes are what the ECUs last gave that plant.
   [[nodiscard]] Sources of_sample(SignalId signal, Tick tick) const;
   /// Takes a node of the kind `kInput`, `kFrame` or `kPayload`.
   [[nodiscard]] Sources of_node(flow::NodeId node, flow::Bits bits) const;
@@ -47,6 +48,7 @@ class SignalSources {
   [[nodiscard]] Sources of_signal(SignalId signal, Tick tick, flow::NodeId before) const;
   [[nodiscard]] Sources of_variable(SignalId variable, Tick tick) const;
   [[nodiscard]] Sources of_bus_signal(SignalId signal, const can::BusAddress& address, Tick tick) const;
+  [[nodiscard]] Sources of_unobserved(SignalId signal, Tick tick, std::uint32_t writer) const;
   void add_output(Sources& sources, std::uint32_t component, SignalId signal, flow::NodeId before) const;
   /// Without any bit of the payload, only the sending of the frame is followed.
   [[nodiscard]] Sources of_frame(const can::CanFrame& frame, const can::Payload& bits) const;

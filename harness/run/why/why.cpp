@@ -14,6 +14,7 @@ struct Subject {
   Tick tick = 0;
   /// The value should have changed from this tick on.
   Tick since = 0;
+  bool starts_with_trigger = false;
   std::vector<SignalId> signals;
   /// The response to this request is wrong, or missing.
   const engine::UdsStep* request = nullptr;
@@ -47,6 +48,9 @@ Subject subject_of_eval(const project::TestCase& test, const CaseResult& result,
     if (span.first <= subject.tick) subject.since = span.first;
   }
   subject.request = request_of(test, result, eval, subject);
+  const bool is_response = eval < test.expectations.checks.size() &&
+                           std::holds_alternative<verdict::ResponseCheck>(test.expectations.checks[eval]);
+  subject.starts_with_trigger = is_response || subject.request != nullptr;
   if (found.signal) subject.signals = {*found.signal};
   for (const Reading::Input& input : found.inputs) {
     if (test.expectations.component_written[input.signal]) subject.signals.push_back(input.signal);
@@ -70,8 +74,10 @@ Subject find_failure(Session& session, Explanation& explanation) {
       result.outcome != verdict::Outcome::kTimeout ? first_violation(result) : std::nullopt;
   for (std::size_t eval = 0; first && eval < result.evals.size(); ++eval) {
     if (result.evals[eval].result.status != verdict::Status::kFail) continue;
-    if (Subject subject = subject_of_eval(session.test(), result, eval); subject.tick == first)
-      return subject;
+    Subject subject = subject_of_eval(session.test(), result, eval);
+    if (subject.tick != first) continue;
+    explanation.reason = result.evals[eval].message;
+    return subject;
   }
   throw InputError(
       fmt::format("{} has no failing check: it is {}{}{}\nName a signal and a time to explain a value.",
@@ -102,7 +108,7 @@ Subject subject_of(Session& session, const WhyQuestion& question, project::RigSc
   const Tick tick = question.tick.value_or(usual);
   if (tick > last)
     throw InputError(fmt::format("the run ends at {} s", format_number(explanation.time.seconds(last))));
-  return {tick, tick, std::move(subject.signals)};
+  return {.tick = tick, .since = tick, .signals = std::move(subject.signals)};
 }
 
 std::vector<Sources> find_roots(const ObservedRun& run, const Subject& subject, Explanation& explanation) {
@@ -128,7 +134,7 @@ Explanation explain(Session& session, const WhyQuestion& question) {
   project::RigScope names = session.scope();
   const Subject subject = subject_of(session, question, names, explanation);
   explanation.tick = subject.tick;
-  const ObservedRun run(session, names, subject.tick);
+  const ObservedRun run(session, names, subject.tick, explanation.outcome.empty());
   explanation.difference = run.difference();
   if (run.history().size() <= subject.tick && !subject.is_crash) {
     throw InputError(fmt::format("the observed run stopped at {} s{}{}",
@@ -137,7 +143,8 @@ Explanation explain(Session& session, const WhyQuestion& question) {
                                                           : ", and its trace is not that of the plain run: ",
                                  run.difference()));
   }
-  find_causes(run, find_roots(run, subject, explanation), subject.since, explanation);
+  find_causes(run, find_roots(run, subject, explanation),
+              {run.graph().first_node_of(subject.since), subject.starts_with_trigger}, explanation);
   return explanation;
 }
 

@@ -70,6 +70,8 @@ void add_why(CommandTable& table) {
                   "The time of the value (default: that of the first violation, or the end)")
       ->type_name("SECONDS");
   command.add_flag("--all", table.arguments().all, "Show all causes, and not only the nearest");
+  command.add_flag("--quick", table.arguments().is_quick,
+                   "Do not try small changes of the code to find suspect lines");
   table.add_overrides(command);
   table.add_seed(command);
 }

@@ -78,6 +78,15 @@ static void log_fill(const struct probe* probe, const unsigned char* to, uintptr
   }
 }
 
+/* The result depends on the bytes up to the first difference. */
+static void log_comparison(const struct probe* probe, const unsigned char* left, const unsigned char* right,
+                           size_t size) {
+  for (size_t done = 0; done < size && (done == 0 || left[done - 1] == right[done - 1]); ++done) {
+    add_event(probe, SILS_EVENT_LOAD, left + done, 1, 1)->value = left[done];
+    add_event(probe, SILS_EVENT_LOAD, right + done, 1, 1)->value = right[done];
+  }
+}
+
 static const unsigned char* pointer(uintptr_t word) {
   return (const unsigned char*)word; /* NOLINT(performance-no-int-to-ptr): the word is a saved register */
 }
@@ -103,6 +112,8 @@ sils_log_probe(const unsigned char* address, const struct probe* probe) {
   if (kind == SILS_PROBE_COPY_CALL)
     log_copy(probe, pointer(arguments[0]), pointer(arguments[1]), arguments[2]);
   if (kind == SILS_PROBE_FILL_CALL) log_fill(probe, pointer(arguments[0]), arguments[1], arguments[2]);
+  if (kind == SILS_PROBE_COMPARE_CALL)
+    log_comparison(probe, pointer(arguments[0]), pointer(arguments[1]), arguments[2]);
   if (kind == SILS_PROBE_COPY_STRING)
     log_copy(probe, pointer(probe->di), pointer(probe->si), probe->cx * size);
   if (kind == SILS_PROBE_FILL_STRING) log_fill(probe, pointer(probe->di), probe->ax, probe->cx * size);
