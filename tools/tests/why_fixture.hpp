@@ -11,9 +11,9 @@ namespace sils::test {
 
 class Why : public testing::Test, public TargetFolder {
  protected:
-  /// Runs `sils why case --json` with further arguments.
+  /// Runs `sils why case --json --quick` with further arguments.
   [[nodiscard]] nlohmann::json why(Strings arguments = {}) const {
-    arguments.insert(arguments.begin(), {"why", "case", "--json"});
+    arguments.insert(arguments.begin(), {"why", "case", "--json", "--quick"});
     const Output output = sils(arguments);
     EXPECT_TRUE(exits(output, 0));
     return output.json();

@@ -75,22 +75,22 @@ void Step(void) {
 }
 )");
   write("ecu.c", R"(int out, other;
-void Receive(unsigned id, const unsigned char* data) {
+void Receive(unsigned id, const unsigned char* data, unsigned char length) {
   other = data[1]; // no
-  if (id == 256) out = data[0] + 1; // yes
+  if (id == 256 && length == 2) out = data[0] + 1; // yes
 }
 )");
   write("signals.c", "int level, shown;\nvoid Step(void) { shown = level; } // yes\n");
-  write("target.json", R"({"format": 2, "name": "two", "step": 0.001, "wall_limit": 120, "cases": "tests",
+  write("target.json", R"json({"format": 2, "name": "two", "step": 0.001, "wall_limit": 120, "cases": "tests",
     "signals": {"In": {"type": "i32"}, "Out": {"type": "i32"}, "Shown": {"type": "i32"}},
     "buses": [{"name": "can", "dbc": "bus.dbc"}],
     "components": [
       {"name": "sender", "kind": "vecu", "sources": ["sender.c"], "inputs": {"In": "in"}, "tasks": [{"call": "Step", "period": 0.002}],
        "can": {"bus": "can", "node": "A", "transmit": {"function": "send", "arguments": ["id", "data", "length"]}}},
       {"name": "ecu", "kind": "vecu", "sources": ["ecu.c"], "outputs": {"Out": "out"},
-       "can": {"bus": "can", "receive": {"call": "Receive", "arguments": ["id", "data"]}}},
+       "can": {"bus": "can", "receive": "Receive(id, data, length)"}},
       {"name": "display", "kind": "vecu", "sources": ["signals.c"], "tasks": [{"call": "Step", "period": 0.001}],
-       "inputs": {"can.DATA.Level": "level"}, "outputs": {"Shown": "shown"}}]})");
+       "inputs": {"can.DATA.Level": "level"}, "outputs": {"Shown": "shown"}}]})json");
   write_failing_case();
   const json found = why();
   expect_marked_lines(found);

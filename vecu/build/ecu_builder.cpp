@@ -146,12 +146,11 @@ class Builder {
     return outcomes;
   }
 
-  /// Returns the observed units of all the jobs. The hooks of firmware are not among them.
+  /// Returns the observed units of all the jobs.
   std::vector<ObservedUnit> add_support_jobs(std::vector<Job>& jobs) const {
     for (const SupportSource& source : support_.sources) {
       jobs.push_back(support_job(source));
-      if (source.file.parent_path() != products_ / "support")
-        observe(jobs.back().step, jobs.size() - 1, Language::kC);
+      if (source.is_observed) observe(jobs.back().step, jobs.size() - 1, Language::kC);
     }
     std::vector<ObservedUnit> units;
     for (std::size_t index = 0; index < jobs.size(); ++index) {
@@ -161,7 +160,9 @@ class Builder {
     }
     if (!recipe_->profile.is_observed) return units;
     jobs.push_back(support_job({write_observer(products_ / "observer")}));
-    jobs.back().step.command.arguments.emplace_back("-mgeneral-regs-only");
+    // The hook saves only the general registers.
+    append(jobs.back().step.command.arguments, {"-mgeneral-regs-only"});
+    std::erase(jobs.back().step.command.arguments, "-mfpmath=sse");
     return units;
   }
 

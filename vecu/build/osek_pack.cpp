@@ -65,7 +65,13 @@ GeneratedCode configure_osek(const BuildRecipe& recipe) {
 }  // namespace
 
 SupportPack osek_pack() {
-  return {.name = kOsek, .folder = "osek", .has_scheduler = true, .generate = configure_osek};
+  return {.name = kOsek,
+          .folder = "osek",
+          .has_scheduler = true,
+          .generate = configure_osek,
+          .unobserved =
+              " osek_contexts.c osek_errors.c osek_interrupts.c osek_resources.c osek_scheduler.c "
+              "osek_start.c osek_tasks.c "};
 }
 
 }  // namespace sils::build

@@ -93,7 +93,13 @@ SupportFiles write_support_files(const BuildRecipe& recipe, const std::filesyste
   for (const GeneratedCode::File& file : files) {
     hasher.add_text(file.text);
     write_if_changed(folder / file.path, file.text);
-    if (file.path.ends_with(".c")) support.sources.push_back({folder / file.path, kind_by_folder(file.path)});
+    const std::filesystem::path path = file.path;
+    const bool is_observed =
+        path.has_parent_path() && std::ranges::none_of(packs, [&](const SupportPack* pack) {
+          return is_in_list(path.filename().native(), pack->unobserved);
+        });
+    if (file.path.ends_with(".c"))
+      support.sources.push_back({folder / path, kind_by_folder(path), is_observed});
   }
   support.identity = hasher.hex();
   return support;

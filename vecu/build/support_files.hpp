@@ -10,6 +10,8 @@ struct SupportSource {
 
   std::filesystem::path file;
   Kind kind = Kind::kPlain;
+  /// An observed build logs its work. The hooks are not logged.
+  bool is_observed = false;
 };
 
 /// The C files that every firmware needs, and those of its packs.

@@ -56,6 +56,9 @@ struct SupportPack {
   bool (*replaces)(const std::filesystem::path& source) = nullptr;
   /// Throws `InputError`. The function may be null.
   GeneratedCode (*generate)(const BuildRecipe& recipe) = nullptr;
+  /// These sources run in each tick, and carry no data of the firmware, so `sils why` does not observe them.
+  /// The text has a space before and after each name.
+  std::string_view unobserved;
 };
 
 std::span<const SupportPack> support_packs();

@@ -6,6 +6,12 @@
 
 namespace sils::flow {
 
+inline std::uint64_t sign_bit_of(unsigned size) { return (observe::mask_of(size) >> 1U) + 1; }
+
+inline std::int64_t with_sign(std::uint64_t value, unsigned size) {
+  return static_cast<std::int64_t>((value ^ sign_bit_of(size)) - sign_bit_of(size));
+}
+
 /// Returns the value that an instruction gives its target. It is known only for the operations with which
 /// code computes addresses and masks.
 inline std::optional<std::uint64_t> result_of(const observe::Instruction& instruction,
@@ -18,10 +24,7 @@ inline std::optional<std::uint64_t> result_of(const observe::Instruction& instru
   switch (instruction.operation) {
     case kMove:
     case kAddress: return *source & mask;
-    case kSignExtend: {
-      const std::uint64_t sign = (observe::mask_of(instruction.source.size) >> 1U) + 1;
-      return ((*source ^ sign) - sign) & mask;
-    }
+    case kSignExtend: return static_cast<std::uint64_t>(with_sign(*source, instruction.source.size)) & mask;
     case kAdd: return (left + *source) & mask;
     case kSubtract: return (left - *source) & mask;
     case kMultiply: return (left * *source) & mask;
@@ -29,8 +32,9 @@ inline std::optional<std::uint64_t> result_of(const observe::Instruction& instru
     case kOr: return (left | *source) & mask;
     case kXor: return (left ^ *source) & mask;
     case kShiftLeft: return (left << (*source % 64)) & mask;
-    // The two shifts to the right differ only for a negative number.
-    case kShiftRight: return left <= mask >> 1U ? std::optional(left >> (*source % 64)) : std::nullopt;
+    case kShiftRight: return left >> (*source % 64);
+    case kShiftRightWithSign:
+      return static_cast<std::uint64_t>(with_sign(left, instruction.target.size) >> (*source % 64)) & mask;
     default: return std::nullopt;
   }
 }

@@ -74,9 +74,10 @@ void CodeFollower::enter(std::uint32_t position, const sils_event& event) {
     frame.chain = mixed(caller->chain, caller->next);
     frame.own_call = caller->call;
   } else {
-    const auto written =
-        written_registers_.find(program_->symbols[program_->function_of(position).symbol].offset.value_or(0));
-    if (written != written_registers_.end()) trigger_ = memory_->writer_of(written->second);
+    for (const auto& [address, function] : program_->register_functions) {
+      if (function == program_->instructions[position].function)
+        trigger_ = std::max(trigger_, memory_->writer_of(address));
+    }
     frame.own_call = graph_->add({.kind = Node::Kind::kCall, .data = std::exchange(trigger_, 0)});
   }
   const std::uint32_t function = program_->instructions[position].function;

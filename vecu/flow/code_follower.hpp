@@ -21,10 +21,6 @@ class CodeFollower {
   void follow(const sils_event& event);
   /// The next function that the worker calls runs because of this node.
   void add_trigger(NodeId trigger) { trigger_ = combine(*graph_, trigger_, trigger, 0); }
-  /// The function at that offset runs because of a write to the register.
-  void add_register_function(std::uint64_t offset, std::uint32_t address) {
-    written_registers_[offset] = address;
-  }
   void forget_triggers() { trigger_ = 0; }
   /// Returns the call with which the glue has just entered the worker, or 0.
   [[nodiscard]] NodeId control_of_call() const {
@@ -93,7 +89,6 @@ class CodeFollower {
   std::unordered_map<std::uint32_t, Frame> frames_;
   Frame* latest_ = nullptr;
   NodeId trigger_ = 0;
-  std::unordered_map<std::uint64_t, std::uint32_t> written_registers_;
   std::unordered_map<std::uint64_t, Branch> branches_;
   std::vector<bool> was_called_;
   std::unordered_set<std::uint32_t> has_decision_;

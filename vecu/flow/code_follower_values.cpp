@@ -3,6 +3,18 @@
 #include "vecu/flow/code_follower.hpp"
 
 namespace sils::flow {
+namespace {
+
+/// Shifts a value of `size` bytes to the right. All higher bits depend on its sign.
+NodeId with_copies_of_sign(Graph& graph, NodeId node, unsigned size, int distance) {
+  const NodeId moved = select_bits(graph, node, kAllBits, -distance);
+  const NodeId sign = combine(graph, select_bits(graph, node, sign_bit_of(size)), 0, 0);
+  if (sign == 0) return moved;
+  const NodeId copies = select_bits(graph, sign, ~shifted(observe::mask_of(size), -distance));
+  return graph.add({.kind = Node::Kind::kBitwise, .data = moved, .other = copies});
+}
+
+}  // namespace
 
 Flow CodeFollower::read(Frame& frame, const Operand& operand, unsigned part) {
   switch (operand.kind) {
@@ -64,25 +76,18 @@ NodeId CodeFollower::node_of_result(const Frame& frame, const Flow& target, cons
       if (distance >= 0) return select_bits(*graph_, target.node, observe::mask_of(size), distance);
       break;
     case Operation::kShiftRight:
-      // The bits that come in may be copies of the sign, so they depend on all bits.
-      if (distance >= 0 && target.value) {
-        const NodeId moved = select_bits(*graph_, target.node, kAllBits, -distance);
-        const NodeId filled = select_bits(*graph_, combine(*graph_, target.node, 0, frame.next),
-                                          ~shifted(observe::mask_of(size), -distance));
-        return result_of(instruction, target.value, source.value) ? moved
-                                                                  : graph_->add({.kind = Node::Kind::kBitwise,
-                                                                                 .instruction = frame.next,
-                                                                                 .data = moved,
-                                                                                 .other = filled});
-      }
+      if (distance >= 0) return select_bits(*graph_, target.node, kAllBits, -distance);
       break;
+    case Operation::kShiftRightWithSign:
+      if (distance >= 0) return with_copies_of_sign(*graph_, target.node, size, distance);
+      break;
+    case Operation::kSignExtend: return with_copies_of_sign(*graph_, source.node, instruction.source.size, 0);
     default: break;
   }
   const auto part_of = [&](const Flow& flow) {
     return flow.is_address && instruction.operation == Operation::kAdd ? 0 : flow.node;
   };
-  return combine(*graph_, part_of(target), part_of(source),
-                 instruction.operation == Operation::kSignExtend ? 0 : frame.next);
+  return combine(*graph_, part_of(target), part_of(source), frame.next);
 }
 
 Flow CodeFollower::compute(Frame& frame, unsigned part) {

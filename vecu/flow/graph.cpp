@@ -114,7 +114,7 @@ void Graph::for_each_source(NodeId id, Bits bits,
 }
 
 NodeId Graph::load_kept_by(NodeId store, Bits bits) const {
-  constexpr int kMostOperations = 6;
+  constexpr int kMostOperations = 12;
   return find_kept_load(*this, nodes[store].data, nodes[store].address, bits, kMostOperations);
 }
 

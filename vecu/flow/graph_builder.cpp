@@ -19,13 +19,7 @@ class EcuFollower {
         graph_(&graph),
         own_(&own),
         memory_(graph),
-        code_(*observed.program, graph, own, memory_) {
-    if (!plan_->firmware) return;
-    for (const runtime::RegisterPlan& entry : plan_->firmware->registers) {
-      if (entry.on_write)
-        code_.add_register_function(*entry.on_write, static_cast<std::uint32_t>(entry.range.address));
-    }
-  }
+        code_(*observed.program, graph, own, memory_) {}
 
   CodeFollower& code() { return code_; }
 

@@ -60,14 +60,23 @@ class ProgramReader {
     }
   }
 
-  void add_stub(const runtime::Stub& stub) {
-    Program::Symbol& symbol = program_->symbols[find_symbol(stub.name)];
+  void add_stub(const std::string& name, const runtime::Stub& stub) {
+    Program::Symbol& symbol = program_->symbols[find_symbol(name)];
     for (const runtime::StubVariant& variant : stub.variants) {
       if (variant.counter) symbol.signals.push_back(variant.counter->signal);
       if (variant.transmits_on) symbol.buses.push_back(*variant.transmits_on);
       for (const runtime::Transfer& transfer : variant.transfers) {
         if (transfer.kind == runtime::Transfer::Kind::kToSignal)
           symbol.signals.push_back(transfer.link.signal);
+      }
+    }
+  }
+
+  void add_registers(const std::vector<runtime::RegisterPlan>& registers) {
+    for (const runtime::RegisterPlan& entry : registers) {
+      for (const Program::Symbol& symbol : program_->symbols) {
+        if (symbol.function && !symbol.is_in_glue && entry.on_write && symbol.offset == entry.on_write)
+          program_->register_functions[static_cast<std::uint32_t>(entry.range.address)] = *symbol.function;
       }
     }
   }
@@ -94,14 +103,16 @@ class ProgramReader {
 
 }  // namespace
 
-Program::Program(const bind::BoundEcu& ecu, const std::filesystem::path& folder) {
+Program::Program(const spec::EcuSpec& code, const bind::BoundEcu& ecu) {
   const debug::ElfFile library(ecu.build().library);
   word_size = static_cast<std::uint8_t>(library.pointer_bytes());
-  ProgramReader reader(*this, folder);
+  ProgramReader reader(*this, code.recipe.folder);
   for (const build::ObservedUnit& unit : ecu.build().observed_units) reader.add_unit(unit);
   reader.add_addresses(library, false);
   if (const auto& glue = ecu.plan().image.glue) reader.add_addresses(debug::ElfFile(glue->path), true);
-  for (const runtime::Stub& stub : ecu.plan().stubs) reader.add_stub(stub);
+  for (std::size_t stub = 0; stub < code.stubs.size(); ++stub)
+    reader.add_stub(code.stubs[stub].name.text, ecu.plan().stubs.at(stub));
+  if (const auto& firmware = ecu.plan().firmware) reader.add_registers(firmware->registers);
   joins.resize(instructions.size());
   for (const Function& function : functions) find_joins(instructions, function, joins);
 }

@@ -30,8 +30,8 @@ struct Program {
     bool is_hidden = false;
   };
 
-  /// `folder` is the one in which the compiler ran. Throws `InputError`.
-  Program(const bind::BoundEcu& ecu, const std::filesystem::path& folder);
+  /// Throws `InputError`.
+  Program(const spec::EcuSpec& code, const bind::BoundEcu& ecu);
 
   /// Returns the position of the instruction that an event names, or 0.
   [[nodiscard]] std::uint32_t position_of(std::uint32_t subject) const;
@@ -52,6 +52,8 @@ struct Program {
   std::vector<Symbol> symbols{1};
   std::vector<Function> functions;
   std::vector<std::filesystem::path> files;
+  /// A write to the register at such an address makes the worker call that function.
+  std::map<std::uint32_t, std::uint32_t> register_functions;
   /// The index is the number of a unit. Its instructions have the positions after the first number, up to the
   /// second.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> units;

@@ -94,7 +94,7 @@ class Explorer {
   }
 
   /// An index that is not known counts as 0.
-  [[nodiscard]] std::optional<std::uint64_t> address_of(const Way& way, const Operand& operand) const {
+  [[nodiscard]] std::optional<std::uint32_t> address_of(const Way& way, const Operand& operand) const {
     const auto base = operand.reg != observe::kNoRegister ? register_value(way, operand.reg).value : 0;
     const auto symbol = operand.symbol != 0 ? loaded_.of(program_->symbols[operand.symbol]) : 0;
     const auto index = register_value(way, operand.index).value;
@@ -134,6 +134,8 @@ class Explorer {
       way.placed[static_cast<std::uint32_t>(target.number)] = result;
     } else if (const std::optional<std::uint32_t> address = address_of(way, target)) {
       way.written[*address] = result;
+      const auto acting = program_->register_functions.find(*address);
+      if (acting != program_->register_functions.end()) enter(way, acting->second, position);
       add(way, position,
           {.address = *address,
            .size = target.size,
@@ -174,24 +176,27 @@ class Explorer {
     }
   }
 
+  void enter(const Way& way, std::uint32_t function, std::uint32_t position) {
+    if (way.calls == kDeepestCall) return;
+    Way inner{.position = program_->functions[function].first,
+              .depth = way.depth,
+              .frame_pointer = kMadeUpStack - (++frames_ * kMadeUpFrameSize),
+              .calls = way.calls + 1,
+              .shown_call = program_->is_shown(position) ? position : way.shown_call,
+              .registers = way.registers,
+              .written = way.written};
+    for (const auto& [offset, argument] : stack_arguments(way))
+      inner.written[inner.frame_pointer + (2U * program_->word_size) + offset] = argument;
+    ways_.push_front(std::move(inner));
+  }
+
   void call(Way& way, std::uint32_t position) {
     const Program::Symbol& callee = program_->symbols[program_->instructions[position].source.symbol];
     for (const SignalId signal : callee.signals)
       add(way, position, {.address = address_of_signal(signal), .size = 8});
     for (const std::uint32_t bus : callee.buses)
       add(way, position, {.address = address_of_bus(bus), .size = 8});
-    if (callee.function && way.calls < kDeepestCall) {
-      Way inner{.position = program_->functions[*callee.function].first,
-                .depth = way.depth,
-                .frame_pointer = kMadeUpStack - (++frames_ * kMadeUpFrameSize),
-                .calls = way.calls + 1,
-                .shown_call = program_->is_shown(position) ? position : way.shown_call,
-                .registers = way.registers,
-                .written = way.written};
-      for (const auto& [offset, argument] : stack_arguments(way))
-        inner.written[inner.frame_pointer + (2U * program_->word_size) + offset] = argument;
-      ways_.push_front(std::move(inner));
-    }
+    if (callee.function) enter(way, *callee.function, position);
     way.placed.clear();
     way.pushed.clear();
     for (const int number : {0, 1, 2, 6, 7, 8, 9}) way.registers.at(static_cast<std::size_t>(number)) = {};

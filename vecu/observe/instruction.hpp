@@ -65,6 +65,7 @@ enum class Operation : std::uint8_t {
   kXor,
   kShiftLeft,
   kShiftRight,
+  kShiftRightWithSign,
   kUpdate,
   /// The next ones write only the flags.
   kCompare,

@@ -38,7 +38,8 @@ void add_integers(Table& table, std::string_view suffix, std::uint8_t size) {
   add_sized("xor", kXor, true);
   add_sized("not", kXor, false, Form::kWithConstant, -1);
   add_sized("sal shl", kShiftLeft, true, Form::kWithConstant, 1);
-  add_sized("shr sar", kShiftRight, true, Form::kWithConstant, 1);
+  add_sized("shr", kShiftRight, true, Form::kWithConstant, 1);
+  add_sized("sar", kShiftRightWithSign, true, Form::kWithConstant, 1);
   add_sized("rol ror bswap shld shrd xchg xadd cmpxchg bts btr btc", kUpdate, true);
   add_sized("bsf bsr tzcnt lzcnt popcnt", kConvert, true);
   add_sized("cmp bt", kCompare, true);

@@ -8,7 +8,7 @@
 #include "bus/base/log.hpp"
 #include "bus/base/text.hpp"
 #include "bus/os/activity.hpp"
-#include "bus/os/scratch_folder.hpp"
+#include "bus/os/files.hpp"
 #include "harness/adequacy/mutation/insertion.hpp"
 #include "harness/adequacy/mutation/mutation_result.hpp"
 #include "harness/adequacy/mutation/switched_case.hpp"
@@ -41,6 +41,7 @@ class SuspectSearch {
   SuspectSearch(run::Session& session, run::Explanation& explanation)
       : session_(&session),
         explanation_(&explanation),
+        folder_(session.target().products_folder() / "suspects"),
         planted_(session.target()),
         pool_(session.target(), 0, kMostTried) {}
 
@@ -68,21 +69,25 @@ class SuspectSearch {
   [[nodiscard]] const project::Target& target() const { return session_->target(); }
 
   void plant() {
+    os::make_folders(folder_);
+    lock_ = os::lock_folder(folder_);
     std::map<std::size_t, build::BuildRecipe> recipes = recipes_to_measure(target());
     std::erase_if(recipes, [this](const auto& entry) { return files_of_causes(entry.first).empty(); });
     for (auto& [component, recipe] : recipes) {
-      const std::filesystem::path folder = folder_.path() / std::to_string(component);
+      const std::filesystem::path folder = folder_ / std::to_string(component);
+      std::filesystem::remove_all(folder);
       MutantList& list = lists_[component] = find_mutants(
           target(), recipe, SourceFilter(target(), files_of_causes(component)), folder / "scans");
       std::erase_if(list.mutants,
                     [&, own = component](const Mutant& mutant) { return !trial_of(own, mutant); });
+      for (std::uint32_t number = 0; Mutant & mutant : list.mutants) mutant.number = ++number;
       // There are too few runs for the optimiser to pay.
       recipe.flags.emplace_back("-O0");
-      insert_mutants(list, recipe, session_->workspace().ecu(component), folder, folder_.path() / "build");
+      insert_mutants(list, recipe, session_->workspace().ecu(component), folder, folder_ / "build");
       for (const Mutant& mutant : list.mutants)
         trials_.push_back(trial_of(component, mutant).value_or(Trial()));
     }
-    planted_.build_to_measure(folder_.path() / "build", recipes);
+    planted_.build_to_measure(folder_ / "build", recipes);
     std::ranges::stable_sort(trials_, {},
                              [](const Trial& trial) { return std::pair(!trial.cause, trial.nearness); });
   }
@@ -207,7 +212,9 @@ class SuspectSearch {
 
   run::Session* session_;
   run::Explanation* explanation_;
-  os::ScratchFolder folder_;
+  /// The folder is kept, so that the next search compiles less.
+  std::filesystem::path folder_;
+  os::Descriptor lock_;
   project::Workspace planted_;
   std::map<std::size_t, MutantList> lists_;
   std::vector<Trial> trials_;

@@ -38,8 +38,8 @@ std::optional<std::size_t> CauseList::add_node(NodeId node, flow::Bits bits, Nod
   if (!is_new) return entry->second;
   for (Cause& cause : describe(node, bits, reader)) {
     cause.component = run_->components()[step.component].spec->name;
-    cause.tick = cause.kind == Cause::Kind::kInitial ? graph.first_tick : step.tick;
-    cause.order = cause.kind == Cause::Kind::kInitial ? 1 : node;
+    cause.tick = own.kind == Node::Kind::kInitial ? graph.first_tick : step.tick;
+    cause.order = own.kind == Node::Kind::kInitial ? 1 : node;
     cause.is_copy = cause.kind < Cause::Kind::kCall && graph.is_copy(node);
     entry->second = add_source(std::move(cause), link);
   }
@@ -149,7 +149,7 @@ std::optional<Cause> CauseList::describe_outside_write(NodeId node, const CodeNa
     if (cause.line.number != 0) cause.kind = Cause::Kind::kWrite;
     if (cause.line.number == 0)
       cause.note = place.part ? "written by code that is not observed" : "given by the rules of the register";
-  } else if (graph.first_tick != 0 && !(place.part && place.part->type.is_const())) {
+  } else if (graph.first_tick != 0 && !names_.has_initial_value(node, place)) {
     cause.note = "it had this value when the log began";
   } else if (place.part && place.part->is_local) {
     cause.line = names_.declaration_of(component, *place.part);
@@ -157,7 +157,7 @@ std::optional<Cause> CauseList::describe_outside_write(NodeId node, const CodeNa
   } else {
     if (!place.value.number) return std::nullopt;
     cause.kind = Cause::Kind::kInitial;
-    cause.note = "its initial value";
+    cause.note = graph.first_tick == 0 ? "its initial value" : "equal to its initial value";
     if (place.part) cause.line = names_.declaration_of(component, *place.part);
   }
   return cause;

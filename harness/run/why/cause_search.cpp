@@ -27,7 +27,7 @@ constexpr double kThroughPlant = 10;
 
 /// A statement that runs in each tick mostly has the same further causes each time.
 constexpr unsigned kMostTimesFollowed = 48;
-constexpr std::size_t kMostVisits = 300'000;
+constexpr std::size_t kMostVisits = 200'000;
 
 class CauseSearch {
  public:
@@ -79,9 +79,10 @@ class CauseSearch {
 
   [[nodiscard]] double distance_to(NodeId id, Bits bits, const Visit& from) const {
     const bool is_same = !graph_->is_change(id, bits);
+    const bool is_stale = focus_.starts_with_trigger && id < focus_.since;
     switch (graph_->nodes[id].kind) {
       case Node::Kind::kStore:
-        return (graph_->is_copy(id) ? kToCopy : kToStatement) +
+        return (is_stale ? kToRemote : 0) + (graph_->is_copy(id) ? kToCopy : kToStatement) +
                (from.follows_change && is_same ? kToSameValue : 0);
       case Node::Kind::kResult: return graph_->is_copy(id) ? kToCopy : kToStatement;
       case Node::Kind::kDecision: return kToStatement + (is_same ? kToSameValue : 0);

@@ -89,22 +89,24 @@ std::optional<debug::VariablePart> CodeNames::find_part(NodeId node, debug::Vari
   return std::nullopt;
 }
 
-/// 32-bit code writes a number of 8 bytes in two halves.
+/// 32-bit code, and a copy of a block, may access a number in two parts.
 std::optional<std::uint64_t> CodeNames::bits_in_memory(NodeId node, const debug::VariablePart& part) const {
   constexpr NodeId kReach = 12;
   const std::vector<Node>& nodes = run_->graph().nodes;
-  const Node& own = nodes[node];
-  const auto first = static_cast<int>(std::clamp<std::int64_t>(part.first_bit, -64, 64));
-  const std::uint64_t bits = flow::shifted(own.value, -first);
-  if (first >= 0 && static_cast<std::uint64_t>(first) + part.bit_count <= 8U * own.size) return bits;
-  const std::uint32_t address = first < 0 ? own.address - 4 : own.address + 4;
-  for (NodeId distance = 1; distance < kReach && part.bit_count == 64 && own.size == 4; ++distance) {
+  if (part.bit_count > 64) return std::nullopt;
+  flow::Bits missing = flow::shifted(flow::kAllBits, static_cast<int>(part.bit_count) - 64);
+  std::uint64_t value = 0;
+  for (NodeId distance = 0; distance < kReach && missing != 0; ++distance) {
     for (const NodeId other : {node - distance, node + distance}) {
-      if (other < nodes.size() && nodes[other].kind == own.kind && nodes[other].address == address)
-        return bits | flow::shifted(nodes[other].value, first < 0 ? 0 : 32);
+      if (other >= nodes.size() || nodes[other].kind != nodes[node].kind) continue;
+      const std::int64_t bytes = static_cast<std::int32_t>(nodes[other].address - nodes[node].address);
+      const auto shift = static_cast<int>(std::clamp<std::int64_t>((8 * bytes) - part.first_bit, -64, 64));
+      const flow::Bits found = flow::shifted(observe::mask_of(nodes[other].size), shift) & missing;
+      value |= flow::shifted(nodes[other].value, shift) & found;
+      missing &= ~found;
     }
   }
-  return std::nullopt;
+  return missing == 0 ? std::optional(value) : std::nullopt;
 }
 
 CodeNames::Place CodeNames::place_of(NodeId node, flow::Bits bits, NodeId at) {
@@ -126,6 +128,19 @@ CodeNames::Place CodeNames::place_of(NodeId node, flow::Bits bits, NodeId at) {
   if (std::ranges::any_of(ecu.plan().image.registers, has_address))
     place.value = {fmt::format("0x{:08X}", own.address), own.value, true, fmt::format("0x{:X}", own.value)};
   return place;
+}
+
+bool CodeNames::has_initial_value(NodeId node, const Place& place) const {
+  const flow::Graph& graph = run_->graph();
+  const std::uint32_t component = graph.step_of(node).component;
+  const Node& own = graph.nodes[node];
+  const std::uint32_t library =
+      std::prev(graph.ecus[component].library_and_glue.upper_bound(node))->second.first;
+  const std::string_view bytes = debug::bytes_from(
+      run_->components()[component].ecu->scope().debug->elf().loaded_sections(), own.address - library);
+  std::uint64_t initial = 0;
+  bytes.copy(reinterpret_cast<char*>(&initial), own.size);
+  return place.part && !bytes.empty() && ((initial ^ own.value) & place.bits) == 0;
 }
 
 NamedValue CodeNames::result_of(NodeId result) {

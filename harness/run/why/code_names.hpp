@@ -26,6 +26,8 @@ class CodeNames {
   /// Returns the variable with the lowest of those bits, for a node that has an address. `at` is a node with
   /// a `control`, from a time at which a local variable existed.
   Place place_of(flow::NodeId node, flow::Bits bits, flow::NodeId at);
+  /// Returns true if the source gives the variable the value that the node has found there.
+  [[nodiscard]] bool has_initial_value(flow::NodeId node, const Place& place) const;
   /// Returns what a function gave back.
   NamedValue result_of(flow::NodeId result);
   /// Returns the named values from which a node was computed in its own statement.

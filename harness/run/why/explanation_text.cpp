@@ -56,10 +56,10 @@ class TextWriter {
     const FirstScreen screen = first_screen_of(*explanation_);
     const bool is_write = !screen.last.empty() && (*causes_)[screen.last.front()].kind == Cause::Kind::kWrite;
     std::string text = section(is_write ? "The last write" : "The nearest cause", screen.last) +
-                       section("Suspect lines", screen.suspects) + section("That depended on", screen.steps) +
-                       section("It started with", screen.sources);
+                       section("The case passes with any one of these changes", screen.suspects) +
+                       section("That depended on", screen.steps) + section("It started with", screen.sources);
     if (screen.all().size() < causes_->size())
-      text += fmt::format("\nSee all {} causes with {}\n", causes_->size(), how_to_see_all);
+      text += fmt::format("See all {} causes with {}\n", causes_->size(), how_to_see_all);
     return text;
   }
 
@@ -76,7 +76,7 @@ class TextWriter {
         part += entry(cause, fmt::format("{:<10}", link));
       }
       if (!part.empty())
-        text += fmt::format("\n{}:\n{}", is_remote ? "Remote causes" : "Causes, the nearest first", part);
+        text += fmt::format("{}:\n{}", is_remote ? "Remote causes" : "Causes, the nearest first", part);
     }
     return text;
   }
@@ -86,25 +86,28 @@ class TextWriter {
     return format_number(explanation_->time.seconds(tick)) + " s";
   }
 
-  [[nodiscard]] std::string entry(const Cause& cause, const std::string& prefix) const {
-    const std::string start =
-        fmt::format("  {}{:<9} ", prefix, cause.kind == Cause::Kind::kSuspect ? "" : seconds(cause.tick));
-    const std::string component = names_components_ && !cause.component.empty() ? cause.component + ", " : "";
-    if (!cause.is_statement() && cause.kind != Cause::Kind::kSuspect)
+  [[nodiscard]] std::string entry(const Cause& cause, const std::string& prefix = {},
+                                  std::string_view lead = {}) const {
+    const bool is_suspect = cause.kind == Cause::Kind::kSuspect;
+    const std::string start = fmt::format("  {}{:<9} ", prefix, is_suspect ? "" : seconds(cause.tick));
+    const std::string place =
+        (names_components_ && !cause.component.empty() ? cause.component + ", " : "") + place_of(cause.line);
+    if (is_suspect) return fmt::format("{}{}  {}\n", start, place, shortened(cause.note));
+    if (cause.is_source())
       return fmt::format("{}{}{}\n", start, summary_of(cause),
-                         cause.line.number != 0 ? " (" + component + place_of(cause.line) + ")" : "");
-    return fmt::format("{}{}{}  {}\n{:{}}  {}\n", start, component, place_of(cause.line),
-                       shortened(cause.line.code), "", start.size(), summary_of(cause));
+                         cause.line.number != 0 ? " (" + place + ")" : "");
+    return fmt::format("{}{}  {}\n{:{}}  {}{}\n", start, place, shortened(cause.line.code), "", start.size(),
+                       lead, summary_of(cause));
   }
 
   [[nodiscard]] std::string section(std::string_view title, const std::vector<std::size_t>& positions) const {
     std::string text;
     for (const std::size_t position : positions) {
       const Cause& cause = (*causes_)[position];
-      text += entry(cause, "");
-      if (cause.condition) text += entry((*causes_)[*cause.condition], "  because at ");
+      text += entry(cause);
+      if (cause.condition) text += entry((*causes_)[*cause.condition], {}, "kept that from running: ");
     }
-    return text.empty() ? text : fmt::format("\n{}:\n{}", title, text);
+    return text.empty() ? text : fmt::format("{}:\n{}", title, text);
   }
 
   const Explanation* explanation_;

@@ -7,9 +7,11 @@ namespace sils::run {
 namespace {
 
 constexpr std::size_t kMostSuspects = 4;
-constexpr std::size_t kMostSources = 4;
-/// A short explanation is shown whole, with its copies.
+constexpr std::size_t kMostSources = 3;
+/// These count the conditions of skipped assignments too.
 constexpr std::size_t kMostSteps = 5;
+constexpr std::size_t kMostStepsBesideSuspects = 4;
+/// A short explanation is shown whole, with its copies.
 constexpr std::size_t kMostStepsIfWhole = 9;
 
 class StepChooser {
@@ -24,15 +26,16 @@ class StepChooser {
 
   void add(std::size_t position, std::size_t most, bool shows_copies) {
     const Cause& cause = (*causes_)[position];
-    if (steps.size() >= most || !cause.is_statement() ||
-        lines_.contains({cause.line.file, cause.line.number}))
+    if (count >= most || !cause.is_statement() || lines_.contains({cause.line.file, cause.line.number}))
       return;
     if (!shows_copies && (cause.is_copy || cause.kind == Cause::Kind::kCall)) return;
     steps.push_back(position);
+    count += cause.condition ? 2U : 1U;
     note_shown(position);
   }
 
   std::vector<std::size_t> steps;
+  std::size_t count = 0;
 
  private:
   const std::vector<Cause>* causes_;
@@ -63,10 +66,11 @@ std::vector<std::size_t> choose_steps(const std::vector<Cause>& causes, const Fi
     for (const std::size_t position : way) chooser.add(position, most, shows_copies);
     for (const std::size_t position : direct) chooser.add(position, most, shows_copies);
     std::ranges::sort(chooser.steps);
-    return chooser.steps;
+    return chooser;
   };
-  std::vector<std::size_t> whole = choose(kMostStepsIfWhole + 1, true);
-  return whole.size() <= kMostStepsIfWhole ? whole : choose(kMostSteps, false);
+  const StepChooser whole = choose(kMostStepsIfWhole + 1, true);
+  if (whole.count <= kMostStepsIfWhole) return whole.steps;
+  return choose(screen.suspects.empty() ? kMostSteps : kMostStepsBesideSuspects, false).steps;
 }
 
 }  // namespace

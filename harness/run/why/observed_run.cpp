@@ -48,7 +48,7 @@ ObservedRun::ObservedRun(const Session& session, const project::RigScope& names,
     const spec::EcuSpec* code = component.spec->code_under_test();
     if (code != nullptr && code->recipe.profile.is_observed) {
       component.ecu = &workspace_.ecu(index);
-      component.program = std::make_unique<flow::Program>(*component.ecu, code->recipe.folder);
+      component.program = std::make_unique<flow::Program>(*code, *component.ecu);
     }
     observed.push_back(
         {component.program.get(), component.ecu != nullptr ? &component.ecu->plan() : nullptr});
