@@ -80,12 +80,15 @@ void OpenBench::show_case() {
 Json OpenBench::execute(const JsonNode& command) {
   using Handler = Json (OpenBench::*)(const JsonNode&);
   static const std::map<std::string, Handler> handlers = {
-      {"state", &OpenBench::look},           {"set", &OpenBench::write},       {"force", &OpenBench::write},
-      {"release", &OpenBench::write},        {"step", &OpenBench::step},       {"play", &OpenBench::play},
-      {"goto", &OpenBench::go_to},           {"reset", &OpenBench::reset},     {"plot", &OpenBench::plot},
-      {"sample", &OpenBench::sample},        {"members", &OpenBench::members}, {"frames", &OpenBench::frames},
-      {"draft", &OpenBench::draft},          {"table", &OpenBench::table},     {"dcm", &OpenBench::dcm},
-      {"undo_reset", &OpenBench::undo_reset}};
+      {"state", &OpenBench::look},      {"set", &OpenBench::write},
+      {"force", &OpenBench::write},     {"release", &OpenBench::write},
+      {"step", &OpenBench::step},       {"play", &OpenBench::play},
+      {"goto", &OpenBench::go_to},      {"reset", &OpenBench::reset},
+      {"plot", &OpenBench::plot},       {"sample", &OpenBench::sample},
+      {"members", &OpenBench::members}, {"frames", &OpenBench::frames},
+      {"draft", &OpenBench::draft},     {"table", &OpenBench::table},
+      {"dcm", &OpenBench::dcm},         {"undo_reset", &OpenBench::undo_reset},
+      {"why", &OpenBench::why}};
   const auto handler = handlers.find(command.at("command").string());
   if (handler == handlers.end()) command.at("command").fail("there is no such command");
   if (is_in_list(handler->first, " set force release step play goto reset undo_reset ")) ++revision_;
@@ -111,6 +114,7 @@ Json OpenBench::state(const std::string& trouble) {
           {"can_undo_reset", discarded_.size() != 0},
           {"discarded_runs", discarded_.size()},
           {"revision", revision()},
+          {"edits", edits_},
           {"trouble", trouble},
           {"output", session_.take_output()},
           {"printed", session_.printed()}};
@@ -129,6 +133,7 @@ Json OpenBench::write(const JsonNode& command) {
   if (verb == "set") session_.execute(run::command::Set{name, value()});
   if (verb == "force") session_.execute(run::command::Force{name, value()});
   if (verb == "release") session_.execute(run::command::Release{name});
+  ++edits_;
   return state();
 }
 
@@ -160,6 +165,7 @@ Json OpenBench::go_to(const JsonNode& command) {
 Json OpenBench::reset(const JsonNode& command) {
   allow_fields(command, {});
   discarded_.add(run::actions_of(session_));
+  ++edits_;
   session_.execute(run::command::Reset{});
   return state();
 }
@@ -168,6 +174,7 @@ Json OpenBench::undo_reset(const JsonNode& command) {
   allow_fields(command, {});
   if (discarded_.size() == 0) throw InputError("there is no reset to undo");
   if (has_writes()) discarded_.add_as_last(run::actions_of(session_));
+  ++edits_;
   session_.execute(run::command::Reset{});
   // The run stays in the list if the user stops this replay.
   const std::vector<std::string> notes = run::repeat_actions(discarded_.next(), session_);

@@ -54,10 +54,13 @@ class OpenBench {
   Json draft(const JsonNode& command);
   Json table(const JsonNode& command);
   Json dcm(const JsonNode& command);
+  Json why(const JsonNode& command);
   /// The references are compared with the case's own run, so they are not shown after a write.
   [[nodiscard]] const References& references() const;
   /// Rounds to the nearest tick.
   [[nodiscard]] Tick tick_at(const JsonNode& seconds) const;
+  /// Returns the tick of the sample that the page shows for that tick.
+  [[nodiscard]] Tick shown_tick(Tick asked) const;
 
   std::int64_t number_;
   run::Session::Setting setting_;
@@ -67,6 +70,8 @@ class OpenBench {
   Json description_;
   Json target_outline_;
   std::atomic<std::int64_t> revision_ = 0;
+  /// This counts the writes and the resets, after which an earlier explanation may not hold.
+  std::int64_t edits_ = 0;
   std::atomic<std::size_t> write_count_ = 0;
   std::atomic<std::size_t> discarded_count_ = 0;
   std::vector<run::CheckView> checks_;

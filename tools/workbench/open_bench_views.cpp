@@ -42,13 +42,18 @@ Json OpenBench::plot(const JsonNode& command) {
   return plots;
 }
 
+Tick OpenBench::shown_tick(Tick asked) const {
+  const run::Session::Position position = session_.position();
+  const bool is_ahead = asked == position.tick ? !position.is_sampled : asked == session_.recording().size();
+  return is_ahead && asked != 0 ? asked - 1 : asked;
+}
+
 Json OpenBench::sample(const JsonNode& command) {
   allow_fields(command, {"names", "time"});
   // Before its tick has run, the present time has the values of the last sample, and the writes since then.
   const Tick asked = tick_at(command.at("time"));
   const bool is_present = asked == session_.position().tick;
-  const bool is_ahead = is_present ? !session_.position().is_sampled : asked == session_.recording().size();
-  const Tick tick = is_ahead && asked != 0 ? asked - 1 : asked;
+  const Tick tick = shown_tick(asked);
   std::vector<SignalId> ids;
   for (const JsonNode& name : command.at("names").items())
     ids.push_back(session_.resolve(name.string(), true));

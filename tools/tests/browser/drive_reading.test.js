@@ -18,11 +18,11 @@ test("values, output, variables and keys", async (context) => {
     await stepTo(page, 12);
     await stepTo(page, 7);
     await readout(page, "Out", "7");
-    await shows(page, ".plot header", /^Out7×$/);
+    await shows(page, ".plot header", /^Out7Why\?×$/);
     await shows(page, "#phase", "before the tick");
     await page.locator("#timeline").fill("3");
     await readout(page, "Out", "4");
-    await shows(page, ".plot header", /^Out4×$/);
+    await shows(page, ".plot header", /^Out4Why\?×$/);
     await shows(page, "#phase", "after the tick");
     await page
       .locator(".chart")

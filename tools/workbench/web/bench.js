@@ -27,6 +27,7 @@ export const bench = {
     can_undo_reset: false,
     discarded_runs: 0,
     revision: 0,
+    edits: 0,
     trouble: "",
     printed: "",
   },
@@ -37,11 +38,15 @@ export const bench = {
   plotted: [],
   /** @type {[number, number] | null} The seconds that the plots are zoomed to. */
   zoom: null,
+  /** @type {Question | null} */
+  question: null,
 };
 
-/** @typedef {"opening" | "opened" | "state" | "plots" | "pulse" | "stopping"} Change */
+/** @typedef {{name?: string, time?: number}} Question Without a name, it is about the failure of the case. */
+
+/** @typedef {"opening" | "opened" | "state" | "plots" | "pulse" | "stopping" | "question"} Change */
 /** @type {Record<Change, (() => unknown)[]>} */
-const listeners = { opening: [], opened: [], state: [], plots: [], pulse: [], stopping: [] };
+const listeners = { opening: [], opened: [], state: [], plots: [], pulse: [], stopping: [], question: [] };
 
 /**
  * @param {Change} change
@@ -181,6 +186,12 @@ export function zoomTo(seconds) {
   bench.zoom = seconds;
   remember(`zoom of ${bench.opened.session}`, seconds);
   return announce("plots");
+}
+
+/** @param {Question} question */
+export function askWhy(question) {
+  bench.question = question;
+  return Promise.all([announce("plots"), announce("question")]);
 }
 
 /** @param {number} seconds */

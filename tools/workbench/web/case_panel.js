@@ -1,13 +1,15 @@
 // The open case: its requirement, its checks and its steps.
 /** @import {Check} from "./commands" */
 /** @import {Block} from "./suite_commands" */
-import { bench, onChange, open, togglePlot, zoomTo } from "./bench.js";
+import { askWhy, bench, onChange, open, togglePlot, zoomTo } from "./bench.js";
 import { badge, element, make } from "./dom.js";
 import { rememberFold } from "./memory.js";
 import { textBlocks } from "./table.js";
 import { move } from "./transport.js";
 
 const panel = element("case");
+/** With these outcomes, the code has done something that can be explained. */
+const FAILURES = ["FAIL", "EXCEPTION", "COMPONENT_ERROR"];
 
 /**
  * Plots the check's signals, zooms to its window, and goes to its violation.
@@ -49,12 +51,15 @@ onChange("opened", () => {
   panel.hidden = test === null;
   if (test === null) return;
   const again = make("button", { onclick: () => open({ case: test.case_id }) }, "Build and run again");
+  const why = make("button", { className: "primary ask", onclick: () => askWhy({}) }, "Why did it fail?");
+  why.hidden = !FAILURES.includes(test.outcome);
+  const title = make("span", { className: "title" }, test.title);
   const unmet = test.checks.filter((check) => check.status !== "success");
   const met = test.checks.filter((check) => check.status === "success");
   const steps = make("ol", {}, ...test.steps.map((step) => make("li", {}, step)));
   const summary = make("summary", {}, `Checks that succeeded (${met.length}), and steps`);
   panel.replaceChildren(
-    make("h3", {}, badge(test.outcome), make("code", {}, test.case_id), test.title, again),
+    make("h3", {}, badge(test.outcome), make("code", {}, test.case_id), title, why, again),
     make(
       "p",
       { className: "changed-note failure" },

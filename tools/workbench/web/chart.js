@@ -1,11 +1,12 @@
 // The plot of one signal, or of its difference from a reference.
 /** @import {Outline, Plot, Signal} from "./commands" */
 /** @import {Box} from "./overlay.js" */
-import { bench, togglePlot, zoomTo } from "./bench.js";
+import { askWhy, bench, togglePlot, zoomTo } from "./bench.js";
 import { make } from "./dom.js";
 import { differenceBoxes, drawBoxes, referenceBoxes } from "./overlay.js";
 
 const COLOURS = {
+  asked: "#52b8ff",
   baseline: "#7d8896",
   grid: "#1d242e",
   met: "#2a8f62",
@@ -148,8 +149,22 @@ export class Chart {
       { className: "plain", ariaLabel: `Hide ${name}`, onclick: () => togglePlot(name) },
       "×",
     );
+    const why = make(
+      "button",
+      { className: "plain ask", ariaLabel: `Why does ${name} have this value?` },
+      "Why?",
+    );
+    why.title = "Explain the present value. For another time, click the plot";
+    why.onclick = () => askWhy({ name, time: bench.state.time });
     this.surface = make("div", { className: "chart" });
-    const header = make("header", {}, title, this.value, this.otherValues, isDifference ? "" : close);
+    const header = make(
+      "header",
+      {},
+      title,
+      this.value,
+      this.otherValues,
+      ...(isDifference ? [] : [why, close]),
+    );
     parent.append(
       make("div", { className: "plot" }, header, make("div", { className: "frame" }, this.surface)),
     );
@@ -200,7 +215,8 @@ export class Chart {
   }
 
   /**
-   * Draws the checks' windows, references and violations, the samples that are not finite, and the current time.
+   * Draws the checks' windows, references and violations, the samples that are not finite, the time of
+   * the question, and the current time.
    * @param {CanvasRenderingContext2D} canvas
    * @param {{y: number, h: number}} area
    * @param {Readonly<Dygraph>} graph
@@ -225,6 +241,8 @@ export class Chart {
     }
     drawBoxes(this.boxes, canvas, graph);
     for (const time of this.notFinite) fill("#d67bff", time, time, 2);
+    const { name, time: asked } = bench.question ?? {};
+    if (name === this.name && asked !== undefined) fill(COLOURS.asked, asked, asked, 3);
     fill("#d9dfe7", bench.state.time, bench.state.time, 1);
     for (const { violation } of own) if (violation !== null) fill(COLOURS.violation, violation, violation, 2);
   }

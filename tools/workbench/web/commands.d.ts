@@ -1,5 +1,6 @@
 // What the server answers to each command.
 import type { Block, SuiteAnswers } from "./suite_commands";
+import type { WhyAnswer } from "./why_commands";
 
 /** A name and its number. */
 export type Level = [string, number];
@@ -85,6 +86,8 @@ export interface State {
   discarded_runs: number;
   /** This counts the session's moves and writes. */
   revision: number;
+  /** This counts the session's writes and resets. */
+  edits: number;
   trouble: string;
   /** The ECU has printed this text from the start of the run. */
   printed: string;
@@ -187,4 +190,5 @@ export interface Answers extends SuiteAnswers {
   /** The first row and the first cell of each row are the axes. */
   table: { caption: string; rows: Cell[][] };
   dcm: { text: string; notes: string[] };
+  why: WhyAnswer;
 }

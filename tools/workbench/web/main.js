@@ -7,6 +7,7 @@ import "./session_list.js";
 import "./signal_panel.js";
 import "./status.js";
 import "./variable_tree.js";
+import "./why_panel.js";
 import { adopt, bench, onChange, open } from "./bench.js";
 import { element, field, showNotice, showTrouble, showView } from "./dom.js";
 import { remembered, rememberField } from "./memory.js";

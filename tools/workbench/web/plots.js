@@ -1,5 +1,5 @@
 // The stack of plots, with their common time range and cursor.
-import { bench, formatTime, onChange, zoomTo } from "./bench.js";
+import { askWhy, bench, formatTime, onChange, zoomTo } from "./bench.js";
 import { Chart, TimeAxis } from "./chart.js";
 import { element } from "./dom.js";
 import { ask, coalesced } from "./server.js";
@@ -13,6 +13,9 @@ let charts = [];
 let axis = null;
 /** @type {number | null} */
 let cursorSeconds = null;
+/** The button of the mouse went down at this position. */
+let pressedX = 0;
+let clickTimer = 0;
 
 /** @returns {[number, number]} */
 const visibleSeconds = () => bench.zoom ?? [0, Math.max(bench.state.end * 1.02, 100 * bench.opened.step)];
@@ -63,7 +66,7 @@ const redraw = coalesced(async () => {
   const plots = await ask("plot", { names: namesOf(charts), from: from - step, to: to + step, columns });
   plots.forEach((plot, index) => charts[index].show(plot, [from, to]));
   axis?.show([from, to], charts[0].surface.clientWidth);
-  await showValues();
+  await showSample(cursorSeconds);
 });
 
 /**
@@ -106,10 +109,27 @@ function zoomByWheel(event) {
   void zoomTo(width > bench.state.end * 1.02 ? null : [start, start + width]);
 }
 
+/**
+ * A click asks why. A drag and a double click change the zoom, so they ask nothing.
+ * @param {MouseEvent} event
+ */
+function askByClick(event) {
+  const DRAG_PIXELS = 2;
+  const DOUBLE_CLICK_MS = 300;
+  const chart = charts.find(({ surface }) => surface.contains(/** @type {Node} */ (event.target)));
+  const seconds = secondsUnder(event);
+  if (!chart || seconds === null || event.detail > 1 || Math.abs(event.clientX - pressedX) > DRAG_PIXELS)
+    return;
+  const question = { name: chart.name, time: Math.min(seconds, bench.state.end) };
+  clickTimer = window.setTimeout(() => askWhy(question), DOUBLE_CLICK_MS);
+}
+
 /** A zoomed plot scrolls to follow the current time. */
 function follow() {
   const { time } = bench.state;
   const [from, to] = bench.zoom ?? [0, Infinity];
+  // The cursor of a selected cause must not keep the headers from showing the new time.
+  if (!stack.matches(":hover") && !element("timeline").matches(":active")) cursorSeconds = null;
   if (time > to) bench.zoom = [time - (to - from), time];
   if (time < from) bench.zoom = [time, time + (to - from)];
   return redraw();
@@ -117,8 +137,18 @@ function follow() {
 
 stack.addEventListener("mousemove", (event) => showSample(secondsUnder(event)));
 stack.onmouseleave = () => showSample(null);
+stack.addEventListener("pointerdown", (event) => {
+  pressedX = event.clientX;
+  clearTimeout(clickTimer);
+});
+stack.onclick = askByClick;
 stack.ondblclick = () => zoomTo(null);
 stack.addEventListener("wheel", zoomByWheel, { passive: false });
 new ResizeObserver(() => bench.plotted.length > 0 && redraw()).observe(stack);
 onChange("state", follow);
 onChange("plots", redraw);
+// The explanation takes room from the plots, and the plot in question must stay in sight.
+onChange("question", () => {
+  const plot = charts.find(({ name }) => name === bench.question?.name)?.surface.closest(".plot");
+  requestAnimationFrame(() => plot?.scrollIntoView({ block: "nearest" }));
+});

@@ -15,6 +15,7 @@ const ACTIVITIES = {
   play: "Running",
   step: "Stepping",
   draft: "Trying the draft",
+  why: "Finding the causes",
 };
 
 /** The user knows of the sessions up to this number. */

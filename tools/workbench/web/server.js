@@ -3,7 +3,7 @@
 /** These commands use a session. The server executes them on one thread, and the others on other threads. */
 const OF_SESSION = new Set(
   `open reopen state set force release step play goto reset undo_reset
-   plot sample members frames draft table dcm`.split(/\s+/),
+   plot sample members frames draft table dcm why`.split(/\s+/),
 );
 
 const sessionQueue = { latest: Promise.resolve(), length: 0 };

@@ -117,6 +117,7 @@ onChange("stopping", () => {
   pause();
 });
 onChange("opening", pause);
+onChange("question", pause);
 onChange("state", () => {
   const { time, end } = bench.state;
   element("time").textContent = formatTime(time);
