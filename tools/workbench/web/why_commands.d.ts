@@ -11,7 +11,7 @@ export interface Cause {
   kind: string;
   time: number;
   component: string;
-  /** The file and the line are null if the cause is no statement. */
+  /** The file and the line are null if the cause has no place in the code. */
   file: string | null;
   line: number | null;
   function: string;
