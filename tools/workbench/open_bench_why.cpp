@@ -1,8 +1,8 @@
 // This command of an open bench explains a value, and gives the sources to show beside the causes.
 #include <fmt/format.h>
 
+#include "harness/adequacy/suspects/suspects.hpp"
 #include "harness/run/why/explanation_json.hpp"
-#include "harness/run/why/why.hpp"
 #include "tools/workbench/command_fields.hpp"
 #include "tools/workbench/open_bench.hpp"
 #include "vecu/build/source_encoding.hpp"
@@ -21,7 +21,7 @@ Json sources_json(const run::Explanation& explanation, const project::Target& ta
     const spec::EcuSpec* code = component != target.components.end() ? component->c_code() : nullptr;
     if (code != nullptr && cause.line.number != 0 && given.insert(cause.line.file).second) {
       sources.push_back({{"file", display_path(cause.line.file)},
-                         {"text", build::read_source(cause.line.file, code->recipe.encoding)}});
+                         {"lines", build::read_source_lines(cause.line.file, code->recipe.encoding)}});
     }
   }
   return sources;
@@ -43,7 +43,7 @@ Json OpenBench::why(const JsonNode& command) {
     question.tick = shown_tick(tick_at(*time));
   }
   require_same_files(stamp_);
-  const run::Explanation explanation = run::explain(session_, question);
+  const run::Explanation explanation = adequacy::explain_with_suspects(session_, question);
   const Json sources = sources_json(explanation, session_.target());
   require_same_files(stamp_);
   return {{"explanation", run::explanation_json(explanation)}, {"files", sources}, {"edits", edits_}};

@@ -33,6 +33,7 @@ test("a failure, a click and a key ask why, and an old explanation says that it 
     await page.getByText("Why did it fail?").click();
     await shows(page, "#why-title", "Why Out = 7 at 0.100 s?");
     await shows(page, "#why-trace", "the same trace");
+    await shows(page, ".cause[data-kind=suspect]", "the case passes with");
     await page.locator(".cause", { hasText: "out = 7" }).click();
     await shows(page, SELECTED_LINE, "out = level + 1;");
     const [line, view] = await Promise.all(
@@ -41,7 +42,7 @@ test("a failure, a click and a key ask why, and an old explanation says that it 
     assert.ok(line.y >= view.y && line.y + line.height <= view.y + view.height);
     // This line has written once, and was skipped in the later ticks.
     const selected = [];
-    while (selected.length < 3 && selected.at(-1) !== "level = 6") {
+    while (selected.length < 4 && selected.at(-1) !== "level = 6") {
       await page.locator("#source .marked", { hasText: HOSTILE }).click();
       selected.push(await page.textContent(".cause[aria-selected=true] .summary"));
     }
@@ -57,7 +58,7 @@ test("a failure, a click and a key ask why, and an old explanation says that it 
     await page.keyboard.press("ArrowLeft");
     assert.equal(await page.getByRole("treeitem").count(), 1);
     for (const key of ["ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
-    await shows(page, ".cause[aria-selected=true][aria-level='2']", "level");
+    await shows(page, ".cause[aria-selected=true][aria-level='2']", /level/);
     assert.equal(await page.textContent("#time"), "0.049 s");
     await page.keyboard.press("Escape");
     assert.ok(await page.locator("#why").isHidden());

@@ -12,13 +12,18 @@ const placeOf = ({ file, line, component }) => (file ? `${file.split("/").at(-1)
 const contentOf = (cause) => [
   make("span", { className: "summary" }, cause.summary),
   make("span", { className: "place" }, placeOf(cause)),
-  make("time", {}, formatTime(cause.time)),
+  // A suspect is a line of the code, and did not happen at one time.
+  cause.kind === "suspect"
+    ? make("span", { className: "badge bad" }, "suspect")
+    : make("time", {}, formatTime(cause.time)),
 ];
 
 /** @param {Cause} cause */
 const codeOf = ({ code, condition }) => [
   code && make("code", {}, code),
-  condition ? make("span", { className: "condition" }, `${placeOf(condition)} ${condition.summary}`) : "",
+  condition
+    ? make("span", { className: "condition" }, `because at ${placeOf(condition)}: ${condition.summary}`)
+    : "",
 ];
 
 export class CauseList {
@@ -26,8 +31,8 @@ export class CauseList {
    * @param {Explanation} explanation
    * @param {(cause: Cause) => unknown} onSelect
    */
-  constructor({ first, writes, decisions, skipped, sources, others }, onSelect) {
-    const all = [...writes, ...decisions, ...skipped, ...sources, ...others];
+  constructor({ first, suspects, writes, decisions, skipped, sources, others }, onSelect) {
+    const all = [...suspects, ...writes, ...decisions, ...skipped, ...sources, ...others];
     all.sort((one, other) => one.id - other.id);
     this.byId = new Map(all.map((cause) => [cause.id, cause]));
     this.first = first.flatMap((id) => this.byId.get(id) ?? []);

@@ -15,11 +15,10 @@ const note = make("span", { className: "note" });
  * @param {Cause[]} causes
  * @param {(cause: Cause) => unknown} select
  */
-function linesOf({ file, text }, causes, select) {
-  const lines = text
-    .replace(/\r?\n$/, "")
-    .split(/\r?\n/)
-    .map((code, index) => make("div", {}, make("span", {}, String(index + 1)), make("code", {}, code)));
+function linesOf({ file, lines: texts }, causes, select) {
+  const lines = texts.map((text, index) =>
+    make("div", {}, make("span", {}, String(index + 1)), make("code", {}, text.trimEnd())),
+  );
   /** @type {Map<number, Cause[]>} */
   const byLine = new Map();
   for (const cause of causes)

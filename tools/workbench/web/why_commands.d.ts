@@ -31,6 +31,7 @@ export interface Explanation {
   warnings: string[];
   /** These are the ids of the causes of the first screen, in their order. */
   first: number[];
+  suspects: Cause[];
   writes: Cause[];
   decisions: Cause[];
   skipped: Cause[];
@@ -40,7 +41,7 @@ export interface Explanation {
 
 export interface SourceFile {
   file: string;
-  text: string;
+  lines: string[];
 }
 
 export interface WhyAnswer {

@@ -47,7 +47,9 @@ function showStanding() {
   if (element("why-stale").textContent !== text) setLines("why-stale", text);
   panel.classList.toggle("outdated", why !== "");
   const hasFailed = element("why-error").textContent !== "";
-  element("why-again").hidden = !(why || hasFailed) || Boolean(bench.pulse?.out_of_date);
+  // After a write, the run is no longer the run that failed.
+  const canAsk = !bench.pulse?.out_of_date && (bench.question?.name !== undefined || !bench.state.is_changed);
+  element("why-again").hidden = !(why || hasFailed) || !canAsk;
 }
 
 /** @param {Cause} cause */
@@ -85,7 +87,6 @@ function showAnswer(answer, opened) {
   const list = new CauseList(explanation, showCause);
   clear(titleOf(explanation));
   shown = { ...answer, opened, list };
-  setLines("why-error", list.all.length === 0 ? "No cause was found." : "");
   setLines("why-warnings", ...explanation.warnings);
   Object.assign(element("why-trace"), {
     hidden: false,
