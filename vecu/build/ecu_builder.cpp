@@ -271,7 +271,7 @@ class Builder {
     const Language language = language_for(source);
     const Compiler& compiler = compilers_.at(language);
     const std::string relative = source.lexically_relative(recipe_->folder).string();
-    const std::string identity = relative + additions.identity();
+    const std::string identity = (index < own_source_count_ ? relative : "") + additions.identity();
     BuildStep step =
         start_step(compiler, products_ / (product_name(source.stem().string(), identity) + ".o"));
     std::vector<std::string>& arguments = step.command.arguments;

@@ -50,6 +50,7 @@ void CodeFollower::follow(const sils_event& event) {
     frame.loaded[1] = {instruction.source.symbol != 0 ? arguments_of(frame)
                                                       : read_register(frame, observe::kAx).node};
   } else if (instruction.operation == Operation::kReturn) {
+    frame.registers.learn_result(event.value);
     if (frame.caller != nullptr && frame.caller->call == frame.own_call) {
       frame.caller->registers.take_result(frame.registers);
       frame.caller->previous_call = std::exchange(frame.caller->call, 0);

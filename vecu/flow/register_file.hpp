@@ -25,6 +25,7 @@ class RegisterFile {
   /// Returns the registers for arguments that were written and not read again.
   [[nodiscard]] std::vector<std::uint8_t> fresh_arguments() const;
   void take_arguments(const RegisterFile& caller);
+  void learn_result(std::uint64_t value) { registers_[observe::kAx].flow.value = value; }
   void take_result(const RegisterFile& callee);
   /// Call this after a function that is not observed.
   void set_result(NodeId result, Place place);

@@ -25,11 +25,7 @@ std::optional<double> share_detected(const MutationResult& result, std::size_t m
 std::string MutantResult::place() const { return fmt::format("{}:{}:{}", file, line, column); }
 
 std::string MutantResult::change() const {
-  return describe_change(kind == "statement", original, replacement);
-}
-
-std::string describe_change(bool deletes, const std::string& original, const std::string& replacement) {
-  return deletes ? "delete " + original : original + " -> " + replacement;
+  return kind == "statement" ? "delete " + original : original + " -> " + replacement;
 }
 
 std::size_t MutationResult::count(MutantStatus status) const {

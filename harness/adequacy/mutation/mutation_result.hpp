@@ -46,8 +46,6 @@ struct MutantResult {
   [[nodiscard]] std::string change() const;
 };
 
-std::string describe_change(bool deletes, const std::string& original, const std::string& replacement);
-
 struct MutationResult {
   std::string target;
   /// The unchanged code does not pass these cases, so they are left out.

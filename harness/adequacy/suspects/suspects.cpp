@@ -9,8 +9,8 @@
 #include "bus/base/text.hpp"
 #include "bus/os/activity.hpp"
 #include "bus/os/files.hpp"
+#include "bus/os/scratch_folder.hpp"
 #include "harness/adequacy/mutation/insertion.hpp"
-#include "harness/adequacy/mutation/mutation_result.hpp"
 #include "harness/adequacy/mutation/switched_case.hpp"
 #include "harness/run/plot/case_view.hpp"
 #include "harness/run/suite/runner_pool.hpp"
@@ -74,20 +74,15 @@ class SuspectSearch {
     std::map<std::size_t, build::BuildRecipe> recipes = recipes_to_measure(target());
     std::erase_if(recipes, [this](const auto& entry) { return files_of_causes(entry.first).empty(); });
     for (auto& [component, recipe] : recipes) {
-      const std::filesystem::path folder = folder_ / std::to_string(component);
-      std::filesystem::remove_all(folder);
+      const std::filesystem::path folder = copies_.path() / std::to_string(component);
       MutantList& list = lists_[component] = find_mutants(
           target(), recipe, SourceFilter(target(), files_of_causes(component)), folder / "scans");
-      std::erase_if(list.mutants,
-                    [&, own = component](const Mutant& mutant) { return !trial_of(own, mutant); });
-      for (std::uint32_t number = 0; Mutant & mutant : list.mutants) mutant.number = ++number;
       // There are too few runs for the optimiser to pay.
       recipe.flags.emplace_back("-O0");
-      insert_mutants(list, recipe, session_->workspace().ecu(component), folder, folder_ / "build");
-      for (const Mutant& mutant : list.mutants)
-        trials_.push_back(trial_of(component, mutant).value_or(Trial()));
+      insert_mutants(list, recipe, session_->workspace().ecu(component), folder, folder_);
+      for (const Mutant& mutant : list.mutants) trials_.push_back(trial_of(component, mutant));
     }
-    planted_.build_to_measure(folder_ / "build", recipes);
+    planted_.build_to_measure(folder_, recipes);
     std::ranges::stable_sort(trials_, {},
                              [](const Trial& trial) { return std::pair(!trial.cause, trial.nearness); });
   }
@@ -101,11 +96,10 @@ class SuspectSearch {
     return {files.begin(), files.end()};
   }
 
-  /// Returns nothing unless the mutant's function or variable had a part in the failure.
-  [[nodiscard]] std::optional<Trial> trial_of(std::size_t component, const Mutant& mutant) const {
+  [[nodiscard]] Trial trial_of(std::size_t component, const Mutant& mutant) const {
     const std::filesystem::path file =
         lists_.at(component).files[mutant.change.span.file].path.lexically_normal();
-    std::optional<Trial> trial;
+    Trial trial{component, &mutant, file, std::nullopt, explanation_->causes.size()};
     for (std::size_t position = 0; position < explanation_->causes.size(); ++position) {
       const run::Cause& cause = explanation_->causes[position];
       if (cause.line.file.native() != file.native() || cause.component != target().components[component].name)
@@ -114,7 +108,7 @@ class SuspectSearch {
       const std::string owner = cause.is_statement()
                                     ? cause.line.function
                                     : cause.value.name.substr(0, cause.value.name.find_first_of(".["));
-      if (!trial && owner == mutant.change.owner) trial = {component, &mutant, file, std::nullopt, position};
+      if (owner == mutant.change.owner) trial.nearness = std::min(trial.nearness, position);
     }
     return trial;
   }
@@ -182,8 +176,9 @@ class SuspectSearch {
     std::map<std::size_t, std::size_t> changes;
     for (const Trial& trial : trials_) {
       const scan::Change& change = trial.mutant->change;
-      const std::string text =
-          describe_change(change.kind == scan::Kind::kStatement, change.original, change.replacement);
+      const std::string text = change.kind == scan::Kind::kStatement
+                                   ? fmt::format("without `{}`", change.original)
+                                   : fmt::format("with `{}` for `{}`", change.replacement, change.original);
       const auto same = std::ranges::find_if(suspects, [&](const run::Cause& known) {
         return known.line.file == trial.file && known.line.number == trial.mutant->line;
       });
@@ -196,7 +191,7 @@ class SuspectSearch {
                             .effect = trial.cause});
       } else if (same != suspects.end() &&
                  ++changes[static_cast<std::size_t>(same - suspects.begin())] < kMostChangesInLine) {
-        same->note += "; or " + text;
+        same->note += ", or " + text;
       }
     }
     std::ranges::move(suspects, std::back_inserter(explanation_->causes));
@@ -215,6 +210,8 @@ class SuspectSearch {
   /// The folder is kept, so that the next search compiles less.
   std::filesystem::path folder_;
   os::Descriptor lock_;
+  /// A compiler cannot read the copies of the sources among the build products.
+  os::ScratchFolder copies_;
   project::Workspace planted_;
   std::map<std::size_t, MutantList> lists_;
   std::vector<Trial> trials_;

@@ -152,6 +152,7 @@ class CauseSearch {
       link.distance += kToSkipped + (kForEachFurtherCondition * obstacle.write->depth);
       for (const bool is_far : {visit.follows_change, !obstacle.is_nearest, obstacle.example < focus_.since})
         link.distance += is_far ? kToRemote : 0;
+      link.distance += graph_->is_change(obstacle.example, flow::kAllBits) ? 0 : kToSameValue;
       obstacles_.emplace_back(obstacle, place);
       queue_.push({obstacle.example, flow::kAllBits, link, obstacle.example, visit.follows_change,
                    obstacles_.size() - 1});

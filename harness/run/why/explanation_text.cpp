@@ -55,9 +55,10 @@ class TextWriter {
   [[nodiscard]] std::string first_screen(std::string_view how_to_see_all) const {
     const FirstScreen screen = first_screen_of(*explanation_);
     const bool is_write = !screen.last.empty() && (*causes_)[screen.last.front()].kind == Cause::Kind::kWrite;
-    std::string text = section(is_write ? "The last write" : "The nearest cause", screen.last) +
-                       section("The case passes with any one of these changes", screen.suspects) +
-                       section("That depended on", screen.steps) + section("It started with", screen.sources);
+    std::string text =
+        section(is_write ? "The last write" : "The nearest cause", screen.last) +
+        section("Suspect lines. Each of these changes alone makes the case pass", screen.suspects) +
+        section("That depended on", screen.steps) + section("It started with", screen.sources);
     if (screen.all().size() < causes_->size())
       text += fmt::format("See all {} causes with {}\n", causes_->size(), how_to_see_all);
     return text;
@@ -92,7 +93,7 @@ class TextWriter {
     const std::string start = fmt::format("  {}{:<9} ", prefix, is_suspect ? "" : seconds(cause.tick));
     const std::string place =
         (names_components_ && !cause.component.empty() ? cause.component + ", " : "") + place_of(cause.line);
-    if (is_suspect) return fmt::format("{}{}  {}\n", start, place, shortened(cause.note));
+    if (is_suspect) return fmt::format("{}{}  {}\n", start, place, cause.note);
     if (cause.is_source())
       return fmt::format("{}{}{}\n", start, summary_of(cause),
                          cause.line.number != 0 ? " (" + place + ")" : "");
@@ -134,7 +135,7 @@ std::string summary_of(const Cause& cause) {
     case Cause::Kind::kFrame:
       return fmt::format("frame {} [{}]{}{}, {}", cause.value.name, cause.value.text,
                          operands.empty() ? "" : " with ", operands, cause.note);
-    case Cause::Kind::kSuspect: return "the case passes with: " + cause.note;
+    case Cause::Kind::kSuspect: return "the case passes " + cause.note;
     case Cause::Kind::kInitial:
     case Cause::Kind::kParameter:
     case Cause::Kind::kInput:
@@ -147,10 +148,10 @@ std::string summary_of(const Cause& cause) {
 std::vector<std::string> warnings_of(const Explanation& explanation) {
   std::vector<std::string> warnings = explanation.gaps;
   if (!explanation.difference.empty()) {
-    warnings.insert(
-        warnings.begin(),
-        "The observed run does not give the trace of the plain run: " + explanation.difference +
-            ". These causes may be wrong. Look for undefined behaviour with sils run --sanitize.");
+    warnings.insert(warnings.begin(),
+                    "The observed run does not give the trace of the plain run: " + explanation.difference +
+                        ". The values below are those of the observed run. Look for undefined behaviour with "
+                        "sils run --sanitize.");
   }
   if (explanation.causes.empty()) warnings.emplace_back("No observed code had a part in this.");
   return warnings;

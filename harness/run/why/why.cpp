@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "bus/os/file_status.hpp"
 #include "harness/run/plot/case_view.hpp"
 #include "harness/run/session/inspector.hpp"
 #include "harness/run/why/cause_search.hpp"
 
 namespace sils::run {
 namespace {
+
+constexpr std::int64_t kLongestWaitNs = 2'000'000'000;
 
 /// What went wrong in a run, or what a user has asked for.
 struct Subject {
@@ -40,9 +43,13 @@ const engine::UdsStep* request_of(const project::TestCase& test, const CaseResul
   return request;
 }
 
+Tick tick_of(const verdict::EvalResult& found, const CaseResult& result) {
+  return found.tick.value_or(std::max<Tick>(result.samples - 1, 0));
+}
+
 Subject subject_of_eval(const project::TestCase& test, const CaseResult& result, std::size_t eval) {
   const verdict::EvalResult& found = result.evals[eval].result;
-  Subject subject{found.tick.value_or(std::max<Tick>(result.samples - 1, 0))};
+  Subject subject{tick_of(found, result)};
   subject.since = found.from.value_or(subject.tick);
   for (const verdict::TickSpan& span : found.spans) {
     if (span.first <= subject.tick) subject.since = span.first;
@@ -50,6 +57,9 @@ Subject subject_of_eval(const project::TestCase& test, const CaseResult& result,
   subject.request = request_of(test, result, eval, subject);
   const bool is_response = eval < test.expectations.checks.size() &&
                            std::holds_alternative<verdict::ResponseCheck>(test.expectations.checks[eval]);
+  // A request that gets no response waits for seconds, which would push its reception out of the log.
+  if (subject.request != nullptr && eval >= test.expectations.checks.size())
+    subject.tick = std::min(subject.tick, subject.since + (kLongestWaitNs / result.time.step_ns) + 1);
   subject.starts_with_trigger = is_response || subject.request != nullptr;
   if (found.signal) subject.signals = {*found.signal};
   for (const Reading::Input& input : found.inputs) {
@@ -73,11 +83,10 @@ Subject find_failure(Session& session, Explanation& explanation) {
   const std::optional<Tick> first =
       result.outcome != verdict::Outcome::kTimeout ? first_violation(result) : std::nullopt;
   for (std::size_t eval = 0; first && eval < result.evals.size(); ++eval) {
-    if (result.evals[eval].result.status != verdict::Status::kFail) continue;
-    Subject subject = subject_of_eval(session.test(), result, eval);
-    if (subject.tick != first) continue;
+    const verdict::EvalResult& found = result.evals[eval].result;
+    if (found.status != verdict::Status::kFail || tick_of(found, result) != first) continue;
     explanation.reason = result.evals[eval].message;
-    return subject;
+    return subject_of_eval(session.test(), result, eval);
   }
   throw InputError(
       fmt::format("{} has no failing check: it is {}{}{}\nName a signal and a time to explain a value.",
@@ -127,6 +136,20 @@ std::vector<Sources> find_roots(const ObservedRun& run, const Subject& subject, 
   return roots;
 }
 
+/// A session keeps its build, but the observed build is made from the present files.
+void warn_of_changed_sources(const ObservedRun& run, Explanation& explanation) {
+  for (const ObservedRun::Component& component : run.components()) {
+    for (const std::filesystem::path& file :
+         component.ecu != nullptr ? component.ecu->build().sources_read : std::set<std::filesystem::path>()) {
+      const auto status = os::file_status(file);
+      if (!status || status->change_time <= run.target().read_at) continue;
+      explanation.gaps.push_back(
+          display_path(file) + " was saved after the session started. The causes are those of the new code.");
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 Explanation explain(Session& session, const WhyQuestion& question) {
@@ -143,6 +166,7 @@ Explanation explain(Session& session, const WhyQuestion& question) {
                                                           : ", and its trace is not that of the plain run: ",
                                  run.difference()));
   }
+  warn_of_changed_sources(run, explanation);
   find_causes(run, find_roots(run, subject, explanation),
               {run.graph().first_node_of(subject.since), subject.starts_with_trigger}, explanation);
   return explanation;

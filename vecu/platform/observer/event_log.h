@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum sils_event_kind {
-  /* The code gives these. The subject is an instruction. A mark's address is the stack pointer. */
+  /* The code gives these. The subject is an instruction. A mark has the stack pointer and the register ax. */
   SILS_EVENT_MARK,
   SILS_EVENT_LOAD,
   SILS_EVENT_STORE,

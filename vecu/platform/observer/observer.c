@@ -103,7 +103,7 @@ sils_log_probe(const unsigned char* address, const struct probe* probe) {
     log_access(probe, kind, address, size);
     return;
   }
-  add_event(probe, SILS_EVENT_MARK, address, 0, 0);
+  add_event(probe, SILS_EVENT_MARK, address, 0, 0)->value = probe->ax;
 #ifdef __x86_64__
   const uintptr_t arguments[3] = {probe->di, probe->si, probe->dx};
 #else
