@@ -159,6 +159,31 @@ TEST_F(Why, SaysWhenTheObservedRunHasAnotherTrace) {
                     {"does not give the trace of the plain run", "Out differs at 0.005 s"}));
 }
 
+TEST_F(Why, FollowsAComparisonOfBlocksAndThePlantBehindASignal) {
+  write("plant.c", "int drive, level;\nvoid Step(void) { level += drive; }\n");
+  write_target({.source = R"(#include <string.h>
+int in, drive, noise;
+static const unsigned char key[2] = {7, 4}; // yes
+void Step(void) {
+  unsigned char seen[2];
+  noise = in; // no
+  seen[0] = 7;
+  seen[1] = (unsigned char)in; // yes
+  drive = memcmp(seen, key, 2) == 0; // yes
+}
+)",
+                .signals = R"("In": {"type": "i32"}, "Drive": {"type": "i32"}, "Out": {"type": "i32"})",
+                .outputs = R"("Drive": "drive")",
+                .components =
+                    R"({"name": "tank", "kind": "model", "sources": ["plant.c"], "inputs": {"Drive": "drive"},
+                    "outputs": {"Out": "level"}, "tasks": [{"call": "Step", "period": 0.001}]})"});
+  write_failing_case();
+  const json found = why();
+  expect_marked_lines(found);
+  EXPECT_EQ(found.at("writes").at(0).at("time"), 0.009);
+  EXPECT_TRUE(mentions(summaries(found.at("sources")), {"Out = 0, from the plant tank"}));
+}
+
 TEST_F(Why, SaysWhereTheLogOfALongRunBegins) {
   write_target({.source = R"(int in, out, first;
 void Step(void) {
@@ -200,6 +225,39 @@ TEST_F(Why, ShowsABugOfTheCruiseControlOnAShortFirstScreen) {
   EXPECT_LE(std::ranges::count(first.out, '\n'), 24) << first.out;
   EXPECT_TRUE(exits(sils({"why", "IT-001", "--all"}), 0,
                     {"ac_on_sw = 1, set by the case", "cruise_cal.max_target = 14000"}));
+}
+
+TEST_F(Why, PutsTheSuspectFirstThatAlsoSuitsTheOtherCases) {
+  const std::string source = R"(int in, out;
+void Step(void) {
+  int is_high = in > 3;
+  out = 0;
+  if (is_high)
+    out = 1;
+}
+)";
+  write_target({.source = source});
+  write_case("case", {{set("In", 3), wait_time(0.005)}, {eq("Out", 1)}});
+  write_case("high", {{set("In", 9), wait_time(0.005)}, {eq("Out", 1)}});
+  write_case("low", {{set("In", 2), wait_time(0.005)}, {eq("Out", 0)}});
+  const json suspects = sils({"why", "case", "--json"}).json().at("suspects");
+  ASSERT_GE(suspects.size(), 2U);
+  EXPECT_EQ(suspects.at(0).at("line"), 3);
+  EXPECT_TRUE(mentions(suspects.at(0).at("summary"), {"with `in >= 3` for `in > 3`"}));
+  EXPECT_EQ(read("ecu.c"), source);
+  EXPECT_TRUE(why().at("suspects").empty());
+}
+
+TEST_F(Why, FollowsAUdsRequestThatGetsNoResponse) {
+  copy_shipped_target("wiper");
+  replace("ecu/isotp.c", "length == 0 || length >= frame->length", "length <= 2 || length >= frame->length");
+  write_case("case",
+             {{wait_time(0.02), R"({"type": "UDS", "data": "3E 00", "timeout": 0.05, "label": "present"})"},
+              {R"({"op": "answer", "to": "present", "expected": "7E 00"})"},
+              R"("req_id": "WIP-015")"});
+  const json found = why();
+  EXPECT_TRUE(mentions(found.at("skipped").dump(), {"body 0x7E8"}));
+  EXPECT_TRUE(mentions(found.dump(), {"length <= 2", "sent or changed by the case"}));
 }
 
 TEST_F(Why, FollowsTheWiperThroughItsKernelAndItsRegisters) {

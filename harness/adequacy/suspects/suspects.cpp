@@ -59,7 +59,9 @@ class SuspectSearch {
     });
     const auto affordable = static_cast<std::size_t>(kMostSamples / std::max<Tick>(plain.samples, 1));
     trials_.resize(std::min({trials_.size(), kMostTried, affordable}));
-    try_with(failing, trials_);
+    const auto distant = std::ranges::find(trials_, explanation_->causes.size(), &Trial::nearness);
+    try_with(failing, {trials_.begin(), distant});
+    if (std::ranges::none_of(trials_, &Trial::passes)) try_with(failing, {distant, trials_.end()});
     std::erase_if(trials_, [](const Trial& trial) { return !trial.passes; });
     compare_on_other_cases();
     add_suspects();

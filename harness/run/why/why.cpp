@@ -1,5 +1,8 @@
 #include "harness/run/why/why.hpp"
 
+#include <cmath>
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "bus/os/file_status.hpp"
@@ -24,23 +27,26 @@ struct Subject {
   bool is_crash = false;
 };
 
-const engine::UdsStep* request_of(const project::TestCase& test, const CaseResult& result, std::size_t eval,
-                                  Subject& subject) {
-  const auto* answer = eval < test.expectations.checks.size()
-                           ? std::get_if<verdict::AnswerCheck>(&test.expectations.checks[eval])
-                           : nullptr;
-  if (answer == nullptr && (eval < test.expectations.checks.size() || result.evals[eval].result.actual))
-    return nullptr;
-  for (const LoggedExchange& exchange : result.exchanges) {
-    const auto start = static_cast<Tick>(std::llround(exchange.seconds / result.time.seconds(1)));
-    if (start < subject.tick) subject.since = start;
-  }
-  const engine::UdsStep* request = nullptr;
+/// Does nothing unless the eval is an `answer`, or stands for a UDS step that has failed.
+void add_request(const project::TestCase& test, const CaseResult& result, std::size_t eval,
+                 Subject& subject) {
+  const bool is_check = eval < test.expectations.checks.size();
+  const auto* answer =
+      is_check ? std::get_if<verdict::AnswerCheck>(&test.expectations.checks[eval]) : nullptr;
+  if (answer == nullptr && (is_check || result.evals[eval].result.actual)) return;
   for (const engine::Step& step : test.request.stimulus.steps) {
     if (step.is<engine::UdsStep>() && (answer == nullptr || step.label == answer->label))
-      request = std::get_if<engine::UdsStep>(&step.action);
+      subject.request = std::get_if<engine::UdsStep>(&step.action);
   }
-  return request;
+  for (const LoggedExchange& exchange : result.exchanges | std::views::reverse) {
+    const auto start = static_cast<Tick>(std::llround(exchange.seconds / result.time.seconds(1)));
+    if (start >= subject.tick) continue;
+    subject.since = start;
+    // A long wait for a response would push the reception of the request out of the log.
+    if (exchange.response.empty())
+      subject.tick = std::min(subject.tick, start + (kLongestWaitNs / result.time.step_ns) + 1);
+    return;
+  }
 }
 
 Tick tick_of(const verdict::EvalResult& found, const CaseResult& result) {
@@ -54,12 +60,9 @@ Subject subject_of_eval(const project::TestCase& test, const CaseResult& result,
   for (const verdict::TickSpan& span : found.spans) {
     if (span.first <= subject.tick) subject.since = span.first;
   }
-  subject.request = request_of(test, result, eval, subject);
+  add_request(test, result, eval, subject);
   const bool is_response = eval < test.expectations.checks.size() &&
                            std::holds_alternative<verdict::ResponseCheck>(test.expectations.checks[eval]);
-  // A request that gets no response waits for seconds, which would push its reception out of the log.
-  if (subject.request != nullptr && eval >= test.expectations.checks.size())
-    subject.tick = std::min(subject.tick, subject.since + (kLongestWaitNs / result.time.step_ns) + 1);
   subject.starts_with_trigger = is_response || subject.request != nullptr;
   if (found.signal) subject.signals = {*found.signal};
   for (const Reading::Input& input : found.inputs) {
