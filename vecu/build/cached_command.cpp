@@ -137,7 +137,7 @@ os::CommandResult BuildCache::compile_with_probes(os::Command compile, const Pro
   std::ranges::replace(compile.arguments, std::string("-c"), std::string("-S"));
   std::ranges::replace(compile.arguments, object.string(), probing.assembly.string());
   std::ranges::copy(probing.flags, std::back_inserter(compile.arguments));
-  const os::CommandResult compiled = os::run_command(confine_(compile));
+  os::CommandResult compiled = os::run_command(confine_(compile));
   if (!compiled.succeeded) return compiled;
   if (const std::string error = probing.add_probes(); !error.empty()) return {false, compiled.output + error};
   const os::CommandResult assembled = os::run_command(confine_(probing.assemble));

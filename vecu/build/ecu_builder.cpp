@@ -154,9 +154,10 @@ class Builder {
     }
     std::vector<ObservedUnit> units;
     for (std::size_t index = 0; index < jobs.size(); ++index) {
-      if (const std::optional<Probing>& probing = jobs[index].step.probing)
+      if (const std::optional<Probing>& probing = jobs[index].step.probing) {
         units.push_back(
             {probing->assembly, unit_number(index), index >= own_source_count_ || recipe_->is_generated});
+      }
     }
     if (!recipe_->profile.is_observed) return units;
     jobs.push_back(support_job({write_observer(products_ / "observer")}));

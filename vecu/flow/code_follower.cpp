@@ -95,8 +95,8 @@ void CodeFollower::run_until(Frame& frame, std::uint32_t position, bool is_first
   if (program_->block_starts[frame.next] != block || !is_ahead) {
     do {
       execute(frame, block);
-    } while (++frame.next < program_->instructions.size() &&
-             !program_->instructions[frame.next].starts_block);
+      ++frame.next;
+    } while (frame.next < program_->instructions.size() && !program_->instructions[frame.next].starts_block);
     frame.next = block;
     while (!frame.decisions.empty() && frame.decisions.back().second == block) frame.decisions.pop_back();
   }

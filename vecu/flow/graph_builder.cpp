@@ -181,10 +181,9 @@ Graph build_graph(const Events& events, std::span<const ObservedEcu> ecus) {
     if (graph.ecus[event.subject].library_and_glue.empty()) current->note_addresses(event);
   }
   if (!events.is_whole && graph.steps.size() > 1) graph.first_tick = graph.steps[1].tick;
-  for (std::uint32_t index = 0; index < followers.size(); ++index) {
-    if (followers[index] == nullptr) continue;
-    if (followers[index].get() == current) current->code().note_last_instruction();
-    if (events.is_whole) followers[index]->code().note_uncalled_functions();
+  if (current != nullptr) current->code().note_last_instruction();
+  for (const std::unique_ptr<EcuFollower>& follower : followers) {
+    if (follower != nullptr && events.is_whole) follower->code().note_uncalled_functions();
   }
   return graph;
 }

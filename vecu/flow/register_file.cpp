@@ -57,7 +57,7 @@ Flow RegisterFile::read(Graph& graph, const observe::Operand& operand, Place pla
   }
   Flow flow = own.flow;
   flow.node = select_bits(graph, flow.node, mask_of(operand.size), -operand.first_bit);
-  if (flow.value) flow.value = (*flow.value >> operand.first_bit) & mask_of(operand.size);
+  if (flow.value) flow.value = shifted(*flow.value, -operand.first_bit) & mask_of(operand.size);
   return flow;
 }
 

@@ -39,7 +39,7 @@ class RegisterFile {
     bool is_result = false;
   };
 
-  std::array<Register, observe::kRegisterCount + 1> registers_;
+  std::array<Register, observe::kNoRegister + 1> registers_;
 };
 
 /// Returns a node with those bits of `node`, after they are shifted left.

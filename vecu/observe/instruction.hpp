@@ -9,23 +9,21 @@ namespace sils::observe {
 
 /// The general registers have the processor's numbers. The halves of the SSE registers follow.
 enum Register : std::uint8_t {
-  kAx,
-  kCx,
-  kDx,
-  kBx,
-  kSp,
-  kBp,
-  kSi,
-  kDi,
-  kR8,
-  kR9,
+  kAx = 0,
+  kCx = 1,
+  kDx = 2,
+  kSp = 4,
+  kBp = 5,
+  kSi = 6,
+  kDi = 7,
+  kR8 = 8,
+  kR9 = 9,
   kFirstSse = 16,
   kFirstUpperSse = 32,
   kFlags = 48,
   /// This stands for all registers of the x87 unit.
-  kX87,
-  kRegisterCount,
-  kNoRegister = kRegisterCount
+  kX87 = 49,
+  kNoRegister = 50
 };
 
 struct Operand {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <unordered_map>
+#include <utility>
 
 #include "bus/base/text.hpp"
 #include "vecu/observe/mnemonics.hpp"

@@ -37,9 +37,10 @@ class ProbeWriter {
       add_instruction(position);
     copy_until(assembly_.size());
     for (std::uint32_t symbol = 1; symbol < unit_->symbols.size(); ++symbol) {
-      if (unit_->symbols[symbol].is_private)
+      if (unit_->symbols[symbol].is_private) {
         text_ +=
             fmt::format("\n.set {}, {}", linked_name(*unit_, number_, symbol), unit_->symbols[symbol].name);
+      }
     }
     return text_ + "\n.hidden sils_observe\n";
   }
@@ -57,7 +58,8 @@ class ProbeWriter {
     do {
       if (all[position].loaded() != nullptr || all[position].stores() || own_probe_of(all[position]))
         return false;
-    } while (++position < all.size() && !all[position].starts_block);
+      ++position;
+    } while (position < all.size() && !all[position].starts_block);
     return true;
   }
 
@@ -77,9 +79,10 @@ class ProbeWriter {
       add_probe(position, *kind, instruction.target.size, stack);
     copy_until(std::min(assembly_.find('\n', copied_), assembly_.size() - 1) + 1);
     if (instruction.operation == Operation::kEnter) add_probe(position, SILS_PROBE_MARK, 0, stack);
-    if (instruction.stores())
+    if (instruction.stores()) {
       add_probe(position, SILS_PROBE_STORE, instruction.target.size,
                 instruction.target.scale == 0 ? stack : address);
+    }
   }
 
   void add_probe(std::uint32_t position, sils_probe_kind kind, unsigned size, std::string_view address) {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "bus/base/text.hpp"
 #include "vecu/observe/instruction_reader.hpp"

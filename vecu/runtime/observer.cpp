@@ -34,8 +34,9 @@ void Observer::begin_step(Tick tick) {
 
 void Observer::note_power_up() {
   const ObservedImage& image = plan_->image.observed.value();  // NOLINT(*-optional-access): it is observed
-  store_as(memory_->at(Location::Base::kLibrary, image.log_in_library), log_);
-  if (plan_->image.glue) store_as(memory_->at(Location::Base::kGlue, image.log_in_glue), log_);
+  store_as(memory_->at(Location::Base::kLibrary, image.log_in_library), static_cast<void*>(log_));
+  if (plan_->image.glue)
+    store_as(memory_->at(Location::Base::kGlue, image.log_in_glue), static_cast<void*>(log_));
   add_with_addresses(SILS_EVENT_POWER_UP, 0);
 }
 
@@ -75,24 +76,23 @@ void Observer::note_place(sils_event_kind kind, std::uint32_t subject, const std
 }
 
 void Observer::note_transfer(const Transfer& transfer, const std::byte* place) {
-  using Kind = Transfer::Kind;
   const auto note = [&](sils_event_kind kind, std::uint32_t subject) {
     note_place(kind, subject, place, transfer.place);
   };
   switch (transfer.kind) {
-    case Kind::kFromSignal: note(SILS_EVENT_INPUT, transfer.link.signal); break;
-    case Kind::kToSignal: note(SILS_EVENT_OUTPUT, transfer.link.signal); break;
-    case Kind::kFromTime: note(SILS_EVENT_TIME, 0); break;
-    case Kind::kFromVariable:
+    case Transfer::Kind::kFromSignal: note(SILS_EVENT_INPUT, transfer.link.signal); break;
+    case Transfer::Kind::kToSignal: note(SILS_EVENT_OUTPUT, transfer.link.signal); break;
+    case Transfer::Kind::kFromTime: note(SILS_EVENT_TIME, 0); break;
+    case Transfer::Kind::kFromVariable:
       note_place(SILS_EVENT_ARGUMENT, low_bits_of(memory_->address_of(transfer.source)), place,
                  transfer.place, static_cast<std::uint32_t>(size_in_bytes(transfer.source.type)));
       break;
-    case Kind::kFromConstant: note(SILS_EVENT_CONSTANT, 0); break;
-    case Kind::kFromAddress: add(event_at(SILS_EVENT_CONSTANT, place, sizeof place)); break;
-    case Kind::kFromFrame:
-    case Kind::kToFrame:
-    case Kind::kMatch:
-    case Kind::kToSleep: break;
+    case Transfer::Kind::kFromConstant: note(SILS_EVENT_CONSTANT, 0); break;
+    case Transfer::Kind::kFromAddress: add(event_at(SILS_EVENT_CONSTANT, place, sizeof place)); break;
+    case Transfer::Kind::kFromFrame:
+    case Transfer::Kind::kToFrame:
+    case Transfer::Kind::kMatch:
+    case Transfer::Kind::kToSleep: break;
   }
 }
 

@@ -79,38 +79,44 @@ std::uint32_t CauseList::shown_instruction(NodeId node) const {
   return program.is_shown(own.instruction) ? own.instruction : 0;
 }
 
+std::vector<Cause> CauseList::describe_variables(NodeId node, flow::Bits bits, NodeId reader) {
+  const Node& own = run_->graph().nodes[node];
+  std::vector<Cause> causes;
+  while (bits != 0) {
+    const CodeNames::Place place =
+        names_.place_of(node, bits, own.kind == Node::Kind::kStore ? node : reader);
+    bits &= ~place.bits & (bits - 1);
+    // Some of the bits may be the padding of a struct.
+    if (place.part && place.part->type.kind() == debug::CType::Kind::kRecord &&
+        (bits != 0 || !causes.empty()))
+      continue;
+    if (auto cause = own.kind == Node::Kind::kStore ? describe_store(node, place)
+                                                    : describe_outside_write(node, place))
+      causes.push_back(std::move(*cause));
+  }
+  return causes;
+}
+
 std::vector<Cause> CauseList::describe(NodeId node, flow::Bits bits, NodeId reader) {
   const Node& own = run_->graph().nodes[node];
   const flow::Program& program = run_->program_of(node);
   const auto line = [&] { return names_.line_of(run_->graph().step_of(node).component, own.instruction); };
-  if (own.kind == Node::Kind::kStore || (own.kind >= Node::Kind::kInitial && own.kind <= Node::Kind::kTime)) {
-    std::vector<Cause> causes;
-    while (bits != 0) {
-      const CodeNames::Place place =
-          names_.place_of(node, bits, own.kind == Node::Kind::kStore ? node : reader);
-      bits &= ~place.bits & (bits - 1);
-      // Some of the bits may be the padding of a struct.
-      if (place.part && place.part->type.kind() == debug::CType::Kind::kRecord &&
-          (bits != 0 || !causes.empty()))
-        continue;
-      if (auto cause = own.kind == Node::Kind::kStore ? describe_store(node, place)
-                                                      : describe_outside_write(node, place))
-        causes.push_back(std::move(*cause));
-    }
-    return causes;
-  }
+  if (own.kind == Node::Kind::kStore || (own.kind >= Node::Kind::kInitial && own.kind <= Node::Kind::kTime))
+    return describe_variables(node, bits, reader);
   if (!program.is_shown(own.instruction)) return {};
   if (own.kind == Node::Kind::kDecision)
     return {{.kind = Cause::Kind::kDecision, .line = line(), .operands = names_.operands_of(node)}};
-  if (own.kind == Node::Kind::kResult)
+  if (own.kind == Node::Kind::kResult) {
     return {{.kind = own.shift != 0 ? Cause::Kind::kCall : Cause::Kind::kReturn,
              .line = line(),
              .value = own.shift != 0 ? NamedValue() : names_.result_of(node)}};
-  if (own.kind == Node::Kind::kOutput)
+  }
+  if (own.kind == Node::Kind::kOutput) {
     return {{.kind = Cause::Kind::kOther,
              .line = line(),
              .operands = names_.operands_of(node),
              .note = "the run stopped here"}};
+  }
   // A call of the user's own function is only the way to the statements in it.
   if (own.address != 0 && !program.functions.at(own.value).is_hidden) return {};
   return {{.kind = Cause::Kind::kCall, .line = line()}};

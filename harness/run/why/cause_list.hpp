@@ -31,6 +31,8 @@ class CauseList {
 
  private:
   std::vector<Cause> describe(flow::NodeId node, flow::Bits bits, flow::NodeId reader);
+  /// One store can write several members.
+  std::vector<Cause> describe_variables(flow::NodeId node, flow::Bits bits, flow::NodeId reader);
   std::optional<Cause> describe_store(flow::NodeId node, const CodeNames::Place& place);
   std::optional<Cause> describe_outside_write(flow::NodeId node, const CodeNames::Place& place);
   /// In a list of initialisers, the compiler gives each store the line at which the list starts.

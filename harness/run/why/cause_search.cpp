@@ -178,9 +178,10 @@ class CauseSearch {
     bool has_left_direct_cause = false;
     for (; !queue_.empty(); queue_.pop())
       has_left_direct_cause = has_left_direct_cause || !queue_.top().link.is_remote;
-    if (has_left_direct_cause)
+    if (has_left_direct_cause) {
       explanation_->gaps.emplace_back(
           "The value has so many causes that the most distant ones were not followed.");
+    }
     if (has_reached_start_of_log_ && graph_->first_tick != 0) {
       explanation_->gaps.push_back(
           fmt::format("The log has nothing before {} s. Ask for an earlier time to go on from there.",

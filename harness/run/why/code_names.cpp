@@ -20,13 +20,14 @@ NamedValue value_of_type(std::string name, const debug::CType& type, std::uint64
   bits &= flow::shifted(flow::kAllBits, static_cast<int>(std::min<std::uint64_t>(bit_count, 64)) - 64);
   const std::optional<Type> scalar = type.scalar();
   // An address is not the same in the next run.
-  if (type.kind() == debug::CType::Kind::kPointer)
+  if (type.kind() == debug::CType::Kind::kPointer) {
     return {std::move(name), bits == 0 ? std::optional<Number>(0) : std::nullopt, true,
             bits == 0 ? "NULL" : ""};
+  }
   if (!scalar) return {std::move(name)};
   if (scalar == Type::kF32) bits = from_double(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
   if (is_signed(*scalar)) {
-    const std::uint64_t sign = std::uint64_t{1} << (bit_count - 1);
+    const std::uint64_t sign = flow::shifted(1, static_cast<int>(bit_count) - 1);
     bits = (bits ^ sign) - sign;
   }
   const Number number = to_number(bits, *scalar);
@@ -184,9 +185,10 @@ std::vector<NamedValue> CodeNames::operands_of(NodeId node) {
 const std::vector<std::string>& CodeNames::lines_of(std::uint32_t component,
                                                     const std::filesystem::path& file) {
   const auto [entry, is_new] = sources_.try_emplace(file);
-  if (is_new)
+  if (is_new) {
     entry->second =
         build::read_source_lines(file, run_->components()[component].spec->c_code()->recipe.encoding);
+  }
   return entry->second;
 }
 

@@ -94,9 +94,10 @@ class TextWriter {
     const std::string place =
         (names_components_ && !cause.component.empty() ? cause.component + ", " : "") + place_of(cause.line);
     if (is_suspect) return fmt::format("{}{}  {}\n", start, place, cause.note);
-    if (cause.is_source())
+    if (cause.is_source()) {
       return fmt::format("{}{}{}\n", start, summary_of(cause),
                          cause.line.number != 0 ? " (" + place + ")" : "");
+    }
     return fmt::format("{}{}  {}\n{:{}}  {}{}\n", start, place, shortened(cause.line.code), "", start.size(),
                        lead, summary_of(cause));
   }

@@ -86,10 +86,8 @@ Sources SignalSources::of_signal(SignalId signal, Tick tick, NodeId before) cons
   if (!writer) {
     const SignalHistory::Change change = run_->history().at(signal, tick);
     const bool is_initial = change.tick == 0 && change.value == run_->scope().signal(signal).initial;
-    return {input(signal, tick,
-                  address      ? "from the bus"
-                  : is_initial ? "its initial value"
-                               : "set by the case")};
+    if (address) return {input(signal, tick, "from the bus")};
+    return {input(signal, tick, is_initial ? "its initial value" : "set by the case")};
   }
   const ObservedRun::Component& component = run_->components()[*writer];
   if (component.ecu == nullptr) return of_unobserved(signal, tick, *writer);
@@ -171,11 +169,12 @@ Sources SignalSources::of_frame(const can::CanFrame& frame, const can::Payload& 
                               declared.describe(number)});
   }
   Sources sources{std::move(cause)};
-  add_sender(sources, frame, bits);
+  if (!add_sending_code(sources, frame, bits)) add_other_sender(sources, frame);
   return sources;
 }
 
-void SignalSources::add_sender(Sources& sources, const can::CanFrame& frame, const can::Payload& bits) const {
+bool SignalSources::add_sending_code(Sources& sources, const can::CanFrame& frame,
+                                     const can::Payload& bits) const {
   const flow::Graph& graph = run_->graph();
   Cause& cause = sources.cause.value();  // NOLINT(*-optional-access): it is the frame
   const NodeId before = end_of(cause.tick - 1);
@@ -193,8 +192,13 @@ void SignalSources::add_sender(Sources& sources, const can::CanFrame& frame, con
         sources.nodes.push_back({sent.parts[part], wanted});
     }
     if (sources.nodes.empty()) sources.nodes.push_back({sent.node});
-    return;
+    return true;
   }
+  return false;
+}
+
+void SignalSources::add_other_sender(Sources& sources, const can::CanFrame& frame) const {
+  Cause& cause = sources.cause.value();  // NOLINT(*-optional-access): it is the frame
   const std::span delivered = run_->history().frames_until(cause.tick);
   const auto is_it = [&](const can::CanFrame& other) {
     return other.end_ns == frame.end_ns && other.bus == frame.bus;
@@ -210,7 +214,7 @@ void SignalSources::add_sender(Sources& sources, const can::CanFrame& frame, con
     if (!signal || !writer) continue;
     cause.note = "sent by " + run_->components()[*writer].spec->name;
     if (run_->components()[*writer].ecu != nullptr && !run_->history().forced_since(*signal, cause.tick - 1))
-      add_output(sources, *writer, *signal, before);
+      add_output(sources, *writer, *signal, end_of(cause.tick - 1));
   }
 }
 

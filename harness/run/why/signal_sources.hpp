@@ -52,7 +52,9 @@ class SignalSources {
   void add_output(Sources& sources, std::uint32_t component, SignalId signal, flow::NodeId before) const;
   /// Without any bit of the payload, only the sending of the frame is followed.
   [[nodiscard]] Sources of_frame(const can::CanFrame& frame, const can::Payload& bits) const;
-  void add_sender(Sources& sources, const can::CanFrame& frame, const can::Payload& bits) const;
+  /// Returns false unless the code of an ECU has sent this very payload.
+  bool add_sending_code(Sources& sources, const can::CanFrame& frame, const can::Payload& bits) const;
+  void add_other_sender(Sources& sources, const can::CanFrame& frame) const;
   void add_missing_frame(Sources& sources, std::uint32_t bus, std::uint32_t key, Tick tick) const;
   [[nodiscard]] const can::DbcMessage* message_of(std::uint32_t bus, std::uint32_t key) const;
   [[nodiscard]] std::string name_of_frame(std::uint32_t bus, std::uint32_t key) const;

@@ -43,9 +43,10 @@ std::vector<Obstacle> find_obstacles(const flow::Graph& graph, const Sources::Un
         focus.starts_with_trigger && !is_early ? own.example : -std::int64_t{own.example};
     return std::tuple(own.write->instruction, is_early, own.write->depth, time);
   });
-  for (std::size_t index = 0; index < obstacles.size(); ++index)
+  for (std::size_t index = 0; index < obstacles.size(); ++index) {
     obstacles[index].is_nearest =
         index == 0 || obstacles[index - 1].write->instruction != obstacles[index].write->instruction;
+  }
   return obstacles;
 }
 

@@ -130,9 +130,10 @@ std::vector<Sources> find_roots(const ObservedRun& run, const Subject& subject, 
     explanation.subjects.push_back(sources.value_of(signal, subject.tick));
     roots.push_back(sources.of_sample(signal, subject.tick));
   }
-  if (const engine::UdsStep* request = subject.request)
+  if (const engine::UdsStep* request = subject.request) {
     roots.push_back(
         sources.of_frames(request->channel.bus, request->channel.response.key, subject.since, subject.tick));
+  }
   for (const flow::Graph::Ecu& ecu : run.graph().ecus) {
     if (subject.is_crash && ecu.last_instruction != 0) roots.push_back({.nodes = {{ecu.last_instruction}}});
   }
