@@ -97,6 +97,23 @@ void Step(void) {
   EXPECT_EQ(entry(found.at("writes"), "flags.level").at("value"), -3);
 }
 
+TEST_P(WhyInCode, FollowsTruthValuesThatAreCollectedAndTheEndOfALoop) {
+  const json found = why_in(R"(int in, out;
+static union { unsigned word; unsigned char bytes[4]; } both;
+void Step(void) {
+  int errors = 0, step;
+  errors |= in > 2; // yes
+  errors |= (in > 9) << 1; // yes
+  both.bytes[1] = (unsigned char)errors; // yes
+  for (step = 0; step < 9; step++)
+    if (step == in) break; // yes
+  out = both.bytes[1] + step;
+}
+)");
+  EXPECT_EQ(entry(found.at("writes"), "both.bytes[1]").at("value"), 1);
+  EXPECT_TRUE(mentions(summaries(found.at("decisions")), {"step = 3", "step = 2"}));
+}
+
 TEST_P(WhyInCode, GivesTheDecisionsAndTheAssignmentsThatDidNotRun) {
   const json found = why_in(R"(int in, out, noise;
 enum Mode { IDLE, ARMED, ACTIVE };
@@ -109,7 +126,8 @@ static void Enter(struct Machine* own) {
 void Step(void) {
   if (noise++ > 100) // no
     noise = 0; // no
-  int is_high = in > threshold; // yes
+  int is_high = 0;
+  if (in > threshold) is_high = 1; // yes
   switch (machine.mode) {
     case IDLE:
       if (in != 0) // yes
@@ -128,7 +146,7 @@ void Step(void) {
   EXPECT_EQ(entry(found.at("writes"), "machine.mode").at("time"), 0.005);
   const json skipped = entry(found.at("skipped"), "machine.mode");
   EXPECT_EQ(skipped.at("line"), 7);
-  EXPECT_EQ(skipped.at("condition").at("line"), 19);
+  EXPECT_EQ(skipped.at("condition").at("line"), 20);
   EXPECT_EQ(skipped.at("condition").at("summary"), "decided with is_high = 0");
 }
 

@@ -45,13 +45,16 @@ void on_button(void) { out = 1; } // yes
 void Step(void) {
   if (in > 5) // yes
     write_lamp(1); // yes
+  out = out * 2;
 }
+int main(void) { Step(); }
 )",
                 .signals = R"("In": {"type": "i32"}, "Out": {"type": "i32"}, "Lamp": {"type": "i32"})",
                 .ecu_keys = R"("stubs": {"write_lamp": {"arguments": ["Lamp"]}},
                     "events": [{"call": "on_button", "when": {"op": "eq", "signal": "In", "expected": 9}}])"});
   write_failing_case();
-  EXPECT_TRUE(mentions(summaries(why().at("skipped")), {"on_button() was never called"}));
+  EXPECT_EQ(summaries(why().at("skipped")),
+            "did not run, so it did not change out: on_button() was never called\n");
   const json lamp = why({"--signal", "Lamp", "--at", "0.007"}).at("skipped").at(0);
   EXPECT_EQ(lamp.at("line"), 6);
   EXPECT_EQ(lamp.at("condition").at("summary"), "decided with in = 3");
@@ -101,6 +104,11 @@ void Receive(unsigned id, const unsigned char* data, unsigned char length) {
   const json shown = why({"--signal", "Shown"});
   expect_marked_lines(shown, "signals.c");
   expect_marked_lines(shown, "sender.c");
+  write_case("case", {{wait_time(0.003), R"({"type": "DROP", "message": "can.DATA"})", set("In", 3),
+                       wait_time(0.005)},
+                      {eq("Out", 16)}});
+  EXPECT_TRUE(
+      mentions(summaries(why().at("sources")), {"the case injected a fault into this message at 0.003 s"}));
 }
 
 TEST_F(Why, EndsAtParametersWritesOfTheCaseForcesAndPowerUps) {
@@ -146,7 +154,17 @@ void Step(void) {{
     EXPECT_EQ(found.at("outcome"), "EXCEPTION");
     EXPECT_EQ(found.at("time"), 0.005);
     expect_marked_lines(found);
+    EXPECT_EQ(entry(found.at("sources"), "In").at("value"), 3);
   }
+}
+
+TEST_F(Why, ExplainsAnOutputThatDoesNotFitItsSignal) {
+  write_target({.source = "int in, out;\nvoid Step(void) { out = in * 50; } // yes\n",
+                .signals = R"("In": {"type": "i32"}, "Out": {"type": "i8"})"});
+  write_failing_case();
+  const json found = why();
+  EXPECT_EQ(found.at("outcome"), "COMPONENT_ERROR");
+  EXPECT_EQ(found.at("writes").at(0).at("value"), 150);
 }
 
 TEST_F(Why, SaysWhenTheObservedRunHasAnotherTrace) {
@@ -248,7 +266,7 @@ void Step(void) {
   EXPECT_TRUE(why().at("suspects").empty());
 }
 
-TEST_F(Why, FollowsAUdsRequestThatGetsNoResponse) {
+TEST_F(Why, FollowsAMissingUdsResponseAndAWrongByte) {
   copy_shipped_target("wiper");
   replace("ecu/isotp.c", "length == 0 || length >= frame->length", "length <= 2 || length >= frame->length");
   write_case("case",
@@ -258,6 +276,12 @@ TEST_F(Why, FollowsAUdsRequestThatGetsNoResponse) {
   const json found = why();
   EXPECT_TRUE(mentions(found.at("skipped").dump(), {"body 0x7E8"}));
   EXPECT_TRUE(mentions(found.dump(), {"length <= 2", "sent or changed by the case"}));
+  write_case("case", {{wait_time(0.02), R"({"type": "UDS", "data": "22 F1 90", "label": "vin"})"},
+                      {R"({"op": "answer", "to": "vin", "expected": "62 F1 90 ?? ?? ?? ?? ?? 7F ..."})"},
+                      R"("req_id": "WIP-015")"});
+  const std::string writes = summaries(why().at("writes"));
+  EXPECT_TRUE(mentions(writes, {"outgoing.message.data[8] ="}));
+  EXPECT_FALSE(mentions(writes, {"outgoing.message.data[9] ="}));
 }
 
 TEST_F(Why, FollowsTheWiperThroughItsKernelAndItsRegisters) {

@@ -14,24 +14,29 @@ bool holds(std::uint64_t first, std::uint64_t count, Bits bits) {
   return bits.first >= first && bits.first + bits.count <= first + count;
 }
 
-/// Returns false if no member or element holds all the bits, which count from the start of the whole object.
-bool narrow(VariablePart& part, Bits bits) {
+/// Returns the smallest part inside `part` that holds the bits, which count from the start of the whole
+/// object.
+VariablePart narrowed(const VariablePart& part, Bits bits) {
   const auto start = static_cast<std::uint64_t>(part.first_bit);
-  const auto enter = [&](const std::string& step, const CType& type, std::uint64_t first,
-                         std::uint64_t count) {
-    if (!holds(first, count, bits)) return false;
-    part = {part.path + step, type, static_cast<std::int64_t>(first), count};
-    return true;
+  std::optional<VariablePart> best;
+  const auto try_inside = [&](const std::string& step, const CType& type, std::uint64_t first,
+                              std::uint64_t count) {
+    if (!holds(first, count, bits)) return;
+    // Several members of a union hold the bits, and the code has probably named the one that fits best.
+    const VariablePart inner =
+        narrowed({part.path + step, type, static_cast<std::int64_t>(first), count}, bits);
+    const auto misfit = [](const VariablePart& own) { return std::pair(own.bit_count, !own.type.scalar()); };
+    if (!best || misfit(inner) < misfit(*best)) best = inner;
   };
   if (part.type.kind() == CType::Kind::kArray) {
     const std::uint64_t width = 8 * part.type.element().size();
     const std::uint64_t index = width != 0 ? (bits.first - start) / width : 0;
-    return enter(fmt::format("[{}]", index), part.type.element(), start + (index * width), width);
+    try_inside(fmt::format("[{}]", index), part.type.element(), start + (index * width), width);
   }
-  return std::ranges::any_of(part.type.members(), [&](const CMember& member) {
-    return enter(fmt::format(".{}", member.name), member.type, start + member.offset_bits,
-                 member.bit_count != 0 ? member.bit_count : 8 * member.type.size());
-  });
+  for (const CMember& member : part.type.members())
+    try_inside(fmt::format(".{}", member.name), member.type, start + member.offset_bits,
+               member.bit_count != 0 ? member.bit_count : 8 * member.type.size());
+  return best.value_or(part);
 }
 
 /// `into` is the distance from the start of the variable to the address.
@@ -73,11 +78,9 @@ std::optional<VariablePart> find_local(const Die& scope, std::int64_t offset, Bi
 }  // namespace
 
 std::optional<VariablePart> part_of(std::string name, const CType& type, Bits bits) {
-  VariablePart part{std::move(name), type, 0, 8 * type.size()};
+  const VariablePart part{std::move(name), type, 0, 8 * type.size()};
   if (!holds(0, part.bit_count, bits)) return std::nullopt;
-  while (narrow(part, bits)) {
-  }
-  return part;
+  return narrowed(part, bits);
 }
 
 VariableMap::VariableMap(const DebugIndex& index) {

@@ -162,7 +162,9 @@ void CodeFollower::note_skipped_writes(const SkippedCode& code, std::optional<st
     write.decisions = decisions;
     // A decision explains an assignment better than a function that was never called.
     if (decisions) has_decision_.insert(write.instruction);
-    if (!decisions && has_decision_.contains(write.instruction)) continue;
+    if (!decisions && (has_decision_.contains(write.instruction) ||
+                       was_called_[program_->instructions[write.instruction].function]))
+      continue;
     for (std::uint32_t word = write.address / 8; word <= (write.address + write.size - 1) / 8; ++word)
       ecu_->skipped[word].push_back(write);
   }
@@ -213,7 +215,8 @@ void CodeFollower::note_uncalled_functions() {
   was_called_.resize(program_->functions.size());
   for (std::size_t function = 0; function < was_called_.size(); ++function) {
     const Program::Function& own = program_->functions[function];
-    if (!was_called_[function] && !own.is_hidden) note_skipped_writes({own.first}, std::nullopt);
+    if (!was_called_[function] && !own.is_hidden)
+      note_skipped_writes({own.first, 0, latest_ != nullptr ? latest_->pointer : 0, false}, std::nullopt);
   }
 }
 
@@ -229,7 +232,9 @@ void CodeFollower::note_last_instruction() {
     operands = address_of(frame, *loaded).node;
   if (instruction().operation == Operation::kCall || is_block_operation(instruction()))
     operands = combine(*graph_, read(frame, instruction().source).node, arguments_of(frame), 0);
-  for (bool is_first = true; operands == 0 && !instruction().ends_block(); is_first = false) {
+  for (bool is_first = true;
+       operands == 0 && !instruction().ends_block() && instruction().operation != Operation::kCall;
+       is_first = false) {
     if (instruction().stores() && !(is_first && has_stored)) {
       operands = address_of(frame, instruction().target).node;
       break;

@@ -14,6 +14,13 @@ NodeId with_copies_of_sign(Graph& graph, NodeId node, unsigned size, int distanc
   return graph.add({.kind = Node::Kind::kBitwise, .data = moved, .other = copies});
 }
 
+/// Returns the bits that may be set.
+Bits possible_bits(const Graph& graph, const Flow& flow) {
+  const Node& node = graph.nodes[flow.node];
+  if (flow.node == 0) return flow.value.value_or(kAllBits);
+  return node.kind == Node::Kind::kBits ? node.value : observe::mask_of(node.size);
+}
+
 }  // namespace
 
 Flow CodeFollower::read(Frame& frame, const Operand& operand, unsigned part) {
@@ -66,12 +73,14 @@ NodeId CodeFollower::node_of_result(const Frame& frame, const Flow& target, cons
     case Operation::kAddress: return source.node;
     case Operation::kTest:
     case Operation::kAnd:
-    case Operation::kOr: {
-      const std::uint64_t neutral = is_or ? 0 : kAllBits;
-      return bitwise(is_or ? Node::Kind::kOr : Node::Kind::kAnd, target.value.value_or(neutral),
-                     source.value.value_or(neutral));
-    }
-    case Operation::kXor: return bitwise(Node::Kind::kBitwise, 0, 0);
+    case Operation::kOr:
+      if (target.value && source.value)
+        return bitwise(is_or ? Node::Kind::kOr : Node::Kind::kAnd, *target.value, *source.value);
+      if (!is_or) return bitwise(Node::Kind::kBitwise, kAllBits, kAllBits);
+      [[fallthrough]];
+    case Operation::kXor:
+      return bitwise(Node::Kind::kBitwise, possible_bits(*graph_, target), possible_bits(*graph_, source));
+    case Operation::kFromFlags: return select_bits(*graph_, target.node, 1);
     case Operation::kShiftLeft:
       if (distance >= 0) return select_bits(*graph_, target.node, observe::mask_of(size), distance);
       break;

@@ -10,6 +10,17 @@ using Kind = Node::Kind;
 /// Returns the bits in which an operand with that value leaves the other operand as it is.
 Bits neutral_bits(Kind operation, std::uint64_t value) { return operation == Kind::kAnd ? value : ~value; }
 
+/// Returns the bits of `operand` that a bitwise node passes on, because the code was about other bits.
+Bits unchanged_bits(const Graph& graph, const Node& node, NodeId operand, NodeId other,
+                    std::uint64_t value_of_other) {
+  if (node.kind == Kind::kBitwise) return ~value_of_other;
+  while (graph.nodes[operand].kind == Kind::kBits) operand = graph.nodes[operand].data;
+  // In `errors |= is_bad` or `ok &= is_good`, the truth value had a part even if it changed nothing.
+  const bool is_truth_value = other != 0 && value_of_other == (node.kind == Kind::kAnd ? 1U : 0U);
+  return is_truth_value && graph.nodes[operand].kind != Kind::kAnd ? 0
+                                                                   : neutral_bits(node.kind, value_of_other);
+}
+
 /// Returns the load at `address` whose bits reach the node unchanged.
 NodeId find_kept_load(const Graph& graph, NodeId id, std::uint32_t address, Bits bits, int depth) {
   const Node& node = graph.nodes[id];
@@ -23,11 +34,10 @@ NodeId find_kept_load(const Graph& graph, NodeId id, std::uint32_t address, Bits
     case Kind::kBits: return node.shift == 0 ? through(node.data, node.value) : 0;
     case Kind::kAnd:
     case Kind::kOr:
-      return either(through(node.data, neutral_bits(node.kind, node.value_of_other())),
-                    through(node.other, neutral_bits(node.kind, node.value)));
-    // Only the parts of one load, or of one register, are put together in this way without an instruction.
     case Kind::kBitwise:
-      return node.instruction == 0 ? either(through(node.data, kAllBits), through(node.other, kAllBits)) : 0;
+      return either(
+          through(node.data, unchanged_bits(graph, node, node.data, node.other, node.value_of_other())),
+          through(node.other, unchanged_bits(graph, node, node.other, node.data, node.value)));
     default: return 0;
   }
 }
@@ -48,6 +58,11 @@ const Graph::Step& Graph::step_of(NodeId node) const {
 NodeId Graph::first_node_of(Tick tick) const {
   const auto found = std::ranges::lower_bound(steps, tick, {}, &Step::tick);
   return found != steps.end() ? found->first : next_id();
+}
+
+Tick Graph::start_before(NodeId node) const {
+  const NodeId power_up = std::prev(ecus[step_of(node).component].library_and_glue.upper_bound(node))->first;
+  return std::max(first_tick, power_up != 0 ? step_of(power_up).tick : 0);
 }
 
 NodeId Graph::call_around(NodeId node) const {

@@ -28,6 +28,7 @@ struct Node {
     /// The bits of `data` are shifted, and then selected by `value`.
     kBits,
     /// Each bit depends on that bit of `data` and `other`. For the first two, `value` is the value of `data`.
+    /// For an instruction of the third kind, it has the bits in which `data` can change `other`.
     kAnd,
     kOr,
     kBitwise,
@@ -72,7 +73,7 @@ struct Node {
   std::uint32_t address = 0;
   std::uint64_t value = 0;
 
-  /// A `kAnd` and a `kOr` keep the value of `other` in two members that they do not need.
+  /// These three kinds keep the same for `other` in two members that they do not need.
   [[nodiscard]] std::uint64_t value_of_other() const { return (std::uint64_t{control} << 32U) | address; }
 };
 
@@ -129,6 +130,8 @@ struct Graph {
   [[nodiscard]] const Step& step_of(NodeId node) const;
   /// Returns the first node of a tick that is not earlier than `tick`.
   [[nodiscard]] NodeId first_node_of(Tick tick) const;
+  /// Returns the tick of the latest power-up of the node's ECU, or else that at which the log begins.
+  [[nodiscard]] Tick start_before(NodeId node) const;
   /// Returns the call in which a node with a `control` was made, or 0.
   [[nodiscard]] NodeId call_around(NodeId node) const;
 

@@ -8,9 +8,9 @@
 namespace sils::flow {
 namespace {
 
-/// The frames of the functions that would be called are made up at addresses that nothing else has.
-constexpr std::uint32_t kMadeUpStack = 0xFFFF'0000;
-constexpr std::uint32_t kMadeUpFrameSize = 0x4000;
+/// The frames of the functions that would be called are made up, in the unused stack below the real frame.
+constexpr std::uint32_t kMadeUpFrameSize = 0x2000;
+constexpr std::uint32_t kRoomOfRealFrame = 0x10000;
 constexpr std::uint32_t kDeepestCall = 8;
 constexpr std::size_t kMostInstructions = 20'000;
 
@@ -38,9 +38,13 @@ struct Way {
 class Explorer {
  public:
   Explorer(const Program& program, LoadAddresses loaded, ShadowMemory& memory, const SkippedCode& code)
-      : program_(&program), loaded_(loaded), memory_(&memory), end_(code.end) {
-    ways_.push_back({.position = code.first,
-                     .frame_pointer = code.frame_pointer != 0 ? code.frame_pointer : kMadeUpStack});
+      : program_(&program),
+        loaded_(loaded),
+        memory_(&memory),
+        end_(code.end),
+        made_up_stack_(code.frame_pointer - kRoomOfRealFrame) {
+    ways_.push_back(
+        {.position = code.first, .frame_pointer = code.has_own_frame ? code.frame_pointer : make_up_frame()});
   }
 
   /// A way with fewer decisions comes first, so each assignment is found at its smallest depth.
@@ -54,6 +58,8 @@ class Explorer {
   }
 
  private:
+  std::uint32_t make_up_frame() { return made_up_stack_ - (++frames_ * kMadeUpFrameSize); }
+
   bool is_new_ground(const Way& way) {
     if (way.position == 0 || way.position >= program_->instructions.size()) return false;
     if (way.calls == 0 && way.position == end_) return false;
@@ -144,8 +150,7 @@ class Explorer {
   }
 
   void add(const Way& way, std::uint32_t position, SkippedWrite write) {
-    const std::uint32_t lowest_made_up = kMadeUpStack - (frames_ * kMadeUpFrameSize) - kMadeUpFrameSize;
-    if (write.address >= lowest_made_up) return;
+    if (made_up_stack_ - write.address < (frames_ + 1) * kMadeUpFrameSize) return;
     write.instruction = program_->is_shown(position) ? position : way.shown_call;
     write.depth = way.depth;
     found_.push_back(write);
@@ -180,7 +185,7 @@ class Explorer {
     if (way.calls == kDeepestCall) return;
     Way inner{.position = program_->functions[function].first,
               .depth = way.depth,
-              .frame_pointer = kMadeUpStack - (++frames_ * kMadeUpFrameSize),
+              .frame_pointer = make_up_frame(),
               .calls = way.calls + 1,
               .shown_call = program_->is_shown(position) ? position : way.shown_call,
               .registers = way.registers,
@@ -206,6 +211,7 @@ class Explorer {
   LoadAddresses loaded_;
   ShadowMemory* memory_;
   std::uint32_t end_;
+  std::uint32_t made_up_stack_;
   std::deque<Way> ways_;
   /// Each entry has a frame pointer and the start of a block.
   std::set<std::pair<std::uint32_t, std::uint32_t>> visited_;

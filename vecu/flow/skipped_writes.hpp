@@ -20,8 +20,9 @@ struct LoadAddresses {
 struct SkippedCode {
   std::uint32_t first = 0;
   std::uint32_t end = 0;
-  /// This is 0 for a function that was never called.
+  /// For a function that was never called, this is the frame of any other function.
   std::uint32_t frame_pointer = 0;
+  bool has_own_frame = true;
 };
 
 /// Returns the assignments in the code, and in the functions that it calls. Pointers are followed with the

@@ -25,7 +25,7 @@ class Observer {
   void begin_step(Tick tick);
   void note_power_up();
   void note_power_down() { add({.kind = SILS_EVENT_POWER_DOWN}); }
-  /// Call this after the copy.
+  /// The variables must have their values.
   void note_bindings(sils_event_kind kind, std::span<const EcuBinding> bindings);
   void note_samples(std::span<const ExposedVariable> variables);
   void note_call_count(SignalId signal) { add({.subject = signal, .kind = SILS_EVENT_OUTPUT}); }

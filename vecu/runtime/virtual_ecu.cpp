@@ -222,8 +222,9 @@ bool VirtualEcu::enter(std::size_t function, const InterruptPlan& interrupt) {
 
 void VirtualEcu::publish(bool skip_null) {
   memory_->claim();
-  ports_.copy_out(*bus_, skip_null || bridge_.skips_calls());
+  // The log must also have an output that does not fit its signal.
   if (observer_ != nullptr) observer_->note_bindings(SILS_EVENT_OUTPUT, plan_->outputs);
+  ports_.copy_out(*bus_, skip_null || bridge_.skips_calls());
   bridge_.publish_held_writes();
 }
 

@@ -85,9 +85,10 @@ std::size_t MutantList::File::line_of(std::size_t offset) const {
 }
 
 MutantList find_mutants(const project::Target& target, const build::BuildRecipe& recipe,
-                        const SourceFilter& filter, const std::filesystem::path& folder) {
+                        const SourceFilter& filter, const std::filesystem::path& folder, Scanned scanned) {
   constexpr std::size_t kLongestContext = 200;
-  MutantList list = ScanMerger(scan_sources(recipe, folder), filter).take();
+  const SourceFilter sources = scanned == Scanned::kAll ? SourceFilter(target, {}) : filter;
+  MutantList list = ScanMerger(scan_sources(recipe, sources, folder), filter).take();
   std::vector<std::string> descriptions;
   std::uint32_t number = 0;
   for (Mutant& mutant : list.mutants) {

@@ -32,8 +32,12 @@ struct MutantList {
   std::vector<Mutant> mutants;
 };
 
+/// A source that is not selected may still include a selected header, or use a selected constant.
+enum class Scanned : std::uint8_t { kAll, kSelected };
+
 /// Reads each C source with libclang, and writes temporary files under `folder`. Throws `InputError`.
 MutantList find_mutants(const project::Target& target, const build::BuildRecipe& recipe,
-                        const SourceFilter& filter, const std::filesystem::path& folder);
+                        const SourceFilter& filter, const std::filesystem::path& folder,
+                        Scanned scanned = Scanned::kAll);
 
 }  // namespace sils::adequacy

@@ -48,7 +48,8 @@ std::vector<std::string> flags_for_reading(const build::BuildRecipe& recipe) {
 
 }  // namespace
 
-std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs::path& folder) {
+std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const SourceFilter& filter,
+                                     const fs::path& folder) {
   const fs::path scanner = os::helper_program("sils-scan");
   if (!os::find_program(scanner)) {
     throw InputError(scanner.string() +
@@ -56,6 +57,7 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
   }
   std::vector<fs::path> sources = build::find_sources(recipe);
   const bool has_capitals = build::may_have_c_in_capitals(recipe, sources);
+  std::erase_if(sources, [&](const fs::path& file) { return !filter.holds(file); });
   if (const auto others = std::erase_if(sources, [&](const fs::path& file) {
         return build::language_of(file) != build::Language::kC && !(has_capitals && file.extension() == ".C");
       })) {
@@ -74,7 +76,7 @@ std::vector<scan::Scan> scan_sources(const build::BuildRecipe& recipe, const fs:
   build::HeaderFinder headers(recipe, flags);
   std::vector<scan::Scan> scans(sources.size());
   std::atomic<std::size_t> next = 0;
-  os::run_in_parallel(std::min<std::size_t>(sources.size(), os::available_cores()), [&] {
+  os::run_in_parallel(std::clamp<std::size_t>(sources.size(), 1, os::available_cores()), [&] {
     for (std::size_t index = next++; index < sources.size(); index = next++) {
       const fs::path output = folder / fmt::format("{}.scan", index);
       os::Command command{{scanner, output, recipe.encoding.name, sources[index]}, recipe.folder};

@@ -21,7 +21,7 @@ namespace {
 
 /// The work is limited by counts and not by time, so that the result is the same on each machine.
 constexpr std::size_t kMostTried = 600;
-constexpr Tick kMostSamples = 20'000'000;
+constexpr std::uint64_t kMostAccesses = 2'000'000'000;
 constexpr std::size_t kMostOtherCases = 24;
 constexpr std::size_t kMostLines = 8;
 
@@ -57,12 +57,15 @@ class SuspectSearch {
     std::erase_if(trials_, [&](const Trial& trial) {
       return failing.activation_of(trial.component, *trial.mutant) != Activation::kMayDiffer;
     });
-    const auto affordable = static_cast<std::size_t>(kMostSamples / std::max<Tick>(plain.samples, 1));
-    trials_.resize(std::min({trials_.size(), kMostTried, affordable}));
+    trials_.resize(
+        std::min({trials_.size(), kMostTried, static_cast<std::size_t>(kMostAccesses / cost_of(failing))}));
     const auto distant = std::ranges::find(trials_, explanation_->causes.size(), &Trial::nearness);
     try_with(failing, {trials_.begin(), distant});
     if (std::ranges::none_of(trials_, &Trial::passes)) try_with(failing, {distant, trials_.end()});
     std::erase_if(trials_, [](const Trial& trial) { return !trial.passes; });
+    // Deleting a statement often only hides a value from the check.
+    std::ranges::stable_partition(
+        trials_, [](const Trial& trial) { return trial.mutant->change.kind != scan::Kind::kStatement; });
     compare_on_other_cases();
     add_suspects();
   }
@@ -77,8 +80,9 @@ class SuspectSearch {
     std::erase_if(recipes, [this](const auto& entry) { return files_of_causes(entry.first).empty(); });
     for (auto& [component, recipe] : recipes) {
       const std::filesystem::path folder = copies_.path() / std::to_string(component);
-      MutantList& list = lists_[component] = find_mutants(
-          target(), recipe, SourceFilter(target(), files_of_causes(component)), folder / "scans");
+      const SourceFilter filter(target(), files_of_causes(component));
+      MutantList& list = lists_[component] =
+          find_mutants(target(), recipe, filter, folder / "scans", Scanned::kSelected);
       // There are too few runs for the optimiser to pay.
       recipe.flags.emplace_back("-O0");
       insert_mutants(list, recipe, session_->workspace().ecu(component), folder, folder_);
@@ -113,6 +117,12 @@ class SuspectSearch {
       if (owner == mutant.change.owner) trial.nearness = std::min(trial.nearness, position);
     }
     return trial;
+  }
+
+  [[nodiscard]] std::uint64_t cost_of(const SwitchedCase& test) const {
+    constexpr std::uint64_t kOfSample = 100;
+    return (explanation_->accesses_in_tick + kOfSample) *
+           static_cast<std::uint64_t>(test.clean_result().samples + 1);
   }
 
   void run_clean(SwitchedCase& test) {
@@ -152,6 +162,7 @@ class SuspectSearch {
   /// Many changes make one case pass, but few of them also suit the other cases.
   void compare_on_other_cases() {
     std::span best(trials_);
+    std::uint64_t spent = 0;
     const auto is_one_line = [&] {
       return std::ranges::all_of(best, [&](const Trial& trial) {
         return trial.file == best.front().file && trial.mutant->line == best.front().mutant->line;
@@ -165,6 +176,8 @@ class SuspectSearch {
         continue;
       }
       run_clean(*other);
+      spent += cost_of(*other) * (best.size() + 1);
+      if (spent > kMostAccesses) return;
       try_with(*other, best);
       const auto failed = std::ranges::stable_partition(best, &Trial::passes);
       if (failed.size() != best.size()) best = best.first(best.size() - failed.size());

@@ -107,6 +107,8 @@ class Session {
     /// These are for an observed build of the same target.
     const project::RigPlan* plan = nullptr;
     std::optional<Tick> observes_until;
+    /// `Timeline::set_step_listener` describes it.
+    std::function<void(std::uint32_t, Tick)> step_listener;
   };
   /// Works like `replay`. Returns the values of the signals at the end, or else the trouble on the way.
   WorkerEnding replay_with(const Replay& replay, trace::TraceSink& sink) const;

@@ -174,6 +174,7 @@ WorkerEnding Session::replay_with(const Replay& replay, trace::TraceSink& sink) 
   build_.restore();
   WorkerProcess worker(replay.plan != nullptr ? *replay.plan : build_.plan());
   Timeline timeline(test_.request.stimulus, Disturbances({}, target().time, false), {&sink});
+  timeline.set_step_listener(replay.step_listener);
   const engine::Setup setup = setup_of(*replay.scope);
   WorkerEnding ending = worker.run({.setup = setup,
                                     .stimulus = test_.request.stimulus,

@@ -12,6 +12,14 @@ std::size_t CauseList::add_source(Cause cause, const Link& link) {
                                 cause.line.file.native(), cause.line.number, cause.value.name, cause.note);
   if (cause.kind == Cause::Kind::kFrame || cause.kind == Cause::Kind::kDecision)
     key += fmt::format("{}", fmt::join(names_of(cause.operands), " "));
+  if (cause.kind == Cause::Kind::kDecision) key += std::to_string(run_->graph().nodes[cause.order].value);
+  // A few changes of one input can each have a part, but a ramp has thousands.
+  constexpr std::size_t kMostChanges = 4;
+  if (cause.kind == Cause::Kind::kInput) {
+    std::set<Tick>& changes = changes_of_inputs_[key];
+    if (changes.size() < kMostChanges) changes.insert(cause.tick);
+    key += std::to_string(changes.contains(cause.tick) ? cause.tick : *changes.begin());
+  }
   const auto [entry, is_new] = by_text_.try_emplace(std::move(key), causes_->size());
   if (!is_new) {
     if (!link.is_remote) (*causes_)[entry->second].is_remote = false;
@@ -31,14 +39,14 @@ std::optional<std::size_t> CauseList::add_node(NodeId node, flow::Bits bits, Nod
   if (own.kind < Node::Kind::kStore) return std::nullopt;
   const flow::Graph::Step& step = graph.step_of(node);
   const bool has_address = own.kind == Node::Kind::kStore || own.kind >= Node::Kind::kInitial;
-  const auto [entry, is_new] =
-      by_node_.try_emplace({step.component, own.kind, own.instruction, shown_instruction(node),
-                            has_address ? own.address : 0, has_address ? bits : 0});
+  const auto [entry, is_new] = by_node_.try_emplace(
+      {step.component, own.kind, own.instruction, shown_instruction(node), has_address ? own.address : 0,
+       has_address ? bits : static_cast<flow::Bits>(own.kind == Node::Kind::kDecision && own.value != 0)});
   if (!is_new && entry->second && !link.is_remote) (*causes_)[*entry->second].is_remote = false;
   if (!is_new) return entry->second;
   for (Cause& cause : describe(node, bits, reader)) {
     cause.component = run_->components()[step.component].spec->name;
-    cause.tick = own.kind == Node::Kind::kInitial ? graph.first_tick : step.tick;
+    cause.tick = own.kind == Node::Kind::kInitial ? graph.start_before(node) : step.tick;
     cause.order = own.kind == Node::Kind::kInitial ? 1 : node;
     cause.is_copy = cause.kind < Cause::Kind::kCall && graph.is_copy(node);
     entry->second = add_source(std::move(cause), link);
@@ -112,7 +120,7 @@ std::vector<Cause> CauseList::describe(NodeId node, flow::Bits bits, NodeId read
              .value = own.shift != 0 ? NamedValue() : names_.result_of(node)}};
   }
   if (own.kind == Node::Kind::kOutput) {
-    return {{.kind = Cause::Kind::kOther,
+    return {{.kind = Cause::Kind::kCall,
              .line = line(),
              .operands = names_.operands_of(node),
              .note = "the run stopped here"}};

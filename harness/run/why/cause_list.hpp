@@ -48,6 +48,7 @@ class CauseList {
       std::tuple<std::uint32_t, flow::Node::Kind, std::uint32_t, std::uint32_t, std::uint32_t, flow::Bits>;
   std::map<NodeKey, std::optional<std::size_t>> by_node_;
   std::map<std::string, std::size_t> by_text_;
+  std::map<std::string, std::set<Tick>> changes_of_inputs_;
   /// For each skipped assignment, this many further decisions stood between its condition and itself.
   std::map<std::size_t, std::uint32_t> depths_;
 };

@@ -17,9 +17,11 @@ using flow::NodeId;
 
 // Each step back adds one of these distances. What has stayed the same explains a change less well.
 constexpr double kToStatement = 1;
-constexpr double kToCopy = 0.3;
+constexpr double kToCopy = 0.05;
 constexpr double kToSameValue = 1;
-constexpr double kToAddress = 2;
+constexpr double kToAddress = 4;
+/// A copy seldom has a wrong value because it ran.
+constexpr double kToReasonOfCopy = 4;
 constexpr double kToSkipped = 0.5;
 constexpr double kForEachFurtherCondition = 1;
 constexpr double kToRemote = 3;
@@ -81,9 +83,10 @@ class CauseSearch {
     const bool is_same = !graph_->is_change(id, bits);
     const bool is_stale = focus_.starts_with_trigger && id < focus_.since;
     switch (graph_->nodes[id].kind) {
-      case Node::Kind::kStore:
-        return (is_stale ? kToRemote : 0) + (graph_->is_copy(id) ? kToCopy : kToStatement) +
-               (from.follows_change && is_same ? kToSameValue : 0);
+      case Node::Kind::kStore: {
+        const double to_statement = kToStatement + (from.follows_change && is_same ? kToSameValue : 0);
+        return (is_stale ? kToRemote : 0) + (graph_->is_copy(id) ? kToCopy : to_statement);
+      }
       case Node::Kind::kResult: return graph_->is_copy(id) ? kToCopy : kToStatement;
       case Node::Kind::kDecision: return kToStatement + (is_same ? kToSameValue : 0);
       case Node::Kind::kInitial:
@@ -104,6 +107,9 @@ class CauseSearch {
   }
 
   void follow(const Sources& sources, Visit visit) {
+    has_reached_start_of_log_ =
+        has_reached_start_of_log_ || (sources.cause && sources.cause->kind == Cause::Kind::kFrame &&
+                                      sources.cause->tick <= graph_->first_tick);
     if (sources.cause) visit.link.effect = causes_.add_source(*sources.cause, visit.link);
     if (sources.is_behind_plant && visit.node != 0) {
       visit.link.distance += kThroughPlant;
@@ -139,18 +145,25 @@ class CauseSearch {
     if (node.kind == Node::Kind::kStore && visit.node >= focus_.since &&
         graph_->is_change(visit.node, visit.bits))
       visit.follows_change = true;
+    const bool is_copy =
+        (node.kind == Node::Kind::kStore || node.kind == Node::Kind::kOutput) && graph_->is_copy(visit.node);
     graph_->for_each_source(visit.node, visit.bits, [&](Edge edge, NodeId source, Bits bits) {
-      push(source, bits, visit, edge == Edge::kAddress ? kToAddress : 0);
+      const double to_control = edge == Edge::kControl && is_copy ? kToReasonOfCopy : 0;
+      push(source, bits, visit, edge == Edge::kAddress ? kToAddress : to_control);
     });
   }
 
   void follow_unchanged(Sources::Unchanged place, const Visit& visit) {
+    // After `x = 0; if (c) x = 1;`, or in a loop, the decision belongs to the calculation of the value.
+    const bool is_one_calculation =
+        place.after != 0 && &graph_->step_of(place.after) == &graph_->step_of(place.before);
+    const bool is_aside = visit.follows_change && !is_one_calculation;
     for (const Obstacle& obstacle : find_obstacles(*graph_, place, focus_)) {
       if (place.name.empty()) place.name = causes_.name_of(visit.node, place.bits, visit.reader);
       Link link = visit.link;
-      link.is_remote = link.is_remote || visit.follows_change || !obstacle.is_nearest;
+      link.is_remote = link.is_remote || is_aside || !obstacle.is_nearest;
       link.distance += kToSkipped + (kForEachFurtherCondition * obstacle.write->depth);
-      for (const bool is_far : {visit.follows_change, !obstacle.is_nearest, obstacle.example < focus_.since})
+      for (const bool is_far : {is_aside, !obstacle.is_nearest, obstacle.example < focus_.since})
         link.distance += is_far ? kToRemote : 0;
       link.distance += graph_->is_change(obstacle.example, flow::kAllBits) ? 0 : kToSameValue;
       obstacles_.emplace_back(obstacle, place);

@@ -112,7 +112,12 @@ std::optional<std::uint64_t> CodeNames::bits_in_memory(NodeId node, const debug:
 
 CodeNames::Place CodeNames::place_of(NodeId node, flow::Bits bits, NodeId at) {
   const Node& own = run_->graph().nodes[node];
-  Place place{.part = find_part(node, {static_cast<std::uint64_t>(std::countr_zero(bits)), 1}, at)};
+  // A bitfield is accessed in whole bytes, so only the bits in question say which one it is.
+  const flow::Bits whole = observe::mask_of(own.size);
+  Place place{.part = (bits & whole) == whole || own.size > 1 ? find_part(node, {0, 8U * own.size}, at)
+                                                              : std::nullopt};
+  if (!place.part || !place.part->type.scalar())
+    place.part = find_part(node, {static_cast<std::uint64_t>(std::countr_zero(bits)), 1}, at);
   if (place.part) {
     const debug::VariablePart& part = *place.part;
     const std::optional<std::uint64_t> value = bits_in_memory(node, part);

@@ -91,6 +91,8 @@ struct Explanation {
   std::string difference;
   /// These sentences say what could not be followed.
   std::vector<std::string> gaps;
+  /// This says how much work a run is.
+  std::uint64_t accesses_in_tick = 0;
 };
 
 }  // namespace sils::run

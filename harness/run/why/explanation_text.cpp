@@ -128,7 +128,8 @@ std::string summary_of(const Cause& cause) {
                  : equation(cause.value);
     case Cause::Kind::kReturn:
       return cause.value.name + " returned" + (cause.value.text.empty() ? "" : " " + cause.value.text);
-    case Cause::Kind::kCall: return "a call";
+    case Cause::Kind::kCall:
+      return cause.note.empty() ? "a call" : cause.note + (operands.empty() ? "" : ", with " + operands);
     case Cause::Kind::kDecision: return operands.empty() ? "a decision" : "decided with " + operands;
     case Cause::Kind::kSkipped:
       return "did not run, so it did not change " + cause.value.name +
@@ -142,7 +143,6 @@ std::string summary_of(const Cause& cause) {
     case Cause::Kind::kInput:
     case Cause::Kind::kOther: break;
   }
-  if (cause.value.name.empty()) return cause.note + (operands.empty() ? "" : ", with " + operands);
   return equation(cause.value) + ", " + cause.note;
 }
 

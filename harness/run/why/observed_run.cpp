@@ -33,13 +33,29 @@ ObservedRun::ObservedRun(const Session& session, const project::RigScope& names,
       scope_(session.same_scope(workspace_, names)),
       history_(scope_.size(), target().time) {
   const Session::Position end{last_tick, true};
+  const auto note_faults = [&](std::uint32_t step, Tick tick) {
+    const auto* own = std::get_if<engine::BusStep>(&session.test().request.stimulus.steps[step].action);
+    for (const can::BusAction& action :
+         own != nullptr ? std::span(own->actions) : std::span<const can::BusAction>()) {
+      for (const std::uint32_t message :
+           action.is_fault() ? std::span(action.messages) : std::span<const std::uint32_t>())
+        faults_[{action.bus, message}] = tick;
+    }
+  };
   os::report_progress("running with the accesses observed");
   const WorkerEnding ending = session.replay_with(
-      {&scope_, end, repeats_writes, &workspace_.plan(scope_.rig()), last_tick}, history_);
+      {&scope_, end, repeats_writes, &workspace_.plan(scope_.rig()), last_tick, note_faults}, history_);
   if (!ending.events) throw InputError("the observed build did not run: " + ending.error);
   SignalHistory plain(scope_.size(), target().time);
   session.replay_with({&names, end, repeats_writes}, plain);
   if (const auto found = history_.first_difference(plain)) difference_ = describe_difference(*found, scope_);
+  // The tick in which the code crashes has no sample, but it has its inputs.
+  if (history_.size() == last_tick) {
+    SignalHistory unused(scope_.size(), target().time);
+    const WorkerEnding start = session.replay_with({&names, {last_tick, false}, repeats_writes}, unused);
+    for (SignalId id = 0; 2 * std::size_t{id} < start.values.size(); ++id)
+      history_.add_change(id, {last_tick, start.values[2 * std::size_t{id}]});
+  }
 
   os::report_progress("following the accesses");
   std::vector<flow::ObservedEcu> observed;
@@ -54,6 +70,13 @@ ObservedRun::ObservedRun(const Session& session, const project::RigScope& names,
         {component.program.get(), component.ecu != nullptr ? &component.ecu->plan() : nullptr});
   }
   graph_ = flow::build_graph(*ending.events, observed);
+  accesses_in_tick_ = ending.events->all.size() /
+                      static_cast<std::uint64_t>(std::max<Tick>(1, last_tick + 1 - graph_.first_tick));
+}
+
+std::optional<Tick> ObservedRun::latest_fault(std::uint32_t bus, std::uint32_t message) const {
+  const auto found = faults_.find({bus, message});
+  return found != faults_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::optional<std::uint32_t> ObservedRun::writer_of(SignalId signal) const {

@@ -34,6 +34,10 @@ class ObservedRun {
   }
   /// Returns the position of the component that writes a signal or packs it into its frames.
   [[nodiscard]] std::optional<std::uint32_t> writer_of(SignalId signal) const;
+  /// Returns the tick of the latest step that injected a fault into the message, or took its sender off the
+  /// bus.
+  [[nodiscard]] std::optional<Tick> latest_fault(std::uint32_t bus, std::uint32_t message) const;
+  [[nodiscard]] std::uint64_t accesses_in_tick() const { return accesses_in_tick_; }
 
  private:
   project::Workspace workspace_;
@@ -42,6 +46,8 @@ class ObservedRun {
   SignalHistory history_;
   std::string difference_;
   flow::Graph graph_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Tick> faults_;
+  std::uint64_t accesses_in_tick_ = 0;
 };
 
 }  // namespace sils::run

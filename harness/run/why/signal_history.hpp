@@ -24,6 +24,9 @@ class SignalHistory final : public trace::TraceSink {
   void add_marker(const Marker& marker) override;
   void add_samples(const SampleBlock& samples) override;
   void add_frames(std::span<const can::CanFrame> frames) override;
+  void add_change(SignalId signal, Change change) {
+    if (changes_.at(signal).back().value != change.value) changes_[signal].push_back(change);
+  }
 
   [[nodiscard]] Tick size() const { return size_; }
   /// Returns the value at that tick, and the tick since which the signal has had it.

@@ -26,6 +26,12 @@ NodeId latest_before(const auto& lists, std::uint32_t key, NodeId end) {
 
 bool has_bits_in(const can::BitField& field, const can::Payload& bits) { return field.read(bits) != 0; }
 
+/// A length that does not fit in its usual place is 0 there, and follows it (ISO 15765-2).
+std::size_t header_size_of(const can::CanFrame& frame) {
+  if (frame.data[0] >> 4U == 1) return frame.data[0] == 0x10 && frame.data[1] == 0 ? 6 : 2;
+  return frame.data[0] == 0 ? 2 : 1;
+}
+
 }  // namespace
 
 NamedValue SignalSources::value_of(SignalId signal, Tick tick) const {
@@ -127,27 +133,32 @@ Sources SignalSources::of_bus_signal(SignalId signal, const can::BusAddress& add
     add_missing_frame(sources, address.bus, message.key, tick);
     return sources;
   }
-  Sources sources{input(signal, tick, "its start value, since no frame has had it")};
+  Sources sources{input(
+      signal, tick, "its start value, since no frame has had it" + note_of_fault(address.bus, message.key))};
   add_missing_frame(sources, address.bus, message.key, tick);
   return sources;
 }
 
-const can::DbcMessage* SignalSources::message_of(std::uint32_t bus, std::uint32_t key) const {
-  const can::BusSpec& spec = (*run_->target().buses)[bus];
-  const auto is_it = [key](const can::MessagePlan& message) {
-    return message.key == key && !message.name.empty();
-  };
-  const auto found = std::ranges::find_if(spec.plan.messages, is_it);
-  return found != spec.plan.messages.end()
-             ? &spec.dbc->messages[static_cast<std::size_t>(found - spec.plan.messages.begin())]
-             : nullptr;
+std::optional<std::uint32_t> SignalSources::message_of(std::uint32_t bus, std::uint32_t key) const {
+  const std::vector<can::MessagePlan>& all = (*run_->target().buses)[bus].plan.messages;
+  const auto found = std::ranges::find_if(
+      all, [key](const can::MessagePlan& own) { return own.key == key && !own.name.empty(); });
+  return found != all.end() ? std::optional<std::uint32_t>(found - all.begin()) : std::nullopt;
 }
 
 std::string SignalSources::name_of_frame(std::uint32_t bus, std::uint32_t key) const {
-  const can::DbcMessage* message = message_of(bus, key);
-  const std::string& name = (*run_->target().buses)[bus].plan.name;
-  return message != nullptr ? name + "." + message->name
-                            : name + " " + can::format_id(key & ~can::kExtendedIdFlag);
+  const can::BusPlan& plan = (*run_->target().buses)[bus].plan;
+  const std::optional<std::uint32_t> message = message_of(bus, key);
+  return message ? plan.messages[*message].name
+                 : plan.name + " " + can::format_id(key & ~can::kExtendedIdFlag);
+}
+
+std::string SignalSources::note_of_fault(std::uint32_t bus, std::uint32_t key) const {
+  const std::optional<std::uint32_t> message = message_of(bus, key);
+  const std::optional<Tick> tick = message ? run_->latest_fault(bus, *message) : std::nullopt;
+  return tick ? fmt::format("; the case injected a fault into this message at {} s",
+                            format_number(run_->target().time.seconds(*tick)))
+              : "";
 }
 
 Sources SignalSources::of_frame(const can::CanFrame& frame, const can::Payload& bits) const {
@@ -157,7 +168,9 @@ Sources SignalSources::of_frame(const can::CanFrame& frame, const can::Payload& 
   Cause cause{.kind = Cause::Kind::kFrame,
               .tick = frame.delivery_tick(run_->target().time),
               .value = {.name = name_of_frame(frame.bus, frame.key), .text = can::format_bytes(payload)}};
-  const can::DbcMessage* message = message_of(frame.bus, frame.key);
+  const std::optional<std::uint32_t> position = message_of(frame.bus, frame.key);
+  const can::DbcMessage* message =
+      position ? &(*run_->target().buses)[frame.bus].dbc->messages[*position] : nullptr;
   for (std::uint32_t index = 0; message != nullptr && index < message->signals.size(); ++index) {
     const can::SignalLayout& layout = message->layouts[index];
     if (!message->signals[index].flaw.empty() || !has_bits_in(layout.field, bits) ||
@@ -170,6 +183,7 @@ Sources SignalSources::of_frame(const can::CanFrame& frame, const can::Payload& 
   }
   Sources sources{std::move(cause)};
   if (!add_sending_code(sources, frame, bits)) add_other_sender(sources, frame);
+  if (sources.cause) sources.cause->note += note_of_fault(frame.bus, frame.key);
   return sources;
 }
 
@@ -207,7 +221,13 @@ void SignalSources::add_other_sender(Sources& sources, const can::CanFrame& fram
   const bool is_from_case =
       recorded.base() != delivered.begin() &&
       (recorded->has(can::CanFrame::kDisturbed) || recorded->has(can::CanFrame::kDiagnostic));
-  cause.note = is_from_case ? "sent or changed by the case" : "from the rest-bus simulation";
+  const std::optional<std::uint32_t> message = message_of(frame.bus, frame.key);
+  const std::optional<std::size_t> owner =
+      message ? run_->scope().rig().messages[frame.bus][*message].owner : std::nullopt;
+  cause.note = owner ? "sent for " + run_->target().components[*owner].name : "from the rest-bus simulation";
+  if (is_from_case) cause.note = "sent or changed by the case";
+  if (run_->graph().first_tick != 0 && cause.tick <= run_->graph().first_tick)
+    cause.note = "sent before the log began";
   for (const NamedValue& carried : is_from_case ? std::span<const NamedValue>() : std::span(cause.operands)) {
     const std::optional<SignalId> signal = run_->target().signals.find(carried.name);
     const std::optional<std::uint32_t> writer = signal ? run_->writer_of(*signal) : std::nullopt;
@@ -235,18 +255,35 @@ void SignalSources::add_missing_frame(Sources& sources, std::uint32_t bus, std::
   }
 }
 
-Sources SignalSources::of_frames(std::uint32_t bus, std::uint32_t key, Tick first, Tick last) const {
+Sources SignalSources::of_response(const Response& response) const {
+  const SignalHistory& history = run_->history();
+  std::vector<can::CanFrame> frames;
+  for (const can::CanFrame& frame :
+       history.frames_until(response.last)
+           .subspan(history.frames_until(std::min(response.first, response.last) - 1).size())) {
+    const bool is_flow_control = frame.data[0] >> 4U == 3;
+    if (frame.bus != response.bus || frame.key != response.key || is_flow_control) continue;
+    // Only the final response counts, and it starts with a single frame or a first frame.
+    if (frame.data[0] >> 4U <= 1) frames.clear();
+    frames.push_back(frame);
+  }
   Sources all;
-  for (const can::CanFrame& frame : run_->history().frames_until(last).subspan(
-           run_->history().frames_until(std::min(first, last) - 1).size())) {
-    if (frame.bus != bus || frame.key != key) continue;
+  std::size_t bytes_before = 0;
+  for (const can::CanFrame& frame : frames) {
+    const std::size_t header = header_size_of(frame);
     can::Payload bits{};
-    std::fill_n(bits.begin(), frame.length, 0xFF);
+    for (std::size_t byte = 0; byte < frame.length; ++byte)
+      bits.at(byte) =
+          !response.wrong_byte || (byte >= header && bytes_before + byte - header == response.wrong_byte)
+              ? 0xFF
+              : 0;
+    bytes_before += frame.length - std::min<std::size_t>(header, frame.length);
+    if (bits == can::Payload()) continue;
     Sources own = of_frame(frame, bits);
     all.cause = std::move(own.cause);
     std::ranges::copy(own.nodes, std::back_inserter(all.nodes));
   }
-  if (!all.cause) add_missing_frame(all, bus, key, last);
+  if (!response.is_complete) add_missing_frame(all, response.bus, response.key, response.last);
   return all;
 }
 

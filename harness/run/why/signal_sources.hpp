@@ -39,8 +39,17 @@ class SignalSources {
   [[nodiscard]] Sources of_sample(SignalId signal, Tick tick) const;
   /// Takes a node of the kind `kInput`, `kFrame` or `kPayload`.
   [[nodiscard]] Sources of_node(flow::NodeId node, flow::Bits bits) const;
-  /// Follows the frames with that key that were delivered from tick `first` to `last`, or else their absence.
-  [[nodiscard]] Sources of_frames(std::uint32_t bus, std::uint32_t key, Tick first, Tick last) const;
+  /// The frames with that key that were delivered from tick `first` to `last` are a response over ISO-TP.
+  struct Response {
+    std::uint32_t bus = 0;
+    std::uint32_t key = 0;
+    Tick first = 0;
+    Tick last = 0;
+    bool is_complete = false;
+    /// Without this position in the response, all its bytes are followed.
+    std::optional<std::size_t> wrong_byte;
+  };
+  [[nodiscard]] Sources of_response(const Response& response) const;
 
   [[nodiscard]] NamedValue value_of(SignalId signal, Tick tick) const;
 
@@ -56,8 +65,9 @@ class SignalSources {
   bool add_sending_code(Sources& sources, const can::CanFrame& frame, const can::Payload& bits) const;
   void add_other_sender(Sources& sources, const can::CanFrame& frame) const;
   void add_missing_frame(Sources& sources, std::uint32_t bus, std::uint32_t key, Tick tick) const;
-  [[nodiscard]] const can::DbcMessage* message_of(std::uint32_t bus, std::uint32_t key) const;
+  [[nodiscard]] std::optional<std::uint32_t> message_of(std::uint32_t bus, std::uint32_t key) const;
   [[nodiscard]] std::string name_of_frame(std::uint32_t bus, std::uint32_t key) const;
+  [[nodiscard]] std::string note_of_fault(std::uint32_t bus, std::uint32_t key) const;
   [[nodiscard]] Cause input(SignalId signal, Tick tick, std::string note) const;
   [[nodiscard]] flow::NodeId end_of(Tick tick) const { return run_->graph().first_node_of(tick + 1); }
 

@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <ranges>
+#include <sstream>
 
 #include <fmt/format.h>
 
+#include "bus/base/text.hpp"
 #include "bus/os/file_status.hpp"
 #include "harness/run/plot/case_view.hpp"
 #include "harness/run/session/inspector.hpp"
@@ -22,10 +24,19 @@ struct Subject {
   Tick since = 0;
   bool starts_with_trigger = false;
   std::vector<SignalId> signals;
-  /// The response to this request is wrong, or missing.
-  const engine::UdsStep* request = nullptr;
+  /// This response to a UDS request is wrong, or missing.
+  std::optional<SignalSources::Response> response;
   bool is_crash = false;
 };
+
+std::optional<std::size_t> first_wrong_byte(const verdict::AnswerCheck& answer, const std::string& response) {
+  std::istringstream bytes(response);
+  std::size_t position = 0;
+  for (unsigned byte = 0; position < answer.bytes.size() && bytes >> std::hex >> byte; ++position) {
+    if (answer.bytes[position].value_or(byte) != byte) return position;
+  }
+  return std::nullopt;
+}
 
 /// Does nothing unless the eval is an `answer`, or stands for a UDS step that has failed.
 void add_request(const project::TestCase& test, const CaseResult& result, std::size_t eval,
@@ -34,14 +45,20 @@ void add_request(const project::TestCase& test, const CaseResult& result, std::s
   const auto* answer =
       is_check ? std::get_if<verdict::AnswerCheck>(&test.expectations.checks[eval]) : nullptr;
   if (answer == nullptr && (is_check || result.evals[eval].result.actual)) return;
+  SignalSources::Response response{.last = subject.tick};
   for (const engine::Step& step : test.request.stimulus.steps) {
-    if (step.is<engine::UdsStep>() && (answer == nullptr || step.label == answer->label))
-      subject.request = std::get_if<engine::UdsStep>(&step.action);
+    const auto* request = std::get_if<engine::UdsStep>(&step.action);
+    if (request == nullptr || (answer != nullptr && step.label != answer->label)) continue;
+    response.bus = request->channel.bus;
+    response.key = request->channel.response.key;
+    subject.response = response;
   }
   for (const LoggedExchange& exchange : result.exchanges | std::views::reverse) {
     const auto start = static_cast<Tick>(std::llround(exchange.seconds / result.time.seconds(1)));
-    if (start >= subject.tick) continue;
-    subject.since = start;
+    if (start >= subject.tick || !subject.response) continue;
+    subject.since = subject.response->first = start;
+    subject.response->is_complete = !exchange.response.empty();
+    if (answer != nullptr) subject.response->wrong_byte = first_wrong_byte(*answer, exchange.response);
     // A long wait for a response would push the reception of the request out of the log.
     if (exchange.response.empty())
       subject.tick = std::min(subject.tick, start + (kLongestWaitNs / result.time.step_ns) + 1);
@@ -63,7 +80,7 @@ Subject subject_of_eval(const project::TestCase& test, const CaseResult& result,
   add_request(test, result, eval, subject);
   const bool is_response = eval < test.expectations.checks.size() &&
                            std::holds_alternative<verdict::ResponseCheck>(test.expectations.checks[eval]);
-  subject.starts_with_trigger = is_response || subject.request != nullptr;
+  subject.starts_with_trigger = is_response || subject.response;
   if (found.signal) subject.signals = {*found.signal};
   for (const Reading::Input& input : found.inputs) {
     if (test.expectations.component_written[input.signal]) subject.signals.push_back(input.signal);
@@ -130,12 +147,15 @@ std::vector<Sources> find_roots(const ObservedRun& run, const Subject& subject, 
     explanation.subjects.push_back(sources.value_of(signal, subject.tick));
     roots.push_back(sources.of_sample(signal, subject.tick));
   }
-  if (const engine::UdsStep* request = subject.request) {
-    roots.push_back(
-        sources.of_frames(request->channel.bus, request->channel.response.key, subject.since, subject.tick));
-  }
+  if (subject.response) roots.push_back(sources.of_response(*subject.response));
   for (const flow::Graph::Ecu& ecu : run.graph().ecus) {
     if (subject.is_crash && ecu.last_instruction != 0) roots.push_back({.nodes = {{ecu.last_instruction}}});
+    // The error of a component names the output that does not fit its signal.
+    for (const auto& [signal, outputs] : ecu.outputs) {
+      if (subject.is_crash && signal < run.scope().size() &&
+          contains(explanation.reason, "signal \"" + run.scope().signal(signal).name + "\""))
+        roots.push_back({.nodes = {{outputs.back()}}});
+    }
   }
   return roots;
 }
@@ -159,9 +179,18 @@ void warn_of_changed_sources(const ObservedRun& run, Explanation& explanation) {
 Explanation explain(Session& session, const WhyQuestion& question) {
   Explanation explanation{.case_id = session.test().header.case_id, .time = session.target().time};
   project::RigScope names = session.scope();
-  const Subject subject = subject_of(session, question, names, explanation);
+  Subject subject = subject_of(session, question, names, explanation);
+  std::optional<ObservedRun> observed(std::in_place, session, names, subject.tick,
+                                      explanation.outcome.empty());
+  if (const Tick first = observed->graph().first_tick;
+      subject.response && !subject.response->is_complete && first > subject.since) {
+    subject.tick = subject.since + ((subject.tick - first) / 2);
+    observed.emplace(session, names, subject.tick, false);
+  }
+  const ObservedRun& run = *observed;
+  if (subject.response) subject.response->last = subject.tick;
   explanation.tick = subject.tick;
-  const ObservedRun run(session, names, subject.tick, explanation.outcome.empty());
+  explanation.accesses_in_tick = run.accesses_in_tick();
   explanation.difference = run.difference();
   if (run.history().size() <= subject.tick && !subject.is_crash) {
     throw InputError(fmt::format("the observed run stopped at {} s{}{}",
