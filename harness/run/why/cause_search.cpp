@@ -163,7 +163,7 @@ class CauseSearch {
       Link link = visit.link;
       link.is_remote = link.is_remote || is_aside || !obstacle.is_nearest;
       link.distance += kToSkipped + (kForEachFurtherCondition * obstacle.write->depth);
-      for (const bool is_far : {is_aside, !obstacle.is_nearest, obstacle.example < focus_.since})
+      for (const bool is_far : {visit.follows_change, !obstacle.is_nearest, obstacle.example < focus_.since})
         link.distance += is_far ? kToRemote : 0;
       link.distance += graph_->is_change(obstacle.example, flow::kAllBits) ? 0 : kToSameValue;
       obstacles_.emplace_back(obstacle, place);
