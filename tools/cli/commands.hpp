@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/adequacy/races/races.hpp"
 #include "harness/adequacy/search/search.hpp"
 #include "harness/assurance/gate/baselines.hpp"
 #include "harness/assurance/ledger/adjudication.hpp"
@@ -81,6 +82,7 @@ struct Arguments {
   std::vector<std::string> justified_gaps;
   std::optional<std::string> least_score;
   adequacy::SearchOptions search;
+  adequacy::RaceOptions races;
   std::string schema;
   std::string input;
   std::string output;
@@ -119,6 +121,7 @@ ExitStatus launch_role(const Arguments& arguments, Terminal& terminal);
 ExitStatus coverage(const Arguments& arguments, Terminal& terminal);
 ExitStatus mutate(const Arguments& arguments, Terminal& terminal);
 ExitStatus search_case(const Arguments& arguments, Terminal& terminal);
+ExitStatus races(const Arguments& arguments, Terminal& terminal);
 
 /// These commands run one shard (--shard), or combine the shards.
 ExitStatus run_one_shard(const Arguments& arguments, Terminal& terminal);

@@ -1,6 +1,7 @@
 // The commands that measure a suite.
 #include "harness/adequacy/coverage/justifications.hpp"
 #include "tools/cli/command_support.hpp"
+#include "tools/cli/text/race_text.hpp"
 #include "tools/report/shard_json.hpp"
 
 namespace sils::cli {
@@ -78,6 +79,22 @@ ExitStatus search_case(const Arguments& arguments, Terminal& terminal) {
   report(result, arguments, terminal);
   if (result.find && !arguments.json)
     VerdictPrinter(terminal, replay_command(arguments)).print(result.find->verdict);
+  return status_for(result.has_no_problem());
+}
+
+ExitStatus races(const Arguments& arguments, Terminal& terminal) {
+  project::Workspace workspace = open_workspace(arguments);
+  adequacy::RaceOptions options = arguments.races;
+  options.selection = arguments.selection;
+  options.jobs = arguments.jobs;
+  options.on_progress = show_progress(terminal);
+  const adequacy::RaceResult result = adequacy::find_races(workspace, options);
+  if (arguments.json) {
+    terminal.print(report::json_report(result));
+  } else {
+    VerdictPrinter printer(terminal, replay_command(arguments));
+    print_races(terminal, printer, result);
+  }
   return status_for(result.has_no_problem());
 }
 

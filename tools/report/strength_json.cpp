@@ -25,6 +25,26 @@ void add_uncovered_totals(const adequacy::CoverageTotals& totals, Json& json) {
   }
 }
 
+Json access_json(const adequacy::SharedAccess& access) {
+  return {{"access", access.is_write ? "write" : "read"}, {"variable", access.variable}, {"function", access.function},
+          {"file", access.file}, {"line", access.line}, {"statement", access.statement}};
+}
+
+Json interleaving_json(const adequacy::Interleaving& seen) {
+  return {{"component", seen.component}, {"by", seen.by}, {"in", seen.interrupted}, {"variable", seen.first.variable},
+          {"first", access_json(seen.first)}, {"other", access_json(seen.other)}, {"second", access_json(seen.second)}};
+}
+
+Json counterexample_json(const adequacy::RaceResult::Counterexample& found) {
+  const auto preemption_json = [](const adequacy::RaceResult::Preemption& preemption) {
+    Json json = interleaving_json(preemption.accesses);
+    json.update({{"at", preemption.seconds}, {"timing", preemption.timing}, {"shift", preemption.shift_seconds}});
+    return json;
+  };
+  return {{"case_id", found.case_id}, {"file", found.verdict.file},
+          {"preemptions", list_of(found.preemptions, preemption_json)}, {"verdict", run::verdict_json(found.verdict)}};
+}
+
 Json file_json(const std::string& name, const adequacy::FileCounts& counts) {
   Json json = {{"file", name}};
   add_totals(counts.totals(), json);
@@ -157,6 +177,27 @@ std::string json_report(const adequacy::SearchResult& result) {
                       {"shrinking_runs", find->shrinking_runs},
                       {"verdict", run::verdict_json(find->verdict)}};
   }
+  report["timing"]["wall_seconds"] = result.wall_seconds;
+  return finish(report);
+}
+
+std::string json_report(const adequacy::RaceResult& result) {
+  const auto omission_json = [](const adequacy::RaceResult::Omission& omitted) -> Json {
+    return {{"name", omitted.name}, {"reason", omitted.reason}};
+  };
+  Json report = run::start_report();
+  report.update({{"seed", result.seed},
+                 {"found", !result.counterexamples.empty()},
+                 {"cases", result.case_count},
+                 {"places", result.place_count},
+                 {"untried_places", result.untried_places},
+                 {"runs", result.runs},
+                 {"other_runs", result.other_runs},
+                 {"delayed_runs", result.delayed_runs},
+                 {"counterexamples", list_of(result.counterexamples, counterexample_json)},
+                 {"unprotected", list_of(result.unprotected, interleaving_json)},
+                 {"failing_cases", list_of(result.failing_cases, omission_json)},
+                 {"not_analysed", list_of(result.not_analysed, omission_json)}});
   report["timing"]["wall_seconds"] = result.wall_seconds;
   return finish(report);
 }

@@ -1,6 +1,7 @@
 #include "vecu/debug/source_map.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -80,6 +81,33 @@ std::vector<SourceFrame> SourceMap::frames_at(std::uint64_t offset) const {
     frame.line = static_cast<int>(function.number(DW_AT_call_line).value_or(0));
   }
   return frames;
+}
+
+std::vector<LineCode> SourceMap::lines() const {
+  std::vector<LineCode> found;
+  Dwarf_Addr bias = 0;
+  for (Dwarf_Die* unit = nullptr;
+       module_ != nullptr && (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
+    Dwarf_Lines* rows = nullptr;
+    std::size_t count = 0;
+    if (dwarf_getsrclines(unit, &rows, &count) != 0) continue;
+    std::map<const char*, std::string> paths;
+    for (std::size_t index = 0; index + 1 < count; ++index) {
+      Dwarf_Line* row = dwarf_onesrcline(rows, index);
+      LineCode code;
+      bool is_end = false;
+      dwarf_lineendsequence(row, &is_end);
+      dwarf_lineno(row, &code.line);
+      dwarf_lineaddr(row, &code.start);
+      dwarf_lineaddr(dwarf_onesrcline(rows, index + 1), &code.end);
+      if (is_end || code.start == code.end) continue;
+      const char* file = dwarf_linesrc(row, nullptr, nullptr);
+      if (!paths.contains(file)) paths[file] = source_path(Die(*unit), file);
+      code.file = paths[file];
+      found.push_back(std::move(code));
+    }
+  }
+  return found;
 }
 
 }  // namespace sils::debug

@@ -19,6 +19,14 @@ struct SourceFrame {
   bool operator==(const SourceFrame&) const = default;
 };
 
+/// The code from `start` up to `end` belongs to one line.
+struct LineCode {
+  std::string file;
+  int line = 0;
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+};
+
 /// Maps addresses in a library's code to source lines.
 class SourceMap {
  public:
@@ -27,6 +35,7 @@ class SourceMap {
   /// Returns the innermost frame first. Inlined functions give several frames; code without debug info gives
   /// none.
   [[nodiscard]] std::vector<SourceFrame> frames_at(std::uint64_t offset) const;
+  [[nodiscard]] std::vector<LineCode> lines() const;
 
  private:
   struct EndSession {

@@ -47,10 +47,14 @@ struct sils_lap_frame {
   uintptr_t return_address;
 };
 
+/* The kind of an access is a sum of these. */
+enum { SILS_VOLATILE = 1, SILS_ATOMIC = 2, SILS_WRITE = 4 };
+
 struct sils_host_calls {
   void (*lap)(void* host, const struct sils_lap_frame* frame, unsigned loop);
-  void (*read)(void* host, uintptr_t address, uintptr_t size, int is_volatile);
-  void (*write)(void* host, uintptr_t address, uintptr_t size);
+  /* `caller` is the hook's return address. It is null for the write that ends an atomic update. */
+  void (*read)(void* host, uintptr_t address, uintptr_t size, unsigned kind, const void* caller);
+  void (*write)(void* host, uintptr_t address, uintptr_t size, unsigned kind, const void* caller);
   void (*watch)(void* host, uintptr_t address, uintptr_t size, void (*on_read)(uintptr_t),
                 void (*on_write)(uintptr_t));
   int (*create_thread)(void* host, const char* name, void (*function)(void*), void* argument);

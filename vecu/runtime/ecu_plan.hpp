@@ -366,6 +366,8 @@ struct EcuSetup {
   std::vector<EcuParameter> parameters;
   std::vector<ExposedVariable> variables;
   MutantChoice mutant;
+  /// This is an encoded `PreemptionPlan`, or empty.
+  std::string preemptions;
 };
 
 }  // namespace sils::runtime

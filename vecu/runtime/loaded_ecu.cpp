@@ -16,12 +16,13 @@ class LoadedEcu final : public kind::Loaded {
     auto ecu = std::make_unique<VirtualEcu>(run.name, plan_, run.time, run.initial, memory_);
     if (run.network != nullptr) ecu->join(run.network->buses(), run.node);
     if (plan_.image.observed) ecu->use_observer(observer_.emplace(plan_, memory_, run.node));
+    latest_ = ecu.get();
     return ecu;
   }
   void keep_copy() override { memory_.keep_copy(); }
   void restore() override { memory_.restore(); }
   [[nodiscard]] std::size_t read_probe(std::span<char> buffer) const override {
-    return memory_.read_probe(buffer);
+    return plan_.image.probe ? memory_.read_probe(buffer) : latest_->read_access_log(buffer);
   }
   void observe(std::span<std::byte> log, Tick last_tick) override {
     if (observer_) observer_->use_log(*reinterpret_cast<sils_event_log*>(log.data()), last_tick);
@@ -31,6 +32,8 @@ class LoadedEcu final : public kind::Loaded {
   EcuPlan plan_;
   EcuMemory memory_;
   std::optional<Observer> observer_;
+  /// A probe is read at the end of a run, while its component still exists.
+  const VirtualEcu* latest_ = nullptr;
 };
 
 }  // namespace

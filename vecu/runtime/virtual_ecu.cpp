@@ -72,6 +72,7 @@ void VirtualEcu::apply_setup(std::string_view encoded) {
   if (bus_ != nullptr) return;
   setup_.parameters = setup.parameters;
   if (setup.mutant.number != 0) memory_->select(setup.mutant);
+  if (processor_ && !setup.preemptions.empty()) processor_->plan_preemptions(setup.preemptions, *plan_);
 }
 
 void VirtualEcu::start(SignalTable& bus) {

@@ -37,6 +37,9 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   void start_events_from(const Value* values) { watch_events(values); }
   /// Returns true if firmware is in its start-up, and has never finished a start-up that was this long.
   [[nodiscard]] bool is_stuck_in_start_up() const { return processor_ && processor_->is_stuck_in_start_up(); }
+  [[nodiscard]] std::size_t read_access_log(std::span<char> buffer) const {
+    return processor_ ? processor_->read_access_log(buffer) : 0;
+  }
 
   void apply_setup(std::string_view encoded) override;
   void start(SignalTable& bus) override;
@@ -45,7 +48,7 @@ class VirtualEcu final : public Component, private DirectStep, private Processor
   [[nodiscard]] std::optional<Tick> next_due(Tick from) const override;
   [[nodiscard]] DirectStep* direct_step() override;
   void leave_functions_empty() override;
-  void finish() override { check_calibration(); }
+  void finish() override;
   [[nodiscard]] Value read_variable(std::uint32_t index) const override;
   void write_variable(std::uint32_t index, Value value) override;
   [[nodiscard]] bool has_variable(std::uint32_t index) const override;

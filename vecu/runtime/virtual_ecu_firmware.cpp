@@ -23,7 +23,13 @@ void VirtualEcu::step_firmware(Tick tick, const Value* inputs) {
   if (processor_->run_tick()) last_event_ = tick;
   suspended_function_ = running_function();
   set_running_function(0);
-  publish(processor_->is_starting_up());
+  // The outputs must not show half of a calculation only because a pre-emption has made it slow.
+  if (!processor_->is_stalling()) publish(processor_->is_starting_up());
+}
+
+void VirtualEcu::finish() {
+  check_calibration();
+  if (processor_) processor_->check_preemptions();
 }
 
 void VirtualEcu::note_write(const Location& location) {

@@ -149,12 +149,7 @@ class Search {
         return again.outcome == run.outcome && first_failed_eval(again) == first_failed_eval(run);
       });
     }
-    const project::CaseFile written = output_.write(space_.case_with(find.inputs));
-    find.verdict = {.case_id = written.id,
-                    .file = written.shown_name,
-                    .requirement_ids = project::requirement_ids_of(written)};
-    project::TestCase test = project::prepare_case(written, *workspace_);
-    runner.run(test, find.verdict);
+    find.verdict = run_found_case(output_.write(space_.case_with(find.inputs)), *workspace_, runner);
     if (!is_violation(find.verdict))
       log_warning("the counterexample is not reproducible, so the code gives different traces for one input");
     result_.find = std::move(find);

@@ -26,6 +26,7 @@ struct AnalysedCase {
         claims(claims_of(test, schedule, formulas)) {
     const JsonNode* parameters = test.document->find("parameters");
     setting = test.header.rig + " " + (parameters != nullptr ? project::canonical(*parameters) : "{}");
+    if (const JsonNode* preemptions = test.document->find("preemptions")) setting += project::canonical(*preemptions);
   }
 
   [[nodiscard]] Formula facts(const Claim& claim, Moment moment) const {
@@ -33,7 +34,7 @@ struct AnalysedCase {
   }
 
   std::size_t position;
-  /// This text identifies the rig and the parameters.
+  /// This text identifies the rig, the parameters and the pre-emptions.
   std::string setting;
   Schedule schedule;
   FormulaMaker formulas;

@@ -73,7 +73,7 @@ const Rig& rig_of(const CaseFile& found, const Target& target) {
   check_format(root);
   root.allow_keys({"$schema", "format", "case_id", "req_id", "title", "description", "rig", "parameters",
                    "wall_limit", "author", "quote", "wide_checks", "waits_for", "submitted_hash", "skip",
-                   "tags", "steps", "evals"});
+                   "tags", "preemptions", "steps", "evals"});
   const JsonNode* name = root.find("rig");
   return name != nullptr ? target.rig(name->nonempty_string(), name->origin())
                          : target.rig("", root.origin());
@@ -89,6 +89,7 @@ TestCase read_case(const CaseFile& found, RigScope rig, const RigPlan* plan) {
   const JsonNode* wall_limit = root.find("wall_limit");
   test.wall_limit_seconds = wall_limit != nullptr ? read_wall_limit(*wall_limit) : target.wall_limit_seconds;
   if (const JsonNode* parameters = root.find("parameters")) rig.apply_parameters(*parameters);
+  if (const JsonNode* preemptions = root.find("preemptions")) rig.apply_preemptions(*preemptions);
 
   CaseScope scope(rig, plan);
   CaseSteps steps = read_steps(root.at("steps"), scope, found.file);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/project/target/bus_wiring.hpp"
+#include "harness/project/target/preemptions.hpp"
 #include "vecu/bind/c_code.hpp"
 
 namespace sils::project {
@@ -116,6 +117,23 @@ void RigScope::apply_parameters(const JsonNode& parameters) {
   }
   for (const std::uint32_t position : changed)
     workspace_->built(rig_->components[position]).check_parameters(setups_[position], parameters);
+}
+
+void RigScope::apply_preemptions(const JsonNode& preemptions) {
+  std::map<std::uint32_t, std::vector<const JsonNode*>> by_position;
+  for (const JsonNode& preemption : preemptions.items()) {
+    check_preemption(preemption, target().time);
+    const JsonNode& name = preemption.at("component");
+    const Member member = split(name.nonempty_string() + ".", name.origin());
+    const spec::EcuSpec* code = target().components[member.component].c_code();
+    if (code == nullptr || !code->is_firmware())
+      name.fail(fmt::format(R"("{}" is no firmware, so nothing can interrupt its code)", name.string()));
+    if (!code_may_be_missing_) by_position[member.position].push_back(&preemption);
+  }
+  for (const auto& [position, nodes] : by_position) {
+    setups_[position].as<runtime::EcuSetup>().preemptions =
+        wire::encode(plan_preemptions(nodes, *workspace_, *rig_, position));
+  }
 }
 
 RigScope::KeyFunction RigScope::find_key_function(const std::string& name, const Origin& where) {

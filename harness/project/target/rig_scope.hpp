@@ -62,6 +62,8 @@ class RigScope {
 
   /// `parameters` is an object whose keys have the form `component.path`.
   void apply_parameters(const JsonNode& parameters);
+  /// `preemptions` is the list of that name in a case.
+  void apply_preemptions(const JsonNode& preemptions);
 
  private:
   struct NamedVariable : kind::Variable {

@@ -129,6 +129,8 @@ project::RigScope Session::same_scope(project::Workspace& other, const project::
 project::RigScope Session::fresh_scope(project::Workspace& workspace) const {
   project::RigScope scope(workspace, workspace.target().rig(test_.header.rig, {}));
   scope.apply_parameters(*parameters_);
+  if (const JsonNode* preemptions = test_.document ? test_.document->find("preemptions") : nullptr)
+    scope.apply_preemptions(*preemptions);
   // Resolving the names in the case's order gives them the same ids as in the case.
   for (const Signal& signal : test_.header.signals) scope.resolve(signal.name, {});
   return scope;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bus/signal/signal_json.hpp"
 #include "harness/run/session/draft_id.hpp"
 #include "harness/run/session/draft_trial.hpp"
 #include "harness/run/session/inspector.hpp"
@@ -44,6 +45,16 @@ std::vector<std::string> requirements_for(const Session& session, const DraftReq
   if (!target.requirements || target.requirements->empty()) return {};
   draft.notes.push_back(fmt::format("Its req_id, {}, is a placeholder.", target.requirements->front().id));
   return {target.requirements->front().id};
+}
+
+/// A pre-emption after the end of the draft could not happen.
+Json preemptions_until(const Session& session, Tick end) {
+  Json kept = Json::array();
+  if (session.case_file() == nullptr) return kept;
+  for (const JsonNode& preemption : session.case_file()->document->items_at("preemptions")) {
+    if (read_ticks(preemption.at("at"), session.target().time) <= end) kept.push_back(json_of(preemption));
+  }
+  return kept;
 }
 
 /// Returns the first choice that passes without its undecided evals. If no choice passes, returns the first
@@ -106,6 +117,8 @@ SessionDraft draft_case(Session& session, const DraftRequest& request) {
   json["description"] = "";
   if (session.target().rigs.size() > 1) json["rig"] = session.scope().rig().name;
   if (!session.parameters().members().empty()) json["parameters"] = json_of(session.parameters());
+  if (Json preemptions = preemptions_until(session, here.tick); !preemptions.empty())
+    json["preemptions"] = std::move(preemptions);
   json["steps"] = std::move(steps);
   DraftTrial trial(session, json, std::filesystem::absolute(request.file));
   // A run that ends in a crash or a hang needs no trial run.

@@ -50,6 +50,21 @@ void add_mutate(CommandTable& table) {
   table.add_signature(command);
 }
 
+void add_search_options(CLI::App& command, auto& options) {
+  command.add_option("--seed", options.seed, "The same seed gives the same result (default: 1)")
+      ->check(within(0.0, 1e19))
+      ->type_name("N");
+  command
+      .add_option("--budget", options.budget,
+                  "The maximum number of runs, without those that simplify a counterexample (default: " + std::to_string(options.budget) + ")")
+      ->check(within(1.0, 1e12))
+      ->type_name("RUNS");
+  command
+      .add_option("-o,--output", options.output, "The file for a counterexample (default: in .sils/found)")
+      ->type_name("FILE");
+  command.add_flag("--force", options.overwrites, "Replace the output file if it exists");
+}
+
 void add_search(CommandTable& table) {
   CLI::App& command = table.add_with_target(
       "search", "Search the vary ranges of a case for an input that makes the case fail", search_case);
@@ -59,19 +74,17 @@ void add_search(CommandTable& table) {
       .add_option("--strategy", options.strategy,
                   "minimise the checks' margins (the default), sample, or sweep a grid")
       ->type_name("minimise|sample|grid");
-  command.add_option("--seed", options.seed, "The same seed gives the same result (default: 1)")
-      ->check(within(0.0, 1e19))
-      ->type_name("N");
-  command
-      .add_option("--budget", options.budget,
-                  "The maximum number of runs, without those that simplify a counterexample (default: 1000)")
-      ->check(within(1.0, 1e12))
-      ->type_name("RUNS");
-  command
-      .add_option("-o,--output", options.output, "The file for a counterexample (default: in .sils/found)")
-      ->type_name("FILE");
-  command.add_flag("--force", options.overwrites, "Replace the output file if it exists");
+  add_search_options(command, options);
   table.add_sanitize(command);
+  table.add_overrides(command);
+  table.add_jobs(command);
+}
+
+void add_races(CommandTable& table) {
+  CLI::App& command = table.add_with_target(
+      "races", "Search the timings of interrupts in firmware for one that makes a case fail", races);
+  table.add_selection(command);
+  add_search_options(command, table.arguments().races);
   table.add_overrides(command);
   table.add_jobs(command);
 }
@@ -94,6 +107,7 @@ void add_strength_commands(CommandTable& table) {
   add_coverage(table);
   add_mutate(table);
   add_search(table);
+  add_races(table);
   add_merge(table);
 }
 

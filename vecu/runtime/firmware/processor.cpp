@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "vecu/runtime/preemption/preempter.hpp"
+
 namespace sils::runtime {
 namespace {
 
@@ -50,6 +52,10 @@ void Processor::power_up(Tick tick, bool runs_code) {
   start_up_.begin();
   wait_ = {};
   activation_ = &(threads_.current().activation = {fiber().top(), cycles_in_tick_, clock_hz_});
+  if (preempter_) {
+    preempter_->power_up();
+    start_listening();
+  }
   update_acting_range();
   stop_watching_loops();
   if (runs_code)
@@ -84,6 +90,7 @@ void Processor::begin_tick(Tick tick) {
     start_up_.count_tick();
   }
   tick_ = tick;
+  if (preempter_) start_listening();
 }
 
 bool Processor::run_tick() {
@@ -179,6 +186,17 @@ bool Processor::run_handlers() {
 }
 
 void Processor::run_handler(const InterruptRequest& request) {
+  if (preempter_) {
+    preempter_->run_handler(request, interrupts_.get(request.irq, SILS_IRQ_PRIORITY),
+                            [&] { call_handler(request); });
+  } else {
+    call_handler(request);
+  }
+  // An interrupt that a pre-emption moves still wakes the code at its own time, so a loop loses no lap.
+  ++handlers_run_;
+}
+
+void Processor::call_handler(const InterruptRequest& request) {
   const Tick first_tick = tick_;
   const std::uint64_t first_cycle = link_->cycles;
   const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
@@ -193,7 +211,6 @@ void Processor::run_handler(const InterruptRequest& request) {
     }
   });
   stop_watching_loops();
-  ++handlers_run_;
   // The handler's work is not taken from the code that it interrupted.
   activation_ = &interrupted;
   interrupted.most_cycles =
@@ -209,6 +226,7 @@ void Processor::stop_watching_loops() {
 
 void Processor::sleep_ns(std::int64_t nanoseconds) {
   if (nanoseconds <= 0 || !can_wait()) return;
+  if (preempter_) preempter_->end_job_of_thread();
   Wait wait{State::kSleeping, tick_,
             tick_ + ((std::min(nanoseconds, kLongestTimeNs) + time_.step_ns - 1) / time_.step_ns)};
   // A loop that reads the same object between its sleeps may be waiting for it.
@@ -229,6 +247,7 @@ void Processor::sleep_ns(std::int64_t nanoseconds) {
 
 void Processor::wait_for_interrupt() {
   if (!can_wait()) return;
+  if (preempter_) preempter_->end_job_of_thread();
   const Wait wait{State::kWaitingForInterrupt, tick_};
   const std::uint64_t before = handlers_run_;
   note_first_wait();
@@ -254,6 +273,7 @@ void Processor::fail(const std::string& message) {
 void Processor::end_lap(const sils_lap_frame& lap, unsigned loop) {
   finish_write();
   if (!can_wait() || !fiber().holds(reinterpret_cast<std::uintptr_t>(&lap))) return;
+  if (preempter_ && (loop & SILS_ENDLESS_LOOP) != 0) preempter_->end_job_of_thread();
   run_handlers();
   // A handler seldom waits, and a kernel's handler searches its tasks in a loop.
   constexpr unsigned kQuietLapsOfHandler = 64;

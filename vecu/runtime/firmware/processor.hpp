@@ -12,6 +12,8 @@
 
 namespace sils::runtime {
 
+class Preempter;
+
 /// Runs firmware in simulated time. Init and main share a stack, and each task of a scheduler has its own. As
 /// on a microcontroller, a handler runs on top of the code that it interrupts.
 class Processor {
@@ -66,10 +68,20 @@ class Processor {
   std::size_t report(std::span<ThreadReport> reports);
   [[nodiscard]] WarningLog& warnings() { return warnings_; }
 
+  /// Call this before the first power-up, with an encoded `PreemptionPlan`. `plan` is the processor's own.
+  void plan_preemptions(std::string_view encoded, const EcuPlan& plan);
+  /// Returns true while a pre-emption keeps the code in the middle of its work.
+  [[nodiscard]] bool is_stalling() const;
+  /// Throws `SetupError` if a case's pre-emption has not happened.
+  void check_preemptions() const;
+  /// Works like `AccessLog::write`. Returns 0 without a `PreemptionPlan`.
+  [[nodiscard]] std::size_t read_access_log(std::span<char> buffer) const;
+
   // The code calls the following functions, through its stubs and through sils/firmware.h.
 
-  /// Lets the last write to a register take effect.
+  /// Lets the last write to a register take effect, and an interrupt arrive after the last access.
   void finish_write() {
+    if (is_listening_) close_access();
     if (registers_.has_unfinished_write()) finish_register_write();
   }
   void sleep_ns(std::int64_t nanoseconds);
@@ -89,6 +101,10 @@ class Processor {
     LoopWatch::Addresses reads{};
   };
 
+  struct DeletePreempter {
+    void operator()(Preempter* preempter) const;
+  };
+
   static sils_host_calls make_host_calls();
 
   [[noreturn]] void run_thread();
@@ -102,6 +118,7 @@ class Processor {
   bool note_first_wait();
   bool run_handlers();
   void run_handler(const InterruptRequest& request);
+  void call_handler(const InterruptRequest& request);
   void run_catching(const auto& code);
   void halt(State state);
   void stop_watching_loops();
@@ -125,12 +142,16 @@ class Processor {
   [[nodiscard]] bool is_starved(const Thread& thread) const;
   [[nodiscard]] bool seems_to_hang() const;
 
+  void start_listening();
+  /// This takes the place of the next two functions while the preempter listens.
+  void listen(const RegisterRange& range, unsigned kind, const void* caller);
+  void close_access();
   void before_read(const RegisterRange& access, bool is_volatile);
   void before_write(const RegisterRange& access);
   void finish_register_write();
   void update_acting_range();
   void update_watched_range() {
-    const bool watches_all = loops_.is_comparing() || registers_.has_unfinished_write();
+    const bool watches_all = is_listening_ || loops_.is_comparing() || registers_.has_unfinished_write();
     link_->first_watched = watches_all ? 0 : first_acting_;
     link_->watched_size = watches_all ? UINTPTR_MAX : acting_size_;
   }
@@ -179,7 +200,9 @@ class Processor {
   bool is_hardware_ = false;
   bool is_powering_up_ = false;
   bool has_finished_init_ = false;
+  bool is_listening_ = false;
   std::exception_ptr error_;
+  std::unique_ptr<Preempter, DeletePreempter> preempter_;
 
   bool runs_code_ = true;
   StartUp start_up_;

@@ -11,11 +11,21 @@ Processor& processor_at(void* host) { return *static_cast<Processor*>(host); }
 sils_host_calls Processor::make_host_calls() {
   sils_host_calls calls = {
       [](void* host, const sils_lap_frame* lap, unsigned loop) { processor_at(host).end_lap(*lap, loop); },
-      [](void* host, std::uintptr_t address, std::uintptr_t size, int is_volatile) {
-        processor_at(host).before_read({address, size}, is_volatile != 0);
+      [](void* host, std::uintptr_t address, std::uintptr_t size, unsigned kind, const void* caller) {
+        Processor& self = processor_at(host);
+        if (self.is_listening_) {
+          self.listen({address, size}, kind, caller);
+        } else {
+          self.before_read({address, size}, (kind & SILS_VOLATILE) != 0);
+        }
       },
-      [](void* host, std::uintptr_t address, std::uintptr_t size) {
-        processor_at(host).before_write({address, size});
+      [](void* host, std::uintptr_t address, std::uintptr_t size, unsigned kind, const void* caller) {
+        Processor& self = processor_at(host);
+        if (self.is_listening_) {
+          self.listen({address, size}, kind | SILS_WRITE, caller);
+        } else {
+          self.before_write({address, size});
+        }
       },
       [](void* host, std::uintptr_t address, std::uintptr_t size, void (*on_read)(std::uintptr_t),
          void (*on_write)(std::uintptr_t)) {
@@ -72,7 +82,7 @@ void Processor::before_read(const RegisterRange& access, bool is_volatile) {
 }
 
 void Processor::before_write(const RegisterRange& access) {
-  finish_write();
+  if (registers_.has_unfinished_write()) finish_register_write();
   memory_->registers().note_write(access);
   if (!is_hardware_) start_up_.note_write(access, tick_);
   const auto address = static_cast<std::uintptr_t>(access.address);

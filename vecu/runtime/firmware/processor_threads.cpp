@@ -1,5 +1,6 @@
 // This file passes the processor from one thread to another.
 #include "vecu/runtime/firmware/processor.hpp"
+#include "vecu/runtime/preemption/preempter.hpp"
 
 namespace sils::runtime {
 
@@ -23,6 +24,8 @@ void Processor::answer_about_thread(sils_request request, std::int64_t number, i
   if (thread == nullptr) {
     refuse(" does not exist");
   } else if (request == SILS_THREAD_SHOW_STATE) {
+    if (preempter_ && state == SILS_THREAD_WAITING && thread == &threads_.current())
+      preempter_->end_job_of_thread();
     threads_.set_state(*thread, static_cast<sils_thread_state>(std::clamp<int>(state, 0, SILS_THREAD_IDLE)),
                        tick_);
   } else if (request == SILS_THREAD_SWITCH) {
@@ -58,6 +61,7 @@ void Processor::enter_chosen_thread() {
   const std::uint64_t spare_cycles = activation_->spare_cycles;
   threads_.make_current(std::exchange(chosen_thread_, std::nullopt).value_or(SILS_MAIN_THREAD), tick_);
   Thread& thread = threads_.current();
+  if (preempter_) preempter_->enter_thread(threads_.current_number(), thread.name, thread.starts_anew);
   if (std::exchange(thread.starts_anew, false)) {
     thread.fiber.restart([](void* self) { static_cast<Processor*>(self)->run_task(); }, this);
     thread.activation = {thread.fiber.top()};

@@ -1,0 +1,124 @@
+#include "harness/adequacy/races/subject.hpp"
+
+#include "bus/base/wire.hpp"
+
+namespace sils::adequacy {
+namespace {
+
+constexpr std::pair<Tick, Tick> kNoTicks = {0, -1};
+
+std::pair<Tick, Tick> ticks_around(std::span<const Arrival> arrivals) {
+  Tick end = 0;
+  Tick stalls = 0;
+  for (const Arrival& arrival : arrivals) {
+    end = std::max<Tick>(end, arrival.last.tick);
+    stalls += arrival.timing == Arrival::Timing::kSlow ? arrival.shift : 0;
+  }
+  // The job may have begun in the tick before, and the pre-emption may move its end into a further tick.
+  return {Tick{arrivals.front().access.tick} - 1, end + stalls + 1};
+}
+
+/// Returns true if the control has each problem that the run has.
+bool explains(const run::CaseResult& control, const run::CaseResult& run) {
+  if (control.outcome == verdict::Outcome::kPass) return false;
+  const auto is_met = [](const run::CaseResult& result, std::size_t eval) {
+    return eval >= result.evals.size() || result.evals[eval].result.status == verdict::Status::kSuccess;
+  };
+  if (run.outcome != verdict::Outcome::kFail) return control.outcome <= run.outcome;
+  for (std::size_t eval = 0; eval < run.evals.size(); ++eval) {
+    if (!is_met(run, eval) && is_met(control, eval)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Subject::Subject(project::CaseFile file, project::TestCase test, std::size_t position, FirmwareCode& code)
+    : file_(std::move(file)),
+      test_(std::move(test)),
+      position_(position),
+      code_(&code),
+      plan_{test_.plan->plan.components[position].own.functions} {
+  if (const std::string& own = test_.request.setup.components[position]; !own.empty())
+    setup_ = wire::decode<runtime::EcuSetup>(own);
+  if (!setup_.preemptions.empty()) plan_ = wire::decode<runtime::PreemptionPlan>(setup_.preemptions);
+}
+
+Subject::Run Subject::run(run::CaseRunner& runner, std::span<const Arrival> arrivals,
+                          std::pair<Tick, Tick> logged, Planner planner) const {
+  constexpr double kAllowanceForLogging = 10;
+  runtime::PreemptionPlan plan = plan_;
+  std::tie(plan.first_logged, plan.last_logged) = logged;
+  // The arrivals come first, so that the log gives their positions.
+  plan.preemptions.clear();
+  for (const Arrival& arrival : arrivals) plan.preemptions.push_back((arrival.*planner)());
+  std::ranges::copy(plan_.preemptions, std::back_inserter(plan.preemptions));
+  runtime::EcuSetup setup = setup_;
+  setup.preemptions = wire::encode(plan);
+  project::TestCase test = test_;
+  test.request.setup.components[position_] = wire::encode(setup);
+  test.request.reads_probes = logged != kNoTicks;
+  Run run;
+  const run::WorkerEnding ending = runner.judge(test, test.wall_limit_seconds * kAllowanceForLogging, run.result);
+  if (!ending.probes.empty()) code_->keep_shared(run.log.emplace(AccessLog::read(ending.probes[position_])));
+  return run;
+}
+
+Subject::Judgement Subject::judge(run::CaseRunner& runner, std::span<const Arrival> arrivals) const {
+  const Run tried = run(runner, arrivals, ticks_around(arrivals));
+  Judgement judgement;
+  if (tried.log) {
+    judgement.conflicts = find_conflicts(*tried.log, *code_);
+    std::erase_if(judgement.conflicts, [&](const Conflict& one) { return one.preemption >= arrivals.size(); });
+    if (arrivals.size() == 1) judgement.further_arrivals = find_further_arrivals(*tried.log, arrivals[0], *code_);
+  }
+  if (tried.result.outcome == verdict::Outcome::kPass) return judgement;
+  judgement.kind = Judgement::Kind::kDelay;
+  if (tried.result.outcome == verdict::Outcome::kEnvError ||
+      (tried.log && !tried.log->is_cut && judgement.conflicts.empty()))
+    return judgement;
+  bool has_passed = false;
+  for (const Planner planner : {&Arrival::control_before, &Arrival::control_after}) {
+    ++judgement.control_runs;
+    const run::CaseResult control = run(runner, arrivals, kNoTicks, planner).result;
+    if (explains(control, tried.result)) return judgement;
+    has_passed = has_passed || control.outcome == verdict::Outcome::kPass;
+  }
+  if (has_passed) judgement.kind = Judgement::Kind::kCounterexample;
+  return judgement;
+}
+
+project::NamedPreemption Subject::name_last(run::CaseRunner& runner, std::span<const Arrival> arrivals) const {
+  const LoggedAccess& place = arrivals.back().access;
+  const bind::CodeLine line = code_->line_of(place);
+  project::NamedPreemption named{code_->name(), line.function, line.statement, code_->data_of(place).path,
+                                 arrivals.back().preemption()};
+  const auto [code, data] = code_->with_places([&](bind::CodePlaces& places) {
+    return std::pair(places.code_of(named.function, named.statement), places.data_of(named.variable));
+  });
+  if (data.empty()) named.variable.clear();
+  const auto is_in = [](const std::vector<runtime::RegisterRange>& ranges, const runtime::RegisterRange& range) {
+    return std::ranges::any_of(ranges, [&](const runtime::RegisterRange& one) { return one.overlaps(range); });
+  };
+  // The statement can have further accesses to the variable, and those count too.
+  const Run before = run(runner, arrivals.first(arrivals.size() - 1), {place.tick, place.tick});
+  if (!before.log) return named;
+  std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> counts;
+  for (const LoggedAccess& access : before.log->accesses) {
+    if (before.log->contexts[access.context].name != named.plan.interrupted ||
+        access.has(LoggedAccess::kWrite) != named.plan.is_write || !is_in(code, {access.place, 1}) ||
+        (!data.empty() && !is_in(data, access.range())))
+      continue;
+    const bool is_unnamed = (access.address & runtime::kUnnamedData) != 0;
+    counts[{access.place, is_unnamed ? 0 : access.address}] = access.occurrence;
+    if (access.place != place.place || access.occurrence != place.occurrence ||
+        (!is_unnamed && access.address != place.address))
+      continue;
+    named.plan.occurrence = 0;
+    for (const auto& [source, count] : counts) named.plan.occurrence += count;
+    break;
+  }
+  return named;
+}
+
+}  // namespace sils::adequacy
