@@ -11,8 +11,8 @@ struct Segment {
   std::uint64_t signature = 0;
   /// The job goes on with this segment, in a later tick.
   std::optional<std::size_t> sequel;
-  /// A segment with the same signature comes next in this tick.
-  Tick repeats_at = kNever;
+  /// For each access, its context next makes an access at that place in this later tick.
+  std::vector<Tick> repeats_at;
 
   [[nodiscard]] Tick tick() const { return accesses.front().tick; }
   [[nodiscard]] std::size_t context() const { return accesses.front().context; }
@@ -36,11 +36,16 @@ std::vector<Segment> segments_of(const AccessLog& log) {
     segment.accesses.push_back(access);
     segment.signature = with_access(segment.signature, access);
   }
-  std::unordered_map<std::uint64_t, Tick> next_tick;
+  // These are the two earliest ticks that have been seen so far, from the end backwards.
+  std::unordered_map<std::uint64_t, std::pair<Tick, Tick>> ticks_of_place;
   for (Segment& segment : std::views::reverse(segments)) {
     if (segment.sequel) segment.signature = mixed(segment.signature, segments[*segment.sequel].accesses[0].place);
-    segment.repeats_at =
-        std::exchange(next_tick.try_emplace(segment.signature, kNever).first->second, segment.tick());
+    for (const LoggedAccess& access : segment.accesses) {
+      auto& [earliest, later] =
+          ticks_of_place.try_emplace((std::uint64_t{access.place} << 8U) | access.context, kNever, kNever).first->second;
+      if (access.tick < earliest) later = std::exchange(earliest, access.tick);
+      segment.repeats_at.push_back(later);
+    }
   }
   return segments;
 }
@@ -174,8 +179,9 @@ class ArrivalFinder {
     const auto first = std::ranges::upper_bound(others, segments_[own].tick(), {},
                                                 [this](std::size_t index) { return segments_[index].tick(); });
     if (first != others.end() && context.is_periodic) add_pair(own, *first, Arrival::Timing::kEarly);
+    const Tick latest = std::ranges::max(segments_[own].repeats_at);
     for (auto other = first; other != others.end() && other - first < kMostRunsInStall; ++other) {
-      if (other != first && segments_[*other].tick() > segments_[own].repeats_at) break;
+      if (segments_[*other].tick() > latest) break;
       add_pair(own, *other, Arrival::Timing::kSlow);
     }
   }
@@ -197,6 +203,11 @@ class ArrivalFinder {
     if (own.sequel) std::ranges::copy(segments_[*own.sequel].accesses, std::back_inserter(job));
     std::vector<Arrival> places = places_in(job, own.accesses.size(), other.accesses, *source_->code);
     for (Arrival& arrival : places) {
+      // Code that is slower than its own period is overloaded, and would fail without any race.
+      const auto place = std::ranges::find(own.accesses, arrival.access.place, &LoggedAccess::place);
+      if (pair.timing == Arrival::Timing::kSlow &&
+          other.tick() > own.repeats_at[static_cast<std::size_t>(place - own.accesses.begin())])
+        continue;
       arrival.subject = source_->subject;
       arrival.by = log_->contexts[other.context()].name;
       arrival.interrupted = log_->contexts[own.context()].name;
@@ -241,13 +252,12 @@ runtime::Preemption Arrival::preemption() const {
   return plan;
 }
 
-runtime::Preemption Arrival::control_before() const {
-  return {by, interrupted, timing, shift, {}, {}, false, Position::kStart, 0, access.tick};
-}
-
-runtime::Preemption Arrival::control_after() const {
+runtime::Preemption Arrival::preemption(Variant variant) const {
+  if (variant == Variant::kItself) return preemption();
+  if (variant == Variant::kControlBefore)
+    return {.by = by, .interrupted = interrupted, .timing = timing, .shift = shift, .position = Position::kStart, .at = access.tick};
   Arrival moved = *this;
-  moved.access = last;
+  moved.access = variant == Variant::kControlNext && timing == Timing::kSlow ? next : last;
   moved.position = Position::kAfter;
   if (timing == Timing::kLate) moved.shift += last.tick - access.tick;
   return moved.preemption();

@@ -30,10 +30,17 @@ struct Arrival {
   /// The seed decides this number, which orders arrivals that look equally good.
   std::uint64_t lot = 0;
 
+  /// A control shifts the time as the arrival does, but the other side does not come into the middle of the job.
+  enum class Variant : std::uint8_t {
+    kItself,
+    kControlBefore,
+    kControlAfter,
+    /// A stall in a critical section also keeps other code waiting. This control stalls at the next access.
+    kControlNext
+  };
+
   [[nodiscard]] runtime::Preemption preemption() const;
-  /// These two shift the time in the same way, but to just before and just after the interrupted work.
-  [[nodiscard]] runtime::Preemption control_before() const;
-  [[nodiscard]] runtime::Preemption control_after() const;
+  [[nodiscard]] runtime::Preemption preemption(Variant variant) const;
 };
 
 struct ArrivalSource {

@@ -60,12 +60,13 @@ bool get_in_the_way(const Arrival& one, const Arrival& other) {
 
 }  // namespace
 
-void Candidates::add(const std::string& component, Arrival arrival) {
+void Candidates::add(const std::string& component, Arrival arrival, const Arrival* opener) {
   const auto [entry, is_new] =
       numbers_.try_emplace({component, arrival.interrupted, arrival.by, arrival.access.place, arrival.next.place,
                             arrival.position, arrival.access.has(LoggedAccess::kMasked)},
                            all_.size());
   if (is_new) all_.emplace_back();
+  if (is_new && opener != nullptr) all_.back().opener = *opener;
   if (is_new || !is_sorted_) all_[entry->second].arrivals.push_back(std::move(arrival));
 }
 
@@ -83,6 +84,7 @@ void Candidates::sort() {
 std::optional<std::size_t> Candidates::turn_of(const Candidate& candidate) const {
   constexpr std::size_t kMostProbesOfTiming = 6;
   constexpr std::size_t kTurnsOfRun = 8;
+  if (candidate.opener) return 0;
   const bool has_arrival = candidate.taken < candidate.arrivals.size();
   if (candidate.finding == Finding::kNothing) {
     if (!has_arrival || candidate.runs >= kMostProbesOfTiming * candidate.timings) return std::nullopt;
@@ -124,7 +126,9 @@ std::optional<Candidates::Trial> Candidates::next(const IsWanted& is_wanted) {
         all_, {}, [this](const Candidate& candidate) { return turn_of(candidate).value_or(SIZE_MAX); });
     if (chosen == all_.end() || !turn_of(*chosen)) return std::nullopt;
     Trial trial{static_cast<std::size_t>(chosen - all_.begin())};
-    if (chosen->taken == chosen->arrivals.size() ||
+    if (const std::optional<Arrival> opener = std::exchange(chosen->opener, {})) {
+      if (is_wanted(*opener)) return Trial{trial.candidate, {*opener, chosen->arrivals.front()}};
+    } else if (chosen->taken == chosen->arrivals.size() ||
         (chosen->finding != Finding::kNothing && chosen->runs / kCombinations > chosen->combinations)) {
       trial.arrivals = combine(*chosen, is_wanted);
       ++chosen->combinations;

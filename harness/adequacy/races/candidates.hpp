@@ -21,8 +21,9 @@ class Candidates {
 
   Candidates(std::uint64_t seed, std::size_t most_runs_of_one) : seed_(seed), most_runs_(most_runs_of_one) {}
 
-  /// An arrival that is added after `sort` counts only if its candidate is new.
-  void add(const std::string& component, Arrival arrival);
+  /// An arrival that is added after `sort` counts only if its candidate is new. If the code may come to its place
+  /// only after the arrival `opener`, the two are also tried together.
+  void add(const std::string& component, Arrival arrival, const Arrival* opener = nullptr);
   void sort();
 
   /// Returns nothing when all candidates have had their runs.
@@ -35,6 +36,7 @@ class Candidates {
  private:
   struct Candidate {
     std::vector<Arrival> arrivals;
+    std::optional<Arrival> opener;
     std::size_t taken = 0;
     std::size_t runs = 0;
     std::size_t combinations = 0;

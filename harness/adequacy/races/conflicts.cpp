@@ -17,8 +17,8 @@ bool is_unserialisable(const LoggedAccess& first, const LoggedAccess& other, con
 /// Examines one stretch of the log in which other sides ran in the middle of a job.
 class Intrusion {
  public:
-  Intrusion(const AccessLog& log, FirmwareCode& code, Accesses job, std::size_t done, Conflict model)
-      : log_(&log), code_(&code), index_(job), middle_(job.data() + done), model_(std::move(model)) {}
+  Intrusion(const AccessLog& log, FirmwareCode& code, Accesses job, std::size_t done, const LoggedAccess* at_place, Conflict model)
+      : log_(&log), code_(&code), index_(job), middle_(job.data() + done), at_place_(at_place), model_(std::move(model)) {}
 
   void examine(Accesses intruders, std::vector<Conflict>& conflicts) {
     for (const LoggedAccess& other : intruders) {
@@ -76,6 +76,7 @@ class Intrusion {
   [[nodiscard]] Conflict conflict_of(const Around& around, Conflict::Extent extent) const {
     Conflict conflict = model_;
     conflict.extent = extent;
+    conflict.is_unprotected = around.before == at_place_ || around.after == at_place_;
     conflict.by = log_->contexts[around.other->context].name;
     conflict.first = *around.before;
     conflict.other = *around.other;
@@ -88,13 +89,15 @@ class Intrusion {
   FirmwareCode* code_;
   AccessIndex index_;
   const LoggedAccess* middle_;
+  /// The stretch began next to this access. It is null if the other sides had to wait.
+  const LoggedAccess* at_place_;
   Conflict model_;
   std::map<std::pair<std::uint8_t, std::string>, Around> by_variable_;
   std::map<std::uint8_t, Around> by_context_;
 };
 
 /// A task that waits for a mutex runs once before the job releases the mutex, and again after that.
-void add_conflicts_at(const LoggedAccess& mark, const AccessLog& log, FirmwareCode& code,
+void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const AccessLog& log, FirmwareCode& code,
                       std::vector<Conflict>& conflicts) {
   constexpr std::size_t kMostStretches = 3;
   struct Stretch {
@@ -118,9 +121,10 @@ void add_conflicts_at(const LoggedAccess& mark, const AccessLog& log, FirmwareCo
     if (access.size != 0) job.push_back(access);
   }
   for (const Stretch& stretch : stretches) {
-    Intrusion(log, code, job, stretch.done,
-              {.is_unprotected = stretch.is_at_place,
-               .preemption = mark.occurrence,
+    if (stretch.done == 0) continue;
+    const LoggedAccess* place = job.data() + stretch.done - (arrival.position == Arrival::Position::kBefore ? 0 : 1);
+    Intrusion(log, code, job, stretch.done, stretch.is_at_place ? place : nullptr,
+              {.preemption = mark.occurrence,
                .interrupted = log.contexts[mark.context].name})
         .examine(stretch.intruders, conflicts);
   }
@@ -128,18 +132,23 @@ void add_conflicts_at(const LoggedAccess& mark, const AccessLog& log, FirmwareCo
 
 }  // namespace
 
-std::vector<Conflict> find_conflicts(const AccessLog& log, FirmwareCode& code) {
+std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals, FirmwareCode& code) {
   std::vector<Conflict> conflicts;
   for (const LoggedAccess& access : log.accesses) {
-    if (access.has(LoggedAccess::kArrival)) add_conflicts_at(access, log, code, conflicts);
+    if (access.has(LoggedAccess::kArrival) && access.occurrence < arrivals.size())
+ add_conflicts_at(access, arrivals[access.occurrence], log, code, conflicts);
   }
   std::ranges::stable_sort(conflicts, {}, [](const Conflict& conflict) {
-    return std::tuple(!conflict.is_unprotected, conflict.extent, conflict.distance);
+    return std::tuple(!conflict.is_unprotected, conflict.distance, conflict.extent);
   });
   std::set<std::tuple<std::size_t, std::uint8_t, std::uint32_t, std::uint32_t, std::uint32_t>> seen;
   std::erase_if(conflicts, [&](const Conflict& one) {
     return !seen.emplace(one.preemption, one.other.context, one.first.place, one.other.place, one.second.place)
                 .second;
+  });
+  std::ranges::stable_partition(conflicts, [&](const Conflict& one) {
+    return one.extent == Conflict::Extent::kSameBytes && one.is_unprotected &&
+           code.line_of(one.first).function == code.line_of(one.second).function;
   });
   return conflicts;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/adequacy/races/firmware_code.hpp"
+#include "harness/adequacy/races/arrivals.hpp"
 
 namespace sils::adequacy {
 
@@ -11,7 +11,7 @@ struct Conflict {
   enum class Extent : std::uint8_t { kSameBytes, kOneVariable, kSeveralVariables };
 
   Extent extent = Extent::kSameBytes;
-  /// The other side came at the place itself, and no mask or resource made it wait.
+  /// The other side came right after the first access or right before the second, and nothing made it wait.
   bool is_unprotected = false;
   /// This is the position of the pre-emption in the run's plan.
   std::size_t preemption = 0;
@@ -24,7 +24,8 @@ struct Conflict {
   std::ptrdiff_t distance = 0;
 };
 
-/// Finds the conflicts that the pre-emptions of a run caused, each kind once. The log has only shared accesses.
-std::vector<Conflict> find_conflicts(const AccessLog& log, FirmwareCode& code);
+/// Finds the conflicts that the arrivals caused in their run. The log has only shared accesses. The conflict that
+/// best explains a race comes first.
+std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals, FirmwareCode& code);
 
 }  // namespace sils::adequacy

@@ -90,8 +90,8 @@ class RaceSearch {
   }
 
  private:
-  /// A race is reported once for each component, function and variable.
-  using Site = std::tuple<std::string, std::string, std::string>;
+  /// A race is reported once for each component, with the function and the variable of both accesses.
+  using Site = std::array<std::string, 5>;
   using Lines = std::tuple<std::string, std::array<std::tuple<std::string, int, bool>, 3>, std::string, std::string>;
 
   void check_draft_file(const std::filesystem::path& file) const {
@@ -165,12 +165,12 @@ class RaceSearch {
     candidates_.sort();
   }
 
-  static Site site_of(const LoggedAccess& access, FirmwareCode& code) {
-    return {code.name(), code.line_of(access).function, code.data_of(access).variable};
+  static Site site_of(const LoggedAccess& first, const LoggedAccess& second, FirmwareCode& code) {
+    return {code.name(), code.line_of(first).function, code.data_of(first).variable, code.line_of(second).function, code.data_of(second).variable};
   }
 
   [[nodiscard]] bool is_explained(const Conflict& conflict, FirmwareCode& code) const {
-    return reported_.contains(site_of(conflict.first, code)) && reported_.contains(site_of(conflict.second, code));
+    return reported_.contains(site_of(conflict.first, conflict.second, code));
   }
 
   [[nodiscard]] bool is_wanted(const Arrival& arrival) const {
@@ -198,7 +198,9 @@ class RaceSearch {
     ++result_.runs;
     result_.other_runs += judgement.control_runs;
     result_.delayed_runs += judgement.kind == Judgement::Kind::kDelay ? 1 : 0;
-    for (const Arrival& arrival : judgement.further_arrivals) candidates_.add(code.name(), arrival);
+    // A late handler has only one run to give.
+    for (const Arrival& arrival : judgement.further_arrivals)
+      candidates_.add(code.name(), arrival, arrival.timing != Arrival::Timing::kLate ? trial.arrivals.data() : nullptr);
     for (const Conflict& conflict : judgement.conflicts) {
       const bool is_narrow = conflict.extent != Conflict::Extent::kSeveralVariables;
       if (conflict.is_unprotected && is_narrow) add_unprotected(conflict, code);
@@ -269,13 +271,12 @@ class RaceSearch {
       const Arrival& arrival = arrivals[index];
       const Conflict conflict = conflict_at(index, arrival, judgement);
       is_new = is_new || !is_explained(conflict, code);
-      for (const LoggedAccess& access : {conflict.first, conflict.second, arrival.access, arrival.next})
-        sites.insert(site_of(access, code));
+      sites.insert({site_of(conflict.first, conflict.second, code), site_of(arrival.access, arrival.next, code)});
       found.preemptions.push_back({describe_conflict(conflict, code), time.seconds(arrival.access.tick),
                                    std::string(project::timing_name(arrival.timing)), time.seconds(arrival.shift)});
     }
-    if (!is_new) return;
     reported_.merge(sites);
+    if (!is_new) return;
     found.verdict = write_draft(subject, arrivals);
     result_.counterexamples.push_back(std::move(found));
   }

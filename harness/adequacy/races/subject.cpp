@@ -31,6 +31,40 @@ bool explains(const run::CaseResult& control, const run::CaseResult& run) {
   return true;
 }
 
+/// A late handler whose place is not reached never runs, and no processor does that.
+bool loses_interrupt(const AccessLog& log, std::span<const Arrival> arrivals) {
+  std::vector<bool> is_lost;
+  for (const Arrival& arrival : arrivals) is_lost.push_back(arrival.timing == Arrival::Timing::kLate);
+  for (const LoggedAccess& access : log.accesses) {
+    if (access.has(LoggedAccess::kArrival) && access.occurrence < is_lost.size()) is_lost[access.occurrence] = false;
+  }
+  return !log.is_cut && std::ranges::count(is_lost, true) != 0;
+}
+
+/// Returns true if the other side of a stall made its conflict only after the stall.
+bool has_deferred_stall(std::span<const Arrival> arrivals, std::span<const Conflict> conflicts) {
+  for (std::size_t index = 0; index < arrivals.size(); ++index) {
+    const auto came_at_once = [&](const Conflict& conflict) {
+      return conflict.preemption == index && conflict.by == arrivals[index].by && conflict.is_unprotected;
+    };
+    if (arrivals[index].timing == Arrival::Timing::kSlow && std::ranges::none_of(conflicts, came_at_once)) return true;
+  }
+  return false;
+}
+
+/// Returns true if the code stalled at a place where the other side had to wait for the end of the stall.
+bool has_blocking_stall(const AccessLog& log, std::span<const Arrival> arrivals) {
+  return std::ranges::any_of(log.accesses, [&](const LoggedAccess& mark) {
+    if (!mark.has(LoggedAccess::kArrival) || mark.occurrence >= arrivals.size()) return false;
+    const Arrival& arrival = arrivals[mark.occurrence];
+    const auto first = std::find_if(&mark + 1, std::to_address(log.accesses.end()), [&](const LoggedAccess& one) {
+      return one.job == mark.job || log.contexts[one.context].name == arrival.by;
+    });
+    return arrival.timing == Arrival::Timing::kSlow &&
+           (first == std::to_address(log.accesses.end()) || first->job == mark.job);
+  });
+}
+
 }  // namespace
 
 Subject::Subject(project::CaseFile file, project::TestCase test, std::size_t position, FirmwareCode& code)
@@ -45,13 +79,13 @@ Subject::Subject(project::CaseFile file, project::TestCase test, std::size_t pos
 }
 
 Subject::Run Subject::run(run::CaseRunner& runner, std::span<const Arrival> arrivals,
-                          std::pair<Tick, Tick> logged, Planner planner) const {
+                          std::pair<Tick, Tick> logged, Arrival::Variant variant) const {
   constexpr double kAllowanceForLogging = 10;
   runtime::PreemptionPlan plan = plan_;
   std::tie(plan.first_logged, plan.last_logged) = logged;
   // The arrivals come first, so that the log gives their positions.
   plan.preemptions.clear();
-  for (const Arrival& arrival : arrivals) plan.preemptions.push_back((arrival.*planner)());
+  for (const Arrival& arrival : arrivals) plan.preemptions.push_back(arrival.preemption(variant));
   std::ranges::copy(plan_.preemptions, std::back_inserter(plan.preemptions));
   runtime::EcuSetup setup = setup_;
   setup.preemptions = wire::encode(plan);
@@ -68,19 +102,26 @@ Subject::Judgement Subject::judge(run::CaseRunner& runner, std::span<const Arriv
   const Run tried = run(runner, arrivals, ticks_around(arrivals));
   Judgement judgement;
   if (tried.log) {
-    judgement.conflicts = find_conflicts(*tried.log, *code_);
-    std::erase_if(judgement.conflicts, [&](const Conflict& one) { return one.preemption >= arrivals.size(); });
+    judgement.conflicts = find_conflicts(*tried.log, arrivals, *code_);
     if (arrivals.size() == 1) judgement.further_arrivals = find_further_arrivals(*tried.log, arrivals[0], *code_);
   }
-  if (tried.result.outcome == verdict::Outcome::kPass) return judgement;
+  if (tried.result.outcome == verdict::Outcome::kPass || (tried.log && loses_interrupt(*tried.log, arrivals))) return judgement;
   judgement.kind = Judgement::Kind::kDelay;
-  if (tried.result.outcome == verdict::Outcome::kEnvError ||
-      (tried.log && !tried.log->is_cut && judgement.conflicts.empty()))
+  const bool has_conflict = std::ranges::any_of(
+      judgement.conflicts, [&](const Conflict& one) { return one.by == arrivals[one.preemption].by; });
+  if (tried.result.outcome == verdict::Outcome::kEnvError || (tried.log && !tried.log->is_cut && !has_conflict))
     return judgement;
-  bool has_passed = false;
-  for (const Planner planner : {&Arrival::control_before, &Arrival::control_after}) {
+  if (tried.log && has_deferred_stall(arrivals, judgement.conflicts)) {
+    // If the next access is not protected too, a stall right before it finds the race without blocking anything.
     ++judgement.control_runs;
-    const run::CaseResult control = run(runner, arrivals, kNoTicks, planner).result;
+    const Run control = run(runner, arrivals, ticks_around(arrivals), Arrival::Variant::kControlNext);
+    if (explains(control.result, tried.result) || !control.log || !has_blocking_stall(*control.log, arrivals))
+      return judgement;
+  }
+  bool has_passed = false;
+  for (const Arrival::Variant variant : {Arrival::Variant::kControlBefore, Arrival::Variant::kControlAfter}) {
+    ++judgement.control_runs;
+    const run::CaseResult control = run(runner, arrivals, kNoTicks, variant).result;
     if (explains(control, tried.result)) return judgement;
     has_passed = has_passed || control.outcome == verdict::Outcome::kPass;
   }

@@ -40,11 +40,9 @@ class Subject {
                                                    std::span<const Arrival> arrivals) const;
 
  private:
-  using Planner = runtime::Preemption (Arrival::*)() const;
-
   /// The log covers the ticks of `logged`.
   [[nodiscard]] Run run(run::CaseRunner& runner, std::span<const Arrival> arrivals, std::pair<Tick, Tick> logged,
-                        Planner planner = &Arrival::preemption) const;
+                        Arrival::Variant variant = Arrival::Variant::kItself) const;
 
   project::CaseFile file_;
   project::TestCase test_;
