@@ -26,7 +26,8 @@ std::string plain_statement(std::string_view line) {
       text += ' ';
     }
   }
-  return std::string(trim(text));
+  text.erase(text.find_last_not_of(" {}") + 1);
+  return text.erase(0, text.find_first_not_of(" {}"));
 }
 
 std::string without_spaces(std::string text) {

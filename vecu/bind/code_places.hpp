@@ -11,7 +11,7 @@ namespace sils::bind {
 /// A line of the ECU's sources. The function and the statement still name it when lines move.
 struct CodeLine {
   std::string function;
-  /// This is the line's text, without comments and with single spaces.
+  /// This is the line's text, with single spaces, and without comments and outer braces.
   std::string statement;
   std::string file;
   int line = 0;

@@ -257,6 +257,10 @@ runtime::Preemption Arrival::preemption(Variant variant) const {
   if (variant == Variant::kControlBefore)
     return {.by = by, .interrupted = interrupted, .timing = timing, .shift = shift, .position = Position::kStart, .at = access.tick};
   Arrival moved = *this;
+  if (variant == Variant::kControlPrevious) {
+    moved.position = Position::kBefore;
+    return moved.preemption();
+  }
   moved.access = variant == Variant::kControlNext && timing == Timing::kSlow ? next : last;
   moved.position = Position::kAfter;
   if (timing == Timing::kLate) moved.shift += last.tick - access.tick;

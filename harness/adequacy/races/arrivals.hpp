@@ -35,6 +35,8 @@ struct Arrival {
     kItself,
     kControlBefore,
     kControlAfter,
+    /// Here the other side comes into the job, but before the first of the two accesses.
+    kControlPrevious,
     /// A stall in a critical section also keeps other code waiting. This control stalls at the next access.
     kControlNext
   };

@@ -120,11 +120,12 @@ void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const Ac
     is_at_place = &access == &mark;
     if (access.size != 0) job.push_back(access);
   }
+  const bool waited_for_mask = arrival.timing == Arrival::Timing::kSlow && arrival.access.has(LoggedAccess::kMasked);
   for (const Stretch& stretch : stretches) {
     if (stretch.done == 0) continue;
     const LoggedAccess* place = job.data() + stretch.done - (arrival.position == Arrival::Position::kBefore ? 0 : 1);
-    Intrusion(log, code, job, stretch.done, stretch.is_at_place ? place : nullptr,
-              {.preemption = mark.occurrence,
+    Intrusion(log, code, job, stretch.done, stretch.is_at_place && !waited_for_mask ? place : nullptr,
+              {.came_at_once = stretch.is_at_place, .preemption = mark.occurrence,
                .interrupted = log.contexts[mark.context].name})
         .examine(stretch.intruders, conflicts);
   }

@@ -11,7 +11,9 @@ struct Conflict {
   enum class Extent : std::uint8_t { kSameBytes, kOneVariable, kSeveralVariables };
 
   Extent extent = Extent::kSameBytes;
-  /// The other side came right after the first access or right before the second, and nothing made it wait.
+  /// The other side came as soon as the pre-emption began, so nothing kept it waiting.
+  bool came_at_once = false;
+  /// It also came right after the first access or right before the second.
   bool is_unprotected = false;
   /// This is the position of the pre-emption in the run's plan.
   std::size_t preemption = 0;

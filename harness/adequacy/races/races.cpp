@@ -40,6 +40,14 @@ Interleaving describe_conflict(const Conflict& conflict, FirmwareCode& code) {
           describe_access(conflict.second, code)};
 }
 
+/// A loop that waits for a variable is meant to see it change.
+bool is_polling(const Conflict& conflict, FirmwareCode& code) {
+  if (conflict.extent != Conflict::Extent::kSameBytes || is_either_a_write(conflict.first, conflict.second)) return false;
+  const bind::CodeLine line = code.line_of(conflict.first);
+  return conflict.first.place == conflict.second.place ||
+         (line.statement.starts_with("while") && line == code.line_of(conflict.second));
+}
+
 /// A run that crashed has no log, so the undisturbed run must tell what the two sides do.
 Conflict conflict_at(std::size_t index, const Arrival& arrival, const Judgement& judgement) {
   const auto seen = std::ranges::find_if(judgement.conflicts, [&](const Conflict& conflict) {
@@ -202,7 +210,7 @@ class RaceSearch {
     for (const Arrival& arrival : judgement.further_arrivals)
       candidates_.add(code.name(), arrival, arrival.timing != Arrival::Timing::kLate ? trial.arrivals.data() : nullptr);
     for (const Conflict& conflict : judgement.conflicts) {
-      const bool is_narrow = conflict.extent != Conflict::Extent::kSeveralVariables;
+      const bool is_narrow = conflict.extent != Conflict::Extent::kSeveralVariables && !is_polling(conflict, code);
       if (conflict.is_unprotected && is_narrow) add_unprotected(conflict, code);
       if (trial.arrivals.size() != 1 || conflict.by != trial.arrivals.front().by) continue;
       candidates_.note(trial.candidate, conflict.is_unprotected && is_narrow ? Candidates::Finding::kUnprotected

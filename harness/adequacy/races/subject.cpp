@@ -45,7 +45,7 @@ bool loses_interrupt(const AccessLog& log, std::span<const Arrival> arrivals) {
 bool has_deferred_stall(std::span<const Arrival> arrivals, std::span<const Conflict> conflicts) {
   for (std::size_t index = 0; index < arrivals.size(); ++index) {
     const auto came_at_once = [&](const Conflict& conflict) {
-      return conflict.preemption == index && conflict.by == arrivals[index].by && conflict.is_unprotected;
+      return conflict.preemption == index && conflict.by == arrivals[index].by && conflict.came_at_once;
     };
     if (arrivals[index].timing == Arrival::Timing::kSlow && std::ranges::none_of(conflicts, came_at_once)) return true;
   }
@@ -111,22 +111,28 @@ Subject::Judgement Subject::judge(run::CaseRunner& runner, std::span<const Arriv
       judgement.conflicts, [&](const Conflict& one) { return one.by == arrivals[one.preemption].by; });
   if (tried.result.outcome == verdict::Outcome::kEnvError || (tried.log && !tried.log->is_cut && !has_conflict))
     return judgement;
+  if (!is_explained_by_shift(runner, arrivals, tried, judgement)) judgement.kind = Judgement::Kind::kCounterexample;
+  return judgement;
+}
+
+bool Subject::is_explained_by_shift(run::CaseRunner& runner, std::span<const Arrival> arrivals, const Run& tried,
+                                    Judgement& judgement) const {
+  const auto control = [&](Arrival::Variant variant, std::pair<Tick, Tick> logged = kNoTicks) {
+    ++judgement.control_runs;
+    return run(runner, arrivals, logged, variant);
+  };
   if (tried.log && has_deferred_stall(arrivals, judgement.conflicts)) {
     // If the next access is not protected too, a stall right before it finds the race without blocking anything.
-    ++judgement.control_runs;
-    const Run control = run(runner, arrivals, ticks_around(arrivals), Arrival::Variant::kControlNext);
-    if (explains(control.result, tried.result) || !control.log || !has_blocking_stall(*control.log, arrivals))
-      return judgement;
+    const Run next = control(Arrival::Variant::kControlNext, ticks_around(arrivals));
+    if (explains(next.result, tried.result) || !next.log || !has_blocking_stall(*next.log, arrivals)) return true;
   }
-  bool has_passed = false;
-  for (const Arrival::Variant variant : {Arrival::Variant::kControlBefore, Arrival::Variant::kControlAfter}) {
-    ++judgement.control_runs;
-    const run::CaseResult control = run(runner, arrivals, kNoTicks, variant).result;
-    if (explains(control, tried.result)) return judgement;
-    has_passed = has_passed || control.outcome == verdict::Outcome::kPass;
-  }
-  if (has_passed) judgement.kind = Judgement::Kind::kCounterexample;
-  return judgement;
+  const run::CaseResult after = control(Arrival::Variant::kControlAfter).result;
+  if (explains(after, tried.result)) return true;
+  const bool passes_after = after.outcome == verdict::Outcome::kPass;
+  const run::CaseResult before = control(Arrival::Variant::kControlBefore).result;
+  if (!explains(before, tried.result)) return !passes_after && before.outcome != verdict::Outcome::kPass;
+  // Two runs of a handler before the job can overrun a flag, which the job has taken by the time of the place.
+  return !passes_after || control(Arrival::Variant::kControlPrevious).result.outcome != verdict::Outcome::kPass;
 }
 
 project::NamedPreemption Subject::name_last(run::CaseRunner& runner, std::span<const Arrival> arrivals) const {
@@ -141,24 +147,30 @@ project::NamedPreemption Subject::name_last(run::CaseRunner& runner, std::span<c
   const auto is_in = [](const std::vector<runtime::RegisterRange>& ranges, const runtime::RegisterRange& range) {
     return std::ranges::any_of(ranges, [&](const runtime::RegisterRange& one) { return one.overlaps(range); });
   };
-  // The statement can have further accesses to the variable, and those count too.
-  const Run before = run(runner, arrivals.first(arrivals.size() - 1), {place.tick, place.tick});
-  if (!before.log) return named;
-  std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> counts;
-  for (const LoggedAccess& access : before.log->accesses) {
-    if (before.log->contexts[access.context].name != named.plan.interrupted ||
+  // The statement can have further accesses to the variable, and those count too. After a crash, only a run
+  // without this arrival shows them.
+  const std::pair<Tick, Tick> logged = {place.tick, ticks_around(arrivals).second};
+  std::optional<AccessLog> log = run(runner, arrivals, logged).log;
+  if (!log) log = run(runner, arrivals.first(arrivals.size() - 1), logged).log;
+  if (!log) return named;
+  const auto source_of = [](const LoggedAccess& access) {
+    return std::pair(access.place, (access.address & runtime::kUnnamedData) != 0 ? 0 : access.address);
+  };
+  std::map<std::tuple<std::uint32_t, std::pair<std::uint32_t, std::uint64_t>>, std::uint32_t> others;
+  std::uint32_t own = 0;
+  for (const LoggedAccess& access : log->accesses) {
+    if (access.has(LoggedAccess::kArrival) && access.occurrence + 1U == arrivals.size()) break;
+    if (log->contexts[access.context].name != named.plan.interrupted ||
         access.has(LoggedAccess::kWrite) != named.plan.is_write || !is_in(code, {access.place, 1}) ||
         (!data.empty() && !is_in(data, access.range())))
       continue;
-    const bool is_unnamed = (access.address & runtime::kUnnamedData) != 0;
-    counts[{access.place, is_unnamed ? 0 : access.address}] = access.occurrence;
-    if (access.place != place.place || access.occurrence != place.occurrence ||
-        (!is_unnamed && access.address != place.address))
-      continue;
-    named.plan.occurrence = 0;
-    for (const auto& [source, count] : counts) named.plan.occurrence += count;
-    break;
+    if (source_of(access) != source_of(place)) {
+      others[{access.tick, source_of(access)}] = access.occurrence;
+    } else if (++own == place.occurrence) {
+      break;
+    }
   }
+  for (const auto& [source, count] : others) named.plan.occurrence += count;
   return named;
 }
 

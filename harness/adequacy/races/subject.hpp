@@ -44,6 +44,10 @@ class Subject {
   [[nodiscard]] Run run(run::CaseRunner& runner, std::span<const Arrival> arrivals, std::pair<Tick, Tick> logged,
                         Arrival::Variant variant = Arrival::Variant::kItself) const;
 
+  /// Runs the controls of a run that did not pass, and counts them in the judgement.
+  bool is_explained_by_shift(run::CaseRunner& runner, std::span<const Arrival> arrivals, const Run& tried,
+                             Judgement& judgement) const;
+
   project::CaseFile file_;
   project::TestCase test_;
   std::size_t position_;

@@ -57,6 +57,10 @@ void print_races(Terminal& terminal, VerdictPrinter& printer, const adequacy::Ra
     }
     printer.print(found.verdict);
   }
+  if (result.case_count == 0) {
+    terminal.print("\ncould not analyse: no case passes without a pre-emption\n");
+    return;
+  }
   terminal.print(fmt::format(
       "\n{}; {} broke no case\n{} with pre-emptions at {} of {} (seed {}, {:.2f} s)\n",
       result.counterexamples.empty() ? "no counterexample found"

@@ -15,9 +15,15 @@ static int has_event;
 static int is_exclusive;
 static uint32_t exclusive_value;
 
+/* A handler that runs just before the mask takes effect must not yet see it. */
 static void set_mask(word* mask, word value) {
-  *mask = value & 1U;
-  sils_set_interrupts_on(primask == 0 && faultmask == 0);
+  if ((value & 1U) != 0) {
+    sils_set_interrupts_on(0);
+    *mask = 1;
+  } else {
+    *mask = 0;
+    sils_set_interrupts_on(primask == 0 && faultmask == 0);
+  }
 }
 
 void asm_cpsid_i(void) { set_mask(&primask, 1); }

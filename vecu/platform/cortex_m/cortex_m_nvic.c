@@ -21,9 +21,12 @@ static uint32_t basepri;
 /* Only the upper bits of a priority decide whether one handler interrupts another. */
 static int group_priority(uint32_t priority) { return (int)(priority & (0xFEU << priority_group)); }
 
+/* A handler can run just before more is masked, or just after less is. It must read the register as it is then. */
 void sils_cortex_m_set_basepri(uint32_t priority) {
-  basepri = priority & 0xFFU;
-  sils_set_priority_limit(basepri == 0 ? SILS_LOWEST_PRIORITY + 1 : group_priority(basepri));
+  const uint32_t value = priority & 0xFFU;
+  if (value == 0 || (basepri != 0 && value > basepri)) basepri = value;
+  sils_set_priority_limit(value == 0 ? SILS_LOWEST_PRIORITY + 1 : group_priority(value));
+  if (value != 0 && (basepri == 0 || value < basepri)) basepri = value;
 }
 
 uint32_t sils_cortex_m_basepri(void) { return basepri; }

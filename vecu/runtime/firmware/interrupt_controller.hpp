@@ -62,6 +62,7 @@ class InterruptController {
 
   void set_on(bool are_on) { are_on_ = are_on; }
   [[nodiscard]] bool are_on() const { return are_on_; }
+  [[nodiscard]] bool masks_any() const { return mask_limit() < kThreadPriority; }
   void set_priority_limit(int limit) { priority_limit_ = limit; }
   [[nodiscard]] int priority_limit() const { return priority_limit_; }
   [[nodiscard]] int active_irq() const { return std::min(active_irq_, SILS_LAST_IRQ); }

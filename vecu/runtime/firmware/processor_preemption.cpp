@@ -17,7 +17,7 @@ void Processor::plan_preemptions(std::string_view encoded, const EcuPlan& plan) 
     for (const Wait wait{State::kSleeping, tick_, until}; tick_ < until;) pause(wait);
   };
   preempter_.reset(
-      std::make_unique<Preempter>(wire::decode<PreemptionPlan>(encoded), plan, *memory_, arrive).release());
+      std::make_unique<Preempter>(wire::decode<PreemptionPlan>(encoded), plan, *memory_, interrupts_, arrive).release());
 }
 
 bool Processor::is_stalling() const { return preempter_ && preempter_->is_stalling(); }
@@ -45,12 +45,11 @@ void Processor::listen(const RegisterRange& range, unsigned kind, const void* ca
   // A handler's frames lie where a thread had its own, but the two share nothing.
   const bool is_frame_of_handler = interrupts_.is_in_handler() && fiber().holds(address) &&
                                    address < reinterpret_cast<std::uintptr_t>(activation_->stack_end);
-  const bool is_masked = !interrupts_.are_on() || interrupts_.priority_limit() <= SILS_LOWEST_PRIORITY;
   const Preempter::Access access{
       range, reinterpret_cast<std::uintptr_t>(caller),
       static_cast<std::uint8_t>(((kind & SILS_WRITE) != 0 ? LoggedAccess::kWrite : 0) |
                                 ((kind & SILS_ATOMIC) != 0 ? LoggedAccess::kAtomic : 0) |
-                                (is_masked ? LoggedAccess::kMasked : 0))};
+                                (interrupts_.masks_any() ? LoggedAccess::kMasked : 0))};
   const bool counts = can_wait() && range.size != 0 && !is_frame_of_handler;
   if (counts) preempter_->before(access);
   if ((kind & SILS_WRITE) != 0) {

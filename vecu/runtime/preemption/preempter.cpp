@@ -31,8 +31,8 @@ Preempter::Access rest_of(Preempter::Access access, std::uint32_t bytes_done) {
 
 }  // namespace
 
-Preempter::Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, Arrive arrive)
-    : plan_(std::move(plan)), ecu_(&ecu), memory_(&memory), arrive_(std::move(arrive)) {
+Preempter::Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, const InterruptController& interrupts, Arrive arrive)
+    : plan_(std::move(plan)), ecu_(&ecu), memory_(&memory), interrupts_(&interrupts), arrive_(std::move(arrive)) {
   for (Preemption& preemption : plan_.preemptions) planned_.push_back({std::move(preemption)});
 }
 
@@ -51,7 +51,7 @@ void Preempter::begin_tick(Tick tick) {
   tick_ = tick;
   has_thread_run_ = false;
   is_listening_ = is_logging() || std::ranges::any_of(planned_, [tick](const Planned& planned) {
-                    return planned.state == Planned::State::kWaiting && tick >= planned.plan.at;
+                    return planned.state < Planned::State::kReached && tick >= planned.plan.at;
                   });
 }
 
@@ -176,14 +176,18 @@ void Preempter::close() {
     }
   }
   for (Planned& planned : planned_) {
-    if (planned.plan.position == Position::kStart && planned.state == Planned::State::kWaiting &&
-        tick_ >= planned.plan.at && is_in(planned.plan.interrupted))
-      arrive(planned);
+    const bool starts = planned.plan.position == Position::kStart && planned.state == Planned::State::kWaiting && tick_ >= planned.plan.at;
+    if ((starts || planned.state == Planned::State::kMasked) && is_in(planned.plan.interrupted)) arrive(planned);
   }
 }
 
 void Preempter::arrive(Planned& planned) {
   const Preemption& plan = planned.plan;
+  // A stall with masked interrupts would lose some of them, so it begins when the mask ends.
+  if (plan.timing == Timing::kSlow && interrupts_->masks_any()) {
+    planned.state = Planned::State::kMasked;
+    return;
+  }
   std::vector<InterruptRequest> requests = std::exchange(planned.held, {});
   for (std::uint32_t task = 0; plan.timing == Timing::kEarly && task < ecu_->tasks.size(); ++task) {
     if (plan_.function_names.at(task) != plan.by || !requests.empty()) continue;

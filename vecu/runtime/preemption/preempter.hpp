@@ -25,8 +25,8 @@ class Preempter {
   /// Makes the requests pending, and keeps the running code where it is until the tick.
   using Arrive = std::function<void(std::span<const InterruptRequest> requests, Tick until)>;
 
-  /// The ECU's plan and its memory must outlive this object.
-  Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, Arrive arrive);
+  /// The references must outlive this object.
+  Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, const InterruptController& interrupts, Arrive arrive);
 
   void power_up();
   void begin_tick(Tick tick);
@@ -53,7 +53,7 @@ class Preempter {
 
  private:
   struct Planned {
-    enum class State : std::uint8_t { kWaiting, kReached, kDone };
+    enum class State : std::uint8_t { kWaiting, kMasked, kReached, kDone };
 
     Preemption plan;
     State state = State::kWaiting;
@@ -100,6 +100,7 @@ class Preempter {
   PreemptionPlan plan_;
   const EcuPlan* ecu_;
   const EcuMemory* memory_;
+  const InterruptController* interrupts_;
   Arrive arrive_;
   std::vector<Planned> planned_;
   /// Each of these periodic handlers has already made its next run.
