@@ -5,12 +5,16 @@
 namespace sils::adequacy {
 namespace {
 
+constexpr std::uint64_t kAccessesOfUsualRun = 2'000'000;
+
 /// The shared accesses of one job in one tick.
 struct Segment {
   std::vector<LoggedAccess> accesses;
   std::uint64_t signature = 0;
   /// The job goes on with this segment, in a later tick.
   std::optional<std::size_t> sequel;
+  /// The next segment of the context takes another path, so a limit may be near.
+  bool is_turning = false;
   /// For each access, its context next makes an access at that place in this later tick.
   std::vector<Tick> repeats_at;
 
@@ -38,7 +42,11 @@ std::vector<Segment> segments_of(const AccessLog& log) {
   }
   // These are the two earliest ticks that have been seen so far, from the end backwards.
   std::unordered_map<std::uint64_t, std::pair<Tick, Tick>> ticks_of_place;
+  std::vector<const Segment*> next_of_context(log.contexts.size());
   for (Segment& segment : std::views::reverse(segments)) {
+    const Segment* next = std::exchange(next_of_context[segment.context()], &segment);
+    segment.is_turning = next != nullptr && !std::ranges::equal(segment.accesses, next->accesses, {}, &LoggedAccess::place, &LoggedAccess::place);
+    if (segment.is_turning) segment.signature = ~segment.signature;
     if (segment.sequel) segment.signature = mixed(segment.signature, segments[*segment.sequel].accesses[0].place);
     for (const LoggedAccess& access : segment.accesses) {
       auto& [earliest, later] =
@@ -213,7 +221,8 @@ class ArrivalFinder {
       arrival.interrupted = log_->contexts[own.context()].name;
       arrival.timing = pair.timing;
       arrival.shift = pair.shift;
-      arrival.pattern += static_cast<std::uint64_t>(pair.timing);
+      arrival.pattern = mixed(arrival.pattern + static_cast<std::uint64_t>(pair.timing), (own.is_turning ? 1U : 0U) + (other.is_turning ? 2U : 0U));
+      arrival.cost = 1 + (log_->all_accesses / kAccessesOfUsualRun);
       arrival.lot = mixed(pair.lot, arrival.pattern);
       arrivals.push_back(std::move(arrival));
     }
@@ -296,6 +305,7 @@ std::vector<Arrival> find_further_arrivals(const AccessLog& log, const Arrival& 
       arrival.interrupted = tried.interrupted;
       arrival.timing = tried.timing;
       arrival.shift = tried.shift;
+      arrival.cost = tried.cost;
       arrivals.push_back(std::move(arrival));
     }
   }

@@ -29,6 +29,8 @@ struct Arrival {
   std::uint64_t pattern = 0;
   /// The seed decides this number, which orders arrivals that look equally good.
   std::uint64_t lot = 0;
+  /// A run of the case takes about this many times as long as a run of a usual case.
+  std::size_t cost = 1;
 
   /// A control shifts the time as the arrival does, but the other side does not come into the middle of the job.
   enum class Variant : std::uint8_t {

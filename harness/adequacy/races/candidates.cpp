@@ -91,7 +91,8 @@ std::optional<std::size_t> Candidates::turn_of(const Candidate& candidate) const
     // The place seems to be protected, but another path to it may not be.
     return candidate.runs < candidate.timings ? 0 : candidate.runs * kTurnsOfRun * 4 / candidate.timings;
   }
-  if (candidate.runs >= most_runs_ || (!has_arrival && candidate.combinations >= kCombinations))
+  // A main loop that is always busy makes each run slow, so its places get fewer runs.
+  if ((candidate.cost >= most_runs_ && candidate.combinations != 0) || (!has_arrival && candidate.combinations >= kCombinations))
     return std::nullopt;
   return candidate.runs * (candidate.finding == Finding::kUnprotected ? 1 : kTurnsOfRun);
 }
@@ -137,6 +138,7 @@ std::optional<Candidates::Trial> Candidates::next(const IsWanted& is_wanted) {
     }
     if (trial.arrivals.empty()) continue;
     ++chosen->runs;
+    chosen->cost += trial.arrivals.front().cost;
     return trial;
   }
 }

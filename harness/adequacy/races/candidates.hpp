@@ -39,6 +39,7 @@ class Candidates {
     std::optional<Arrival> opener;
     std::size_t taken = 0;
     std::size_t runs = 0;
+    std::size_t cost = 0;
     std::size_t combinations = 0;
     std::size_t timings = 1;
     Finding finding = Finding::kNothing;

@@ -82,6 +82,9 @@ TEST_P(PlantedRace, IsFoundAndReplaysAndItsTwinIsNotReported) {
   const Verdict replayed = replay();
   EXPECT_THAT(replayed.outcome, testing::AnyOf("FAIL", "EXCEPTION")) << replayed.reason;
   EXPECT_EQ(replayed.digest, found["verdict"]["trace_digest"].get<std::string>());
+  // This is the build of --gdb.
+  folder.replace("target.json", R"("main": "main")", R"("main": "main", "flags": ["-O0"])");
+  EXPECT_EQ(replay().digest, replayed.digest);
 
   write_firmware(true);
   EXPECT_TRUE(passed(replay()));
@@ -233,6 +236,17 @@ TEST_F(Races, FindsAnUpdateThatIsSplitOverTwoCriticalSections) {
   folder.replace("ecu.c", "count += 1;", "off(); const int old = count; on();\n off(); count = old + 1; on();");
   EXPECT_TRUE(exits(races(), 1));
   EXPECT_TRUE(ended_as(replay(), "FAIL"));
+}
+
+TEST_F(Races, TriesTheMomentBeforeALimitEarly) {
+  write({.source = R"(volatile int level;
+    void Isr(void) { if (level > 601) bad = 1; if (level < 601) ++level; }
+    int main(void) { for (;;) { delay(1);
+      if (level < 601)
+        ++level; } })"});
+  folder.write_case("A", {{wait_time(1)}, {always(eq("Out", 0))}});
+  folder.replace("ecu.c", "int level;", "int level = -1;");
+  EXPECT_TRUE(exits(folder.sils({"races", "--budget", "64"}), 1, {"FAIL A-race1"}));
 }
 
 TEST_F(Races, ShrinksToThePreemptionsThatAreNeeded) {

@@ -19,7 +19,7 @@ class WiperRaces : public testing::Test {
     for (const json& race : list["races"]) {
       for (const json& edit : race["edits"]) folder.replace(edit[0], edit[1], planted(edit[2], is_guarded));
     }
-    Strings arguments = {"races", "--json", "--budget", is_guarded ? "400" : "2000"};
+    Strings arguments = {"races", "--json", "--budget", is_guarded ? "300" : "600"};
     for (const json& id : list["cases"]) arguments.push_back(id);
     return folder.sils(arguments);
   }

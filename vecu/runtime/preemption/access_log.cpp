@@ -11,7 +11,8 @@ constexpr std::size_t kMostContexts = 256;
 struct LogHead {
   std::uint32_t contexts = 0;
   std::uint32_t accesses = 0;
-  std::uint32_t is_cut = 0;
+  std::uint64_t is_cut = 0;
+  std::uint64_t all_accesses = 0;
 };
 
 struct ContextEntry {
@@ -30,7 +31,7 @@ std::uint64_t size_of_log(const LogHead& head) {
 
 std::size_t AccessLog::write(std::span<char> buffer) const {
   const LogHead head{static_cast<std::uint32_t>(contexts.size()), static_cast<std::uint32_t>(accesses.size()),
-                     is_cut ? 1U : 0U};
+                     is_cut ? 1U : 0U, all_accesses};
   const auto size = static_cast<std::size_t>(size_of_log(head));
   if (size > buffer.size()) return size;
   const auto put = [&](const auto& entry) {
@@ -57,7 +58,7 @@ AccessLog AccessLog::read(std::string_view bytes) {
   LogHead head;
   take(head);
   if (size_of_log(head) != size || head.contexts > kMostContexts) return {.is_cut = true};
-  AccessLog log{.accesses = std::vector<LoggedAccess>(head.accesses), .is_cut = head.is_cut != 0};
+  AccessLog log{.accesses = std::vector<LoggedAccess>(head.accesses), .is_cut = head.is_cut != 0, .all_accesses = head.all_accesses};
   for (ContextEntry entry; log.contexts.size() < head.contexts;) {
     take(entry);
     log.contexts.push_back({std::string(entry.name.begin(), std::ranges::find(entry.name, '\0')),
@@ -87,6 +88,7 @@ bool AccessLogWriter::add(LoggedAccess access) {
   constexpr std::uint32_t kKeptRepeats = 3;
   constexpr std::uint32_t kKeptUnnamedRepeats = 32;
   constexpr std::uint64_t kOddFactor = 0x9E37'79B9'7F4A'7C15;
+  ++log_.all_accesses;
   if (log_.is_cut) return false;
   const bool is_unnamed = (access.address & kUnnamedData) != 0;
   const std::uint64_t source =

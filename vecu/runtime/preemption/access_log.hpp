@@ -60,6 +60,8 @@ struct AccessLog {
   std::vector<LoggedAccess> accesses;
   /// The log became full, so it lacks the rest of the run.
   bool is_cut = false;
+  /// This also counts the accesses that were left out.
+  std::uint64_t all_accesses = 0;
 
   /// Returns the size of the log, and copies the log to `buffer` if it fits.
   [[nodiscard]] std::size_t write(std::span<char> buffer) const;
