@@ -26,23 +26,35 @@ void add_uncovered_totals(const adequacy::CoverageTotals& totals, Json& json) {
 }
 
 Json access_json(const adequacy::SharedAccess& access) {
-  return {{"access", access.is_write ? "write" : "read"}, {"variable", access.variable}, {"function", access.function},
-          {"file", access.file}, {"line", access.line}, {"statement", access.statement}};
+  return {{"access", access.is_write ? "write" : "read"},
+          {"variable", access.variable},
+          {"function", access.function},
+          {"file", access.file},
+          {"line", access.line},
+          {"statement", access.statement}};
 }
 
 Json interleaving_json(const adequacy::Interleaving& seen) {
-  return {{"component", seen.component}, {"by", seen.by}, {"in", seen.interrupted}, {"variable", seen.first.variable},
-          {"first", access_json(seen.first)}, {"other", access_json(seen.other)}, {"second", access_json(seen.second)}};
+  return {{"component", seen.component},
+          {"by", seen.by},
+          {"in", seen.interrupted},
+          {"variable", seen.first.variable},
+          {"first", access_json(seen.first)},
+          {"other", access_json(seen.other)},
+          {"second", access_json(seen.second)}};
 }
 
 Json counterexample_json(const adequacy::RaceResult::Counterexample& found) {
   const auto preemption_json = [](const adequacy::RaceResult::Preemption& preemption) {
     Json json = interleaving_json(preemption.accesses);
-    json.update({{"at", preemption.seconds}, {"timing", preemption.timing}, {"shift", preemption.shift_seconds}});
+    json.update(
+        {{"at", preemption.seconds}, {"timing", preemption.timing}, {"shift", preemption.shift_seconds}});
     return json;
   };
-  return {{"case_id", found.case_id}, {"file", found.verdict.file},
-          {"preemptions", list_of(found.preemptions, preemption_json)}, {"verdict", run::verdict_json(found.verdict)}};
+  return {{"case_id", found.case_id},
+          {"file", found.verdict.file},
+          {"preemptions", list_of(found.preemptions, preemption_json)},
+          {"verdict", run::verdict_json(found.verdict)}};
 }
 
 Json file_json(const std::string& name, const adequacy::FileCounts& counts) {

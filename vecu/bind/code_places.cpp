@@ -126,8 +126,9 @@ std::vector<runtime::RegisterRange> CodePlaces::data_of(const std::string& path)
   for (const debug::Definition& variable : scope_.debug->index().variables) {
     if (variable.name != name || variable.addresses.empty()) continue;
     try {
-      const CObject part = resolve_within({{.offset = variable.addresses.front()}, debug::CType::of(variable.die)},
-                                          {path.substr(name.size())}, scope_);
+      const CObject part =
+          resolve_within({{.offset = variable.addresses.front()}, debug::CType::of(variable.die)},
+                         {path.substr(name.size())}, scope_);
       const std::uint64_t size = part.location.bit_count != 0 ? 1 : part.type.size();
       if (part.location.hops.empty()) data.push_back({part.location.offset | runtime::kLibraryData, size});
     } catch (const InputError&) {

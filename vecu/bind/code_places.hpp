@@ -27,8 +27,8 @@ struct DataName {
   bool is_aggregate = false;
 };
 
-/// Translates between the addresses of one build of an ECU and names that all its builds have. Addresses of data
-/// are as in `runtime::Preemption`. Only one thread may use this object.
+/// Translates between the addresses of one build of an ECU and names that all its builds have. Addresses of
+/// data are as in `runtime::Preemption`. Only one thread may use this object.
 class CodePlaces {
  public:
   CodePlaces(const std::filesystem::path& library, const build::BuildRecipe& recipe);

@@ -31,10 +31,10 @@ static void before_atomic_update(const volatile void* address, size_t size) {
 #define ACCESS_HOOKS(kind, size, read_kind)                                                \
   void __tsan_##kind##read##size(void* address) { before_read(address, size, read_kind); } \
   void __tsan_##kind##write##size(void* address) { before_write(address, size, 0); }
-#define HOOKS_OF_SIZE(size)         \
-  ACCESS_HOOKS(, size, 0)           \
-  ACCESS_HOOKS(unaligned_, size, 0) \
-  ACCESS_HOOKS(volatile_, size, SILS_VOLATILE)  \
+#define HOOKS_OF_SIZE(size)                    \
+  ACCESS_HOOKS(, size, 0)                      \
+  ACCESS_HOOKS(unaligned_, size, 0)            \
+  ACCESS_HOOKS(volatile_, size, SILS_VOLATILE) \
   ACCESS_HOOKS(unaligned_volatile_, size, SILS_VOLATILE)
 
 HOOKS_OF_SIZE(1)
@@ -57,14 +57,14 @@ void* __real_memset(void* to, int byte, size_t size) __attribute__((visibility("
 #define COPY_HOOK(prefix, name)                                 \
   void* prefix##name(void* to, const void* from, size_t size) { \
     before_read(from, size, 0);                                 \
-    before_write(to, size, 0);                                     \
+    before_write(to, size, 0);                                  \
     return __real_##name(to, from, size);                       \
   }
 #define BLOCK_HOOKS(prefix)                               \
   COPY_HOOK(prefix, memcpy)                               \
   COPY_HOOK(prefix, memmove)                              \
   void* prefix##memset(void* to, int byte, size_t size) { \
-    before_write(to, size, 0);                               \
+    before_write(to, size, 0);                            \
     return __real_memset(to, byte, size);                 \
   }
 
@@ -72,43 +72,44 @@ BLOCK_HOOKS(__wrap_)
 BLOCK_HOOKS(__tsan_)
 
 /* These hooks do the atomic operation themselves. Nothing can come between their read and their write. */
-#define ATOMIC_UPDATE(bits, name, result) \
+#define ATOMIC_UPDATE(bits, name, result)                                                             \
   uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* place, uint##bits##_t value) { \
-    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC); \
-    const uint##bits##_t old = *place; \
-    before_atomic_update(place, sizeof value); \
-    *place = (uint##bits##_t)(result); \
-    return old; \
+    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC);                                    \
+    const uint##bits##_t old = *place;                                                                \
+    before_atomic_update(place, sizeof value);                                                        \
+    *place = (uint##bits##_t)(result);                                                                \
+    return old;                                                                                       \
   }
-#define ATOMIC_COMPARE(bits, name) \
+#define ATOMIC_COMPARE(bits, name)                                                           \
   int __tsan_atomic##bits##_##name(volatile uint##bits##_t* place, uint##bits##_t* expected, \
-                                   uint##bits##_t value) { \
-    const uint##bits##_t wanted = *expected; \
-    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC); \
-    *expected = replace_if##bits(place, wanted, value); \
-    return *expected == wanted; \
+                                   uint##bits##_t value) {                                   \
+    const uint##bits##_t wanted = *expected;                                                 \
+    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC);                           \
+    *expected = replace_if##bits(place, wanted, value);                                      \
+    return *expected == wanted;                                                              \
   }
-#define ATOMIC_HOOKS(bits) \
-  static uint##bits##_t replace_if##bits(volatile uint##bits##_t* place, uint##bits##_t expected, uint##bits##_t value) { \
-    const uint##bits##_t old = *place; \
-    if (old != expected) return old; \
-    before_atomic_update(place, sizeof value); \
-    *place = value; \
-    return old; \
-  } \
-  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* place) { \
-    before_read(place, sizeof *place, SILS_VOLATILE | SILS_ATOMIC); \
-    return *place; \
-  } \
-  void __tsan_atomic##bits##_store(volatile uint##bits##_t* place, uint##bits##_t value) { \
-    before_write(place, sizeof value, SILS_ATOMIC); \
-    *place = value; \
-  } \
-  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(volatile uint##bits##_t* place, \
+#define ATOMIC_HOOKS(bits)                                                                                   \
+  static uint##bits##_t replace_if##bits(volatile uint##bits##_t* place, uint##bits##_t expected,            \
+                                         uint##bits##_t value) {                                             \
+    const uint##bits##_t old = *place;                                                                       \
+    if (old != expected) return old;                                                                         \
+    before_atomic_update(place, sizeof value);                                                               \
+    *place = value;                                                                                          \
+    return old;                                                                                              \
+  }                                                                                                          \
+  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* place) {                          \
+    before_read(place, sizeof *place, SILS_VOLATILE | SILS_ATOMIC);                                          \
+    return *place;                                                                                           \
+  }                                                                                                          \
+  void __tsan_atomic##bits##_store(volatile uint##bits##_t* place, uint##bits##_t value) {                   \
+    before_write(place, sizeof value, SILS_ATOMIC);                                                          \
+    *place = value;                                                                                          \
+  }                                                                                                          \
+  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(volatile uint##bits##_t* place,                  \
                                                             uint##bits##_t expected, uint##bits##_t value) { \
-    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC); \
-    return replace_if##bits(place, expected, value); \
-  } \
+    before_read(place, sizeof value, SILS_VOLATILE | SILS_ATOMIC);                                           \
+    return replace_if##bits(place, expected, value);                                                         \
+  }                                                                                                          \
   ATOMIC_COMPARE(bits, compare_exchange_strong)                                                              \
   ATOMIC_COMPARE(bits, compare_exchange_weak)                                                                \
   ATOMIC_UPDATE(bits, exchange, value)                                                                       \

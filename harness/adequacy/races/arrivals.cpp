@@ -15,6 +15,9 @@ struct Segment {
   std::optional<std::size_t> sequel;
   /// The next segment of the context takes another path, so a limit may be near.
   bool is_turning = false;
+  /// This earlier segment of the context took another path. A pre-emption can make this one take that path
+  /// too.
+  const Segment* other_path = nullptr;
   /// For each access, its context next makes an access at that place in this later tick.
   std::vector<Tick> repeats_at;
 
@@ -42,15 +45,22 @@ std::vector<Segment> segments_of(const AccessLog& log) {
   }
   // These are the two earliest ticks that have been seen so far, from the end backwards.
   std::unordered_map<std::uint64_t, std::pair<Tick, Tick>> ticks_of_place;
-  std::vector<const Segment*> next_of_context(log.contexts.size());
+  std::vector<Segment*> next_of_context(log.contexts.size());
   for (Segment& segment : std::views::reverse(segments)) {
-    const Segment* next = std::exchange(next_of_context[segment.context()], &segment);
-    segment.is_turning = next != nullptr && !std::ranges::equal(segment.accesses, next->accesses, {}, &LoggedAccess::place, &LoggedAccess::place);
-    if (segment.is_turning) segment.signature = ~segment.signature;
-    if (segment.sequel) segment.signature = mixed(segment.signature, segments[*segment.sequel].accesses[0].place);
+    Segment* next = std::exchange(next_of_context[segment.context()], &segment);
+    segment.is_turning = next != nullptr && !std::ranges::equal(segment.accesses, next->accesses, {},
+                                                                &LoggedAccess::place, &LoggedAccess::place);
+    if (segment.is_turning) {
+      next->other_path = &segment;
+      next->signature = mixed(next->signature, segment.signature);
+      segment.signature = ~segment.signature;
+    }
+    if (segment.sequel)
+      segment.signature = mixed(segment.signature, segments[*segment.sequel].accesses[0].place);
     for (const LoggedAccess& access : segment.accesses) {
       auto& [earliest, later] =
-          ticks_of_place.try_emplace((std::uint64_t{access.place} << 8U) | access.context, kNever, kNever).first->second;
+          ticks_of_place.try_emplace((std::uint64_t{access.place} << 8U) | access.context, kNever, kNever)
+              .first->second;
       if (access.tick < earliest) later = std::exchange(earliest, access.tick);
       segment.repeats_at.push_back(later);
     }
@@ -137,7 +147,8 @@ std::vector<Arrival> places_in(std::span<const LoggedAccess> job, std::size_t pl
 
 bool may_interrupt(const runtime::LoggedContext& by, const runtime::LoggedContext& interrupted) {
   // Only a run shows the priorities of tasks, because the scheduler is part of the firmware.
-  return &by != &interrupted && (!interrupted.is_handler || (by.is_handler && by.priority < interrupted.priority));
+  return &by != &interrupted &&
+         (!interrupted.is_handler || (by.is_handler && by.priority < interrupted.priority));
 }
 
 class ArrivalFinder {
@@ -184,8 +195,8 @@ class ArrivalFinder {
         after != others.begin() && context.is_handler &&
         !segments_[*std::prev(after)].accesses.front().has(LoggedAccess::kTriggered))
       add_pair(own, *std::prev(after), Arrival::Timing::kLate);
-    const auto first = std::ranges::upper_bound(others, segments_[own].tick(), {},
-                                                [this](std::size_t index) { return segments_[index].tick(); });
+    const auto first = std::ranges::upper_bound(
+        others, segments_[own].tick(), {}, [this](std::size_t index) { return segments_[index].tick(); });
     if (first != others.end() && context.is_periodic) add_pair(own, *first, Arrival::Timing::kEarly);
     const Tick latest = std::ranges::max(segments_[own].repeats_at);
     for (auto other = first; other != others.end() && other - first < kMostRunsInStall; ++other) {
@@ -197,7 +208,8 @@ class ArrivalFinder {
   void add_pair(std::size_t own, std::size_t other, Arrival::Timing timing) {
     const auto salt = static_cast<std::uint64_t>(timing);
     const Pair pair{std::abs(segments_[own].tick() - segments_[other].tick()),
-                    mixed(mixed(source_->seed, source_->subject), mixed(own, other) + salt), own, other, timing};
+                    mixed(mixed(source_->seed, source_->subject), mixed(own, other) + salt), own, other,
+                    timing};
     std::vector<Pair>& best = alike_[mixed(segments_[own].signature + salt, segments_[other].signature)];
     if (best.size() == source_->most_alike && best.back() < pair) return;
     best.insert(std::ranges::upper_bound(best, pair), pair);
@@ -209,7 +221,10 @@ class ArrivalFinder {
     const Segment& other = segments_[pair.other];
     std::vector<LoggedAccess> job = own.accesses;
     if (own.sequel) std::ranges::copy(segments_[*own.sequel].accesses, std::back_inserter(job));
-    std::vector<Arrival> places = places_in(job, own.accesses.size(), other.accesses, *source_->code);
+    std::vector<LoggedAccess> other_side = other.accesses;
+    if (other.other_path != nullptr)
+      std::ranges::copy(other.other_path->accesses, std::back_inserter(other_side));
+    std::vector<Arrival> places = places_in(job, own.accesses.size(), other_side, *source_->code);
     for (Arrival& arrival : places) {
       // Code that is slower than its own period is overloaded, and would fail without any race.
       const auto place = std::ranges::find(own.accesses, arrival.access.place, &LoggedAccess::place);
@@ -221,7 +236,8 @@ class ArrivalFinder {
       arrival.interrupted = log_->contexts[own.context()].name;
       arrival.timing = pair.timing;
       arrival.shift = pair.shift;
-      arrival.pattern = mixed(arrival.pattern + static_cast<std::uint64_t>(pair.timing), (own.is_turning ? 1U : 0U) + (other.is_turning ? 2U : 0U));
+      arrival.pattern = mixed(arrival.pattern + static_cast<std::uint64_t>(pair.timing),
+                              (own.is_turning ? 1U : 0U) + (other.is_turning ? 2U : 0U));
       arrival.cost = 1 + (log_->all_accesses / kAccessesOfUsualRun);
       arrival.lot = mixed(pair.lot, arrival.pattern);
       arrivals.push_back(std::move(arrival));
@@ -264,7 +280,12 @@ runtime::Preemption Arrival::preemption() const {
 runtime::Preemption Arrival::preemption(Variant variant) const {
   if (variant == Variant::kItself) return preemption();
   if (variant == Variant::kControlBefore)
-    return {.by = by, .interrupted = interrupted, .timing = timing, .shift = shift, .position = Position::kStart, .at = access.tick};
+    return {.by = by,
+            .interrupted = interrupted,
+            .timing = timing,
+            .shift = shift,
+            .position = Position::kStart,
+            .at = access.tick};
   Arrival moved = *this;
   if (variant == Variant::kControlPrevious) {
     moved.position = Position::kBefore;

@@ -32,7 +32,8 @@ struct Arrival {
   /// A run of the case takes about this many times as long as a run of a usual case.
   std::size_t cost = 1;
 
-  /// A control shifts the time as the arrival does, but the other side does not come into the middle of the job.
+  /// A control shifts the time as the arrival does, but the other side does not come into the middle of the
+  /// job.
   enum class Variant : std::uint8_t {
     kItself,
     kControlBefore,

@@ -6,11 +6,13 @@
 namespace sils::adequacy {
 namespace {
 
-/// A candidate with a conflict also gets runs with several pre-emptions: at least this many, and one in so many.
+/// A candidate with a conflict also gets runs with several pre-emptions: at least this many, and one in so
+/// many.
 constexpr std::size_t kCombinations = 8;
 
 /// Sorts by `order`, and returns the position of each arrival among those of its `group`.
-std::vector<std::size_t> rank_in_groups(std::vector<Arrival>& arrivals, const auto& group, const auto& order) {
+std::vector<std::size_t> rank_in_groups(std::vector<Arrival>& arrivals, const auto& group,
+                                        const auto& order) {
   std::ranges::stable_sort(arrivals, {}, order);
   std::map<decltype(group(arrivals.front())), std::size_t> counts;
   std::vector<std::size_t> ranks;
@@ -32,9 +34,10 @@ void sort_by_numbers(std::vector<Arrival>& arrivals, const std::vector<std::size
 void put_best_first(std::vector<Arrival>& arrivals) {
   constexpr std::array<std::size_t, 3> kCostByChanges = {8, 2, 1};
   const auto as_it_is = [](const Arrival& /*arrival*/) { return 0; };
-  sort_by_numbers(arrivals, rank_in_groups(
-                                arrivals, [](const Arrival& one) { return std::pair(one.pattern, one.subject); },
-                                [](const Arrival& one) { return std::pair(one.shift, one.lot); }));
+  sort_by_numbers(arrivals,
+                  rank_in_groups(
+                      arrivals, [](const Arrival& one) { return std::pair(one.pattern, one.subject); },
+                      [](const Arrival& one) { return std::pair(one.shift, one.lot); }));
   std::vector<std::size_t> costs =
       rank_in_groups(arrivals, [](const Arrival& one) { return one.pattern; }, as_it_is);
   for (std::size_t index = 0; index < arrivals.size(); ++index) {
@@ -61,10 +64,16 @@ bool get_in_the_way(const Arrival& one, const Arrival& other) {
 }  // namespace
 
 void Candidates::add(const std::string& component, Arrival arrival, const Arrival* opener) {
-  const auto [entry, is_new] =
-      numbers_.try_emplace({component, arrival.interrupted, arrival.by, arrival.access.place, arrival.next.place,
-                            arrival.position, arrival.access.has(LoggedAccess::kMasked)},
-                           all_.size());
+  Key key{component,
+          arrival.interrupted,
+          arrival.by,
+          arrival.access.place,
+          arrival.next.place,
+          arrival.position,
+          arrival.access.has(LoggedAccess::kMasked),
+          std::nullopt};
+  if (is_sorted_ && !numbers_.contains(key)) std::get<std::optional<Arrival::Timing>>(key) = arrival.timing;
+  const auto [entry, is_new] = numbers_.try_emplace(std::move(key), all_.size());
   if (is_new) all_.emplace_back();
   if (is_new && opener != nullptr) all_.back().opener = *opener;
   if (is_new || !is_sorted_) all_[entry->second].arrivals.push_back(std::move(arrival));
@@ -92,7 +101,8 @@ std::optional<std::size_t> Candidates::turn_of(const Candidate& candidate) const
     return candidate.runs < candidate.timings ? 0 : candidate.runs * kTurnsOfRun * 4 / candidate.timings;
   }
   // A main loop that is always busy makes each run slow, so its places get fewer runs.
-  if ((candidate.cost >= most_runs_ && candidate.combinations != 0) || (!has_arrival && candidate.combinations >= kCombinations))
+  if ((candidate.cost >= most_runs_ && candidate.combinations != 0) ||
+      (!has_arrival && candidate.combinations >= kCombinations))
     return std::nullopt;
   return candidate.runs * (candidate.finding == Finding::kUnprotected ? 1 : kTurnsOfRun);
 }
@@ -114,7 +124,9 @@ std::vector<Arrival> Candidates::combine(const Candidate& candidate, const IsWan
   std::vector<Arrival> arrivals = {first};
   for (const auto& [lot, arrival] : drawn) {
     if (arrivals.size() == kSizes.at(number % kSizes.size())) break;
-    const auto is_in_the_way = [wanted = arrival](const Arrival& one) { return get_in_the_way(one, *wanted); };
+    const auto is_in_the_way = [wanted = arrival](const Arrival& one) {
+      return get_in_the_way(one, *wanted);
+    };
     if (std::ranges::none_of(arrivals, is_in_the_way) && is_wanted(*arrival)) arrivals.push_back(*arrival);
   }
   std::ranges::stable_sort(arrivals, {}, [](const Arrival& one) { return one.access.tick; });
@@ -130,7 +142,8 @@ std::optional<Candidates::Trial> Candidates::next(const IsWanted& is_wanted) {
     if (const std::optional<Arrival> opener = std::exchange(chosen->opener, {})) {
       if (is_wanted(*opener)) return Trial{trial.candidate, {*opener, chosen->arrivals.front()}};
     } else if (chosen->taken == chosen->arrivals.size() ||
-        (chosen->finding != Finding::kNothing && chosen->runs / kCombinations > chosen->combinations)) {
+               (chosen->finding != Finding::kNothing &&
+                chosen->runs / kCombinations > chosen->combinations)) {
       trial.arrivals = combine(*chosen, is_wanted);
       ++chosen->combinations;
     } else if (const Arrival& arrival = chosen->arrivals[chosen->taken++]; is_wanted(arrival)) {

@@ -7,7 +7,8 @@
 namespace sils::adequacy {
 
 /// Chooses the runs of a search. A candidate is a place in the code with one other side, and has all the
-/// arrivals that put that side there. Each candidate gets a few runs, and those that show a conflict get more.
+/// arrivals that put that side there. Each candidate gets a few runs, and those that show a conflict get
+/// more.
 class Candidates {
  public:
   /// The order is that of the interest.
@@ -21,8 +22,8 @@ class Candidates {
 
   Candidates(std::uint64_t seed, std::size_t most_runs_of_one) : seed_(seed), most_runs_(most_runs_of_one) {}
 
-  /// An arrival that is added after `sort` counts only if its candidate is new. If the code may come to its place
-  /// only after the arrival `opener`, the two are also tried together.
+  /// An arrival that is added after `sort` counts only if its candidate is new. If the code may come to its
+  /// place only after the arrival `opener`, the two are also tried together.
   void add(const std::string& component, Arrival arrival, const Arrival* opener = nullptr);
   void sort();
 
@@ -44,8 +45,9 @@ class Candidates {
     std::size_t timings = 1;
     Finding finding = Finding::kNothing;
   };
-  using Key = std::tuple<std::string, std::string, std::string, std::uint32_t, std::uint32_t, Arrival::Position,
-                         bool>;
+  /// A candidate that is added later has only one arrival, so each timing gets its own.
+  using Key = std::tuple<std::string, std::string, std::string, std::uint32_t, std::uint32_t,
+                         Arrival::Position, bool, std::optional<Arrival::Timing>>;
 
   /// The candidate with the lowest number runs next. One that has had its runs has no number.
   [[nodiscard]] std::optional<std::size_t> turn_of(const Candidate& candidate) const;

@@ -7,8 +7,8 @@ namespace {
 
 using Accesses = std::span<const LoggedAccess>;
 
-/// Two reads must see the same value, a read must see the job's own write, an update must not overwrite a newer
-/// value, and nobody may read a value that the job goes on to replace.
+/// Two reads must see the same value, a read must see the job's own write, an update must not overwrite a
+/// newer value, and nobody may read a value that the job goes on to replace.
 bool is_unserialisable(const LoggedAccess& first, const LoggedAccess& other, const LoggedAccess& second) {
   const bool writes_twice = first.has(LoggedAccess::kWrite) && second.has(LoggedAccess::kWrite);
   return writes_twice != other.has(LoggedAccess::kWrite);
@@ -17,8 +17,14 @@ bool is_unserialisable(const LoggedAccess& first, const LoggedAccess& other, con
 /// Examines one stretch of the log in which other sides ran in the middle of a job.
 class Intrusion {
  public:
-  Intrusion(const AccessLog& log, FirmwareCode& code, Accesses job, std::size_t done, const LoggedAccess* at_place, Conflict model)
-      : log_(&log), code_(&code), index_(job), middle_(job.data() + done), at_place_(at_place), model_(std::move(model)) {}
+  Intrusion(const AccessLog& log, FirmwareCode& code, Accesses job, std::size_t done,
+            const LoggedAccess* at_place, Conflict model)
+      : log_(&log),
+        code_(&code),
+        index_(job),
+        middle_(job.data() + done),
+        at_place_(at_place),
+        model_(std::move(model)) {}
 
   void examine(Accesses intruders, std::vector<Conflict>& conflicts) {
     for (const LoggedAccess& other : intruders) {
@@ -39,7 +45,8 @@ class Intrusion {
       by_context_[other.context].add(conflicting, middle_);
     }
     for (const auto& [variable, around] : by_variable_) {
-      if (is_wide(around) && around.before->has(LoggedAccess::kWrite) == around.after->has(LoggedAccess::kWrite))
+      if (is_wide(around) &&
+          around.before->has(LoggedAccess::kWrite) == around.after->has(LoggedAccess::kWrite))
         conflicts.push_back(conflict_of(around, Conflict::Extent::kOneVariable));
     }
     for (const auto& [context, around] : by_context_) {
@@ -97,8 +104,8 @@ class Intrusion {
 };
 
 /// A task that waits for a mutex runs once before the job releases the mutex, and again after that.
-void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const AccessLog& log, FirmwareCode& code,
-                      std::vector<Conflict>& conflicts) {
+void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const AccessLog& log,
+                      FirmwareCode& code, std::vector<Conflict>& conflicts) {
   constexpr std::size_t kMostStretches = 3;
   struct Stretch {
     Accesses intruders;
@@ -120,12 +127,15 @@ void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const Ac
     is_at_place = &access == &mark;
     if (access.size != 0) job.push_back(access);
   }
-  const bool waited_for_mask = arrival.timing == Arrival::Timing::kSlow && arrival.access.has(LoggedAccess::kMasked);
+  const bool waited_for_mask =
+      arrival.timing == Arrival::Timing::kSlow && arrival.access.has(LoggedAccess::kMasked);
   for (const Stretch& stretch : stretches) {
     if (stretch.done == 0) continue;
-    const LoggedAccess* place = job.data() + stretch.done - (arrival.position == Arrival::Position::kBefore ? 0 : 1);
+    const LoggedAccess* place =
+        job.data() + stretch.done - (arrival.position == Arrival::Position::kBefore ? 0 : 1);
     Intrusion(log, code, job, stretch.done, stretch.is_at_place && !waited_for_mask ? place : nullptr,
-              {.came_at_once = stretch.is_at_place, .preemption = mark.occurrence,
+              {.came_at_once = stretch.is_at_place,
+               .preemption = mark.occurrence,
                .interrupted = log.contexts[mark.context].name})
         .examine(stretch.intruders, conflicts);
   }
@@ -133,18 +143,20 @@ void add_conflicts_at(const LoggedAccess& mark, const Arrival& arrival, const Ac
 
 }  // namespace
 
-std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals, FirmwareCode& code) {
+std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals,
+                                     FirmwareCode& code) {
   std::vector<Conflict> conflicts;
   for (const LoggedAccess& access : log.accesses) {
     if (access.has(LoggedAccess::kArrival) && access.occurrence < arrivals.size())
- add_conflicts_at(access, arrivals[access.occurrence], log, code, conflicts);
+      add_conflicts_at(access, arrivals[access.occurrence], log, code, conflicts);
   }
   std::ranges::stable_sort(conflicts, {}, [](const Conflict& conflict) {
     return std::tuple(!conflict.is_unprotected, conflict.distance, conflict.extent);
   });
   std::set<std::tuple<std::size_t, std::uint8_t, std::uint32_t, std::uint32_t, std::uint32_t>> seen;
   std::erase_if(conflicts, [&](const Conflict& one) {
-    return !seen.emplace(one.preemption, one.other.context, one.first.place, one.other.place, one.second.place)
+    return !seen.emplace(one.preemption, one.other.context, one.first.place, one.other.place,
+                         one.second.place)
                 .second;
   });
   std::ranges::stable_partition(conflicts, [&](const Conflict& one) {

@@ -26,8 +26,9 @@ struct Conflict {
   std::ptrdiff_t distance = 0;
 };
 
-/// Finds the conflicts that the arrivals caused in their run. The log has only shared accesses. The conflict that
-/// best explains a race comes first.
-std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals, FirmwareCode& code);
+/// Finds the conflicts that the arrivals caused in their run. The log has only shared accesses. The conflict
+/// that best explains a race comes first.
+std::vector<Conflict> find_conflicts(const AccessLog& log, std::span<const Arrival> arrivals,
+                                     FirmwareCode& code);
 
 }  // namespace sils::adequacy

@@ -42,7 +42,8 @@ Interleaving describe_conflict(const Conflict& conflict, FirmwareCode& code) {
 
 /// A loop that waits for a variable is meant to see it change.
 bool is_polling(const Conflict& conflict, FirmwareCode& code) {
-  if (conflict.extent != Conflict::Extent::kSameBytes || is_either_a_write(conflict.first, conflict.second)) return false;
+  if (conflict.extent != Conflict::Extent::kSameBytes || is_either_a_write(conflict.first, conflict.second))
+    return false;
   const bind::CodeLine line = code.line_of(conflict.first);
   return conflict.first.place == conflict.second.place ||
          (line.statement.starts_with("while") && line == code.line_of(conflict.second));
@@ -100,12 +101,14 @@ class RaceSearch {
  private:
   /// A race is reported once for each component, with the function and the variable of both accesses.
   using Site = std::array<std::string, 5>;
-  using Lines = std::tuple<std::string, std::array<std::tuple<std::string, int, bool>, 3>, std::string, std::string>;
+  using Lines =
+      std::tuple<std::string, std::array<std::tuple<std::string, int, bool>, 3>, std::string, std::string>;
 
   void check_draft_file(const std::filesystem::path& file) const {
-    check_output_file(workspace_->target(), file, cases_, options_->overwrites, [](const project::CaseFile& earlier) {
-      return earlier.document->string_at("description").starts_with(kFoundByRaces);
-    });
+    check_output_file(workspace_->target(), file, cases_, options_->overwrites,
+                      [](const project::CaseFile& earlier) {
+                        return earlier.document->string_at("description").starts_with(kFoundByRaces);
+                      });
   }
 
   void omit(const std::string& name, const std::string& reason) {
@@ -130,11 +133,13 @@ class RaceSearch {
       const spec::EcuSpec* ecu = component.c_code();
       if (!component.is_controller()) continue;
       if (ecu == nullptr || !ecu->is_firmware()) {
-        omit(component.name, "it is no firmware, so each of its functions runs to its end, and has no priority");
+        omit(component.name,
+             "it is no firmware, so each of its functions runs to its end, and has no priority");
         continue;
       }
       plan.plan.components[position].own.has_probe = true;
-      const auto code = codes_.try_emplace(index, component.name, workspace_->ecu(index).build().library, ecu->recipe);
+      const auto code =
+          codes_.try_emplace(index, component.name, workspace_->ecu(index).build().library, ecu->recipe);
       subjects_.emplace_back(file, test, position, code.first->second);
     }
   }
@@ -145,13 +150,15 @@ class RaceSearch {
       bool is_cut = false;
       std::vector<Arrival> arrivals;
     };
-    const std::size_t most_alike = 2 + (most_runs_of_place(*options_) / std::max<std::size_t>(1, subjects_.size()));
+    const std::size_t most_alike =
+        2 + (most_runs_of_place(*options_) / std::max<std::size_t>(1, subjects_.size()));
     std::vector<Reference> references(subjects_.size());
     pool.for_each(subjects_.size(), [&](run::CaseRunner& runner, std::size_t index) {
       Subject::Run run = subjects_[index].run_undisturbed(runner);
       references[index] = {std::move(run.result), !run.log || run.log->is_cut};
       if (run.log && references[index].result.outcome == verdict::Outcome::kPass)
-        references[index].arrivals = find_arrivals(*run.log, {&subjects_[index].code(), index, options_->seed, most_alike});
+        references[index].arrivals =
+            find_arrivals(*run.log, {&subjects_[index].code(), index, options_->seed, most_alike});
     });
     result_.other_runs += subjects_.size();
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
@@ -161,12 +168,14 @@ class RaceSearch {
       if (reference.result.outcome != verdict::Outcome::kPass) {
         if (is_first) {
           result_.failing_cases.push_back(
-              {id, fmt::format("{}: {}", verdict::outcome_name(reference.result.outcome), reference.result.reason)});
+              {id, fmt::format("{}: {}", verdict::outcome_name(reference.result.outcome),
+                               reference.result.reason)});
         }
         continue;
       }
       result_.case_count += is_first ? 1 : 0;
-      if (reference.is_cut) omit(id, "it makes too many accesses, so only the first part of its run was searched");
+      if (reference.is_cut)
+        omit(id, "it makes too many accesses, so only the first part of its run was searched");
       for (Arrival& arrival : std::exchange(reference.arrivals, {}))
         candidates_.add(subjects_[index].code().name(), std::move(arrival));
     }
@@ -174,7 +183,8 @@ class RaceSearch {
   }
 
   static Site site_of(const LoggedAccess& first, const LoggedAccess& second, FirmwareCode& code) {
-    return {code.name(), code.line_of(first).function, code.data_of(first).variable, code.line_of(second).function, code.data_of(second).variable};
+    return {code.name(), code.line_of(first).function, code.data_of(first).variable,
+            code.line_of(second).function, code.data_of(second).variable};
   }
 
   [[nodiscard]] bool is_explained(const Conflict& conflict, FirmwareCode& code) const {
@@ -182,7 +192,8 @@ class RaceSearch {
   }
 
   [[nodiscard]] bool is_wanted(const Arrival& arrival) const {
-    return !is_explained({.first = arrival.access, .second = arrival.next}, subjects_[arrival.subject].code());
+    return !is_explained({.first = arrival.access, .second = arrival.next},
+                         subjects_[arrival.subject].code());
   }
 
   bool run_batch(run::RunnerPool& pool) {
@@ -208,13 +219,16 @@ class RaceSearch {
     result_.delayed_runs += judgement.kind == Judgement::Kind::kDelay ? 1 : 0;
     // A late handler has only one run to give.
     for (const Arrival& arrival : judgement.further_arrivals)
-      candidates_.add(code.name(), arrival, arrival.timing != Arrival::Timing::kLate ? trial.arrivals.data() : nullptr);
+      candidates_.add(code.name(), arrival,
+                      arrival.timing != Arrival::Timing::kLate ? trial.arrivals.data() : nullptr);
     for (const Conflict& conflict : judgement.conflicts) {
-      const bool is_narrow = conflict.extent != Conflict::Extent::kSeveralVariables && !is_polling(conflict, code);
+      const bool is_narrow =
+          conflict.extent != Conflict::Extent::kSeveralVariables && !is_polling(conflict, code);
       if (conflict.is_unprotected && is_narrow) add_unprotected(conflict, code);
       if (trial.arrivals.size() != 1 || conflict.by != trial.arrivals.front().by) continue;
-      candidates_.note(trial.candidate, conflict.is_unprotected && is_narrow ? Candidates::Finding::kUnprotected
-                                                                             : Candidates::Finding::kConflict);
+      candidates_.note(trial.candidate, conflict.is_unprotected && is_narrow
+                                            ? Candidates::Finding::kUnprotected
+                                            : Candidates::Finding::kConflict);
       if (!conflict.is_unprotected && is_narrow) try_second_access(trial.arrivals.front(), conflict, code);
     }
     if (judgement.kind == Judgement::Kind::kCounterexample) report(trial.arrivals, judgement);
@@ -243,17 +257,21 @@ class RaceSearch {
                              conflict, &code);
   }
 
+  Judgement judge_again(std::span<const Arrival> arrivals) {
+    Judgement judgement = subjects_[arrivals.front().subject].judge(runner_, arrivals);
+    result_.other_runs += 1 + judgement.control_runs;
+    return judgement;
+  }
+
   /// Drops halves, then quarters and so on, until no single arrival can be dropped.
   void shrink_arrivals(std::vector<Arrival>& arrivals, Judgement& judgement) {
-    const Subject& subject = subjects_[arrivals.front().subject];
     for (std::size_t length = arrivals.size() / 2; length != 0;) {
       const std::size_t size = arrivals.size();
       for (std::size_t start = 0; start + length <= arrivals.size() && length < arrivals.size();) {
         std::vector<Arrival> fewer = arrivals;
         const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(start);
         fewer.erase(first, first + static_cast<std::ptrdiff_t>(length));
-        Judgement again = subject.judge(runner_, fewer);
-        result_.other_runs += 1 + again.control_runs;
+        Judgement again = judge_again(fewer);
         if (again.kind == Judgement::Kind::kCounterexample) {
           arrivals = std::move(fewer);
           judgement = std::move(again);
@@ -262,6 +280,21 @@ class RaceSearch {
         }
       }
       if (length > 1 || arrivals.size() == size) length /= 2;
+    }
+  }
+
+  /// The optimiser can merge a read with an earlier one. So a place right before the second access is more
+  /// likely to show the race in the debugger's build too.
+  void move_to_second_accesses(std::vector<Arrival>& arrivals) {
+    for (std::size_t index = 0; index < arrivals.size(); ++index) {
+      std::vector<Arrival> moved = arrivals;
+      Arrival& arrival = moved[index];
+      if (arrival.position != Arrival::Position::kAfter || arrival.access.has(LoggedAccess::kWrite) ||
+          arrival.next.tick != arrival.access.tick)
+        continue;
+      arrival.position = Arrival::Position::kBefore;
+      std::swap(arrival.access, arrival.next);
+      if (judge_again(moved).kind == Judgement::Kind::kCounterexample) arrivals = std::move(moved);
     }
   }
 
@@ -279,12 +312,15 @@ class RaceSearch {
       const Arrival& arrival = arrivals[index];
       const Conflict conflict = conflict_at(index, arrival, judgement);
       is_new = is_new || !is_explained(conflict, code);
-      sites.insert({site_of(conflict.first, conflict.second, code), site_of(arrival.access, arrival.next, code)});
+      sites.insert(
+          {site_of(conflict.first, conflict.second, code), site_of(arrival.access, arrival.next, code)});
       found.preemptions.push_back({describe_conflict(conflict, code), time.seconds(arrival.access.tick),
-                                   std::string(project::timing_name(arrival.timing)), time.seconds(arrival.shift)});
+                                   std::string(project::timing_name(arrival.timing)),
+                                   time.seconds(arrival.shift)});
     }
     reported_.merge(sites);
     if (!is_new) return;
+    move_to_second_accesses(arrivals);
     found.verdict = write_draft(subject, arrivals);
     result_.counterexamples.push_back(std::move(found));
   }
@@ -295,7 +331,8 @@ class RaceSearch {
     const project::CaseFile& searched = subject.file();
     Json draft = json_of(*subject.test().document);
     for (std::size_t count = 1; count <= arrivals.size(); ++count)
-      draft["preemptions"].push_back(preemption_json(subject.name_last(runner_, arrivals.first(count)), target.time));
+      draft["preemptions"].push_back(
+          preemption_json(subject.name_last(runner_, arrivals.first(count)), target.time));
     result_.other_runs += arrivals.size() + 1;
     const std::string id =
         fmt::format("{}-race{}", searched.id.substr(0, kLongestStem), result_.counterexamples.size() + 1);
@@ -305,7 +342,8 @@ class RaceSearch {
     project::write_case_copy(*parse_json(dump_json(draft), id), searched.file, id,
                              std::string(kFoundByRaces) + searched.id, file);
     run::CaseRunner runner({.folder = target.products_folder() / "traces"});
-    run::CaseResult verdict = run_found_case(project::select_cases(target, {file}).at(0), *workspace_, runner);
+    run::CaseResult verdict =
+        run_found_case(project::select_cases(target, {file}).at(0), *workspace_, runner);
     if (verdict.outcome == verdict::Outcome::kPass || verdict.outcome == verdict::Outcome::kEnvError)
       log_warning(verdict.file + ": the draft does not repeat the counterexample");
     return verdict;

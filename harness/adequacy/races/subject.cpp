@@ -31,12 +31,14 @@ bool explains(const run::CaseResult& control, const run::CaseResult& run) {
   return true;
 }
 
-/// A late handler whose place is not reached never runs, and no processor does that.
+/// A late handler whose place is not reached in its tick comes after its own next run, or never.
 bool loses_interrupt(const AccessLog& log, std::span<const Arrival> arrivals) {
   std::vector<bool> is_lost;
   for (const Arrival& arrival : arrivals) is_lost.push_back(arrival.timing == Arrival::Timing::kLate);
   for (const LoggedAccess& access : log.accesses) {
-    if (access.has(LoggedAccess::kArrival) && access.occurrence < is_lost.size()) is_lost[access.occurrence] = false;
+    if (access.has(LoggedAccess::kArrival) && access.occurrence < is_lost.size())
+      is_lost[access.occurrence] =
+          is_lost[access.occurrence] && access.tick != arrivals[access.occurrence].access.tick;
   }
   return !log.is_cut && std::ranges::count(is_lost, true) != 0;
 }
@@ -47,7 +49,8 @@ bool has_deferred_stall(std::span<const Arrival> arrivals, std::span<const Confl
     const auto came_at_once = [&](const Conflict& conflict) {
       return conflict.preemption == index && conflict.by == arrivals[index].by && conflict.came_at_once;
     };
-    if (arrivals[index].timing == Arrival::Timing::kSlow && std::ranges::none_of(conflicts, came_at_once)) return true;
+    if (arrivals[index].timing == Arrival::Timing::kSlow && std::ranges::none_of(conflicts, came_at_once))
+      return true;
   }
   return false;
 }
@@ -57,9 +60,10 @@ bool has_blocking_stall(const AccessLog& log, std::span<const Arrival> arrivals)
   return std::ranges::any_of(log.accesses, [&](const LoggedAccess& mark) {
     if (!mark.has(LoggedAccess::kArrival) || mark.occurrence >= arrivals.size()) return false;
     const Arrival& arrival = arrivals[mark.occurrence];
-    const auto first = std::find_if(&mark + 1, std::to_address(log.accesses.end()), [&](const LoggedAccess& one) {
-      return one.job == mark.job || log.contexts[one.context].name == arrival.by;
-    });
+    const auto first =
+        std::find_if(&mark + 1, std::to_address(log.accesses.end()), [&](const LoggedAccess& one) {
+          return one.job == mark.job || log.contexts[one.context].name == arrival.by;
+        });
     return arrival.timing == Arrival::Timing::kSlow &&
            (first == std::to_address(log.accesses.end()) || first->job == mark.job);
   });
@@ -93,7 +97,8 @@ Subject::Run Subject::run(run::CaseRunner& runner, std::span<const Arrival> arri
   test.request.setup.components[position_] = wire::encode(setup);
   test.request.reads_probes = logged != kNoTicks;
   Run run;
-  const run::WorkerEnding ending = runner.judge(test, test.wall_limit_seconds * kAllowanceForLogging, run.result);
+  const run::WorkerEnding ending =
+      runner.judge(test, test.wall_limit_seconds * kAllowanceForLogging, run.result);
   if (!ending.probes.empty()) code_->keep_shared(run.log.emplace(AccessLog::read(ending.probes[position_])));
   return run;
 }
@@ -103,39 +108,48 @@ Subject::Judgement Subject::judge(run::CaseRunner& runner, std::span<const Arriv
   Judgement judgement;
   if (tried.log) {
     judgement.conflicts = find_conflicts(*tried.log, arrivals, *code_);
-    if (arrivals.size() == 1) judgement.further_arrivals = find_further_arrivals(*tried.log, arrivals[0], *code_);
+    if (arrivals.size() == 1)
+      judgement.further_arrivals = find_further_arrivals(*tried.log, arrivals[0], *code_);
   }
-  if (tried.result.outcome == verdict::Outcome::kPass || (tried.log && loses_interrupt(*tried.log, arrivals))) return judgement;
+  if (tried.result.outcome == verdict::Outcome::kPass || (tried.log && loses_interrupt(*tried.log, arrivals)))
+    return judgement;
   judgement.kind = Judgement::Kind::kDelay;
   const bool has_conflict = std::ranges::any_of(
       judgement.conflicts, [&](const Conflict& one) { return one.by == arrivals[one.preemption].by; });
-  if (tried.result.outcome == verdict::Outcome::kEnvError || (tried.log && !tried.log->is_cut && !has_conflict))
+  if (tried.result.outcome == verdict::Outcome::kEnvError ||
+      (tried.log && !tried.log->is_cut && !has_conflict))
     return judgement;
-  if (!is_explained_by_shift(runner, arrivals, tried, judgement)) judgement.kind = Judgement::Kind::kCounterexample;
+  if (!is_explained_by_shift(runner, arrivals, tried, judgement))
+    judgement.kind = Judgement::Kind::kCounterexample;
   return judgement;
 }
 
-bool Subject::is_explained_by_shift(run::CaseRunner& runner, std::span<const Arrival> arrivals, const Run& tried,
-                                    Judgement& judgement) const {
+bool Subject::is_explained_by_shift(run::CaseRunner& runner, std::span<const Arrival> arrivals,
+                                    const Run& tried, Judgement& judgement) const {
   const auto control = [&](Arrival::Variant variant, std::pair<Tick, Tick> logged = kNoTicks) {
     ++judgement.control_runs;
     return run(runner, arrivals, logged, variant);
   };
   if (tried.log && has_deferred_stall(arrivals, judgement.conflicts)) {
-    // If the next access is not protected too, a stall right before it finds the race without blocking anything.
+    // If the next access is not protected too, a stall right before it finds the race without blocking
+    // anything.
     const Run next = control(Arrival::Variant::kControlNext, ticks_around(arrivals));
-    if (explains(next.result, tried.result) || !next.log || !has_blocking_stall(*next.log, arrivals)) return true;
+    if (explains(next.result, tried.result) || !next.log || !has_blocking_stall(*next.log, arrivals))
+      return true;
   }
   const run::CaseResult after = control(Arrival::Variant::kControlAfter).result;
   if (explains(after, tried.result)) return true;
   const bool passes_after = after.outcome == verdict::Outcome::kPass;
   const run::CaseResult before = control(Arrival::Variant::kControlBefore).result;
   if (!explains(before, tried.result)) return !passes_after && before.outcome != verdict::Outcome::kPass;
-  // Two runs of a handler before the job can overrun a flag, which the job has taken by the time of the place.
-  return !passes_after || control(Arrival::Variant::kControlPrevious).result.outcome != verdict::Outcome::kPass;
+  // Two runs of a handler before the job can overrun a flag, which the job has taken by the time of the
+  // place.
+  return !passes_after ||
+         control(Arrival::Variant::kControlPrevious).result.outcome != verdict::Outcome::kPass;
 }
 
-project::NamedPreemption Subject::name_last(run::CaseRunner& runner, std::span<const Arrival> arrivals) const {
+project::NamedPreemption Subject::name_last(run::CaseRunner& runner,
+                                            std::span<const Arrival> arrivals) const {
   const LoggedAccess& place = arrivals.back().access;
   const bind::CodeLine line = code_->line_of(place);
   project::NamedPreemption named{code_->name(), line.function, line.statement, code_->data_of(place).path,
@@ -144,8 +158,10 @@ project::NamedPreemption Subject::name_last(run::CaseRunner& runner, std::span<c
     return std::pair(places.code_of(named.function, named.statement), places.data_of(named.variable));
   });
   if (data.empty()) named.variable.clear();
-  const auto is_in = [](const std::vector<runtime::RegisterRange>& ranges, const runtime::RegisterRange& range) {
-    return std::ranges::any_of(ranges, [&](const runtime::RegisterRange& one) { return one.overlaps(range); });
+  const auto is_in = [](const std::vector<runtime::RegisterRange>& ranges,
+                        const runtime::RegisterRange& range) {
+    return std::ranges::any_of(ranges,
+                               [&](const runtime::RegisterRange& one) { return one.overlaps(range); });
   };
   // The statement can have further accesses to the variable, and those count too. After a crash, only a run
   // without this arrival shows them.

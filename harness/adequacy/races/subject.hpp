@@ -41,7 +41,8 @@ class Subject {
 
  private:
   /// The log covers the ticks of `logged`.
-  [[nodiscard]] Run run(run::CaseRunner& runner, std::span<const Arrival> arrivals, std::pair<Tick, Tick> logged,
+  [[nodiscard]] Run run(run::CaseRunner& runner, std::span<const Arrival> arrivals,
+                        std::pair<Tick, Tick> logged,
                         Arrival::Variant variant = Arrival::Variant::kItself) const;
 
   /// Runs the controls of a run that did not pass, and counts them in the judgement.

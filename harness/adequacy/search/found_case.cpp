@@ -27,7 +27,8 @@ void check_output_file(const project::Target& target, const fs::path& file,
   std::error_code missing;
   if (!fs::exists(file, missing)) return;
   if (!fs::is_regular_file(file)) origin.fail("the counterexample can be written only to a regular file");
-  if (std::ranges::any_of(searched, [&](const project::CaseFile& one) { return fs::equivalent(file, one.file, missing); })) {
+  if (std::ranges::any_of(
+          searched, [&](const project::CaseFile& one) { return fs::equivalent(file, one.file, missing); })) {
     origin.fail(
         "the counterexample would replace the case that is being searched; choose another output file");
   }

@@ -7,8 +7,8 @@ namespace sils::adequacy {
 
 std::filesystem::path default_output_file(const project::Target& target, const std::string& id);
 
-/// Throws `InputError` if a counterexample must not replace the file. Without `overwrites`, it may replace only a
-/// valid case for which `is_earlier_find` returns true.
+/// Throws `InputError` if a counterexample must not replace the file. Without `overwrites`, it may replace
+/// only a valid case for which `is_earlier_find` returns true.
 void check_output_file(const project::Target& target, const std::filesystem::path& file,
                        std::span<const project::CaseFile> searched, bool overwrites,
                        const std::function<bool(const project::CaseFile&)>& is_earlier_find);

@@ -15,7 +15,9 @@ struct SmallFirmware {
   std::string tasks = R"({"call": "Isr", "period": 0.001})";
 };
 
-std::ostream& operator<<(std::ostream& stream, const SmallFirmware& firmware) { return stream << firmware.name; }
+std::ostream& operator<<(std::ostream& stream, const SmallFirmware& firmware) {
+  return stream << firmware.name;
+}
 
 constexpr const char* kLostUpdate = R"(volatile int count;
 int by_isr, by_main;
@@ -39,13 +41,12 @@ class Races : public testing::Test {
   void write(const SmallFirmware& firmware, bool is_guarded = false) const {
     const std::string stubs =
         R"("stubs": {"delay": {"arguments": [{"sleeps": "ms"}]}, "wfi": {"sleeps": true}, "off": {"interrupts": false}, "on": {"interrupts": true}})";
-    folder.write_target(
-        {.source = "void delay(int), wfi(void), off(void), on(void); int in, bad; "
- "void UseEachStub(void) { delay(0); wfi(); off(); on(); }\n" +
-                   planted(firmware.source, is_guarded),
-         .outputs = R"("Out": "bad")",
-         .tasks = firmware.tasks,
-         .ecu_keys = R"("main": "main", )" + stubs + after_comma(firmware.keys)});
+    folder.write_target({.source = "void delay(int), wfi(void), off(void), on(void); int in, bad; "
+                                   "void UseEachStub(void) { delay(0); wfi(); off(); on(); }\n" +
+                                   planted(firmware.source, is_guarded),
+                         .outputs = R"("Out": "bad")",
+                         .tasks = firmware.tasks,
+                         .ecu_keys = R"("main": "main", )" + stubs + after_comma(firmware.keys)});
     if (!folder.has("tests/A.json")) write_case({always(eq("Out", 0))});
   }
   void write_case(const Strings& evals) const {
@@ -78,7 +79,9 @@ TEST_P(PlantedRace, IsFoundAndReplaysAndItsTwinIsNotReported) {
   ASSERT_TRUE(exits(output, 1));
   const json found = output.json()["counterexamples"].at(0);
   ASSERT_EQ(found["preemptions"].size(), 1) << output.out;
-  EXPECT_THAT(found["preemptions"][0]["variable"].get<std::string>(), testing::StartsWith(GetParam().variable)) << output.out;
+  EXPECT_THAT(found["preemptions"][0]["variable"].get<std::string>(),
+              testing::StartsWith(GetParam().variable))
+      << output.out;
   const Verdict replayed = replay();
   EXPECT_THAT(replayed.outcome, testing::AnyOf("FAIL", "EXCEPTION")) << replayed.reason;
   EXPECT_EQ(replayed.digest, found["verdict"]["trace_digest"].get<std::string>());
@@ -105,12 +108,15 @@ INSTANTIATE_TEST_SUITE_P(
             pending = 0; @on();@
             off(); bad = taken + pending != given; on(); } })",
                       "pending"},
-        SmallFirmware{"BusyLoopAndEvent", R"(volatile int low, high; unsigned laps;
+        SmallFirmware{
+            "BusyLoopAndEvent", R"(volatile int low, high; unsigned laps;
           void Edge(void) { low = 7; high = 7; }
           int main(void) { for (;; ++laps) {
             @off();@ int first = low;
             if (first != high) bad = 1; @on();@ } })",
-                      "low", R"("clock": 100000, "events": [{"call": "Edge", "when": {"op": "eq", "signal": "In", "expected": 1}}])", ""},
+            "low",
+            R"("clock": 100000, "events": [{"call": "Edge", "when": {"op": "eq", "signal": "In", "expected": 1}}])",
+            ""},
         SmallFirmware{"CarryOf64Bits", R"(volatile unsigned long long time = 0xFFFFFFFFULL - 25;
           void Isr(void) { ++time; }
           int main(void) { for (;;) { wfi();
@@ -146,7 +152,8 @@ INSTANTIATE_TEST_SUITE_P(
             @off();@ if (divisor != 0)
               quotient = 100 / divisor; @on();@ } })",
                       "divisor"},
-        SmallFirmware{"NestedHandlers", R"(#include <sils/firmware.h>
+        SmallFirmware{
+            "NestedHandlers", R"(#include <sils/firmware.h>
           volatile int count; int by_low, by_high;
           void High(void) { ++count; ++by_high; }
           void Low(void) {
@@ -154,8 +161,8 @@ INSTANTIATE_TEST_SUITE_P(
             ++count;
             sils_set_priority_limit(1); bad = count != ++by_low + by_high; sils_set_priority_limit(256); }
           int main(void) { sils_irq_set(3, SILS_IRQ_PRIORITY, 1); for (;;) wfi(); })",
-                      "count", "",
-                      R"({"call": "Low", "period": 0.004, "irq": 2}, {"call": "High", "period": 0.004, "offset": 0.001, "irq": 3})"},
+            "count", "",
+            R"({"call": "Low", "period": 0.004, "irq": 2}, {"call": "High", "period": 0.004, "offset": 0.001, "irq": 3})"},
         SmallFirmware{"FreeRtosTasks", R"(#include "FreeRTOS.h"
           #include "task.h"
           volatile int count; int by_low, by_high;
@@ -179,34 +186,34 @@ TEST_P(SafeCode, GivesNoCounterexample) {
 
 INSTANTIATE_TEST_SUITE_P(
     All, SafeCode,
-    testing::Values(
-        SmallFirmware{"RetryLoop", R"(volatile int high, low;
+    testing::Values(SmallFirmware{"RetryLoop", R"(volatile int high, low;
           void Isr(void) { low = ++high; }
           int main(void) { for (;;) { wfi(); int first, second;
             do { first = high; second = low; } while (first != high);
             if (first != second) bad = 1; } })",
-                      "high"},
-        // Any shift of the handler makes this case fail, wherever the handler arrives.
-        SmallFirmware{"RetryLoopWithExactTime", R"(volatile int high, low; int laps;
+                                  "high"},
+                    // Any shift of the handler makes this case fail, wherever the handler arrives.
+                    SmallFirmware{"RetryLoopWithExactTime", R"(volatile int high, low; int laps;
           void Isr(void) { low = ++high; }
           int main(void) { for (laps = 2;; ++laps) { delay(1); int first, second;
             do { first = high; second = low; } while (first != high);
             if (second != laps) bad = 1; } })",
-                      "high"},
-        SmallFirmware{"DoubleBuffer", R"(volatile int buffers[2][2], front; int value;
+                                  "high"},
+                    SmallFirmware{"DoubleBuffer", R"(volatile int buffers[2][2], front; int value;
           void Isr(void) { if (buffers[front][0] != buffers[front][1]) bad = 1; }
           int main(void) { for (;;) { delay(1); const int back = !front;
             buffers[back][0] = ++value; buffers[back][1] = value; front = back; } })"},
-        SmallFirmware{"Atomics", R"(unsigned long long count; int by_isr, by_main;
+                    SmallFirmware{"Atomics", R"(unsigned long long count; int by_isr, by_main;
           void Isr(void) { ++count; ++by_isr; }
           int main(void) { for (;;) { delay(1); __atomic_fetch_add(&count, 1, __ATOMIC_SEQ_CST); delay(1);
             off(); bad = count != ++by_main + by_isr; on(); } })",
-                      "", R"("data_model": "ilp32")"},
-        SmallFirmware{"HandlersOfOnePriority", R"(volatile int count; int runs;
+                                  "", R"("data_model": "ilp32")"},
+                    SmallFirmware{"HandlersOfOnePriority", R"(volatile int count; int runs;
           void One(void) { ++count; bad = count != ++runs; }
           void Two(void) { ++count; ++runs; }
           int main(void) { for (;;) wfi(); })",
-                      "", "", R"({"call": "One", "period": 0.001}, {"call": "Two", "period": 0.002})"}),
+                                  "", "",
+                                  R"({"call": "One", "period": 0.001}, {"call": "Two", "period": 0.002})"}),
     testing::PrintToStringParamName());
 
 TEST_F(Races, SaysWhichHandlerCameBetweenWhichLinesAndThatNothingIsProved) {
@@ -233,7 +240,8 @@ TEST_F(Races, FindsARaceUnderExactCountsAlsoIfOnlyTheHandlerWakesMain) {
 
 TEST_F(Races, FindsAnUpdateThatIsSplitOverTwoCriticalSections) {
   write({.source = kLostUpdate});
-  folder.replace("ecu.c", "count += 1;", "off(); const int old = count; on();\n off(); count = old + 1; on();");
+  folder.replace("ecu.c", "count += 1;",
+                 "off(); const int old = count; on();\n off(); count = old + 1; on();");
   EXPECT_TRUE(exits(races(), 1));
   EXPECT_TRUE(ended_as(replay(), "FAIL"));
 }
@@ -245,8 +253,20 @@ TEST_F(Races, TriesTheMomentBeforeALimitEarly) {
       if (level < 601)
         ++level; } })"});
   folder.write_case("A", {{wait_time(1)}, {always(eq("Out", 0))}});
-  folder.replace("ecu.c", "int level;", "int level = -1;");
   EXPECT_TRUE(exits(folder.sils({"races", "--budget", "64"}), 1, {"FAIL A-race1"}));
+}
+
+TEST_F(Races, FindsARaceOnAPathThatOnlyAnotherPreemptionOpens) {
+  write({.source = R"(volatile int count;
+    void Isr(void) { ++count; }
+    int main(void) { for (;;) { delay(1);
+      const int first = count;
+      const int second = count;
+      if (first != second && second != count) bad = 1; } })"});
+  const Output output = races();
+  ASSERT_TRUE(exits(output, 1));
+  EXPECT_EQ(output.json()["counterexamples"].at(0)["preemptions"].size(), 2);
+  EXPECT_TRUE(ended_as(replay(), "FAIL"));
 }
 
 TEST_F(Races, ShrinksToThePreemptionsThatAreNeeded) {
@@ -283,10 +303,13 @@ TEST_F(Races, ReplaysWhenLinesMoveAndNeverPassesWithoutItsPlace) {
     return replay();
   };
   EXPECT_TRUE(ended_as(replay_after("  count += 1; /* both sides count */", "\n\n++in;\ncount+=1;"), "FAIL"));
-  EXPECT_TRUE(ended_as(replay_after("count += 1;", "count += 2 - 1;"), "ENV_ERROR",
-                       {"draft.json:", "preemptions[0].statement", "is gone", "count += 1;", "function Add"}));
-  EXPECT_TRUE(ended_as(replay_after("volatile", "#define Add Plus\nvolatile"), "ENV_ERROR", {"no such function"}));
-  EXPECT_TRUE(ended_as(replay_after("volatile", "#define count total\nvolatile"), "ENV_ERROR", {"no such variable"}));
+  EXPECT_TRUE(
+      ended_as(replay_after("count += 1;", "count += 2 - 1;"), "ENV_ERROR",
+               {"draft.json:", "preemptions[0].statement", "is gone", "count += 1;", "function Add"}));
+  EXPECT_TRUE(
+      ended_as(replay_after("volatile", "#define Add Plus\nvolatile"), "ENV_ERROR", {"no such function"}));
+  EXPECT_TRUE(
+      ended_as(replay_after("volatile", "#define count total\nvolatile"), "ENV_ERROR", {"no such variable"}));
   EXPECT_TRUE(ended_as(replay_after("    Add();", "    off(); ++count; on();"), "ENV_ERROR",
                        {"did not reach that place", "count += 1;"}));
   folder.write("ecu.c", source);
@@ -301,8 +324,9 @@ TEST_F(Races, ReplaysInTheConsoleInItsDraftsAndUnderTheDebugger) {
   EXPECT_EQ(json::parse(folder.read("saved.json"))["preemptions"],
             json::parse(folder.read("draft.json"))["preemptions"]);
   folder.write("commands", "print bad\ncontinue\n");
-  EXPECT_TRUE(mentions(folder.shell("'" + sils_program() + "' run draft.json --gdb --at 0.04 < commands 2>&1").out,
-                       {"$1 = 1", "exited normally"}));
+  EXPECT_TRUE(
+      mentions(folder.shell("'" + sils_program() + "' run draft.json --gdb --at 0.04 < commands 2>&1").out,
+               {"$1 = 1", "exited normally"}));
 }
 
 TEST_F(Races, ShowsTheReviewerNoCodeAndCountsInTheApproval) {
@@ -310,7 +334,8 @@ TEST_F(Races, ShowsTheReviewerNoCodeAndCountsInTheApproval) {
   folder.write("tests/draft.json", folder.read("draft.json"));
   const Output before = folder.sils({"review", "A-race1", "--json"});
   EXPECT_TRUE(mentions(before.out, {"pre-empts the code of ecu"}));
-  EXPECT_THAT(before.out, testing::Not(testing::AnyOf(testing::HasSubstr("count += 1"), testing::HasSubstr("Isr"))));
+  EXPECT_THAT(before.out,
+              testing::Not(testing::AnyOf(testing::HasSubstr("count += 1"), testing::HasSubstr("Isr"))));
   folder.replace("tests/draft.json", R"("occurrence": 1)", R"("occurrence": 2)");
   EXPECT_NE(folder.sils({"review", "A-race1", "--json"}).out, before.out);
 }

@@ -26,7 +26,8 @@ struct AnalysedCase {
         claims(claims_of(test, schedule, formulas)) {
     const JsonNode* parameters = test.document->find("parameters");
     setting = test.header.rig + " " + (parameters != nullptr ? project::canonical(*parameters) : "{}");
-    if (const JsonNode* preemptions = test.document->find("preemptions")) setting += project::canonical(*preemptions);
+    if (const JsonNode* preemptions = test.document->find("preemptions"))
+      setting += project::canonical(*preemptions);
   }
 
   [[nodiscard]] Formula facts(const Claim& claim, Moment moment) const {

@@ -25,6 +25,7 @@ struct OptionalPart {
 constexpr auto kOptionalParts = std::to_array<OptionalPart>({
     {Needs::kPerson, "| `skip` |"},
     {Needs::kPerson, "| `wall_limit` |"},
+    {Needs::kPerson, "| `preemptions` |"},
     {Needs::kPerson, "| `wide_checks` |"},
     {Needs::kPerson, "| `submitted_hash` |"},
     {Needs::kPerson, "| `VECTORS` |"},

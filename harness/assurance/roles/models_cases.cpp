@@ -20,8 +20,7 @@ JsonDocument unedited_document(const CaseStatus& case_status, const project::Tar
 
 bool shows_a_persons_hand(const JsonNode& document, const project::Target& target) {
   return document.find("skip") != nullptr || document.find("wide_checks") != nullptr ||
-         document.find("preemptions") != nullptr ||
-         mentions_code(dump_json(json_of(document)), target);
+         document.find("preemptions") != nullptr || mentions_code(dump_json(json_of(document)), target);
 }
 
 }  // namespace

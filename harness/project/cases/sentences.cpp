@@ -148,9 +148,10 @@ CaseSentences put_into_sentences(const TestCase& test, const Target& target) {
   }
   // The reviewer must not see the code, so the sentence does not name the place.
   for (const JsonNode& preemption : test.document->items_at("preemptions")) {
-    sentences.given.push_back(say({"At {0} s, an interrupt or a task pre-empts the code of {1} at a chosen place.",
-                                   "{0} sに、割り込みまたはタスクが{1}のコードを指定の位置で中断する。"},
-                                  canonical(preemption.at("at")), preemption.at("component").string()));
+    sentences.given.push_back(
+        say({"At {0} s, an interrupt or a task pre-empts the code of {1} at a chosen place.",
+             "{0} sに、割り込みまたはタスクが{1}のコードを指定の位置で中断する。"},
+            canonical(preemption.at("at")), preemption.at("component").string()));
   }
   for (SignalId id = 0; id < target.signals.size(); ++id) {
     const Signal& signal = target.signals[id];

@@ -103,11 +103,11 @@ runtime::PreemptionPlan plan_preemptions(std::span<const JsonNode* const> nodes,
   for (const JsonNode* node : nodes) {
     NamedPreemption named = read_preemption(*node, workspace.target().time);
     if (named.plan.timing == Preemption::Timing::kEarly && std::ranges::count(periodic, named.plan.by) == 0)
-      node->at("by").fail(fmt::format(R"(only one of the ECU's "tasks" can come early, and "{}" is none)", named.plan.by));
+      node->at("by").fail(
+          fmt::format(R"(only one of the ECU's "tasks" can come early, and "{}" is none)", named.plan.by));
     find_place(named, *node, places);
-    named.plan.description =
-        node->origin().message(fmt::format("the pre-emption of {} by {}, {},", named.plan.interrupted,
-                                           named.plan.by, describe_place(named)));
+    named.plan.description = node->origin().message(fmt::format(
+        "the pre-emption of {} by {}, {},", named.plan.interrupted, named.plan.by, describe_place(named)));
     plan.preemptions.push_back(std::move(named.plan));
   }
   return plan;

@@ -23,7 +23,8 @@ Json preemption_json(const NamedPreemption& preemption, TimeBase time);
 /// Checks all that needs no code. Throws `InputError`.
 void check_preemption(const JsonNode& node, TimeBase time);
 
-/// Finds the places in the code of the firmware at that position in the rig. Throws `InputError` if one is gone.
+/// Finds the places in the code of the firmware at that position in the rig. Throws `InputError` if one is
+/// gone.
 runtime::PreemptionPlan plan_preemptions(std::span<const JsonNode* const> nodes, Workspace& workspace,
                                          const Rig& rig, std::size_t position);
 

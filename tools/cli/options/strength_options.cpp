@@ -56,7 +56,8 @@ void add_search_options(CLI::App& command, auto& options) {
       ->type_name("N");
   command
       .add_option("--budget", options.budget,
-                  "The maximum number of runs, without those that simplify a counterexample (default: " + std::to_string(options.budget) + ")")
+                  "The maximum number of runs, without those that simplify a counterexample (default: " +
+                      std::to_string(options.budget) + ")")
       ->check(within(1.0, 1e12))
       ->type_name("RUNS");
   command

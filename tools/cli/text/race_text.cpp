@@ -43,8 +43,8 @@ void print_races(Terminal& terminal, VerdictPrinter& printer, const adequacy::Ra
   for (const adequacy::RaceResult::Omission& omitted : result.not_analysed)
     print_entry(terminal, Colour::kYellow, "could not analyse", omitted.name, {omitted.reason});
   for (const adequacy::RaceResult::Omission& failing : result.failing_cases) {
-    print_entry(terminal, Colour::kRed, "left out", failing.name + " does not pass even without a pre-emption",
-                {failing.reason});
+    print_entry(terminal, Colour::kRed, "left out",
+                failing.name + " does not pass even without a pre-emption", {failing.reason});
   }
   for (const adequacy::Interleaving& seen : result.unprotected)
     print_entry(terminal, Colour::kYellow, "unprotected", headline_of(seen), access_lines(seen));
@@ -61,13 +61,13 @@ void print_races(Terminal& terminal, VerdictPrinter& printer, const adequacy::Ra
     terminal.print("\ncould not analyse: no case passes without a pre-emption\n");
     return;
   }
-  terminal.print(fmt::format(
-      "\n{}; {} broke no case\n{} with pre-emptions at {} of {} (seed {}, {:.2f} s)\n",
-      result.counterexamples.empty() ? "no counterexample found"
-                                     : counted(result.counterexamples.size(), "counterexample"),
-      counted(result.unprotected.size(), "unprotected interleaving"), counted(result.runs, "run"),
-      counted(result.place_count - result.untried_places, "place"), counted(result.case_count, "case"),
-      result.seed, result.wall_seconds));
+  terminal.print(
+      fmt::format("\n{}; {} broke no case\n{} with pre-emptions at {} of {} (seed {}, {:.2f} s)\n",
+                  result.counterexamples.empty() ? "no counterexample found"
+                                                 : counted(result.counterexamples.size(), "counterexample"),
+                  counted(result.unprotected.size(), "unprotected interleaving"), counted(result.runs, "run"),
+                  counted(result.place_count - result.untried_places, "place"),
+                  counted(result.case_count, "case"), result.seed, result.wall_seconds));
   if (result.delayed_runs != 0) {
     terminal.print(fmt::format("{} did not pass because of the shift in time alone, which is no race\n",
                                counted(result.delayed_runs, "run")));

@@ -21,7 +21,8 @@ static uint32_t basepri;
 /* Only the upper bits of a priority decide whether one handler interrupts another. */
 static int group_priority(uint32_t priority) { return (int)(priority & (0xFEU << priority_group)); }
 
-/* A handler can run just before more is masked, or just after less is. It must read the register as it is then. */
+/* A handler can run just before more is masked, or just after less is. It must read the register as it is
+ * then. */
 void sils_cortex_m_set_basepri(uint32_t priority) {
   const uint32_t value = priority & 0xFFU;
   if (value == 0 || (basepri != 0 && value > basepri)) basepri = value;

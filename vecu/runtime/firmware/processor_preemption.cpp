@@ -17,7 +17,8 @@ void Processor::plan_preemptions(std::string_view encoded, const EcuPlan& plan) 
     for (const Wait wait{State::kSleeping, tick_, until}; tick_ < until;) pause(wait);
   };
   preempter_.reset(
-      std::make_unique<Preempter>(wire::decode<PreemptionPlan>(encoded), plan, *memory_, interrupts_, arrive).release());
+      std::make_unique<Preempter>(wire::decode<PreemptionPlan>(encoded), plan, *memory_, interrupts_, arrive)
+          .release());
 }
 
 bool Processor::is_stalling() const { return preempter_ && preempter_->is_stalling(); }

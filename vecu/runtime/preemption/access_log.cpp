@@ -58,7 +58,9 @@ AccessLog AccessLog::read(std::string_view bytes) {
   LogHead head;
   take(head);
   if (size_of_log(head) != size || head.contexts > kMostContexts) return {.is_cut = true};
-  AccessLog log{.accesses = std::vector<LoggedAccess>(head.accesses), .is_cut = head.is_cut != 0, .all_accesses = head.all_accesses};
+  AccessLog log{.accesses = std::vector<LoggedAccess>(head.accesses),
+                .is_cut = head.is_cut != 0,
+                .all_accesses = head.all_accesses};
   for (ContextEntry entry; log.contexts.size() < head.contexts;) {
     take(entry);
     log.contexts.push_back({std::string(entry.name.begin(), std::ranges::find(entry.name, '\0')),

@@ -31,8 +31,13 @@ Preempter::Access rest_of(Preempter::Access access, std::uint32_t bytes_done) {
 
 }  // namespace
 
-Preempter::Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, const InterruptController& interrupts, Arrive arrive)
-    : plan_(std::move(plan)), ecu_(&ecu), memory_(&memory), interrupts_(&interrupts), arrive_(std::move(arrive)) {
+Preempter::Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory,
+                     const InterruptController& interrupts, Arrive arrive)
+    : plan_(std::move(plan)),
+      ecu_(&ecu),
+      memory_(&memory),
+      interrupts_(&interrupts),
+      arrive_(std::move(arrive)) {
   for (Preemption& preemption : plan_.preemptions) planned_.push_back({std::move(preemption)});
 }
 
@@ -72,13 +77,14 @@ LoggedAccess Preempter::entry_for(const Access& access) const {
   const std::uint64_t elsewhere = offset || memory_->is_register(address) ? 0 : kUnnamedData;
   // A return address belongs to the instruction after the call, which may be on another line.
   const std::uintptr_t call = (access.caller != 0 ? access.caller : open_.last_caller) - 1;
-  return {.address = offset ? *offset | kLibraryData : address | elsewhere,
-          .size = static_cast<std::uint32_t>(access.range.size),
-          .place = static_cast<std::uint32_t>(memory_->offset_of(call).value_or(0)),
-          .tick = static_cast<std::uint32_t>(tick_),
-          .job = now_.job,
-          .context = now_.number,
-          .flags = static_cast<std::uint8_t>(access.flags | (now_.is_triggered ? LoggedAccess::kTriggered : 0))};
+  return {
+      .address = offset ? *offset | kLibraryData : address | elsewhere,
+      .size = static_cast<std::uint32_t>(access.range.size),
+      .place = static_cast<std::uint32_t>(memory_->offset_of(call).value_or(0)),
+      .tick = static_cast<std::uint32_t>(tick_),
+      .job = now_.job,
+      .context = now_.number,
+      .flags = static_cast<std::uint8_t>(access.flags | (now_.is_triggered ? LoggedAccess::kTriggered : 0))};
 }
 
 Preempter::Planned* Preempter::find_place(const Access& access) {
@@ -176,8 +182,10 @@ void Preempter::close() {
     }
   }
   for (Planned& planned : planned_) {
-    const bool starts = planned.plan.position == Position::kStart && planned.state == Planned::State::kWaiting && tick_ >= planned.plan.at;
-    if ((starts || planned.state == Planned::State::kMasked) && is_in(planned.plan.interrupted)) arrive(planned);
+    const bool starts = planned.plan.position == Position::kStart &&
+                        planned.state == Planned::State::kWaiting && tick_ >= planned.plan.at;
+    if ((starts || planned.state == Planned::State::kMasked) && is_in(planned.plan.interrupted))
+      arrive(planned);
   }
 }
 
@@ -209,8 +217,11 @@ void Preempter::arrive(Planned& planned) {
 void Preempter::mark(LoggedAccess::Flag flag, const Planned& planned) {
   writer_.start_afresh();
   if (!is_logging()) return;
-  writer_.add_uncounted(
-      {.tick = static_cast<std::uint32_t>(tick_), .job = now_.job, .occurrence = static_cast<std::uint16_t>(&planned - planned_.data()), .context = now_.number, .flags = flag});
+  writer_.add_uncounted({.tick = static_cast<std::uint32_t>(tick_),
+                         .job = now_.job,
+                         .occurrence = static_cast<std::uint16_t>(&planned - planned_.data()),
+                         .context = now_.number,
+                         .flags = flag});
 }
 
 std::string Preempter::name_of(const InterruptRequest& request) const {

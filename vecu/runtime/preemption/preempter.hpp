@@ -11,8 +11,8 @@ namespace sils::runtime {
 
 /// Follows the accesses of firmware, logs them, and makes the interrupts of a plan arrive at their places.
 ///
-/// A hook comes before its access. So an access stays open until the code next calls the worker, and only then
-/// can an interrupt arrive after it.
+/// A hook comes before its access. So an access stays open until the code next calls the worker, and only
+/// then can an interrupt arrive after it.
 class Preempter {
  public:
   struct Access {
@@ -26,7 +26,8 @@ class Preempter {
   using Arrive = std::function<void(std::span<const InterruptRequest> requests, Tick until)>;
 
   /// The references must outlive this object.
-  Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory, const InterruptController& interrupts, Arrive arrive);
+  Preempter(PreemptionPlan plan, const EcuPlan& ecu, const EcuMemory& memory,
+            const InterruptController& interrupts, Arrive arrive);
 
   void power_up();
   void begin_tick(Tick tick);
