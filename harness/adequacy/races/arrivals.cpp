@@ -279,13 +279,14 @@ runtime::Preemption Arrival::preemption() const {
 
 runtime::Preemption Arrival::preemption(Variant variant) const {
   if (variant == Variant::kItself) return preemption();
-  if (variant == Variant::kControlBefore)
+  if (variant == Variant::kControlBefore) {
     return {.by = by,
             .interrupted = interrupted,
             .timing = timing,
             .shift = shift,
             .position = Position::kStart,
             .at = access.tick};
+  }
   Arrival moved = *this;
   if (variant == Variant::kControlPrevious) {
     moved.position = Position::kBefore;

@@ -156,9 +156,10 @@ class RaceSearch {
     pool.for_each(subjects_.size(), [&](run::CaseRunner& runner, std::size_t index) {
       Subject::Run run = subjects_[index].run_undisturbed(runner);
       references[index] = {std::move(run.result), !run.log || run.log->is_cut};
-      if (run.log && references[index].result.outcome == verdict::Outcome::kPass)
+      if (run.log && references[index].result.outcome == verdict::Outcome::kPass) {
         references[index].arrivals =
             find_arrivals(*run.log, {&subjects_[index].code(), index, options_->seed, most_alike});
+      }
     });
     result_.other_runs += subjects_.size();
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
@@ -218,9 +219,10 @@ class RaceSearch {
     result_.other_runs += judgement.control_runs;
     result_.delayed_runs += judgement.kind == Judgement::Kind::kDelay ? 1 : 0;
     // A late handler has only one run to give.
-    for (const Arrival& arrival : judgement.further_arrivals)
+    for (const Arrival& arrival : judgement.further_arrivals) {
       candidates_.add(code.name(), arrival,
                       arrival.timing != Arrival::Timing::kLate ? trial.arrivals.data() : nullptr);
+    }
     for (const Conflict& conflict : judgement.conflicts) {
       const bool is_narrow =
           conflict.extent != Conflict::Extent::kSeveralVariables && !is_polling(conflict, code);
@@ -330,9 +332,10 @@ class RaceSearch {
     const project::Target& target = workspace_->target();
     const project::CaseFile& searched = subject.file();
     Json draft = json_of(*subject.test().document);
-    for (std::size_t count = 1; count <= arrivals.size(); ++count)
+    for (std::size_t count = 1; count <= arrivals.size(); ++count) {
       draft["preemptions"].push_back(
           preemption_json(subject.name_last(runner_, arrivals.first(count)), target.time));
+    }
     result_.other_runs += arrivals.size() + 1;
     const std::string id =
         fmt::format("{}-race{}", searched.id.substr(0, kLongestStem), result_.counterexamples.size() + 1);

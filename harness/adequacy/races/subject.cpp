@@ -36,9 +36,10 @@ bool loses_interrupt(const AccessLog& log, std::span<const Arrival> arrivals) {
   std::vector<bool> is_lost;
   for (const Arrival& arrival : arrivals) is_lost.push_back(arrival.timing == Arrival::Timing::kLate);
   for (const LoggedAccess& access : log.accesses) {
-    if (access.has(LoggedAccess::kArrival) && access.occurrence < is_lost.size())
+    if (access.has(LoggedAccess::kArrival) && access.occurrence < is_lost.size()) {
       is_lost[access.occurrence] =
           is_lost[access.occurrence] && access.tick != arrivals[access.occurrence].access.tick;
+    }
   }
   return !log.is_cut && std::ranges::count(is_lost, true) != 0;
 }
@@ -60,7 +61,7 @@ bool has_blocking_stall(const AccessLog& log, std::span<const Arrival> arrivals)
   return std::ranges::any_of(log.accesses, [&](const LoggedAccess& mark) {
     if (!mark.has(LoggedAccess::kArrival) || mark.occurrence >= arrivals.size()) return false;
     const Arrival& arrival = arrivals[mark.occurrence];
-    const auto first =
+    const LoggedAccess* first =
         std::find_if(&mark + 1, std::to_address(log.accesses.end()), [&](const LoggedAccess& one) {
           return one.job == mark.job || log.contexts[one.context].name == arrival.by;
         });

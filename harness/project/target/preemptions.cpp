@@ -102,9 +102,10 @@ runtime::PreemptionPlan plan_preemptions(std::span<const JsonNode* const> nodes,
   bind::CodePlaces places(workspace.ecu(component).build().library, code.recipe);
   for (const JsonNode* node : nodes) {
     NamedPreemption named = read_preemption(*node, workspace.target().time);
-    if (named.plan.timing == Preemption::Timing::kEarly && std::ranges::count(periodic, named.plan.by) == 0)
+    if (named.plan.timing == Preemption::Timing::kEarly && std::ranges::count(periodic, named.plan.by) == 0) {
       node->at("by").fail(
           fmt::format(R"(only one of the ECU's "tasks" can come early, and "{}" is none)", named.plan.by));
+    }
     find_place(named, *node, places);
     named.plan.description = node->origin().message(fmt::format(
         "the pre-emption of {} by {}, {},", named.plan.interrupted, named.plan.by, describe_place(named)));

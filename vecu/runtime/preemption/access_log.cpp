@@ -93,8 +93,8 @@ bool AccessLogWriter::add(LoggedAccess access) {
   ++log_.all_accesses;
   if (log_.is_cut) return false;
   const bool is_unnamed = (access.address & kUnnamedData) != 0;
-  const std::uint64_t source =
-      (std::uint64_t{access.place} << 9U) | (access.context * 2U) | (access.flags & LoggedAccess::kWrite);
+  const std::uint64_t source = (std::uint64_t{access.place} << 9U) | (std::uint64_t{access.context} << 1U) |
+                               (access.flags & LoggedAccess::kWrite);
   Repeats& repeats = repeats_[(source * kOddFactor) ^ (is_unnamed ? 0 : access.address)];
   if (std::exchange(repeats.tick, access.tick) != access.tick) repeats.in_tick = repeats.in_generation = 0;
   if (std::exchange(repeats.generation, generation_) != generation_) repeats.in_generation = 0;

@@ -6,6 +6,7 @@ namespace sils::runtime {
 namespace {
 
 using Position = Preemption::Position;
+using Source = InterruptRequest::Source;
 using Timing = Preemption::Timing;
 
 std::string_view bytes_at(std::uint64_t address, std::uint64_t size) {
@@ -206,7 +207,8 @@ void Preempter::arrive(Planned& planned) {
   const Tick until = tick_ + (plan.timing == Timing::kSlow ? plan.shift : 0);
   stalls_until_ = std::max(stalls_until_, until);
   planned.state = Planned::State::kReached;
-  planned.deadline = plan.timing == Timing::kSlow ? until : requests.empty() ? -1 : kNever;
+  planned.deadline = requests.empty() ? -1 : kNever;
+  if (plan.timing == Timing::kSlow) planned.deadline = until;
   Open interrupted = std::exchange(open_, {});
   mark(LoggedAccess::kArrival, planned);
   arrive_(requests, until);
@@ -225,7 +227,6 @@ void Preempter::mark(LoggedAccess::Flag flag, const Planned& planned) {
 }
 
 std::string Preempter::name_of(const InterruptRequest& request) const {
-  using Source = InterruptRequest::Source;
   std::size_t number = request.index;
   if (request.source >= Source::kPack) return std::string(kPackHandlerPrefix) + std::to_string(request.irq);
   if (request.source > Source::kTask) number += ecu_->tasks.size();
@@ -236,7 +237,6 @@ std::string Preempter::name_of(const InterruptRequest& request) const {
 }
 
 bool Preempter::takes(const InterruptRequest& request, const std::string& name) {
-  using Source = InterruptRequest::Source;
   for (Planned& planned : planned_) {
     const Preemption& plan = planned.plan;
     if (plan.by != name) continue;
@@ -264,7 +264,6 @@ void Preempter::enter(const Context& context) {
 }
 
 void Preempter::run_handler(const InterruptRequest& request, int priority, const std::function<void()>& run) {
-  using Source = InterruptRequest::Source;
   std::string name = name_of(request);
   if (takes(request, name)) return;
   const Context interrupted = now_;
