@@ -329,6 +329,13 @@ TEST_F(Races, ReplaysInTheConsoleInItsDraftsAndUnderTheDebugger) {
                {"$1 = 1", "exited normally"}));
 }
 
+TEST_F(Races, ReplaysInTheObservedBuildOfWhy) {
+  find_lost_update();
+  const json found = folder.sils({"why", "draft.json", "--json", "--quick"}).json();
+  EXPECT_EQ(found.at("same_trace"), true);
+  EXPECT_TRUE(mentions(found.at("writes").dump(), {"count += 1", "++by_isr"}));
+}
+
 TEST_F(Races, ShowsTheReviewerNoCodeAndCountsInTheApproval) {
   find_lost_update();
   folder.write("tests/draft.json", folder.read("draft.json"));
