@@ -33,9 +33,10 @@ VariablePart narrowed(const VariablePart& part, Bits bits) {
     const std::uint64_t index = width != 0 ? (bits.first - start) / width : 0;
     try_inside(fmt::format("[{}]", index), part.type.element(), start + (index * width), width);
   }
-  for (const CMember& member : part.type.members())
+  for (const CMember& member : part.type.members()) {
     try_inside(fmt::format(".{}", member.name), member.type, start + member.offset_bits,
                member.bit_count != 0 ? member.bit_count : 8 * member.type.size());
+  }
   return best.value_or(part);
 }
 

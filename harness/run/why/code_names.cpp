@@ -114,8 +114,9 @@ CodeNames::Place CodeNames::place_of(NodeId node, flow::Bits bits, NodeId at) {
   const Node& own = run_->graph().nodes[node];
   // A bitfield is accessed in whole bytes, so only the bits in question say which one it is.
   const flow::Bits whole = observe::mask_of(own.size);
-  Place place{.part = (bits & whole) == whole || own.size > 1 ? find_part(node, {0, 8U * own.size}, at)
-                                                              : std::nullopt};
+  Place place{.part = (bits & whole) == whole || own.size > 1
+                          ? find_part(node, {0, std::uint64_t{8} * own.size}, at)
+                          : std::nullopt};
   if (!place.part || !place.part->type.scalar())
     place.part = find_part(node, {static_cast<std::uint64_t>(std::countr_zero(bits)), 1}, at);
   if (place.part) {

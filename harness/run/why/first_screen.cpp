@@ -89,7 +89,7 @@ FirstScreen first_screen_of(const Explanation& explanation) {
                          causes,
                          [](const Cause& cause) {
                            return cause.is_statement() &&
-                                  !(cause.kind == Cause::Kind::kWrite && cause.value.name.empty());
+                                  (cause.kind != Cause::Kind::kWrite || !cause.value.name.empty());
                          },
                          1),
                      positions_where(causes, is_suspect, kMostSuspects)};

@@ -272,11 +272,12 @@ Sources SignalSources::of_response(const Response& response) const {
   for (const can::CanFrame& frame : frames) {
     const std::size_t header = header_size_of(frame);
     can::Payload bits{};
-    for (std::size_t byte = 0; byte < frame.length; ++byte)
+    for (std::size_t byte = 0; byte < frame.length; ++byte) {
       bits.at(byte) =
           !response.wrong_byte || (byte >= header && bytes_before + byte - header == response.wrong_byte)
               ? 0xFF
               : 0;
+    }
     bytes_before += frame.length - std::min<std::size_t>(header, frame.length);
     if (bits == can::Payload()) continue;
     Sources own = of_frame(frame, bits);
