@@ -61,6 +61,17 @@ int main(void) { Step(); }
   EXPECT_EQ(lamp.at("time"), 0.007);
 }
 
+TEST_F(Why, StartsWithTheLastWriteAlsoIfAConditionReadLaterOnes) {
+  write_target(
+      {.source = "int in, out, count;\nvoid Step(void) {\n  ++count;\n  if (count == 7) out = in * 2;\n}\n"});
+  write_failing_case();
+  const json found = why();
+  EXPECT_EQ(found.at("writes").at(0).at("variable"), "out");
+  EXPECT_EQ(found.at("writes").at(0).at("time"), 0.006);
+  EXPECT_EQ(found.at("skipped").at(0).at("condition").at("summary"), "decided with count = 11");
+  EXPECT_EQ(found.at("first").at(0), found.at("writes").at(0).at("id"));
+}
+
 TEST_F(Why, FollowsOneSignalOfAFrameIntoTheEcuThatSentIt) {
   write("bus.dbc", R"(BU_: A B
 BO_ 256 DATA: 2 A

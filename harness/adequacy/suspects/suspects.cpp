@@ -57,11 +57,17 @@ class SuspectSearch {
     std::erase_if(trials_, [&](const Trial& trial) {
       return failing.activation_of(trial.component, *trial.mutant) != Activation::kMayDiffer;
     });
+    const std::size_t reached = trials_.size();
     trials_.resize(
         std::min({trials_.size(), kMostTried, static_cast<std::size_t>(kMostAccesses / cost_of(failing))}));
     const auto distant = std::ranges::find(trials_, explanation_->causes.size(), &Trial::nearness);
     try_with(failing, {trials_.begin(), distant});
     if (std::ranges::none_of(trials_, &Trial::passes)) try_with(failing, {distant, trials_.end()});
+    if (trials_.size() < reached && std::ranges::none_of(trials_, &Trial::passes)) {
+      explanation_->gaps.push_back(
+          fmt::format("Only the nearest {} of {} changes were tried, and none makes the case pass.",
+                      trials_.size(), reached));
+    }
     std::erase_if(trials_, [](const Trial& trial) { return !trial.passes; });
     // Deleting a statement often only hides a value from the check.
     std::ranges::stable_partition(

@@ -93,6 +93,11 @@ struct Explanation {
   std::vector<std::string> gaps;
   /// This says how much work a run is.
   std::uint64_t accesses_in_tick = 0;
+
+  /// Returns true for a cause that did not produce the value, but says why an assignment did not run.
+  [[nodiscard]] bool explains_skipped(const Cause& cause) const {
+    return cause.kind == Cause::Kind::kSkipped || (cause.effect && explains_skipped(causes[*cause.effect]));
+  }
 };
 
 }  // namespace sils::run

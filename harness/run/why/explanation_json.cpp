@@ -57,8 +57,19 @@ Json explanation_json(const Explanation& explanation) {
     }
     return causes;
   };
+  std::uint64_t last_write = 0;
+  for (const Cause& cause : explanation.causes) {
+    if (cause.is_statement() && !explanation.explains_skipped(cause))
+      last_write = std::max(last_write, cause.order);
+  }
+  // The first of the writes must be the one that gave the value, and not a later one that a condition has
+  // read.
+  const auto is_other = [last_write](const Cause& cause) {
+    return cause.is_remote || cause.kind == Cause::Kind::kReturn || cause.kind == Cause::Kind::kCall ||
+           (cause.kind == Cause::Kind::kWrite && cause.order > last_write);
+  };
   const auto list_kind = [&](Cause::Kind kind) {
-    return list([kind](const Cause& cause) { return cause.kind == kind && !cause.is_remote; });
+    return list([&](const Cause& cause) { return cause.kind == kind && !is_other(cause); });
   };
   return {{"case_id", explanation.case_id},
           {"outcome", explanation.outcome.empty() ? Json() : Json(explanation.outcome)},
@@ -73,9 +84,7 @@ Json explanation_json(const Explanation& explanation) {
           {"decisions", list_kind(Cause::Kind::kDecision)},
           {"skipped", list_kind(Cause::Kind::kSkipped)},
           {"sources", list([](const Cause& cause) { return cause.is_source() && !cause.is_remote; })},
-          {"others", list([](const Cause& cause) {
-             return cause.is_remote || cause.kind == Cause::Kind::kReturn || cause.kind == Cause::Kind::kCall;
-           })}};
+          {"others", list(is_other)}};
 }
 
 }  // namespace sils::run

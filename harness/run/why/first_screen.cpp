@@ -85,13 +85,11 @@ std::vector<std::size_t> FirstScreen::all() const {
 FirstScreen first_screen_of(const Explanation& explanation) {
   const std::vector<Cause>& causes = explanation.causes;
   const auto is_suspect = [](const Cause& cause) { return cause.kind == Cause::Kind::kSuspect; };
-  FirstScreen screen{positions_where(
-                         causes,
-                         [](const Cause& cause) {
-                           return cause.is_statement() &&
-                                  (cause.kind != Cause::Kind::kWrite || !cause.value.name.empty());
-                         },
-                         1),
+  const auto gave_value = [&](const Cause& cause) {
+    const bool is_nameless = cause.kind == Cause::Kind::kWrite && cause.value.name.empty();
+    return cause.is_statement() && !is_nameless && !explanation.explains_skipped(cause);
+  };
+  FirstScreen screen{positions_where(causes, gave_value, 1),
                      positions_where(causes, is_suspect, kMostSuspects)};
   screen.steps = choose_steps(causes, screen);
   // Most variables start as 0, and that says little.

@@ -6,7 +6,7 @@ namespace sils::run {
 
 /// The causes that a user sees first, as positions in `Explanation::causes`.
 struct FirstScreen {
-  /// This is the statement that wrote the value last, or else the nearest cause.
+  /// This is the statement that wrote or passed the value last, if there is one.
   std::vector<std::size_t> last;
   std::vector<std::size_t> suspects;
   /// The nearest comes first. A skipped assignment stands for its condition too.
