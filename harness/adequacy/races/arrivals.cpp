@@ -26,8 +26,7 @@ struct Segment {
 };
 
 std::uint64_t with_access(std::uint64_t hash, const LoggedAccess& access) {
-  const std::uint64_t address = (access.address & runtime::kUnnamedData) != 0 ? 0 : access.address;
-  return mixed(mixed(hash + access.flags, address + access.context),
+  return mixed(mixed(hash + access.flags, access.stable_address() + access.context),
                (std::uint64_t{access.place} << 32U) | access.changes);
 }
 
@@ -273,7 +272,7 @@ runtime::Preemption Arrival::preemption() const {
                            .bytes_done = bytes_done,
                            .at = access.tick,
                            .occurrence = access.occurrence};
-  if ((access.address & runtime::kUnnamedData) == 0) plan.data = {access.range()};
+  if (!access.is_unnamed()) plan.data = {access.range()};
   return plan;
 }
 

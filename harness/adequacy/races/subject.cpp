@@ -171,7 +171,7 @@ project::NamedPreemption Subject::name_last(run::CaseRunner& runner,
   if (!log) log = run(runner, arrivals.first(arrivals.size() - 1), logged).log;
   if (!log) return named;
   const auto source_of = [](const LoggedAccess& access) {
-    return std::pair(access.place, (access.address & runtime::kUnnamedData) != 0 ? 0 : access.address);
+    return std::pair(access.place, access.stable_address());
   };
   std::map<std::tuple<std::uint32_t, std::pair<std::uint32_t, std::uint64_t>>, std::uint32_t> others;
   std::uint32_t own = 0;

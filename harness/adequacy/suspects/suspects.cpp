@@ -174,7 +174,8 @@ class SuspectSearch {
         return trial.file == best.front().file && trial.mutant->line == best.front().mutant->line;
       });
     };
-    for (const project::CaseFile& found : is_one_line() ? std::vector<project::CaseFile>() : other_cases()) {
+    if (is_one_line()) return;
+    for (const project::CaseFile& found : other_cases()) {
       std::optional<SwitchedCase> other;
       try {
         other.emplace(found, planted_);

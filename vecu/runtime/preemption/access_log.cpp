@@ -92,14 +92,13 @@ bool AccessLogWriter::add(LoggedAccess access) {
   constexpr std::uint64_t kOddFactor = 0x9E37'79B9'7F4A'7C15;
   ++log_.all_accesses;
   if (log_.is_cut) return false;
-  const bool is_unnamed = (access.address & kUnnamedData) != 0;
   const std::uint64_t source = (std::uint64_t{access.place} << 9U) | (std::uint64_t{access.context} << 1U) |
                                (access.flags & LoggedAccess::kWrite);
-  Repeats& repeats = repeats_[(source * kOddFactor) ^ (is_unnamed ? 0 : access.address)];
+  Repeats& repeats = repeats_[(source * kOddFactor) ^ access.stable_address()];
   if (std::exchange(repeats.tick, access.tick) != access.tick) repeats.in_tick = repeats.in_generation = 0;
   if (std::exchange(repeats.generation, generation_) != generation_) repeats.in_generation = 0;
   if (++repeats.in_tick > UINT16_MAX ||
-      ++repeats.in_generation > (is_unnamed ? kKeptUnnamedRepeats : kKeptRepeats))
+      ++repeats.in_generation > (access.is_unnamed() ? kKeptUnnamedRepeats : kKeptRepeats))
     return false;
   access.occurrence = static_cast<std::uint16_t>(repeats.in_tick);
   return add_uncounted(access);

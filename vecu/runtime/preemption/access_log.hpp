@@ -41,6 +41,9 @@ struct LoggedAccess {
   std::uint8_t flags = 0;
 
   [[nodiscard]] bool has(Flag flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] bool is_unnamed() const { return (address & kUnnamedData) != 0; }
+  /// The addresses of the stack and the heap can differ between runs, so they all count as 0.
+  [[nodiscard]] std::uint64_t stable_address() const { return is_unnamed() ? 0 : address; }
   [[nodiscard]] RegisterRange range() const { return {address, size}; }
   [[nodiscard]] std::uint32_t change_bit(std::uint64_t byte) const {
     return 1U << (size <= kChangeBits ? byte : byte * kChangeBits / size);
